@@ -1,0 +1,80 @@
+// Package framework is what an estimator plugin imports. Implement [Estimator]
+// and pass it to [Serve] from main.
+//
+// The model is Y = ΠXB + W, with X n×p, B p×m and Π an unknown permutation.
+// Everywhere, perm[i] = j means that row i of Y belongs to row j of X.
+//
+// The structs here gain fields over time, so name fields in literals.
+package framework
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// An Estimator recovers the permutation, the coefficients or both. It must keep
+// nothing from one Fit that changes or shortens the next, scratch buffers aside.
+type Estimator interface {
+	// Describe validates params and says what the estimator needs under them.
+	// Empty params mean the defaults, which must be valid.
+	Describe(params Params) (Info, error)
+	Fit(ctx context.Context, problem Problem, params Params) (Estimate, error)
+}
+
+// Info describes an estimator.
+type Info struct {
+	Name     string
+	Summary  string
+	Citation string
+	// Revision identifies the answers of a built-in estimator, and changes when
+	// they do. Other plugins are identified by the hash of their binary.
+	Revision   string
+	Parameters []Parameter
+	Needs      Needs
+}
+
+// Needs lists the truth an estimator asks for. Reports show it.
+type Needs struct {
+	B           bool
+	Permutation bool
+	Sigma       bool
+	H           bool
+}
+
+// Problem is one dataset. The estimator may overwrite its matrices.
+type Problem struct {
+	X *mat.Dense // n×p
+	Y *mat.Dense // n×m
+	// Seed is for the estimator's own randomness. The data do not derive from it.
+	Seed  uint64
+	Truth Truth
+}
+
+// Truth holds what [Needs] asked for. The other fields are nil.
+type Truth struct {
+	B           *mat.Dense
+	Permutation []int
+	Sigma       *float64 // standard deviation of the noise
+	H           *int     // number of moved rows
+}
+
+// Estimate is an answer: a permutation, coefficients, both, or NotApplicable.
+type Estimate struct {
+	Permutation  []int
+	Coefficients *mat.Dense // p×m
+
+	// A fit with Iterations above 0 that has not Converged is reported as
+	// having hit its iteration cap.
+	Iterations int
+	Converged  bool
+	Warnings   []string
+
+	MovedShare     *float64   // estimated share of moved rows
+	InPlace        []float64  // each row's probability of being in place
+	StandardErrors *mat.Dense // of the coefficients, p×m
+
+	// NotApplicable says why the estimator does not apply to this problem,
+	// which is not a failure.
+	NotApplicable string
+}

@@ -1,0 +1,71 @@
+// Package wire is the protocol between the host and its plugin processes.
+package wire
+
+//go:generate go run github.com/bufbuild/buf/cmd/buf@v1.75.0 generate
+
+import (
+	"context"
+	"math"
+	"os"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+)
+
+// PluginName is the one service a plugin process dispenses.
+const PluginName = "estimator"
+
+// Window is the gRPC flow-control window: large, so that a dataset crosses
+// without waiting for acknowledgements.
+const Window = 16 << 20
+
+// Handshake identifies the protocol and its version.
+var Handshake = plugin.HandshakeConfig{
+	ProtocolVersion:  1,
+	MagicCookieKey:   "UNSHUFFLE_PLUGIN",
+	MagicCookieValue: "estimator",
+}
+
+// Plugin adapts the Estimator service to go-plugin. The host leaves Impl nil.
+type Plugin struct {
+	plugin.NetRPCUnsupportedPlugin
+	Impl EstimatorServer
+}
+
+// GRPCServer implements plugin.GRPCPlugin.
+func (p *Plugin) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
+	RegisterEstimatorServer(server, p.Impl)
+	return nil
+}
+
+// GRPCClient implements plugin.GRPCPlugin.
+func (p *Plugin) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.ClientConn) (any, error) {
+	return NewEstimatorClient(conn), nil
+}
+
+// Serve answers the host until it hangs up.
+func Serve(server EstimatorServer) {
+	// go-plugin reroutes both streams through gRPC, which loses whatever is
+	// printed just before a crash. The host reads the real ones.
+	stdout, stderr := os.Stdout, os.Stderr
+	restoreStreams := sync.OnceFunc(func() { os.Stdout, os.Stderr = stdout, stderr })
+	intercept := func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+		restoreStreams()
+		return handle(ctx, request)
+	}
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig: Handshake,
+		Plugins:         plugin.PluginSet{PluginName: &Plugin{Impl: server}},
+		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error, Output: stderr}),
+		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
+			return grpc.NewServer(append(options,
+				grpc.MaxRecvMsgSize(math.MaxInt32),
+				grpc.StaticStreamWindowSize(Window),
+				grpc.StaticConnWindowSize(Window),
+				grpc.UnaryInterceptor(intercept),
+			)...)
+		},
+	})
+}
