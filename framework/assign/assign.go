@@ -1,0 +1,91 @@
+// Package assign solves linear assignment problems exactly when their scores are
+// a product of two thin matrices, plus an optional sparse term.
+package assign
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Scores is the n×n matrix Left·Rightᵀ + Sparse.
+type Scores struct {
+	Left, Right *mat.Dense // both n×k
+	Sparse      []Entry    // entries at the same position add up
+}
+
+// Entry is one element of a sparse matrix.
+type Entry struct {
+	Row, Col int
+	Value    float64
+}
+
+// Match returns the perm that maximises Σᵢ ⟨Yᵢ, F_perm[i]⟩, which also minimises
+// Σᵢ ‖Yᵢ − F_perm[i]‖². It is [Solve] with Y on the left and F on the right.
+func Match(ctx context.Context, y, f *mat.Dense) ([]int, error) {
+	return Solve(ctx, Scores{Left: y, Right: f})
+}
+
+// Solve returns the perm that maximises the sum of the scores at (i, perm[i]).
+// It moves no cycle of rows that gains only rounding error, so it returns the
+// identity whenever that is optimal. It fails on values that are not finite, and
+// when ctx is cancelled.
+func Solve(ctx context.Context, scores Scores) ([]int, error) {
+	if err := scores.validate(); err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	given := normalize(scores)
+	var perm []int
+	if given.k == 1 && len(scores.Sparse) == 0 {
+		perm = matchByRank(given.left, given.right)
+	} else {
+		solved, err := augment(ctx, given.centred())
+		if err != nil {
+			return nil, err
+		}
+		perm = solved.perm
+	}
+	given.undoIdleCycles(perm)
+	return perm, nil
+}
+
+func (s Scores) validate() error {
+	if s.Left == nil || s.Right == nil || s.Left.IsEmpty() {
+		return errors.New("assign: Left and Right must both have rows")
+	}
+	n, k := s.Left.Dims()
+	if rows, cols := s.Right.Dims(); rows != n || cols != k {
+		return fmt.Errorf("assign: Left is %d×%d but Right is %d×%d", n, k, rows, cols)
+	}
+	for i, e := range s.Sparse {
+		if e.Row < 0 || e.Row >= n || e.Col < 0 || e.Col >= n {
+			return fmt.Errorf("assign: Sparse[%d] is at (%d, %d), outside %d×%d", i, e.Row, e.Col, n, n)
+		}
+		if !finite(e.Value) {
+			return fmt.Errorf("assign: Sparse[%d] is %v", i, e.Value)
+		}
+	}
+	if err := checkFinite("Left", s.Left); err != nil {
+		return err
+	}
+	return checkFinite("Right", s.Right)
+}
+
+func checkFinite(name string, m *mat.Dense) error {
+	for i := range m.RawMatrix().Rows {
+		for j, v := range m.RawRowView(i) {
+			if !finite(v) {
+				return fmt.Errorf("assign: %s[%d, %d] is %v", name, i, j, v)
+			}
+		}
+	}
+	return nil
+}
+
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -1,0 +1,96 @@
+// Package lsq provides matrix products, and least squares that stays accurate
+// when the design is ill-conditioned or short of rank.
+package lsq
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Design is a factorised n×p matrix X. Reordering rows does not change XᵀX, so
+// one Design serves every permutation.
+type Design struct {
+	x     *mat.Dense // rows already multiplied by roots
+	roots []float64  // square roots of the weights; nil when there are none
+	solver
+}
+
+// solver is a factorisation of X.
+type solver interface {
+	solve(y *mat.Dense) *mat.Dense
+	// basis has orthonormal columns that span those of X. It is nil at rank 0.
+	basis() *mat.Dense
+	rank() int
+}
+
+// Factorize prepares least squares on x, which must not change while the Design
+// is in use. If x is not finite, every solution is NaN.
+func Factorize(x *mat.Dense) *Design {
+	if normal, ok := newCholesky(x); ok {
+		return &Design{x: x, solver: normal}
+	}
+	return &Design{x: x, solver: newSVD(x)}
+}
+
+// FactorizeWeighted is [Factorize] with a weight of 0 or more for each row of x.
+func FactorizeWeighted(x *mat.Dense, weights []float64) *Design {
+	roots := make([]float64, len(weights))
+	for i, w := range weights {
+		roots[i] = math.Sqrt(w)
+	}
+	design := Factorize(arrange(x, nil, roots))
+	design.roots = roots
+	return design
+}
+
+// Solve returns the p×m matrix B that minimises Σᵢ wⱼ‖Yᵢ − XⱼB‖² with
+// j = perm[i]; of several such, the one of least norm. A nil perm is the identity.
+func (d *Design) Solve(y *mat.Dense, perm []int) *mat.Dense {
+	if perm != nil || d.roots != nil {
+		y = arrange(y, perm, d.roots)
+	}
+	return d.solve(y)
+}
+
+// Rank is the numerical rank of X. The units of its columns do not affect it.
+func (d *Design) Rank() int { return d.rank() }
+
+// Leverages returns the diagonal of the (weighted) hat matrix, by row of X.
+func (d *Design) Leverages() []float64 {
+	n, _ := d.x.Dims()
+	leverages := make([]float64, n)
+	if q := d.basis(); q != nil {
+		for i := range leverages {
+			leverages[i] = floats.Dot(q.RawRowView(i), q.RawRowView(i))
+		}
+	}
+	return leverages
+}
+
+// Warnings says what a user should know about the solutions.
+func (d *Design) Warnings() []string {
+	if _, p := d.x.Dims(); d.rank() < p {
+		return []string{fmt.Sprintf("X has rank %d with %d columns; the coefficients are the minimum-norm solution", d.rank(), p)}
+	}
+	return nil
+}
+
+// arrange copies row i of m to row j = perm[i], multiplied by scales[j].
+func arrange(m *mat.Dense, perm []int, scales []float64) *mat.Dense {
+	rows, cols := m.Dims()
+	arranged := mat.NewDense(rows, cols, nil)
+	for i := range rows {
+		j, scale := i, 1.0
+		if perm != nil {
+			j = perm[i]
+		}
+		if scales != nil {
+			scale = scales[j]
+		}
+		floats.ScaleTo(arranged.RawRowView(j), scale, m.RawRowView(i))
+	}
+	return arranged
+}

@@ -1,0 +1,76 @@
+package lsq
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// svd holds the pseudo-inverse of X as W·Uᵀ. Both are nil at rank 0.
+type svd struct {
+	u, w   *mat.Dense // n×r and p×r
+	p      int
+	failed bool // X is not finite
+}
+
+func newSVD(x *mat.Dense) *svd {
+	n, p := x.Dims()
+	// Unit columns, so that the rank does not depend on their units.
+	scales := make([]float64, p)
+	column := make([]float64, n)
+	for j := range scales {
+		norm := floats.Norm(mat.Col(column, j, x), 2)
+		if math.IsNaN(norm) || math.IsInf(norm, 0) {
+			return &svd{p: p, failed: true}
+		}
+		scales[j] = 1
+		if norm > 1e-300 {
+			scales[j] = 1 / norm
+		}
+	}
+	var unit mat.Dense
+	unit.Apply(func(_, j int, v float64) float64 { return v * scales[j] }, x)
+
+	var factors mat.SVD
+	if !factors.Factorize(&unit, mat.SVDThinU|mat.SVDFullV) {
+		return &svd{p: p, failed: true}
+	}
+	rank := factors.Rank(0x1p-52 * float64(max(n, p, 64)))
+	if rank == 0 {
+		return &svd{p: p}
+	}
+	var u, v mat.Dense
+	factors.UTo(&u)
+	factors.VTo(&v)
+	directions, values := arrange(&v, nil, scales), factors.Values(nil)
+	w := mat.NewDense(p, rank, nil)
+	w.Apply(func(_, j int, v float64) float64 { return v / values[j] }, directions.Slice(0, p, 0, rank))
+	if rank < p {
+		// Scaling changed which solution is shortest: remove what lies in X's null space.
+		null := mat.DenseCopyOf(directions.Slice(0, p, rank, p))
+		w.Sub(w, Mul(null, Factorize(null).Solve(w, nil)))
+	}
+	return &svd{u: mat.DenseCopyOf(u.Slice(0, n, 0, rank)), w: w, p: p}
+}
+
+func (s *svd) solve(y *mat.Dense) *mat.Dense {
+	if s.u != nil {
+		return Mul(s.w, Mul(s.u.T(), y))
+	}
+	_, m := y.Dims()
+	b := mat.NewDense(s.p, m, nil)
+	if s.failed {
+		b.Scale(math.NaN(), b)
+	}
+	return b
+}
+
+func (s *svd) basis() *mat.Dense { return s.u }
+
+func (s *svd) rank() int {
+	if s.u == nil {
+		return 0
+	}
+	return s.u.RawMatrix().Cols
+}
