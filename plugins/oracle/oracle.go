@@ -1,0 +1,47 @@
+// Package oracle holds the paper's two yardsticks, each told half of the answer.
+package oracle
+
+import (
+	"context"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/framework/lsq"
+)
+
+// New returns oracle-b and oracle-pi.
+func New() []framework.Estimator { return []framework.Estimator{knownB{}, knownPermutation{}} }
+
+type knownB struct{}
+
+func (knownB) Describe(framework.Params) (framework.Info, error) {
+	return framework.Info{
+		Name:     "oracle-b",
+		Summary:  "One assignment of Y against the true X·B: a yardstick, not an upper bound",
+		Citation: "Zhang and Li, ICML 2020, equation 6",
+		Revision: "1",
+		Needs:    framework.Needs{B: true},
+	}, nil
+}
+
+func (knownB) Fit(ctx context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
+	perm, err := assign.Match(ctx, p.Y, lsq.Mul(p.X, p.Truth.B))
+	return framework.Estimate{Permutation: perm}, err
+}
+
+type knownPermutation struct{}
+
+func (knownPermutation) Describe(framework.Params) (framework.Info, error) {
+	return framework.Info{
+		Name:     "oracle-pi",
+		Summary:  "Least squares on the true links",
+		Citation: "Zhang and Li, ICML 2020, section 2.1",
+		Revision: "1",
+		Needs:    framework.Needs{Permutation: true},
+	}, nil
+}
+
+func (knownPermutation) Fit(_ context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
+	design := lsq.Factorize(p.X)
+	return framework.Estimate{Coefficients: design.Solve(p.Y, p.Truth.Permutation), Warnings: design.Warnings()}, nil
+}

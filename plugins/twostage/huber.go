@@ -1,0 +1,60 @@
+package twostage
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/lsq"
+)
+
+const maxRounds = 300
+
+// huber minimises ‖Y − XB − Z‖²/2 + τ Σᵢ‖Zᵢ‖ with τ = c·σ·√m, by reweighting from
+// start. (Alternating with a shrinkage step stalls when σ is small.) A nil
+// knownSigma is estimated in each round from the residuals' lower quartile.
+func huber(ctx context.Context, x, y, start *mat.Dense, c float64, knownSigma *float64) (framework.Estimate, error) {
+	n, m := y.Dims()
+	sigmaFloor := 1e-9 * mat.Norm(y, 2) / math.Sqrt(float64(n*m))
+	unitQuartile := math.Sqrt(distuv.ChiSquared{K: float64(m)}.Quantile(0.25))
+	norms, weights := make([]float64, n), make([]float64, n)
+
+	fit := framework.Estimate{Coefficients: start}
+	for fit.Iterations < maxRounds && !fit.Converged {
+		if err := ctx.Err(); err != nil {
+			return fit, err
+		}
+		fitted := lsq.Mul(x, fit.Coefficients)
+		for i := range norms {
+			norms[i] = floats.Distance(y.RawRowView(i), fitted.RawRowView(i), 2)
+		}
+		sigma := sigmaFloor
+		if knownSigma != nil {
+			sigma = max(sigma, *knownSigma)
+		} else {
+			sigma = max(sigma, lowerQuartile(norms)/unitQuartile)
+		}
+		tau := c * sigma * math.Sqrt(float64(m))
+		for i, norm := range norms {
+			weights[i] = 1
+			if norm > tau {
+				weights[i] = tau / norm
+			}
+		}
+		next := lsq.FactorizeWeighted(x, weights).Solve(y, nil)
+		var step mat.Dense
+		step.Sub(next, fit.Coefficients)
+		fit.Coefficients, fit.Converged = next, mat.Norm(&step, 2) <= 1e-3*sigma
+		fit.Iterations++
+	}
+	return fit, nil
+}
+
+func lowerQuartile(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[len(values)/4]
+}

@@ -1,0 +1,61 @@
+// Package twostage treats moved rows as outliers, then matches on the robust fit.
+package twostage
+
+import (
+	"context"
+	"errors"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/framework/lsq"
+)
+
+var (
+	threshold = framework.Parameter{Name: "c", Default: "1", Summary: "rows with a residual norm above c·σ·√m are outliers"}
+	noise     = framework.Parameter{Name: "sigma", Default: "estimated", Summary: "estimated, or known (told σ)"}
+)
+
+// New returns the estimator.
+func New() framework.Estimator { return estimator{} }
+
+type estimator struct{}
+
+func parse(params framework.Params) (c float64, knownSigma bool, err error) {
+	c, errC := params.Positive(threshold)
+	sigma, errSigma := params.Choice(noise, "estimated", "known")
+	return c, sigma == "known", errors.Join(errC, errSigma)
+}
+
+func (estimator) Describe(params framework.Params) (framework.Info, error) {
+	_, knownSigma, err := parse(params)
+	return framework.Info{
+		Name:       "twostage",
+		Summary:    "Robust regression that treats moved rows as outliers, then one assignment",
+		Citation:   "Slawski, Ben-David and Li, arXiv 1907.07148",
+		Revision:   "1",
+		Parameters: []framework.Parameter{threshold, noise},
+		Needs:      framework.Needs{Sigma: knownSigma},
+	}, err
+}
+
+func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.Params) (framework.Estimate, error) {
+	c, knownSigma, err := parse(params)
+	if err != nil {
+		return framework.Estimate{}, err
+	}
+	var sigma *float64
+	if knownSigma {
+		sigma = p.Truth.Sigma
+	}
+	design := lsq.Factorize(p.X)
+	fit, err := huber(ctx, p.X, p.Y, design.Solve(p.Y, nil), c, sigma)
+	if err != nil {
+		return framework.Estimate{}, err
+	}
+	fit.Permutation, err = assign.Match(ctx, p.Y, lsq.Mul(p.X, fit.Coefficients))
+	if err != nil {
+		return framework.Estimate{}, err
+	}
+	fit.Coefficients, fit.Warnings = design.Solve(p.Y, fit.Permutation), design.Warnings()
+	return fit, nil
+}
