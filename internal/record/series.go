@@ -1,0 +1,78 @@
+package record
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+)
+
+// Series is one estimator's outcomes in one cell.
+type Series struct {
+	Source
+	Estimator
+	// Outcomes are in order of trial, one for each. They may be shared: do not change them.
+	Outcomes []Outcome
+	// Missing counts the trials that were asked for and have no record.
+	Missing int
+	// Skipped means that trials were left out after repeated time-outs.
+	Skipped bool
+}
+
+// Key identifies the series.
+func (s Series) Key() Key { return Key{s.Source, s.Identity} }
+
+// Count returns the number of outcomes with this status.
+func (s Series) Count(status Status) (count int) {
+	for _, o := range s.Outcomes {
+		if o.Status == status {
+			count++
+		}
+	}
+	return count
+}
+
+// Measures reports whether the metric means anything for the series. It does not
+// if the estimator was told the answer, or answered without ever giving that part.
+func (s Series) Measures(m Metric) bool {
+	if s.Given(m) {
+		return false
+	}
+	return s.Count(Failed) == len(s.Outcomes) ||
+		slices.ContainsFunc(s.Outcomes, func(o Outcome) bool { return !math.IsNaN(o.Values[m]) })
+}
+
+// Between returns the outcomes of trials from ≤ t < to.
+func Between(outcomes []Outcome, from, to int) []Outcome {
+	index := func(trial int) int {
+		i, _ := slices.BinarySearchFunc(outcomes, trial, func(o Outcome, t int) int { return cmp.Compare(o.Trial, t) })
+		return i
+	}
+	return outcomes[index(from):index(to)]
+}
+
+// Pairs yields the outcomes of the trials that both lists have.
+func Pairs(a, b []Outcome) iter.Seq2[Outcome, Outcome] {
+	return func(yield func(Outcome, Outcome) bool) {
+		j := 0
+		for _, left := range a {
+			for j < len(b) && b[j].Trial < left.Trial {
+				j++
+			}
+			if j < len(b) && b[j].Trial == left.Trial && !yield(left, b[j]) {
+				return
+			}
+		}
+	}
+}
+
+// TimeRatios returns a's time over b's for each trial that both finished on the
+// same machine.
+func TimeRatios(a, b []Outcome) (ratios []float64) {
+	for left, right := range Pairs(a, b) {
+		if left.Status == OK && right.Status == OK && left.Machine == right.Machine && right.Values[Seconds] > 0 {
+			ratios = append(ratios, left.Values[Seconds]/right.Values[Seconds])
+		}
+	}
+	return ratios
+}

@@ -1,0 +1,53 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Set holds outcomes by key. The zero value is empty. It is not safe for
+// concurrent use.
+type Set struct {
+	lists map[Key]*list
+	keys  []Key
+}
+
+type list struct {
+	outcomes []Outcome
+	untidy   bool
+}
+
+// Add stores an outcome.
+func (s *Set) Add(key Key, o Outcome) {
+	l := s.lists[key]
+	if l == nil {
+		if s.lists == nil {
+			s.lists = map[Key]*list{}
+		}
+		l = &list{}
+		s.lists[key], s.keys = l, append(s.keys, key)
+	} else if l.outcomes[len(l.outcomes)-1].Trial >= o.Trial {
+		l.untidy = true
+	}
+	l.outcomes = append(l.outcomes, o)
+}
+
+// Keys lists the keys in the order they were first added.
+func (s *Set) Keys() []Key { return s.keys }
+
+// Outcomes returns a key's outcomes in order of trial. A trial that was added
+// twice counts once: a success before a failure, and otherwise the first.
+func (s *Set) Outcomes(key Key) []Outcome {
+	l := s.lists[key]
+	if l == nil {
+		return nil
+	}
+	if l.untidy {
+		tidy := slices.Clone(l.outcomes) // earlier callers may still hold the old order
+		slices.SortStableFunc(tidy, func(a, b Outcome) int {
+			return cmp.Or(cmp.Compare(a.Trial, b.Trial), cmp.Compare(a.Status, b.Status))
+		})
+		l.outcomes, l.untidy = slices.CompactFunc(tidy, func(a, b Outcome) bool { return a.Trial == b.Trial }), false
+	}
+	return l.outcomes
+}

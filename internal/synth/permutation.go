@@ -1,0 +1,66 @@
+package synth
+
+import "math/rand/v2"
+
+// Movable reports whether exactly h of n rows can move within blocks of this size.
+func Movable(n, h, block int) bool {
+	if n%block == 1 {
+		n-- // the last block is one row, with nowhere to go
+	}
+	return h == 0 || h >= 2 && h <= n && block >= 2 && (block > 2 || h%2 == 0)
+}
+
+// permutation moves exactly h rows, each within its block if block > 0.
+func permutation(rng *rand.Rand, n, h, block int) []int {
+	perm := make([]int, n)
+	for i := range perm {
+		perm[i] = i
+	}
+	if block == 0 {
+		derange(rng, perm, rng.Perm(n)[:h])
+		return perm
+	}
+	for {
+		if groups, ok := chooseWithinBlocks(rng, n, h, block); ok {
+			for _, rows := range groups {
+				derange(rng, perm, rows)
+			}
+			return perm
+		}
+	}
+}
+
+// derange applies a uniform derangement to rows, by rejection.
+func derange(rng *rand.Rand, perm, rows []int) {
+	for fixed := len(rows) > 0; fixed; {
+		fixed = false
+		for from, to := range rng.Perm(len(rows)) {
+			perm[rows[from]] = rows[to]
+			fixed = fixed || from == to
+		}
+	}
+}
+
+// chooseWithinBlocks takes rows in random order. The first of a block brings a
+// partner, since it cannot move alone. It fails if one last row finds no company.
+func chooseWithinBlocks(rng *rand.Rand, n, h, block int) (groups [][]int, ok bool) {
+	groups = make([][]int, (n+block-1)/block)
+	chosen := make([]bool, n)
+	take := func(row int) {
+		groups[row/block], chosen[row] = append(groups[row/block], row), true
+		h--
+	}
+	for _, row := range rng.Perm(n) {
+		first := row / block * block
+		size := min(block, n-first)
+		switch {
+		case h == 0 || chosen[row]:
+		case len(groups[row/block]) > 0:
+			take(row)
+		case h >= 2 && size >= 2:
+			take(row)
+			take(first + (row-first+1+rng.IntN(size-1))%size)
+		}
+	}
+	return groups, h == 0
+}
