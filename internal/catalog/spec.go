@@ -1,0 +1,94 @@
+package catalog
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+// Spec is an estimator as a user names it.
+type Spec struct {
+	// Plugin is a name or a path. A path may end in #NAME to pick one of several estimators.
+	Plugin string
+	Params []Param
+	// Label replaces the usual label, which is the spec as typed.
+	Label string
+	// Dir is the folder that a relative path starts from; "" is the current one.
+	Dir string
+	// Origin begins an error about this spec, as in "study.yaml:7".
+	Origin string
+}
+
+// Param is one parameter's value.
+type Param struct{ Name, Value string }
+
+var paramStart = regexp.MustCompile(`:[\pL_][\pL\d_.-]*=`)
+
+// Parse reads PLUGIN[:NAME=VALUE]... A colon that begins no such pair is text.
+func Parse(text string) Spec {
+	spec := Spec{Plugin: text}
+	starts := paramStart.FindAllStringIndex(text, -1)
+	for i, start := range starts {
+		end := len(text)
+		if i == 0 {
+			spec.Plugin = text[:start[0]]
+		}
+		if i+1 < len(starts) {
+			end = starts[i+1][0]
+		}
+		spec.Params = append(spec.Params, Param{text[start[0]+1 : start[1]-1], text[start[1]:end]})
+	}
+	return spec
+}
+
+// String is the inverse of Parse.
+func (s Spec) String() string {
+	var text strings.Builder
+	text.WriteString(s.Plugin)
+	for _, p := range s.Params {
+		fmt.Fprintf(&text, ":%s=%s", p.Name, p.Value)
+	}
+	return text.String()
+}
+
+// fill returns the value of every declared parameter.
+func fill(declared []*wire.Parameter, given []Param) (map[string]string, error) {
+	values, names := map[string]string{}, []string{}
+	for _, p := range declared {
+		values[p.Name], names = canonical(p.Default, p.Default), append(names, p.Name)
+	}
+	seen := map[string]bool{}
+	for _, p := range given {
+		standard, ok := values[p.Name]
+		if !ok {
+			return nil, suggest.Unknown("parameter", p.Name, names)
+		}
+		if seen[p.Name] {
+			return nil, fmt.Errorf("parameter %q is given twice", p.Name)
+		}
+		values[p.Name], seen[p.Name] = canonical(p.Value, standard), true
+	}
+	return values, nil
+}
+
+// canonical gives a numeric parameter one spelling, so that c=4 and c=4.0 share
+// their records.
+func canonical(value, standard string) string {
+	if _, err := strconv.ParseFloat(standard, 64); err != nil {
+		return value
+	}
+	v, err := strconv.ParseFloat(value, 64)
+	switch {
+	case err != nil || !(math.Abs(v) < 1e15): // larger whole numbers could be rounded
+		return value
+	case v == math.Trunc(v):
+		return strconv.FormatInt(int64(v), 10)
+	default:
+		return strconv.FormatFloat(v, 'g', -1, 64)
+	}
+}

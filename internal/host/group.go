@@ -1,0 +1,136 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// watchdog leads the plugin's process group. Its input ends when the host does,
+// however that happens, and it then kills the group. Being a separate process, it
+// works even if the plugin is stopped, stuck, or written in another language.
+const watchdog = `trap '' HUP INT TERM; read -r _; rm -rf "$1"; kill -s KILL 0`
+
+// drainTime bounds the wait for output from a child that has left the group.
+const drainTime = 200 * time.Millisecond
+
+// group is a plugin's process and its descendants. It is a go-plugin runner.
+type group struct {
+	plugin    *exec.Cmd
+	socketDir string
+	output    *output
+
+	leader   *exec.Cmd
+	lifeline io.Closer
+	pipe     *os.File
+	exited   chan struct{}
+	drained  chan struct{}
+	killOnce sync.Once
+}
+
+func (g *group) Start(context.Context) error {
+	g.leader = exec.Command("/bin/sh", "-c", watchdog, "compare-watchdog", g.socketDir)
+	g.leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	var err error
+	if g.lifeline, err = g.leader.StdinPipe(); err != nil {
+		return err
+	}
+	if err := g.leader.Start(); err != nil {
+		return err
+	}
+	if err := g.startPlugin(); err != nil {
+		_ = g.lifeline.Close()
+		_ = g.leader.Wait() // it kills itself
+		return err
+	}
+	g.exited, g.drained = make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(g.exited)
+		_ = g.plugin.Wait() // ProcessState has the result
+	}()
+	go func() {
+		defer close(g.drained)
+		g.output.consume(g.pipe)
+	}()
+	return nil
+}
+
+func (g *group) startPlugin() error {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer writer.Close()
+	g.pipe, g.plugin.Stdout, g.plugin.Stderr = reader, writer, writer
+	g.plugin.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.leader.Process.Pid}
+	if err := g.plugin.Start(); err != nil {
+		return errors.Join(err, reader.Close())
+	}
+	return nil
+}
+
+func (g *group) started() bool { return g.exited != nil }
+
+// Kill ends every process of the group and waits for the last of their output.
+func (g *group) Kill(context.Context) error {
+	g.killOnce.Do(func() {
+		_ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGKILL)
+		_ = g.plugin.Process.Kill() // in case it left the group
+		_ = g.leader.Wait()
+		<-g.exited
+		_ = g.pipe.SetReadDeadline(time.Now().Add(drainTime))
+		<-g.drained
+		_ = g.pipe.Close()
+	})
+	return nil
+}
+
+func (g *group) Wait(context.Context) error {
+	<-g.exited
+	return nil
+}
+
+// exitsWithin reports whether the plugin has ended by itself within the time.
+func (g *group) exitsWithin(limit time.Duration) bool {
+	select {
+	case <-g.exited:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+// terminated reports whether the plugin, which has exited, died of SIGTERM.
+func (g *group) terminated() bool {
+	status, ok := g.plugin.ProcessState.Sys().(syscall.WaitStatus)
+	return ok && status.Signaled() && status.Signal() == syscall.SIGTERM
+}
+
+func (g *group) ID() string {
+	if !g.started() {
+		return ""
+	}
+	return strconv.Itoa(g.plugin.Process.Pid)
+}
+
+// go-plugin sees the handshake alone; the rest of the output stays in g.output.
+func (g *group) Stdout() io.ReadCloser { return g.output.handshake }
+func (g *group) Stderr() io.ReadCloser { return io.NopCloser(strings.NewReader("")) }
+
+func (g *group) Name() string                    { return g.plugin.Path }
+func (g *group) Diagnose(context.Context) string { return "" }
+
+func (g *group) PluginToHost(network, address string) (string, string, error) {
+	return network, address, nil
+}
+
+func (g *group) HostToPlugin(network, address string) (string, string, error) {
+	return network, address, nil
+}

@@ -1,0 +1,49 @@
+package runner
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/shirou/gopsutil/v4/cpu"
+	"github.com/shirou/gopsutil/v4/mem"
+
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/synth"
+)
+
+var cpuName = sync.OnceValue(func() string {
+	if infos, err := cpu.Info(); err == nil && len(infos) > 0 && infos[0].ModelName != "" {
+		return infos[0].ModelName
+	}
+	return "unnamed " + runtime.GOARCH
+})
+
+// ThisMachine describes where times are being taken.
+func ThisMachine(threads, workers int) record.Machine {
+	return record.Machine{CPU: cpuName(), Threads: threads, Workers: workers}
+}
+
+// solverBytesPerRow covers the assignment solver's working arrays.
+const solverBytesPerRow = 512
+
+// CheckMemory refuses cells whose trials, so many at a time, would not fit in
+// this machine's memory.
+func CheckMemory(cells []synth.Cell, estimators, workers int) error {
+	memory, err := mem.VirtualMemory()
+	if err != nil {
+		return nil //nolint:nilerr // Unknown memory is no reason to refuse.
+	}
+	for _, cell := range cells {
+		// The host holds the data, its encoding and a send buffer; a plugin holds two copies.
+		plugin := 2 * cell.Bytes()
+		if cell.M > 1 {
+			plugin += solverBytesPerRow * float64(cell.N)
+		}
+		if need := float64(workers) * (3*cell.Bytes() + float64(estimators)*plugin); need > float64(memory.Total) {
+			return fmt.Errorf("%v needs about %.0f GiB of memory and this machine has %.0f; use fewer --workers or estimators, or a smaller problem",
+				cell, need/(1<<30), float64(memory.Total)/(1<<30))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/synth"
+)
+
+// job is one dataset and the estimators that still need it.
+type job struct {
+	cell       synth.Cell
+	trial      int
+	estimators []*host.Estimator
+}
+
+// plan is the fits that some requests lack.
+type plan struct {
+	cells []*cellPlan
+	fits  int
+}
+
+type cellPlan struct {
+	cell       synth.Cell
+	estimators []*host.Estimator
+	trials     []int    // asked of each estimator
+	lacks      [][]bool // by estimator and trial
+}
+
+// plan merges requests by cell and identity, so that no fit is done twice and a
+// trial's estimators stay together.
+func (r *Runner) plan(requests []Request) plan {
+	var p plan
+	byCell := map[synth.Cell]*cellPlan{}
+	for _, request := range requests {
+		c := byCell[request.Cell]
+		if c == nil {
+			c = &cellPlan{cell: request.Cell}
+			byCell[request.Cell], p.cells = c, append(p.cells, c)
+		}
+		for _, e := range request.Estimators {
+			i := slices.IndexFunc(c.estimators, func(other *host.Estimator) bool { return other.Identity == e.Identity })
+			if i < 0 {
+				i, c.estimators, c.trials = len(c.estimators), append(c.estimators, e), append(c.trials, 0)
+			}
+			c.trials[i] = max(c.trials[i], request.Trials)
+		}
+	}
+	for _, c := range p.cells {
+		for i, e := range c.estimators {
+			lacks, count := r.lacking(r.key(c.cell, e), c.trials[i])
+			c.lacks, p.fits = append(c.lacks, lacks), p.fits+count
+		}
+	}
+	return p
+}
+
+func (r *Runner) lacking(key record.Key, trials int) (lacks []bool, count int) {
+	lacks, count = slices.Repeat([]bool{true}, trials), trials
+	for _, o := range record.Between(r.config.Known.Outcomes(key), 0, trials) {
+		if retry := r.config.RetryFailed && o.Status == record.Failed && o.Trial >= r.retried[key]; !retry {
+			lacks[o.Trial] = false
+			count--
+		}
+	}
+	return lacks, count
+}
+
+// send takes every cell's first trial before any second one. That keeps the time
+// remaining honest, and leaves an interrupted run with something in each cell.
+func (p plan) send(ctx context.Context, jobs chan<- job) {
+	defer close(jobs)
+	for trial, left := 0, p.fits; left > 0; trial++ {
+		for _, c := range p.cells {
+			next := c.job(trial)
+			if len(next.estimators) == 0 {
+				continue
+			}
+			select {
+			case jobs <- next:
+				left -= len(next.estimators)
+			case <-ctx.Done():
+				return
+			}
+		}
+	}
+}
+
+func (c *cellPlan) job(trial int) job {
+	next := job{cell: c.cell, trial: trial}
+	for i, lacks := range c.lacks {
+		if trial < len(lacks) && lacks[trial] {
+			next.estimators = append(next.estimators, c.estimators[i])
+		}
+	}
+	return next
+}

@@ -1,0 +1,213 @@
+// Package runner delivers records: from those it already has where it can, and
+// otherwise by drawing trials and fitting them.
+package runner
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"unique"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/score"
+	"github.com/unshuffle/unshuffle/internal/synth"
+)
+
+// MaxTimeouts in a row make the runner skip an estimator for the rest of a cell.
+const MaxTimeouts = 3
+
+// Request asks for trials 0 to Trials−1 of some estimators in a cell.
+type Request struct {
+	Cell       synth.Cell
+	Estimators []*host.Estimator
+	Trials     int
+}
+
+// Config sets up a Runner.
+type Config struct {
+	Seed    uint64
+	Workers int
+	Host    host.Options
+	// Known holds earlier records, and receives new ones.
+	Known *record.Set
+	// RetryFailed fits again the trials that Known has as failures.
+	RetryFailed bool
+	// Save, if set, keeps each new record. An error from it ends the run.
+	Save     func(record.Source, record.Estimator, record.Outcome) error
+	Observer Observer
+}
+
+// Observer follows a run. Its methods are never called at the same time.
+type Observer interface {
+	// Planned announces further fits.
+	Planned(fits int)
+	// Finished reports one of them; the outcome is nil if it left no record.
+	Finished(e record.Estimator, outcome *record.Outcome)
+}
+
+// Runner keeps its plugin processes from one Run to the next, until Close.
+type Runner struct {
+	config   Config
+	machine  unique.Handle[record.Machine]
+	sessions []*host.Session
+
+	mu       sync.Mutex
+	timeouts map[record.Key]int // in a row
+	retried  map[record.Key]int // trials below this have had their retry
+}
+
+// New starts no process yet.
+func New(config Config) *Runner {
+	if config.Known == nil {
+		config.Known = &record.Set{}
+	}
+	r := &Runner{
+		config:   config,
+		machine:  unique.Make(ThisMachine(config.Host.Threads, config.Workers)),
+		timeouts: map[record.Key]int{},
+		retried:  map[record.Key]int{},
+	}
+	for range config.Workers {
+		r.sessions = append(r.sessions, host.NewSession(config.Host))
+	}
+	return r
+}
+
+// Close stops all plugin processes.
+func (r *Runner) Close() {
+	for _, session := range r.sessions {
+		session.Close()
+	}
+}
+
+// Run returns a series for each estimator of each request, in order. After an
+// error, which may be ctx's, they hold what was finished.
+func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, error) {
+	plan := r.plan(requests)
+	if r.config.Observer != nil {
+		r.config.Observer.Planned(plan.fits)
+	}
+	jobs := make(chan job)
+	group, workCtx := errgroup.WithContext(ctx)
+	for _, session := range r.sessions {
+		group.Go(func() error {
+			for job := range jobs {
+				if err := r.work(workCtx, session, job); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	plan.send(workCtx, jobs)
+	err := group.Wait()
+	for _, request := range requests {
+		for _, e := range request.Estimators {
+			key := r.key(request.Cell, e)
+			r.retried[key] = max(r.retried[key], request.Trials)
+		}
+	}
+	if ctx.Err() != nil {
+		err = ctx.Err()
+	}
+	return r.collect(requests), err
+}
+
+func (r *Runner) key(cell synth.Cell, e *host.Estimator) record.Key {
+	return record.Key{Source: record.Source{Generator: synth.Version, Seed: r.config.Seed, Cell: cell}, Identity: e.Identity}
+}
+
+func (r *Runner) collect(requests []Request) (series []record.Series) {
+	for _, request := range requests {
+		for _, e := range request.Estimators {
+			key := r.key(request.Cell, e)
+			outcomes := record.Between(r.config.Known.Outcomes(key), 0, request.Trials)
+			missing := request.Trials - len(outcomes)
+			series = append(series, record.Series{
+				Source: key.Source, Estimator: e.Estimator, Outcomes: outcomes,
+				Missing: missing, Skipped: missing > 0 && r.skips(key),
+			})
+		}
+	}
+	return series
+}
+
+func (r *Runner) skips(key record.Key) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.timeouts[key] >= MaxTimeouts
+}
+
+// work gives one dataset to each estimator, in an order that rotates with the trial.
+func (r *Runner) work(ctx context.Context, session *host.Session, job job) error {
+	task := sync.OnceValue(func() *host.Task { return host.NewTask(synth.Draw(job.cell, r.config.Seed, job.trial)) })
+	for i := range job.estimators {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		e := job.estimators[(i+job.trial)%len(job.estimators)]
+		key := r.key(job.cell, e)
+		var outcome *record.Outcome
+		if !r.skips(key) {
+			switch fitted, err := Fit(ctx, session, e, task()); {
+			case err == nil:
+				fitted.Trial, fitted.Machine = job.trial, r.machine
+				outcome = &fitted
+			case !errors.Is(err, host.ErrCutShort):
+				return err
+			}
+		}
+		if err := r.finish(key, e.Estimator, outcome); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Runner) finish(key record.Key, e record.Estimator, outcome *record.Outcome) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.config.Observer != nil {
+		r.config.Observer.Finished(e, outcome)
+	}
+	if outcome == nil {
+		return nil
+	}
+	if outcome.Status == record.Failed && outcome.Detail.Cause == record.CauseTimeout {
+		r.timeouts[key]++
+	} else if r.timeouts[key] < MaxTimeouts {
+		delete(r.timeouts, key)
+	}
+	r.config.Known.Add(key, *outcome)
+	if r.config.Save == nil {
+		return nil
+	}
+	return r.config.Save(key.Source, e, *outcome)
+}
+
+// Fit runs and scores one fit. A plugin's failure is an outcome, not an error.
+func Fit(ctx context.Context, session *host.Session, e *host.Estimator, task *host.Task) (record.Outcome, error) {
+	answer, err := session.Fit(ctx, e, task)
+	if failure, ok := errors.AsType[*host.Failure](err); ok {
+		return record.Outcome{Status: record.Failed, Values: record.NoValues(), Detail: &failure.Detail}, nil
+	}
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	if answer.NotApplicable != "" {
+		return record.Outcome{Status: record.NotApplicable, Values: record.NoValues(), Detail: &record.Detail{Message: answer.NotApplicable}}, nil
+	}
+	outcome := record.Outcome{
+		Values:     score.Accuracy(answer.Estimate, task.Data, e.Told),
+		Iterations: int32(answer.Iterations),
+		Capped:     answer.Iterations > 0 && !answer.Converged,
+	}
+	outcome.Values[record.Seconds] = answer.Seconds
+	if len(answer.Warnings) > 0 {
+		outcome.Detail = &record.Detail{Warnings: answer.Warnings}
+	}
+	return outcome, nil
+}
