@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/unshuffle/unshuffle/internal/catalog"
+	"github.com/unshuffle/unshuffle/internal/report"
+	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/synth"
+)
+
+var axisHelp = map[string]string{
+	"n":           "rows",
+	"p":           "predictors, or a share of n such as 0.1n",
+	"m":           "responses",
+	"h":           "moved rows, or a share of n",
+	"snr":         "‖B‖²/(mσ²), a plain ratio; inf for no noise",
+	"design":      "X: gaussian, rademacher, t or correlated",
+	"design_df":   "degrees of freedom of a t design",
+	"rho":         "correlation of neighbouring columns of a correlated design",
+	"b":           `B: diagonal, gaussian, stable-rank, or entries such as "1 0; 0 1"`,
+	"stable_rank": "stable rank of B, from 1 to min(p, m)",
+	"noise":       "gaussian or t",
+	"noise_df":    "degrees of freedom of t noise",
+	"block":       "move rows only within blocks of this size; 0 for anywhere",
+}
+
+var options = []struct{ name, help string }{
+	{"trials", "datasets drawn in each cell: a `number`"},
+	{"seed", "the `number` that decides every dataset"},
+	{"workers", "`number` of trials run at once (default: one for each CPU)"},
+	{"threads", "`number` of threads for each fit"},
+	{"timeout", "longest `time` for one fit"},
+}
+
+// listFlag is a comma list to which a repeated flag adds.
+type listFlag struct {
+	text string
+	set  bool
+}
+
+func (l *listFlag) Set(text string) error {
+	if l.set {
+		text = l.text + "," + text
+	}
+	l.text, l.set = text, true
+	return nil
+}
+
+func (l *listFlag) String() string { return l.text }
+func (l *listFlag) Type() string   { return "list" }
+
+func flagName(axis string) string { return strings.ReplaceAll(axis, "_", "-") }
+
+// addStudyFlags declares the flags that specFromFlags reads.
+func addStudyFlags(flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	flags.Var(&listFlag{text: defaultEstimators}, "estimators", "names or paths, each with optional :name=value")
+	for _, axis := range synth.Axes {
+		flags.Var(&listFlag{text: study.DefaultData[axis]}, flagName(axis), axisHelp[axis])
+	}
+	for _, option := range options {
+		flags.String(option.name, study.DefaultOptions[option.name], option.help)
+	}
+}
+
+func addFormatFlag(flags *pflag.FlagSet, formats []string) *string {
+	return flags.String("format", report.Table, "`name` of the output format: "+strings.Join(formats, ", "))
+}
+
+// gridFromFlags holds the data flags that were given.
+func gridFromFlags(flags *pflag.FlagSet) study.Grid {
+	grid := study.Grid{}
+	for _, axis := range synth.Axes {
+		if flag := flags.Lookup(flagName(axis)); flag.Changed {
+			grid[axis] = study.List("--"+flag.Name, flag.Value.String())
+		}
+	}
+	return grid
+}
+
+// specFromFlags holds only the flags that were given.
+func specFromFlags(flags *pflag.FlagSet) (spec study.Spec, err error) {
+	spec = study.Spec{Grids: []study.Grid{gridFromFlags(flags)}, Options: map[string]study.Value{}}
+	flags.Visit(func(flag *pflag.Flag) {
+		spec.Options[flag.Name] = study.Value{Text: flag.Value.String(), Origin: "--" + flag.Name}
+	})
+	if list, ok := spec.Options["estimators"]; ok {
+		spec.Estimators, err = parseEstimators(list.Text)
+	}
+	return spec, err
+}
+
+func parseEstimators(list string) (specs []catalog.Spec, err error) {
+	for _, item := range study.List("--estimators", list) {
+		if item.Text == "" {
+			return nil, errors.New("--estimators has an empty name; compare list shows the names")
+		}
+		spec := catalog.Parse(item.Text)
+		spec.Origin = item.Origin
+		specs = append(specs, spec)
+	}
+	return specs, nil
+}

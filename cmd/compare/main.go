@@ -1,0 +1,67 @@
+// Command compare compares estimators for shuffled linear regression.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/unshuffle/unshuffle/internal/report"
+)
+
+// Exit statuses.
+const (
+	exitFailed      = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// exitError is a result that is not success, as opposed to bad usage or input.
+type exitError struct {
+	status  int
+	message string
+}
+
+func (e exitError) Error() string { return e.message }
+
+func main() {
+	if serveHidden(os.Args[1:]) {
+		return
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	result, ok := errors.AsType[exitError](err)
+	if ctx.Err() != nil {
+		result = exitError{exitInterrupted, "interrupted"}
+	} else if !ok {
+		result = exitError{exitBadInput, err.Error()}
+	}
+	fmt.Fprintln(stderr, "compare:", strings.TrimSpace(report.Printable(strings.ReplaceAll(result.message, "\n", "; "))))
+	return result.status
+}
+
+// version is the module's, which Go derives from the commit, or "devel".
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "devel"
+}

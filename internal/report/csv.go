@@ -1,0 +1,64 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/summary"
+	"github.com/unshuffle/unshuffle/internal/synth"
+)
+
+func writeCSV(out io.Writer, r summary.Report) error {
+	w := csv.NewWriter(out)
+	// The writer keeps its first error for the end.
+	_ = w.Write(slices.Concat(
+		[]string{"estimator"}, synth.Axes[:synth.PaperAxes],
+		[]string{"metric", "estimate", "low", "high", "trials", "failed", "covered", "median", "q1", "q3", "status", "told", "seed"},
+		synth.Axes[synth.PaperAxes:], []string{"versus", "p_value", "p_holm"},
+	))
+	for _, b := range r.Blocks {
+		cell := cellFields(b.Cell)
+		for _, row := range b.Rows {
+			line := func(metric string, v summary.Value, versus, p, holm string) {
+				_ = w.Write(slices.Concat(
+					[]string{textField(row.Label)}, cell[:synth.PaperAxes],
+					[]string{
+						metric, exact(v.Estimate), exact(v.Low), exact(v.High),
+						strconv.Itoa(row.Trials), strconv.Itoa(row.Failed), strconv.Itoa(v.Covered),
+						exact(v.Median), exact(v.Q1), exact(v.Q3),
+						v.Kind, strings.Join(row.ToldNames(), " "), strconv.FormatUint(b.Seed, 10),
+					},
+					cell[synth.PaperAxes:], []string{textField(versus), p, holm},
+				))
+			}
+			for m, v := range row.Metrics {
+				line(record.MetricNames[m], v, "", "", "")
+			}
+			if row.TimeRatio != nil {
+				line("time_ratio", *row.TimeRatio, summary.Yardstick, "", "")
+			}
+			for _, d := range row.Differences {
+				line(d.Metric.String()+"_diff", d.Value, r.Versus, exact(d.P), exact(d.HolmP))
+			}
+		}
+	}
+	w.Flush()
+	return w.Error()
+}
+
+func cellFields(cell synth.Cell) []string {
+	cell.B = textField(cell.B)
+	return cell.Values()
+}
+
+// textField stops a spreadsheet from running text as a formula.
+func textField(text string) string {
+	if strings.IndexAny(text, "=+-@\t\r") == 0 {
+		return "'" + text
+	}
+	return text
+}

@@ -1,0 +1,85 @@
+package report
+
+import (
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Document is what the formats for people share: titled tables with notes. All
+// its text is plain; each format escapes what it must.
+type Document []Section
+
+// Section may lack any of its parts.
+type Section struct {
+	Title  string
+	Header []string
+	Rows   [][]string
+	// TextColumns is how many leading columns are aligned left.
+	TextColumns int
+	Notes       []Note
+}
+
+// Note is a remark, perhaps followed by lines to show as they are.
+type Note struct {
+	Text     string
+	Verbatim []string
+}
+
+// Write renders the document as a Table or as Markdown.
+func (d Document) Write(out io.Writer, format string) error {
+	render := renderText
+	if format == Markdown {
+		render = renderMarkdown
+	}
+	for i, section := range d {
+		text, err := render(section)
+		if err != nil {
+			return err
+		}
+		if i > 0 {
+			text = "\n" + text
+		}
+		if _, err := io.WriteString(out, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d Document) notesOnly() (notes Document) {
+	for _, section := range d {
+		if len(section.Notes) > 0 {
+			notes = append(notes, Section{Title: section.Title, Notes: section.Notes})
+		}
+	}
+	return notes
+}
+
+// dropColumn removes the column with this heading.
+func (s *Section) dropColumn(heading string) {
+	column := slices.Index(s.Header, heading)
+	s.Header = slices.Delete(s.Header, column, column+1)
+	for i, row := range s.Rows {
+		s.Rows[i] = slices.Delete(row, column, column+1)
+	}
+}
+
+// Printable keeps a plugin's text from breaking lines or steering the terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func mapped(texts []string, f func(string) string) []string {
+	out := make([]string, len(texts))
+	for i, text := range texts {
+		out[i] = f(text)
+	}
+	return out
+}

@@ -1,0 +1,113 @@
+package study
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/unshuffle/unshuffle/internal/synth"
+)
+
+// MaxCells is the most cells in a study.
+const MaxCells = 100_000
+
+// Grid lists values by axis. Its cells are all their combinations.
+type Grid map[string][]Value
+
+// DefaultData holds the values of axes that a grid leaves out.
+var DefaultData = map[string]string{
+	"n": "500", "p": "50", "m": "20", "h": "0.25n", "snr": "2,3,5",
+	"design": synth.Gaussian, "design_df": "5", "rho": "0.5",
+	"b": synth.Diagonal, "stable_rank": "1", "noise": synth.Gaussian, "noise_df": "5", "block": "0",
+}
+
+// refinements are the axes that apply to one kind of X, B or noise.
+var refinements = []struct{ axis, kindAxis, kind string }{
+	{"design_df", "design", synth.StudentT},
+	{"rho", "design", synth.Correlated},
+	{"stable_rank", "b", synth.StableRank},
+	{"noise_df", "noise", synth.StudentT},
+}
+
+// cells expands grids in order, listing a repeated cell once.
+func cells(grids []Grid) (all []synth.Cell, err error) {
+	count := 0.0
+	grids = slices.Clone(grids)
+	for i, grid := range grids {
+		if grids[i], err = grid.completed(); err != nil {
+			return nil, err
+		}
+		size := 1.0
+		for _, values := range grids[i] {
+			size *= float64(len(values))
+		}
+		count += size
+	}
+	if count > MaxCells {
+		return nil, fmt.Errorf("the grid has %.0f cells, and the limit is %d; list fewer values", count, MaxCells)
+	}
+	seen := map[synth.Cell]bool{}
+	for _, grid := range grids {
+		err := grid.each(point{}, 0, func(p point) error {
+			cell, err := p.cell()
+			if err == nil && !seen[cell] {
+				seen[cell], all = true, append(all, cell)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// completed fills in the axes that are left out. A refinement implies its kind.
+func (g Grid) completed() (Grid, error) {
+	full := Grid{}
+	maps.Copy(full, g)
+	for _, r := range refinements {
+		if g[r.axis] == nil {
+			continue
+		}
+		first := g[r.axis][0]
+		if g[r.kindAxis] == nil {
+			full[r.kindAxis] = append(full[r.kindAxis], Value{r.kind, first.Origin})
+		} else if !includes(g[r.kindAxis], r.kind) {
+			return nil, first.Errorf("this applies only when %s is %s", r.kindAxis, r.kind)
+		}
+	}
+	defaults := maps.Clone(DefaultData)
+	for _, v := range g["b"] {
+		if b, err := synth.ParseEntries(v.Text); err == nil {
+			defaults["p"], defaults["m"] = strconv.Itoa(b.RawMatrix().Rows), strconv.Itoa(b.RawMatrix().Cols)
+		}
+	}
+	for axis, text := range defaults {
+		if full[axis] == nil {
+			full[axis] = List("the default "+axis, text)
+		}
+	}
+	return full, nil
+}
+
+func includes(values []Value, text string) bool {
+	return slices.ContainsFunc(values, func(v Value) bool { return v.Text == text })
+}
+
+// order makes SNR vary fastest, so that neighbouring cells share their draws.
+var order = append(slices.DeleteFunc(slices.Clone(synth.Axes), func(axis string) bool { return axis == "snr" }), "snr")
+
+func (g Grid) each(p point, depth int, visit func(point) error) error {
+	if depth == len(order) {
+		return visit(p)
+	}
+	for _, v := range g[order[depth]] {
+		p[order[depth]] = v
+		if err := g.each(p, depth+1, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}

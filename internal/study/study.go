@@ -1,0 +1,121 @@
+// Package study turns flags or a study file into cells, estimators and settings.
+package study
+
+import (
+	"fmt"
+	"maps"
+	"runtime"
+	"strconv"
+	"time"
+
+	"github.com/unshuffle/unshuffle/internal/catalog"
+	"github.com/unshuffle/unshuffle/internal/synth"
+)
+
+const (
+	maxRecords  = 20_000_000
+	maxParallel = 1024
+	// maxSeed survives readers of JSON that hold numbers as floats.
+	maxSeed = 1<<53 - 1
+	// precisionTrials bounds a run to a precision unless trials is given.
+	precisionTrials = "2500"
+)
+
+// DefaultOptions holds the settings that a study leaves out.
+var DefaultOptions = map[string]string{"seed": "1", "trials": "100", "threads": "1", "timeout": "5m"}
+
+// Spec is a study as written, before it is checked.
+type Spec struct {
+	Grids      []Grid
+	Estimators []catalog.Spec
+	Options    map[string]Value
+}
+
+// Study is a checked Spec.
+type Study struct {
+	Cells      []synth.Cell
+	Estimators []catalog.Spec
+	Seed       uint64
+	Trials     int
+	Workers    int
+	Threads    int
+	Timeout    time.Duration
+	// Precision is the half-width to which recovery is wanted, or 0.
+	Precision float64
+	// Versus names the estimator to compare the others with; its Text may be "".
+	Versus Value
+}
+
+// Override returns the spec with whatever flags set in place of its own. Flags
+// make one grid, whose axes replace those of every grid.
+func (s Spec) Override(flags Spec) Spec {
+	merged := s
+	merged.Grids, merged.Options = nil, map[string]Value{}
+	maps.Copy(merged.Options, s.Options)
+	maps.Copy(merged.Options, flags.Options)
+	if flags.Estimators != nil {
+		merged.Estimators = flags.Estimators
+	}
+	if len(s.Grids) == 0 {
+		merged.Grids = flags.Grids
+	}
+	for _, own := range s.Grids {
+		grid := maps.Clone(own)
+		// Another kind from a flag leaves the file's refinement nothing to refine.
+		for _, r := range refinements {
+			if kinds := flags.Grids[0][r.kindAxis]; kinds != nil && !includes(kinds, r.kind) {
+				delete(grid, r.axis)
+			}
+		}
+		maps.Copy(grid, flags.Grids[0])
+		merged.Grids = append(merged.Grids, grid)
+	}
+	return merged
+}
+
+// Resolve checks every value and expands the grids.
+func (s Spec) Resolve() (*Study, error) {
+	study := &Study{Estimators: s.Estimators, Versus: s.Options["versus"]}
+	seed, err := s.option("seed", DefaultOptions["seed"]).Int(0, maxSeed)
+	if err != nil {
+		return nil, err
+	}
+	study.Seed = uint64(seed)
+	trials := DefaultOptions["trials"]
+	if v, ok := s.Options["precision"]; ok {
+		if trials, study.Precision = precisionTrials, v.Float(); !(study.Precision > 0 && study.Precision < 0.5) {
+			return nil, v.Errorf("use a half-width above 0 and below 0.5, such as 0.02")
+		}
+	}
+	if study.Trials, err = s.option("trials", trials).Int(1, maxRecords); err != nil {
+		return nil, err
+	}
+	if study.Threads, err = s.option("threads", DefaultOptions["threads"]).Int(1, maxParallel); err != nil {
+		return nil, err
+	}
+	workers := strconv.Itoa(max(1, runtime.GOMAXPROCS(0)/study.Threads))
+	if study.Workers, err = s.option("workers", workers).Int(1, maxParallel); err != nil {
+		return nil, err
+	}
+	timeout := s.option("timeout", DefaultOptions["timeout"])
+	if study.Timeout, err = time.ParseDuration(timeout.Text); err != nil || study.Timeout <= 0 {
+		return nil, timeout.Errorf("use a time with its unit, such as 30s or 5m")
+	}
+	study.Cells, err = cells(s.Grids)
+	return study, err
+}
+
+func (s Spec) option(name, standard string) Value {
+	if v, ok := s.Options[name]; ok {
+		return v
+	}
+	return Value{standard, "the default " + name}
+}
+
+// CheckSize refuses a study whose records, with so many estimators, would not fit in memory.
+func (s *Study) CheckSize(estimators int) error {
+	if records := len(s.Cells) * estimators * s.Trials; records > maxRecords {
+		return fmt.Errorf("cells × estimators × trials is %d, and the limit is %d; split the study", records, maxRecords)
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"unique"
+
+	"github.com/unshuffle/unshuffle/internal/record"
+)
+
+type machine = unique.Handle[record.Machine]
+
+// machines ranks where times were taken: first by how many of the series have
+// times there, then by how many times.
+func machines(series ...record.Series) []machine {
+	estimators, fits := map[machine]int{}, map[machine]int{}
+	for _, s := range series {
+		own := map[machine]int{}
+		for _, o := range s.Outcomes {
+			if o.Status == record.OK {
+				own[o.Machine]++
+			}
+		}
+		for m, count := range own {
+			estimators[m]++
+			fits[m] += count
+		}
+	}
+	return slices.SortedFunc(maps.Keys(fits), func(a, b machine) int {
+		return cmp.Or(estimators[b]-estimators[a], fits[b]-fits[a], cmp.Compare(a.Value().String(), b.Value().String()))
+	})
+}
+
+func commonestMachine(series ...record.Series) (commonest machine) {
+	if ranked := machines(series...); len(ranked) > 0 {
+		return ranked[0]
+	}
+	return commonest
+}
+
+// time summarises the times of one machine, the block's if possible, and notes
+// the others. It returns the outcomes that it used.
+func (row *Row) time(s record.Series, preferred machine) (timed []record.Outcome) {
+	row.Metrics[record.Seconds] = median(nil)
+	own := machines(s)
+	if len(own) == 0 {
+		return nil
+	}
+	if !slices.Contains(own, preferred) {
+		row.OtherMachine = true
+		row.Notes = append(row.Notes, fmt.Sprintf("timed on (%v), unlike the rest of this cell (%v)", own[0].Value(), preferred.Value()))
+		preferred = own[0]
+	}
+	for _, m := range own {
+		var outcomes []record.Outcome
+		var seconds []float64
+		for _, o := range s.Outcomes {
+			if o.Status == record.OK && o.Machine == m {
+				outcomes, seconds = append(outcomes, o), append(seconds, o.Values[record.Seconds])
+			}
+		}
+		if value := median(seconds); m == preferred {
+			timed, row.Metrics[record.Seconds], row.Machine = outcomes, value, m.Value()
+		} else {
+			row.Notes = append(row.Notes, fmt.Sprintf("the time is from (%v); %d more fits took a median of %.3g ms on (%v)",
+				preferred.Value(), value.Covered, 1000*value.Estimate, m.Value()))
+		}
+	}
+	return timed
+}
