@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/suggest"
@@ -59,13 +58,12 @@ func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host
 	if err != nil {
 		return nil, err
 	}
-	id := strings.Join(plugin.Command, "\x00")
-	probe := probes[id]
+	probe := probes[plugin.ID()]
 	if probe == nil {
 		if probe, err = host.NewProbe(ctx, plugin); err != nil {
 			return nil, err
 		}
-		probes[id] = probe
+		probes[plugin.ID()] = probe
 	}
 	infos, err := choose(probe.Estimators, only)
 	if err != nil {
@@ -82,6 +80,7 @@ func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host
 			return nil, err
 		}
 		e.Label = label(spec, e, len(infos) > 1)
+		e.Spec = label(spec.fromHere(), e, len(infos) > 1)
 		estimators = append(estimators, e)
 	}
 	return estimators, nil

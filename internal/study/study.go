@@ -26,6 +26,8 @@ var DefaultOptions = map[string]string{"seed": "1", "trials": "100", "threads": 
 
 // Spec is a study as written, before it is checked.
 type Spec struct {
+	// Path and Text are the study file's, if there is one.
+	Path, Text string
 	Grids      []Grid
 	Estimators []catalog.Spec
 	Options    map[string]Value
@@ -33,13 +35,12 @@ type Spec struct {
 
 // Study is a checked Spec.
 type Study struct {
-	Cells      []synth.Cell
-	Estimators []catalog.Spec
-	Seed       uint64
-	Trials     int
-	Workers    int
-	Threads    int
-	Timeout    time.Duration
+	Cells   []synth.Cell
+	Seed    uint64
+	Trials  int
+	Workers int
+	Threads int
+	Timeout time.Duration
 	// Precision is the half-width to which recovery is wanted, or 0.
 	Precision float64
 	// Versus names the estimator to compare the others with; its Text may be "".
@@ -75,7 +76,7 @@ func (s Spec) Override(flags Spec) Spec {
 
 // Resolve checks every value and expands the grids.
 func (s Spec) Resolve() (*Study, error) {
-	study := &Study{Estimators: s.Estimators, Versus: s.Options["versus"]}
+	study := &Study{Versus: s.Options["versus"]}
 	seed, err := s.option("seed", DefaultOptions["seed"]).Int(0, maxSeed)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,253 @@
+package study
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/unshuffle/unshuffle/internal/catalog"
+	"github.com/unshuffle/unshuffle/internal/synth"
+)
+
+const (
+	maxFileBytes  = 1 << 20
+	maxEstimators = 1000
+)
+
+var (
+	fileKeys  = []string{"data", "estimators", "seed", "trials", "precision", "versus", "workers", "threads", "timeout"}
+	wholeAxes = []string{"n", "p", "m", "h", "block"}
+	yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+)
+
+// Load reads a study file. Errors give the file and line.
+func Load(path string) (Spec, error) {
+	spec := Spec{Path: path, Options: map[string]Value{}}
+	file, err := os.Open(path)
+	if err != nil {
+		return spec, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err != nil {
+		return spec, err
+	}
+	if len(text) > maxFileBytes {
+		return spec, fmt.Errorf("%s: a study file may have at most 1 MiB", path)
+	}
+	root, err := parse(path, text)
+	if err != nil {
+		return spec, err
+	}
+	fields, err := root.fields(fileKeys)
+	if err != nil {
+		return spec, err
+	}
+	for _, field := range fields {
+		switch field.key {
+		case "data":
+			spec.Grids, err = field.grids()
+		case "estimators":
+			spec.Estimators, err = field.estimators()
+		default:
+			spec.Options[field.key], err = field.value()
+		}
+		if err != nil {
+			return spec, err
+		}
+	}
+	written, err := yaml.Marshal(root.Node) // UTF-8, whatever the file's encoding
+	spec.Text = string(written)
+	return spec, err
+}
+
+func parse(path string, text []byte) (root node, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF) && root.Node == nil:
+			return root, fmt.Errorf("%s:1: the study is empty", path)
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return root, syntaxError(path, text, err)
+		case document.Content[0].Tag == "!!null":
+		case root.Node != nil:
+			return root, fmt.Errorf("%s:%d: a second document starts here; for several grids, give data a list", path, document.Line)
+		default:
+			root = node{document.Content[0], path, "a study"}
+		}
+	}
+}
+
+func syntaxError(path string, text []byte, err error) error {
+	message := err.Error()
+	if match := yamlError.FindStringSubmatch(message); match != nil {
+		if message = message[len(match[0]):]; match[1] != "" {
+			path += ":" + match[1]
+		}
+	}
+	if bytes.Contains(text, []byte("\n\t")) {
+		message += "; indent with spaces, not tabs"
+	}
+	return fmt.Errorf("%s: not valid YAML: %s", path, message)
+}
+
+func (n node) grids() (grids []Grid, err error) {
+	items, err := n.items()
+	if err != nil {
+		return nil, err
+	}
+	values := 0
+	for _, item := range items {
+		grid, err := item.grid()
+		if err != nil {
+			return nil, err
+		}
+		for _, axis := range grid {
+			values += len(axis) - 1
+		}
+		if grids = append(grids, grid); values+len(grids) > MaxCells {
+			return nil, item.errorf("the study has more than the limit of %d cells", MaxCells)
+		}
+	}
+	return grids, nil
+}
+
+func (n node) grid() (Grid, error) {
+	fields, err := n.fields(synth.Axes)
+	if err != nil {
+		return nil, err
+	}
+	grid := Grid{}
+	for _, field := range fields {
+		if field.key == "b" && field.Kind == yaml.SequenceNode && len(field.Content) > 0 && field.child("b", field.Content[0]).Kind == yaml.SequenceNode {
+			grid["b"], err = field.matrix()
+		} else {
+			grid[field.key], err = field.values(slices.Contains(wholeAxes, field.key))
+		}
+		if err != nil {
+			return nil, err
+		}
+		if first := grid[field.key][0]; strings.Contains(first.Text, ",") {
+			return nil, first.Errorf("write a list in brackets, as in [2, 3], and decimals with a point")
+		}
+	}
+	return grid, nil
+}
+
+// matrix reads a list of rows as one value.
+func (n node) matrix() ([]Value, error) {
+	var rows []string
+	size := 0
+	for _, raw := range n.Content {
+		entries, err := n.child(n.key, raw).values(false)
+		if err != nil {
+			return nil, err
+		}
+		if size += len(entries); size > maxFileBytes {
+			return nil, n.errorf("b has more than %d entries", maxFileBytes)
+		}
+		var row []string
+		for _, entry := range entries {
+			row = append(row, entry.Text)
+		}
+		rows = append(rows, strings.Join(row, " "))
+	}
+	return []Value{{strings.Join(rows, "; "), n.position() + ": " + n.key}}, nil
+}
+
+func (n node) estimators() (specs []catalog.Spec, err error) {
+	items, err := n.items()
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range items {
+		more := make([]catalog.Spec, 1)
+		if item.Kind == yaml.MappingNode {
+			more, err = item.estimatorGrid()
+		} else {
+			more[0], err = item.estimator()
+		}
+		if err != nil {
+			return nil, err
+		}
+		if specs = append(specs, more...); len(specs) > maxEstimators {
+			return nil, item.errorf("a study may have at most %d estimators", maxEstimators)
+		}
+	}
+	return specs, nil
+}
+
+func (n node) estimator() (catalog.Spec, error) {
+	v, err := n.value()
+	spec := catalog.Parse(v.Text)
+	spec.Dir, spec.Origin = filepath.Dir(n.file), n.position()+":"
+	if err == nil && strings.Contains(spec.Plugin, ",") && !strings.Contains(spec.Plugin, "/") {
+		err = v.Errorf("write a list in brackets, as in [onestep, altmin]")
+	}
+	return spec, err
+}
+
+// estimatorGrid expands {name, label, params} into every combination of params.
+func (n node) estimatorGrid() ([]catalog.Spec, error) {
+	fields, err := n.keyed("name", "params", "label")
+	if err != nil {
+		return nil, fmt.Errorf("%w (as in {name: twostage, params: {c: [1, 2]}})", err)
+	}
+	if fields["name"].Node == nil {
+		return nil, n.errorf("an estimator needs a name: a built-in or a path")
+	}
+	base, err := fields["name"].estimator()
+	if err != nil {
+		return nil, err
+	}
+	if field, ok := fields["label"]; ok {
+		label, err := field.value()
+		if err != nil {
+			return nil, err
+		}
+		base.Label = label.Text
+	}
+	var params []node
+	if field, ok := fields["params"]; ok {
+		if params, err = field.fields(nil); err != nil {
+			return nil, err
+		}
+	}
+	specs := []catalog.Spec{base}
+	for _, param := range params {
+		values, err := param.values(false)
+		if err != nil {
+			return nil, err
+		}
+		if len(specs)*len(values) > maxEstimators {
+			return nil, param.errorf("a study may have at most %d estimators", maxEstimators)
+		}
+		specs = withEach(specs, param, values)
+	}
+	return specs, nil
+}
+
+func withEach(specs []catalog.Spec, param node, values []Value) (expanded []catalog.Spec) {
+	for _, base := range specs {
+		for _, v := range values {
+			spec := base
+			spec.Params = append(slices.Clone(base.Params), catalog.Param{Name: param.key, Value: v.Text})
+			if spec.Label != "" && len(values) > 1 {
+				spec.Label += ":" + param.key + "=" + v.Text
+			}
+			expanded = append(expanded, spec)
+		}
+	}
+	return expanded
+}
