@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/unshuffle/unshuffle/framework"
@@ -29,9 +30,14 @@ type Plugin struct {
 	File string
 }
 
+// ID is equal for plugins that are started in the same way.
+func (p Plugin) ID() string { return strings.Join(p.Command, "\x00") }
+
 // Estimator is an estimator with its parameters settled, ready to run.
 type Estimator struct {
 	record.Estimator
+	// Spec names it on a command line in the current folder.
+	Spec   string
 	Plugin Plugin
 	Values map[string]string // of every parameter
 	Info   *wire.Info
@@ -97,7 +103,7 @@ func (p *process) describe(ctx context.Context, plugin Plugin, name string, valu
 
 func (p Plugin) fingerprint(info *wire.Info) (string, error) {
 	if p.File == "" {
-		return "builtin:" + info.Revision, nil
+		return record.BuiltinPrefix + info.Revision, nil
 	}
 	all := sha256.New()
 	for _, path := range append([]string{p.File}, info.Sources...) {

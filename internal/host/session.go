@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/synth"
@@ -58,14 +57,11 @@ func NewSession(options Options) *Session {
 // fault, after which the next Fit starts it afresh. Any other error but
 // ErrCutShort means that the run cannot go on.
 func (s *Session) Fit(ctx context.Context, e *Estimator, task *Task) (Answer, error) {
-	id := strings.Join(e.Plugin.Command, "\x00") + "\x00" + e.Name
-	proc := s.processes[id]
-	if proc == nil {
-		var err error
-		if proc, err = s.startWarm(ctx, e, id); err != nil {
-			return Answer{}, err
-		}
+	if err := s.Start(ctx, e); err != nil {
+		return Answer{}, err
 	}
+	id := e.processID()
+	proc := s.processes[id]
 	delete(s.processes, id)
 	proc.group.output.reset(false)
 	response, err := s.fit(ctx, proc, e, task)
@@ -83,6 +79,20 @@ func (s *Session) Fit(ctx context.Context, e *Estimator, task *Task) (Answer, er
 	return answer, nil
 }
 
+// Start makes sure that the estimator's process is running. Its errors are Fit's.
+func (s *Session) Start(ctx context.Context, e *Estimator) error {
+	if s.processes[e.processID()] != nil {
+		return nil
+	}
+	proc, err := s.startWarm(ctx, e)
+	if err == nil {
+		s.processes[e.processID()] = proc
+	}
+	return err
+}
+
+func (e *Estimator) processID() string { return e.Plugin.ID() + "\x00" + e.Name }
+
 func (s *Session) fit(ctx context.Context, proc *process, e *Estimator, task *Task) (response *wire.FitResponse, err error) {
 	err = proc.call(ctx, s.options.Timeout, func(ctx context.Context) error {
 		response, err = proc.Fit(ctx, task.request(e))
@@ -93,15 +103,15 @@ func (s *Session) fit(ctx context.Context, proc *process, e *Estimator, task *Ta
 
 // startWarm starts a process and gives it a small problem, so that one-off costs
 // stay out of the times. What goes wrong on that problem is held against no trial.
-func (s *Session) startWarm(ctx context.Context, e *Estimator, id string) (*process, error) {
+func (s *Session) startWarm(ctx context.Context, e *Estimator) (*process, error) {
 	proc, err := s.startVerified(ctx, e)
-	if err != nil || s.cold[id] {
+	if err != nil || s.cold[e.processID()] {
 		return proc, err
 	}
 	proc.group.output.reset(true)
 	_, err = s.fit(ctx, proc, e, NewTask(synth.Draw(synth.PaperCell(32, 4, 4, 4, 100), 0, -1)))
 	if _, failed := errors.AsType[*Failure](err); failed {
-		s.cold[id] = true
+		s.cold[e.processID()] = true
 		return s.startVerified(ctx, e)
 	}
 	return proc, err

@@ -5,6 +5,7 @@ package record
 import (
 	"fmt"
 	"math"
+	"strings"
 	"unique"
 
 	"github.com/unshuffle/unshuffle/framework"
@@ -18,6 +19,12 @@ type Identity struct {
 	Params      string
 	Fingerprint string
 }
+
+// BuiltinPrefix begins the fingerprint of a built-in, and its revision follows.
+const BuiltinPrefix = "builtin:"
+
+// Builtin reports whether the estimator ships in the binary.
+func (i Identity) Builtin() bool { return strings.HasPrefix(i.Fingerprint, BuiltinPrefix) }
 
 // Estimator is an identity with the details that reports show.
 type Estimator struct {

@@ -36,7 +36,7 @@ func (s *Set) Add(key Key, o Outcome) {
 func (s *Set) Keys() []Key { return s.keys }
 
 // Outcomes returns a key's outcomes in order of trial. A trial that was added
-// twice counts once: a success before a failure, and otherwise the first.
+// twice counts once: the first success, or else the latest failure.
 func (s *Set) Outcomes(key Key) []Outcome {
 	l := s.lists[key]
 	if l == nil {
@@ -47,7 +47,14 @@ func (s *Set) Outcomes(key Key) []Outcome {
 		slices.SortStableFunc(tidy, func(a, b Outcome) int {
 			return cmp.Or(cmp.Compare(a.Trial, b.Trial), cmp.Compare(a.Status, b.Status))
 		})
-		l.outcomes, l.untidy = slices.CompactFunc(tidy, func(a, b Outcome) bool { return a.Trial == b.Trial }), false
+		l.outcomes, l.untidy = tidy[:0], false
+		for _, o := range tidy {
+			if last := len(l.outcomes) - 1; last < 0 || l.outcomes[last].Trial != o.Trial {
+				l.outcomes = append(l.outcomes, o)
+			} else if l.outcomes[last].Status == Failed {
+				l.outcomes[last] = o
+			}
+		}
 	}
 	return l.outcomes
 }

@@ -21,18 +21,18 @@ func writeCSV(out io.Writer, r summary.Report) error {
 		synth.Axes[synth.PaperAxes:], []string{"versus", "p_value", "p_holm"},
 	))
 	for _, b := range r.Blocks {
-		cell := cellFields(b.Cell)
+		cell := CellFields(b.Cell)
 		for _, row := range b.Rows {
 			line := func(metric string, v summary.Value, versus, p, holm string) {
 				_ = w.Write(slices.Concat(
-					[]string{textField(row.Label)}, cell[:synth.PaperAxes],
+					[]string{TextField(row.Label)}, cell[:synth.PaperAxes],
 					[]string{
-						metric, exact(v.Estimate), exact(v.Low), exact(v.High),
+						metric, Exact(v.Estimate), Exact(v.Low), Exact(v.High),
 						strconv.Itoa(row.Trials), strconv.Itoa(row.Failed), strconv.Itoa(v.Covered),
-						exact(v.Median), exact(v.Q1), exact(v.Q3),
+						Exact(v.Median), Exact(v.Q1), Exact(v.Q3),
 						v.Kind, strings.Join(row.ToldNames(), " "), strconv.FormatUint(b.Seed, 10),
 					},
-					cell[synth.PaperAxes:], []string{textField(versus), p, holm},
+					cell[synth.PaperAxes:], []string{TextField(versus), p, holm},
 				))
 			}
 			for m, v := range row.Metrics {
@@ -42,7 +42,7 @@ func writeCSV(out io.Writer, r summary.Report) error {
 				line("time_ratio", *row.TimeRatio, summary.Yardstick, "", "")
 			}
 			for _, d := range row.Differences {
-				line(d.Metric.String()+"_diff", d.Value, r.Versus, exact(d.P), exact(d.HolmP))
+				line(d.Metric.String()+"_diff", d.Value, r.Versus, Exact(d.P), Exact(d.HolmP))
 			}
 		}
 	}
@@ -50,13 +50,14 @@ func writeCSV(out io.Writer, r summary.Report) error {
 	return w.Error()
 }
 
-func cellFields(cell synth.Cell) []string {
-	cell.B = textField(cell.B)
+// CellFields are the values of synth.Axes, safe for a spreadsheet.
+func CellFields(cell synth.Cell) []string {
+	cell.B = TextField(cell.B)
 	return cell.Values()
 }
 
-// textField stops a spreadsheet from running text as a formula.
-func textField(text string) string {
+// TextField stops a spreadsheet from running text as a formula.
+func TextField(text string) string {
 	if strings.IndexAny(text, "=+-@\t\r") == 0 {
 		return "'" + text
 	}

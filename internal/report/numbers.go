@@ -81,8 +81,8 @@ func Span(m record.Metric, low, high float64) string {
 	}
 }
 
-// exact writes v so that it reads back the same; NaN is an empty field.
-func exact(v float64) string {
+// Exact writes v so that it reads back the same; NaN is an empty field.
+func Exact(v float64) string {
 	if math.IsNaN(v) {
 		return ""
 	}

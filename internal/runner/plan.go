@@ -26,6 +26,7 @@ type cellPlan struct {
 	cell       synth.Cell
 	estimators []*host.Estimator
 	trials     []int    // asked of each estimator
+	toDo       []int    // of those
 	lacks      [][]bool // by estimator and trial
 }
 
@@ -51,7 +52,7 @@ func (r *Runner) plan(requests []Request) plan {
 	for _, c := range p.cells {
 		for i, e := range c.estimators {
 			lacks, count := r.lacking(r.key(c.cell, e), c.trials[i])
-			c.lacks, p.fits = append(c.lacks, lacks), p.fits+count
+			c.lacks, c.toDo, p.fits = append(c.lacks, lacks), append(c.toDo, count), p.fits+count
 		}
 	}
 	return p

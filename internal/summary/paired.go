@@ -53,7 +53,7 @@ func difference(m record.Metric, gaps []float64) Difference {
 }
 
 // correct applies Holm's method to each metric's tests.
-func (r Report) correct() {
+func (r *Report) correct() {
 	var families [record.NumMetrics][]*Difference
 	for _, b := range r.Blocks {
 		for _, row := range b.Rows {
@@ -61,6 +61,9 @@ func (r Report) correct() {
 				families[d.Metric] = append(families[d.Metric], &row.Differences[i])
 			}
 		}
+	}
+	if tests := max(len(families[record.Recovery]), len(families[record.BError])); tests > 1 {
+		r.Notes = append(r.Notes, "Holm p is corrected over all of a metric's comparisons in this report; the intervals are not.")
 	}
 	for _, family := range families {
 		pValues := make([]float64, len(family))

@@ -141,6 +141,11 @@ func Accuracy(s record.Series, m record.Metric) Value {
 	return newValue(Measured, stats.Wilson(recovered, len(values), Alpha), values)
 }
 
+// Precise reports whether recovery is known to the half-width, or is not measured.
+func Precise(s record.Series, halfWidth float64) bool {
+	return len(s.Outcomes) > 0 && (!s.Measures(record.Recovery) || Accuracy(s, record.Recovery).HalfWidth() <= halfWidth)
+}
+
 // HalfWidth is half the length of the interval.
 func (v Value) HalfWidth() float64 { return (v.High - v.Low) / 2 }
 

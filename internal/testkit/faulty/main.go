@@ -63,6 +63,10 @@ func misbehave(params framework.Params, p framework.Problem, answer *framework.E
 		panic("on purpose")
 	case "exit":
 		os.Exit(7)
+	case "exit-if-asked":
+		if os.Getenv("FAULTY_EXIT") != "" {
+			os.Exit(7)
+		}
 	case "error":
 		return errors.New("gave up")
 	case "busy":

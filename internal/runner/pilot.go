@@ -1,0 +1,179 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"math/bits"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/synth"
+)
+
+const (
+	pilotBudget  = 5 * time.Second
+	pilotTimeout = 15 * time.Second
+	pilotRounds  = 5
+)
+
+// Forecast is what a Run of some requests would do.
+type Forecast struct {
+	Estimators []EstimatorForecast
+	// Seconds is the expected time with all workers.
+	Seconds float64
+	// Cells have work to do, and the pilot reached Piloted of them.
+	Cells, Piloted int
+}
+
+// EstimatorForecast counts trials over all cells.
+type EstimatorForecast struct {
+	record.Estimator
+	ToDo, Stored int
+	// Seconds is the time of all its fits, with their share of drawing the data.
+	Seconds float64
+	// Failure is from a pilot fit. After a time-out, Seconds is only a lower bound.
+	Failure *record.Detail
+}
+
+// timing is the mean time of an estimator's pilot fits in one cell.
+type timing struct {
+	cell    synth.Cell
+	seconds float64
+	fits    int
+}
+
+// Forecast times a small pilot, whose records are thrown away.
+func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, error) {
+	var f Forecast
+	cells := r.plan(requests).cells
+	busy := slices.DeleteFunc(slices.Clone(cells), func(c *cellPlan) bool { return slices.Max(c.toDo) == 0 })
+	p := pilot{seed: r.config.Seed, timings: map[record.Identity][]timing{}, failures: map[record.Identity]*record.Detail{}}
+	options := r.config.Host
+	options.Timeout = min(options.Timeout, pilotTimeout)
+	session := host.NewSession(options)
+	defer session.Close()
+	var err error
+	if f.Piloted, err = p.fly(ctx, session, scattered(busy)); err != nil {
+		return f, err
+	}
+
+	jobs := 0
+	for _, c := range cells {
+		jobs += slices.Max(c.toDo)
+		for i, e := range c.estimators {
+			k := slices.IndexFunc(f.Estimators, func(own EstimatorForecast) bool { return own.Identity == e.Identity })
+			if k < 0 {
+				k, f.Estimators = len(f.Estimators), append(f.Estimators, EstimatorForecast{Estimator: e.Estimator, Failure: p.failures[e.Identity]})
+			}
+			own := &f.Estimators[k]
+			own.ToDo, own.Stored = own.ToDo+c.toDo[i], own.Stored+c.trials[i]-c.toDo[i]
+			if c.toDo[i] > 0 {
+				seconds := float64(c.toDo[i]) * p.expected(e.Identity, c.cell)
+				own.Seconds, f.Seconds = own.Seconds+seconds, f.Seconds+seconds
+			}
+		}
+	}
+	f.Cells = len(busy)
+	f.Seconds /= float64(max(1, min(r.config.Workers, jobs, runtime.GOMAXPROCS(0)/max(1, options.Threads))))
+	return f, nil
+}
+
+// scattered reorders cells by their reversed bits, so that any first few are
+// spread over the grid.
+func scattered(cells []*cellPlan) []*cellPlan {
+	var spread []*cellPlan
+	width := bits.Len(uint(len(cells)))
+	for i := range 1 << width {
+		if j := int(bits.Reverse(uint(i)) >> (bits.UintSize - width)); j < len(cells) {
+			spread = append(spread, cells[j])
+		}
+	}
+	return spread
+}
+
+type pilot struct {
+	seed     uint64
+	timings  map[record.Identity][]timing
+	failures map[record.Identity]*record.Detail
+}
+
+// fly fits until the budget is spent, and every estimator with work at least once.
+func (p *pilot) fly(ctx context.Context, session *host.Session, cells []*cellPlan) (reached int, err error) {
+	deadline := time.Now().Add(pilotBudget)
+	for round := range pilotRounds {
+		for _, c := range cells {
+			var due []*host.Estimator
+			for i, e := range c.estimators {
+				if c.toDo[i] > 0 && (time.Now().Before(deadline) || p.timings[e.Identity] == nil) {
+					due = append(due, e)
+				}
+			}
+			if len(due) == 0 {
+				continue
+			}
+			if err := p.trial(ctx, session, job{c.cell, round, due}); err != nil {
+				return reached, err
+			}
+			if round == 0 {
+				reached++
+			}
+		}
+	}
+	return reached, nil
+}
+
+func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
+	start := time.Now()
+	task := host.NewTask(synth.Draw(j.cell, p.seed, j.trial))
+	drawShare := time.Since(start).Seconds() / float64(len(j.estimators))
+	for _, e := range j.estimators {
+		// Starting a process is paid once, so it must not be multiplied by the trials.
+		if err := session.Start(ctx, e); err != nil && !errors.As(err, new(*host.Failure)) {
+			return err
+		}
+		start = time.Now()
+		outcome, err := Fit(ctx, session, e, task)
+		if err != nil {
+			return err
+		}
+		seconds := drawShare + time.Since(start).Seconds()
+		if outcome.Status == record.Failed {
+			p.failures[e.Identity] = outcome.Detail
+		}
+		own := p.timings[e.Identity]
+		i := slices.IndexFunc(own, func(t timing) bool { return t.cell == j.cell })
+		if i < 0 {
+			i, own = len(own), append(own, timing{cell: j.cell})
+		}
+		own[i].fits++
+		own[i].seconds += (seconds - own[i].seconds) / float64(own[i].fits)
+		p.timings[e.Identity] = own
+	}
+	return nil
+}
+
+// expected scales the time in the most similar piloted cell by the work of one
+// assignment and one regression.
+func (p *pilot) expected(e record.Identity, cell synth.Cell) float64 {
+	work := func(c synth.Cell) float64 {
+		n, p, m := float64(c.N), float64(c.P), float64(c.M)
+		if c.M == 1 {
+			return n * (p*p + 100) // assignment is a sort
+		}
+		return n * (p*p + n*m)
+	}
+	gap := func(a, b float64) float64 { return math.Abs(math.Log(min(a, 1e15) / min(b, 1e15))) }
+	distance := func(t timing) float64 {
+		if t.cell == cell {
+			return -1
+		}
+		return gap(work(t.cell), work(cell)) + gap(float64(t.cell.M), float64(cell.M)) + gap(float64(t.cell.SNR), float64(cell.SNR))
+	}
+	nearest := slices.MinFunc(p.timings[e], func(a, b timing) int { return cmp.Compare(distance(a), distance(b)) })
+	return nearest.seconds * work(cell) / work(nearest.cell)
+}

@@ -1,0 +1,177 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unique"
+
+	"github.com/segmentio/encoding/json"
+
+	"github.com/unshuffle/unshuffle/internal/record"
+)
+
+const (
+	maxLineBytes = 16 << 20
+	// outputBudget bounds the plugin output held in memory; the files keep it all.
+	outputBudget = 32 << 20
+)
+
+// Results is the content of some folders.
+type Results struct {
+	Records record.Set
+	// Runs are oldest first.
+	Runs []Run
+
+	versions    map[record.Identity]*Version
+	estimators  map[estimatorText]*Version
+	details     map[string]*record.Detail
+	outputBytes int
+}
+
+type estimatorText struct{ name, params, fingerprint string }
+
+// Read opens results folders, and changes nothing in them. A last line that was
+// cut short is passed over; any other damage is an error with its file and line.
+func Read(dirs ...string) (*Results, error) {
+	r := &Results{versions: map[record.Identity]*Version{}, estimators: map[estimatorText]*Version{}, details: map[string]*record.Detail{}}
+	var recordFiles []string
+	for _, dir := range dirs {
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			return nil, fmt.Errorf("not a results folder: %w", err)
+		}
+		for _, entry := range entries {
+			switch name, path := entry.Name(), filepath.Join(dir, entry.Name()); {
+			case strings.HasPrefix(name, "."): // such as the ._ twins that macOS leaves
+			case strings.HasSuffix(name, recordsSuffix):
+				recordFiles = append(recordFiles, path)
+			case strings.HasSuffix(name, runSuffix):
+				run, err := readRun(path)
+				if err != nil {
+					return nil, err
+				}
+				r.Runs = append(r.Runs, run)
+			}
+		}
+	}
+	slices.SortFunc(r.Runs, func(a, b Run) int { return cmp.Compare(a.ID, b.ID) })
+	for _, run := range r.Runs {
+		if err := r.addRun(run); err != nil {
+			return nil, err
+		}
+	}
+	// Oldest first, so that the order of the folders does not decide between duplicates.
+	slices.SortStableFunc(recordFiles, func(a, b string) int { return cmp.Compare(filepath.Base(a), filepath.Base(b)) })
+	for _, path := range recordFiles {
+		if err := r.readRecords(path); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (r *Results) readRecords(path string) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) && !isLink(path) {
+		return nil // a writer that had nothing to write has just ended
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	lines.Buffer(make([]byte, 64<<10), maxLineBytes)
+	unfinished := false
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		unfinished = atEOF && bytes.IndexByte(data, '\n') < 0
+		return bufio.ScanLines(data, atEOF)
+	})
+	number := 1
+	for ; lines.Scan(); number++ {
+		text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")))
+		if len(text) == 0 || unfinished && wasCutShort(text) {
+			continue
+		}
+		if err := r.addLine(text); errors.Is(err, errNewer) {
+			return fmt.Errorf("%s:%d: %w", path, number, err)
+		} else if err != nil {
+			return fmt.Errorf("%s:%d: damaged record: %.200s; delete that line, and the next run will redo its trial", path, number, err.Error())
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("%s:%d: %w", path, number, err)
+	}
+	return nil
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
+
+// wasCutShort recognises the start of one record, or the zeros that a power cut leaves.
+func wasCutShort(text []byte) bool {
+	text = bytes.TrimRight(text, "\x00")
+	return len(text) == 0 || text[0] == '{' && !json.Valid(text) && !bytes.ContainsAny(text, "\r\x00")
+}
+
+func (r *Results) addLine(text []byte) error {
+	var line Line
+	err := json.Unmarshal(text, &line)
+	if formatErr := checkFormat(line.Format); err == nil || errors.Is(formatErr, errNewer) {
+		err = formatErr
+	}
+	if err != nil {
+		return err
+	}
+	outcome, err := line.outcome()
+	if err := cmp.Or(err, checkCell(line.Cell)); err != nil {
+		return err
+	}
+	version, err := r.version(line.Estimator, line.Run)
+	if err != nil {
+		return err
+	}
+	outcome.Machine = unique.Make(line.Machine)
+	if outcome.Status != record.OK || line.Warnings != nil {
+		outcome.Detail = r.share(line.Detail)
+	}
+	source := record.Source{Generator: line.Generator, Seed: *line.Seed, Cell: line.Cell}
+	r.Records.Add(record.Key{Source: source, Identity: version.Identity}, outcome)
+	return nil
+}
+
+// share keeps one copy of a detail that many records repeat.
+func (r *Results) share(detail record.Detail) *record.Detail {
+	if r.outputBytes > outputBudget {
+		detail.Stderr = ""
+	}
+	id := strings.Join(append([]string{detail.Cause, detail.Message, detail.Stderr}, detail.Warnings...), "\x00")
+	if r.details[id] == nil {
+		r.details[id] = &detail
+		r.outputBytes += len(detail.Stderr)
+	}
+	return r.details[id]
+}
+
+// CheckFolder returns an error unless dir holds results.
+func CheckFolder(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return fmt.Errorf("not a results folder: %w", err)
+	}
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), recordsSuffix) || strings.HasSuffix(entry.Name(), runSuffix) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s holds no results; name a folder that --out wrote", dir)
+}

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/record"
+)
+
+// Series returns what the folders hold, and what their runs asked for and did not
+// finish. It leaves out a plugin's earlier fingerprints unless allVersions is set,
+// and returns those apart.
+func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
+	wanted := map[record.Key]int{}
+	var keys []record.Key
+	sourceOrder := map[record.Source]int{}
+	add := func(key record.Key, trials int) {
+		if _, ok := wanted[key]; !ok {
+			keys = append(keys, key)
+		}
+		if _, ok := sourceOrder[key.Source]; !ok {
+			sourceOrder[key.Source] = len(sourceOrder)
+		}
+		wanted[key] = cmp.Or(trials, wanted[key])
+	}
+	for _, run := range r.Runs {
+		for _, e := range run.Estimators {
+			identity := r.estimators[estimatorText{e.Name, string(e.Params), e.Fingerprint}].Identity
+			for _, cell := range run.Cells {
+				key := record.Key{Source: record.Source{Generator: run.Generator, Seed: run.Seed, Cell: cell}, Identity: identity}
+				if !run.Adaptive {
+					add(key, run.Trials)
+				} else if r.Records.Outcomes(key) != nil {
+					add(key, 0)
+				}
+			}
+		}
+	}
+	for _, key := range r.Records.Keys() {
+		add(key, 0)
+	}
+	slices.SortFunc(keys, func(a, b record.Key) int {
+		return cmp.Or(cmp.Compare(a.Seed, b.Seed), sourceOrder[a.Source]-sourceOrder[b.Source], r.versions[a.Identity].order-r.versions[b.Identity].order)
+	})
+
+	estimators, hidden := r.labelled(allVersions)
+	for _, key := range keys {
+		s := record.Series{Source: key.Source, Estimator: estimators[key.Identity], Outcomes: r.Records.Outcomes(key)}
+		s.Missing = wanted[key] - len(record.Between(s.Outcomes, 0, wanted[key]))
+		if !hidden[key.Identity] {
+			shown = append(shown, s)
+		} else if len(s.Outcomes) > 0 {
+			outdated = append(outdated, s)
+		}
+	}
+	return shown, outdated
+}
+
+// labelled gives each version that is shown a label of its own. The latest keeps
+// the plain one.
+func (r *Results) labelled(allVersions bool) (estimators map[record.Identity]record.Estimator, hidden map[record.Identity]bool) {
+	estimators, hidden = map[record.Identity]record.Estimator{}, map[record.Identity]bool{}
+	taken := map[string]bool{}
+	versions := r.Versions()
+	slices.SortStableFunc(versions, func(a, b *Version) int { return cmp.Compare(b.lastRun, a.lastRun) })
+	for _, v := range versions {
+		e, outdated := v.Estimator, r.Outdated(v)
+		if hidden[v.Identity] = outdated && !allVersions; !hidden[v.Identity] {
+			if outdated {
+				e.Label += "@" + e.Fingerprint
+			}
+			if taken[e.Label] {
+				e.Label = fmt.Sprintf("%s (%s %s %s)", e.Label, e.Name, e.Params, e.Fingerprint)
+			}
+			taken[e.Label] = true
+		}
+		estimators[v.Identity] = e
+	}
+	return estimators, hidden
+}
