@@ -1,10 +1,13 @@
 package main
 
 import (
+	"context"
 	"os"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/catalog"
+	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
 	"github.com/unshuffle/unshuffle/plugins/onestep"
 	"github.com/unshuffle/unshuffle/plugins/oracle"
@@ -37,22 +40,35 @@ func serveHidden(args []string) bool {
 	return false
 }
 
-func newCatalog() (catalog.Catalog, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return catalog.Catalog{}, err
-	}
-	var c catalog.Catalog
+// builtinEstimators lists what a built-in plugin of this name serves, if there is one.
+func builtinEstimators(plugin string) (names []string) {
 	for _, b := range builtins {
-		entry := catalog.Builtin{Name: b.name, Command: []string{self, serveCommand, b.name}}
-		for _, estimator := range b.estimators {
-			info, err := estimator.Describe(nil)
-			if err != nil {
-				return c, err
-			}
-			entry.Estimators = append(entry.Estimators, info.Name)
+		if b.name != plugin {
+			continue
 		}
-		c.Builtins = append(c.Builtins, entry)
+		for _, estimator := range b.estimators {
+			info, _ := estimator.Describe(nil) // defaults are valid
+			names = append(names, info.Name)
+		}
 	}
-	return c, nil
+	return names
+}
+
+func newCatalog() (c catalog.Catalog, err error) {
+	self, err := os.Executable()
+	for _, b := range builtins {
+		c.Builtins = append(c.Builtins, catalog.Builtin{Name: b.name, Estimators: builtinEstimators(b.name), Command: []string{self, serveCommand, b.name}})
+	}
+	return c, err
+}
+
+func resolveEstimators(ctx context.Context, spec study.Spec) ([]*host.Estimator, error) {
+	c, err := newCatalog()
+	if err == nil && spec.Estimators == nil {
+		spec.Estimators, err = parseEstimators(defaultEstimators)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.Resolve(ctx, spec.Estimators)
 }

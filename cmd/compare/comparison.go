@@ -2,47 +2,68 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/unshuffle/unshuffle/internal/host"
-	"github.com/unshuffle/unshuffle/internal/progress"
+	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/summary"
 )
 
-// comparison is the main job.
+// comparison is the main job, whether its study comes from flags or a file.
 type comparison struct {
 	format *string
+	dryRun *bool
 }
 
 func addComparisonFlags(cmd *cobra.Command) comparison {
-	addStudyFlags(cmd.Flags())
-	return comparison{format: addFormatFlag(cmd.Flags(), report.Formats)}
+	flags := cmd.Flags()
+	addStudyFlags(flags)
+	addVersusFlag(flags)
+	flags.String("precision", "", "add trials until recovery is known to this `half-width`, or up to --trials (then 2500)")
+	return comparison{
+		dryRun: flags.Bool("dry-run", false, "time a small pilot, and say what a run would do"),
+		format: addFormatFlag(flags, report.Formats),
+	}
 }
 
 func (c comparison) run(cmd *cobra.Command, file study.Spec) error {
 	if err := report.CheckFormat(*c.format, report.Formats); err != nil {
 		return err
 	}
-	s, estimators, err := prepare(cmd, file)
+	b, err := newBench(cmd, file)
 	if err != nil {
 		return err
 	}
-	display := progress.New(cmd.ErrOrStderr())
-	r := runner.New(runner.Config{Seed: s.Seed, Workers: s.Workers, Host: host.Options{Threads: s.Threads, Timeout: s.Timeout}, Observer: display})
-	var requests []runner.Request
-	for _, cell := range s.Cells {
-		requests = append(requests, runner.Request{Cell: cell, Estimators: estimators, Trials: s.Trials})
+	if err := checkVersus(b.Versus, b.labels()); err != nil {
+		return err
 	}
-	series, runErr := r.Run(cmd.Context(), requests)
-	r.Close()
-	display.Clear()
-	result := summary.Summarize(series, summary.Options{})
-	if err := errors.Join(runErr, report.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), *c.format, result)); err != nil {
+	var requests []runner.Request
+	for _, cell := range b.Cells {
+		requests = append(requests, runner.Request{Cell: cell, Estimators: b.estimators, Trials: b.Trials})
+	}
+	if *c.dryRun {
+		return c.forecast(cmd, b, requests)
+	}
+
+	if err := b.begin(b.Precision > 0); err != nil {
+		return err
+	}
+	var series []record.Series
+	if b.Precision > 0 {
+		series, err = b.runner.RunUntil(cmd.Context(), requests, func(s record.Series) bool { return summary.Precise(s, b.Precision) })
+	} else {
+		series, err = b.runner.Run(cmd.Context(), requests)
+	}
+	err = b.end(err)
+	result := summary.Summarize(series, summary.Options{Versus: b.Versus.Text, Precision: b.Precision, Replay: b.replayCommand})
+	if err := errors.Join(err, report.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), *c.format, result)); err != nil {
 		return err
 	}
 	if labels := result.AlwaysFailed(); len(labels) > 0 {
@@ -51,31 +72,21 @@ func (c comparison) run(cmd *cobra.Command, file study.Spec) error {
 	return nil
 }
 
-// prepare finds everything that is wrong with a study before any work starts.
-func prepare(cmd *cobra.Command, file study.Spec) (*study.Study, []*host.Estimator, error) {
-	flags, err := specFromFlags(cmd.Flags())
+func (c comparison) forecast(cmd *cobra.Command, b *bench, requests []runner.Request) error {
+	if *c.format != report.Table && *c.format != report.Markdown {
+		return fmt.Errorf("--dry-run prints a table or markdown, not %s", *c.format)
+	}
+	b.announceStored()
+	forecast, err := b.runner.Forecast(cmd.Context(), requests)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	s, err := file.Override(flags).Resolve()
-	if err != nil {
-		return nil, nil, err
+	return report.Forecast(forecast, b.Workers, b.Precision > 0).Write(cmd.OutOrStdout(), *c.format)
+}
+
+func checkVersus(versus study.Value, labels []string) error {
+	if versus.Origin == "" || slices.Contains(labels, versus.Text) {
+		return nil
 	}
-	if s.Estimators == nil {
-		if s.Estimators, err = parseEstimators(defaultEstimators); err != nil {
-			return nil, nil, err
-		}
-	}
-	c, err := newCatalog()
-	if err != nil {
-		return nil, nil, err
-	}
-	estimators, err := c.Resolve(cmd.Context(), s.Estimators)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := s.CheckSize(len(estimators)); err != nil {
-		return nil, nil, err
-	}
-	return s, estimators, runner.CheckMemory(s.Cells, len(estimators), min(s.Workers, len(s.Cells)*s.Trials))
+	return versus.Errorf("it must be one of the estimators being compared: %w", suggest.Unknown("label", versus.Text, labels))
 }

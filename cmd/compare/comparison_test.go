@@ -124,7 +124,9 @@ func TestTheTableFitsAHundredColumns(t *testing.T) {
 	require.Equal(t, exitFailed, result.Status)
 	require.Contains(t, result.Stdout, "panic: on purpose")
 	for line := range strings.SplitSeq(result.Stdout, "\n") {
-		require.LessOrEqual(t, utf8.RuneCountInString(line), 100, line)
+		if !strings.Contains(line, "compare replay") { // a command to paste is never broken
+			require.LessOrEqual(t, utf8.RuneCountInString(line), 100, line)
+		}
 	}
 }
 

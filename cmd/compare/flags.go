@@ -65,6 +65,12 @@ func addStudyFlags(flags *pflag.FlagSet) {
 	for _, option := range options {
 		flags.String(option.name, study.DefaultOptions[option.name], option.help)
 	}
+	flags.String("out", "", "keep records in this `folder`, and run only those that it lacks")
+	flags.Bool("retry-failed", false, "run stored failures again")
+}
+
+func addVersusFlag(flags *pflag.FlagSet) {
+	flags.String("versus", "", "add paired differences from the estimator with this `label`")
 }
 
 func addFormatFlag(flags *pflag.FlagSet, formats []string) *string {

@@ -10,6 +10,7 @@ import (
 )
 
 func newRootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "compare",
 		Short: "Compare estimators for shuffled linear regression",
@@ -33,7 +34,7 @@ Comma lists make a grid, with a block of results for each cell.`,
 	})
 	comparison := addComparisonFlags(root)
 	root.RunE = func(cmd *cobra.Command, _ []string) error { return comparison.run(cmd, study.Spec{}) }
-	root.AddCommand(newListCommand())
+	root.AddCommand(newRunCommand(), newReportCommand(), newReplayCommand(), newListCommand())
 	return root
 }
 

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/progress"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/report"
+	"github.com/unshuffle/unshuffle/internal/runner"
+	"github.com/unshuffle/unshuffle/internal/store"
+	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/synth"
+)
+
+// bench is a study with its estimators, its stored results and a runner.
+type bench struct {
+	*study.Study
+	spec       study.Spec
+	estimators []*host.Estimator
+	out        string
+	retry      bool
+	stored     *store.Results
+	runner     *runner.Runner
+	writer     *store.Writer
+	display    *progress.Display
+	stderr     io.Writer
+}
+
+// newBench finds all that is wrong with a study before any work starts. It writes
+// nothing until begin.
+func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
+	flags, err := specFromFlags(cmd.Flags())
+	if err != nil {
+		return nil, err
+	}
+	b := &bench{spec: file.Override(flags), stderr: cmd.ErrOrStderr(), display: progress.New(cmd.ErrOrStderr())}
+	if b.Study, err = b.spec.Resolve(); err != nil {
+		return nil, err
+	}
+	if b.estimators, err = resolveEstimators(cmd.Context(), b.spec); err != nil {
+		return nil, err
+	}
+	if err := b.CheckSize(len(b.estimators)); err != nil {
+		return nil, err
+	}
+	if err := runner.CheckMemory(b.Cells, len(b.estimators), min(b.Workers, len(b.Cells)*b.Trials)); err != nil {
+		return nil, err
+	}
+
+	out, hasOut := flags.Options["out"]
+	b.retry = flags.Options["retry-failed"].Text == "true"
+	if b.out = out.Text; b.out == "" && (hasOut || b.retry) {
+		return nil, errors.New("name the folder of stored results with --out RESULTS")
+	}
+	var dirs []string
+	if _, err := os.Stat(b.out); !errors.Is(err, fs.ErrNotExist) {
+		dirs = append(dirs, b.out)
+	}
+	if b.stored, err = store.Read(dirs...); err != nil {
+		return nil, err
+	}
+	b.runner = runner.New(runner.Config{
+		Seed: b.Seed, Workers: b.Workers, Host: host.Options{Threads: b.Threads, Timeout: b.Timeout},
+		Known: &b.stored.Records, RetryFailed: b.retry, Save: b.save, Observer: b.display,
+	})
+	return b, nil
+}
+
+func (b *bench) save(source record.Source, e record.Estimator, o record.Outcome) error {
+	if b.writer == nil {
+		return nil
+	}
+	return b.writer.Append(source, e, o)
+}
+
+// announceStored names the plugins that were edited since they last ran here, and
+// the failures that will be reused.
+func (b *bench) announceStored() {
+	for _, e := range b.estimators {
+		current := &store.Version{Estimator: e.Estimator, File: e.Plugin.File}
+		for _, old := range b.stored.Versions() {
+			if !current.Revises(old) || b.stored.Outdated(old) || old.Label != e.Label && old.Params != e.Params {
+				continue
+			}
+			if count, _ := b.countStored(old.Identity); count > 0 {
+				fmt.Fprintf(b.stderr, "%s has changed (%s, was %s): its %s from before will be kept but not used\n",
+					report.Printable(e.Label), e.Fingerprint, old.Fingerprint, report.Count(count, "record"))
+			}
+		}
+		if _, failed := b.countStored(e.Identity); failed > 0 && !b.retry {
+			fmt.Fprintf(b.stderr, "%s has %s; --retry-failed runs them again\n", report.Printable(e.Label), report.Count(failed, "stored failure"))
+		}
+	}
+}
+
+// countStored counts an estimator's records among the study's trials.
+func (b *bench) countStored(e record.Identity) (count, failed int) {
+	for _, cell := range b.Cells {
+		key := record.Key{Source: record.Source{Generator: synth.Version, Seed: b.Seed, Cell: cell}, Identity: e}
+		s := record.Series{Outcomes: record.Between(b.stored.Records.Outcomes(key), 0, b.Trials)}
+		count, failed = count+len(s.Outcomes), failed+s.Count(record.Failed)
+	}
+	return count, failed
+}
+
+// begin records the run's provenance. An adaptive run may stop short of its trials.
+func (b *bench) begin(adaptive bool) (err error) {
+	if b.out == "" {
+		return nil
+	}
+	b.announceStored()
+	run := store.Run{
+		Version: version(), StudyText: b.spec.Text,
+		Generator: synth.Version, Seed: b.Seed, Trials: b.Trials, Adaptive: adaptive, Timeout: b.Timeout.String(),
+		Machine: runner.ThisMachine(b.Threads, b.Workers), Cells: b.Cells,
+	}
+	if b.spec.Path != "" {
+		run.Study = filepath.Base(b.spec.Path)
+	}
+	for _, e := range b.estimators {
+		run.Estimators = append(run.Estimators, store.RunEstimator{Estimator: store.NewEstimator(e.Estimator), File: e.Plugin.File})
+	}
+	b.writer, err = store.Create(b.out, run)
+	return err
+}
+
+// end stops the plugins and closes the store. The run is over, with this error.
+func (b *bench) end(runErr error) error {
+	b.runner.Close()
+	b.display.Clear()
+	if b.writer == nil {
+		return runErr
+	}
+	if err := b.writer.Close(); runErr != nil || err != nil {
+		return errors.Join(runErr, err)
+	}
+	fmt.Fprintf(b.stderr, "%s: %s\n", b.out, report.Count(b.display.Recorded, "new record"))
+	return nil
+}
+
+func (b *bench) labels() (labels []string) {
+	for _, e := range b.estimators {
+		labels = append(labels, e.Label)
+	}
+	return labels
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unshuffle/unshuffle/internal/export"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/report"
+	"github.com/unshuffle/unshuffle/internal/store"
+	"github.com/unshuffle/unshuffle/internal/summary"
+)
+
+func newReportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report RESULTS...",
+		Short: "Print stored results; runs no estimator",
+		Example: `  compare report results --versus onestep
+  compare report laptop cluster --estimators onestep,oracle --snr 2,3 --format markdown
+  compare report results --records > records.csv`,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.Var(&listFlag{}, "estimators", "only these labels or names")
+	addFilterFlags(flags)
+	flags.String("cpu", "", "only records from a CPU whose name has this `text`")
+	addVersusFlag(flags)
+	allVersions := flags.Bool("all-versions", false, "also show plugins as they were before an edit")
+	records := flags.Bool("records", false, "write one row for each record, as csv or json")
+	format := addFormatFlag(flags, report.Formats)
+
+	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+		if len(dirs) == 0 {
+			return errors.New("name at least one results folder: " + cmd.UseLine())
+		}
+		if err := report.CheckFormat(*format, report.Formats); err != nil {
+			return err
+		}
+		results, err := readResults(dirs)
+		if err != nil {
+			return err
+		}
+		filter, err := newFilter(flags)
+		if err != nil {
+			return err
+		}
+		series, outdated := results.Series(*allVersions)
+		if series, err = filter.require(series); err != nil {
+			return err
+		}
+		notes := outdatedNotes(filter.apply(outdated))
+		if *records {
+			for _, note := range notes {
+				fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(note))
+			}
+			return writeRecords(cmd, *format, series)
+		}
+		versus := filter.Options["versus"]
+		if err := checkVersus(versus, labelsOf(series)); err != nil {
+			return err
+		}
+		result := summary.Summarize(series, summary.Options{Versus: versus.Text, Replay: func(s record.Series, trial int) string {
+			return replayCommand(dirs, s.Label, s.Source, trial)
+		}})
+		result.Notes = append(result.Notes, notes...)
+		return report.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), *format, result)
+	}
+	return cmd
+}
+
+func readResults(dirs []string) (*store.Results, error) {
+	for _, dir := range dirs {
+		if err := store.CheckFolder(dir); err != nil {
+			return nil, err
+		}
+	}
+	return store.Read(dirs...)
+}
+
+func writeRecords(cmd *cobra.Command, format string, series []record.Series) error {
+	switch {
+	case format == report.JSON:
+		return export.RecordsJSON(cmd.OutOrStdout(), series)
+	case format == report.CSV || !cmd.Flags().Changed("format"):
+		return export.RecordsCSV(cmd.OutOrStdout(), series)
+	default:
+		return fmt.Errorf("--records writes csv or json, not %s", format)
+	}
+}
+
+func outdatedNotes(outdated []record.Series) (notes []string) {
+	for _, label := range labelsOf(outdated) {
+		var fingerprints []string
+		count := 0
+		for _, s := range outdated {
+			if s.Label != label {
+				continue
+			}
+			if count += len(s.Outcomes); !slices.Contains(fingerprints, s.Fingerprint) {
+				fingerprints = append(fingerprints, s.Fingerprint)
+			}
+		}
+		notes = append(notes, fmt.Sprintf("%s: left out %s of earlier versions (%s); --all-versions shows them",
+			label, report.Count(count, "record"), strings.Join(fingerprints, ", ")))
+	}
+	return notes
+}
