@@ -24,6 +24,10 @@ type Builtin struct {
 // Catalog knows where estimators come from.
 type Catalog struct {
 	Builtins []Builtin
+	// Bridge starts the plugin for scripts, once an interpreter and a script are added.
+	Bridge []string
+	// Interpreters holds those that the user named, by the language's Setting.
+	Interpreters map[string]string
 }
 
 // Resolve starts each plugin once, has it validate its parameters, and stops it.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/bridge"
 	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
@@ -32,6 +33,16 @@ func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) 
 	if strings.Contains(path, "/") {
 		plugin, err = c.file(spec.within(path))
 		return plugin, only, err
+	}
+	installed := OnPath()
+	if file, err := findInstalled(installed, path); err != nil {
+		return plugin, "", err
+	} else if file != "" {
+		plugin, err = c.file(file)
+		return plugin, only, err
+	}
+	for _, p := range installed {
+		names = append(names, p.Name)
 	}
 	if name, rest, ok := strings.Cut(path, ":"); ok {
 		return plugin, "", fmt.Errorf("%q is no parameter; write %s:NAME=VALUE", rest, name)
@@ -65,7 +76,11 @@ func (c Catalog) file(path string) (host.Plugin, error) {
 	case err != nil:
 		return host.Plugin{}, err
 	case !stat.Mode().IsRegular() || filepath.Ext(path) == ".go":
-		return host.Plugin{}, errors.New("not a plugin: name a program; build a Go plugin with go build first")
+		return host.Plugin{}, errors.New("not a plugin: name a .py or .R script, or a program; build a Go plugin with go build first")
+	}
+	if language := bridge.LanguageOf(path); language != nil {
+		interpreter, err := language.Interpreter(c.Interpreters[language.Setting])
+		return host.Plugin{Command: slices.Concat(c.Bridge, []string{interpreter, path}), File: path}, err
 	}
 	return host.Plugin{Command: []string{path}, File: path}, nil
 }

@@ -109,7 +109,7 @@ func (p Plugin) fingerprint(info *wire.Info) (string, error) {
 	for _, path := range append([]string{p.File}, info.Sources...) {
 		sum, err := hashFile(path)
 		if err != nil {
-			return "", err
+			return "", fmt.Errorf("cannot hash the plugin's files: %w", err)
 		}
 		all.Write(sum)
 	}

@@ -183,7 +183,9 @@ func (p *process) call(ctx context.Context, timeout time.Duration, request func(
 			failure.Message = line
 		}
 		return failure
+	case code == codes.Aborted: // a process behind the plugin died
+		return p.fail(record.CauseCrash, status.Convert(err).Message())
 	default:
-		return p.fail(record.CauseError, status.Convert(err).Message())
+		return p.fail(record.CauseError, clip(status.Convert(err).Message()))
 	}
 }

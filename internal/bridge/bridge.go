@@ -1,0 +1,122 @@
+// Package bridge is the plugin that serves a Python or R script. It keeps the
+// user's interpreter alive and talks to a small driver in it over a pipe.
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+var infoKeys = []string{"name", "summary", "citation", "needs", "sources"}
+
+// Serve offers the script, given by its absolute path, to the host.
+func Serve(interpreter, script string) {
+	s := &server{language: LanguageOf(script), script: script}
+	s.load = sync.OnceValue(func() error { return s.start(interpreter) })
+	wire.Serve(s)
+}
+
+// server relies on the host making one call at a time.
+type server struct {
+	wire.UnimplementedEstimatorServer
+	language *Language
+	script   string
+	// load waits for the first call, so that its errors can reach the host.
+	load      func() error
+	driver    *interpreter
+	signature signature
+	imported  []string
+}
+
+func (s *server) start(interpreter string) error {
+	folder, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	if s.driver, err = startInterpreter(s.language.command(interpreter)); err != nil {
+		return err
+	}
+	response, err := s.driver.ask("load", textField("script", s.script), textField("folder", folder))
+	if err != nil {
+		return err
+	}
+	s.imported = response.texts("imported")
+	s.signature, err = newSignature(response.texts("names"), response.texts("types"), response.texts("defaults"))
+	return err
+}
+
+func (s *server) List(ctx context.Context, _ *wire.ListRequest) (*wire.ListResponse, error) {
+	info, err := s.Describe(ctx, &wire.DescribeRequest{})
+	return &wire.ListResponse{Estimators: []*wire.Info{info}}, err
+}
+
+func (s *server) Describe(_ context.Context, request *wire.DescribeRequest) (*wire.Info, error) {
+	if err := s.load(); err != nil {
+		return nil, err
+	}
+	arguments, err := s.signature.arguments(request.Params)
+	if err != nil {
+		return nil, err
+	}
+	declared, err := s.driver.ask("describe", arguments...)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range declared {
+		if !slices.Contains(infoKeys, f.name) {
+			return nil, suggest.Unknown("key of INFO", f.name, infoKeys)
+		}
+		if len(f.numbers) > 0 {
+			return nil, errors.New("INFO's " + f.name + " must be text")
+		}
+	}
+	file := filepath.Base(s.script)
+	info := &wire.Info{
+		Name:    cmp.Or(declared.text("name"), strings.TrimSuffix(file, filepath.Ext(file))),
+		Summary: cmp.Or(declared.text("summary"), "A script in "+s.language.Name), Citation: declared.text("citation"),
+		Parameters: s.signature.declared(), Sources: s.sources(declared.texts("sources")),
+	}
+	wanted := s.signature.truth
+	if f, ok := declared.find("needs"); ok {
+		wanted = f.texts
+	}
+	info.Needs, err = s.signature.needs(wanted)
+	return info, err
+}
+
+// sources are the declared files, and those beside the script that it loaded.
+func (s *server) sources(declared []string) (paths []string) {
+	for _, path := range slices.Concat(declared, s.imported) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(s.script), path)
+		}
+		if !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (s *server) Fit(_ context.Context, request *wire.FitRequest) (*wire.FitResponse, error) {
+	if err := s.load(); err != nil {
+		return nil, err
+	}
+	arguments, err := s.signature.arguments(request.Params)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := s.driver.ask("fit", append(problemFields(request, s.language.firstRow), arguments...)...)
+	if err != nil {
+		return nil, err
+	}
+	return decodeAnswer(answer, request, s.language.firstRow)
+}

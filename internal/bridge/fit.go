@@ -1,0 +1,121 @@
+package bridge
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+var answerKeys = []string{
+	"permutation", "coefficients", "iterations", "converged", "warnings",
+	"moved_share", "in_place", "standard_errors", "not_applicable",
+}
+
+// problemFields names truth as fit's arguments do. The dotted names are the driver's.
+func problemFields(request *wire.FitRequest, firstRow int) []field {
+	matrix := func(name string, m *wire.Matrix) field {
+		return field{name: name, kind: kindFloat, dims: []int{int(m.Rows), int(m.Cols)}, numbers: m.Data}
+	}
+	fields := []field{matrix(".x", request.X), matrix(".y", request.Y), numberField(".seed", kindWhole, nil, float64(request.Seed))}
+	truth := request.Truth
+	if truth.B != nil {
+		fields = append(fields, matrix("B", truth.B))
+	}
+	if truth.Permutation != nil {
+		rows := make([]float64, len(truth.Permutation.Rows))
+		for i, j := range truth.Permutation.Rows {
+			rows[i] = float64(int(j) + firstRow)
+		}
+		fields = append(fields, numberField("permutation", kindWhole, []int{len(rows)}, rows...))
+	}
+	if truth.Sigma != nil {
+		fields = append(fields, numberField("sigma", kindFloat, nil, *truth.Sigma))
+	}
+	if truth.H != nil {
+		fields = append(fields, numberField("h", kindWhole, nil, float64(*truth.H)))
+	}
+	return fields
+}
+
+// decodeAnswer checks what the wire cannot carry. The host checks the rest.
+func decodeAnswer(answer message, request *wire.FitRequest, firstRow int) (*wire.FitResponse, error) {
+	r := &wire.FitResponse{Converged: true} // iterations alone do not claim that a cap was hit
+	for _, f := range answer {
+		err := f.checkForm()
+		if err != nil {
+			return nil, err
+		}
+		switch f.name {
+		case ".seconds":
+			r.Seconds = f.values()[0]
+		case "permutation":
+			r.Permutation, err = f.permutation(firstRow)
+		case "coefficients":
+			r.Coefficients, err = f.matrix(request.X.Cols, request.Y.Cols)
+		case "standard_errors":
+			r.StandardErrors, err = f.matrix(request.X.Cols, request.Y.Cols)
+		case "iterations":
+			r.Iterations = int64(f.values()[0])
+		case "converged":
+			r.Converged = f.values()[0] != 0
+		case "moved_share":
+			r.MovedShare = &f.values()[0]
+		case "in_place":
+			r.InPlace = f.values()
+		case "warnings":
+			r.Warnings = f.texts
+		case "not_applicable":
+			r.NotApplicable = strings.Join(f.texts, " ")
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (f field) checkForm() error {
+	wantsText := f.name == "warnings" || f.name == "not_applicable"
+	switch {
+	case f.name != ".seconds" && !slices.Contains(answerKeys, f.name):
+		return fmt.Errorf("fit returned an %w", suggest.Unknown("key", f.name, answerKeys))
+	case wantsText && len(f.numbers) > 0:
+		return fmt.Errorf("fit's %s must be text", f.name)
+	case !wantsText && f.kind == kindText:
+		return fmt.Errorf("fit's %s must be numbers", f.name)
+	case slices.Contains([]string{"iterations", "converged", "moved_share"}, f.name) && len(f.numbers) != 8:
+		return fmt.Errorf("fit's %s must be a single value", f.name)
+	}
+	return nil
+}
+
+func (f field) permutation(firstRow int) (*wire.Permutation, error) {
+	values := f.values()
+	if len(f.dims) > 1 && slices.Max(f.dims) != len(values) {
+		return nil, fmt.Errorf("the permutation has the shape %v; return one row of X for each row of Y, not a matrix", f.dims)
+	}
+	rows := make([]int64, len(values))
+	for i, v := range values {
+		if v != math.Trunc(v) || math.Abs(v) > 1<<53 {
+			return nil, fmt.Errorf("the permutation holds %v, which is no row number", v)
+		}
+		rows[i] = int64(v) - int64(firstRow)
+	}
+	return &wire.Permutation{Rows: rows}, nil
+}
+
+// matrix accepts a plain vector where only one shape is possible.
+func (f field) matrix(p, m uint32) (*wire.Matrix, error) {
+	switch {
+	case len(f.dims) == 2:
+		return &wire.Matrix{Rows: uint32(f.dims[0]), Cols: uint32(f.dims[1]), Data: f.numbers}, nil
+	case len(f.dims) < 2 && min(p, m) == 1 && len(f.numbers) == int(8*p*m):
+		return &wire.Matrix{Rows: p, Cols: m, Data: f.numbers}, nil
+	default:
+		return nil, fmt.Errorf("the %s have the shape %v, and must be a p×m = %d×%d matrix", f.name, f.dims, p, m)
+	}
+}
