@@ -1,0 +1,10 @@
+# What the script tests, the peer benchmarks and their linters need.
+channels: [conda-forge]
+dependencies:
+  - python=3.12.15
+  - numpy=2.5.4
+  - scipy=1.18.1
+  - ruff=0.16.9
+  - mypy=1.20.0
+  - r-base=4.5.3
+  - r-lintr=3.3.0_1

@@ -1,0 +1,88 @@
+// Package scaffold writes a working estimator for a plugin author to edit.
+package scaffold
+
+import (
+	"embed"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/suggest"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// Languages lists what New accepts.
+var Languages = []string{"go", "python", "r"}
+
+// For each language: the plugin's file, and the commands that build and test it.
+var layouts = map[string]struct {
+	plugin string
+	steps  []string
+}{
+	"go":     {"NAME", []string{"go test", "go build"}},
+	"python": {"NAME.py", []string{"python3 test_NAME.py"}},
+	"r":      {"NAME.R", []string{"Rscript test_NAME.R"}},
+}
+
+var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+
+// New writes the files into dir, and returns the commands to try there. A Go
+// module builds against the checkout. It writes nothing if one of them exists.
+func New(language, dir, checkout string) (steps []string, err error) {
+	layout, ok := layouts[language]
+	if !ok {
+		return nil, suggest.Unknown("--lang", language, Languages)
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	name := strings.Trim(unsafeInName.ReplaceAllString(filepath.Base(dir), "_"), "_-")
+	if name == "" {
+		name = "mine"
+	}
+	plugin := "./" + strings.ReplaceAll(layout.plugin, "NAME", name)
+	fill := strings.NewReplacer("NAME", name, "PLUGIN", plugin, ".tmpl", "")
+
+	files := map[string][]byte{}
+	if language == "go" {
+		if files, err = goModule(name, checkout); err != nil {
+			return nil, err
+		}
+	}
+	entries, _ := templates.ReadDir("templates/" + language) // embedded
+	sources := []string{"study.yaml"}
+	for _, entry := range entries {
+		sources = append(sources, path.Join(language, entry.Name()))
+	}
+	for _, source := range sources {
+		text, _ := templates.ReadFile("templates/" + source)
+		files[fill.Replace(path.Base(source))] = []byte(fill.Replace(string(text)))
+	}
+	for _, step := range slices.Concat(layout.steps, []string{"compare plugin test PLUGIN", "compare run study.yaml", "compare check study.yaml"}) {
+		steps = append(steps, fill.Replace(step))
+	}
+	return steps, writeAll(dir, files)
+}
+
+func writeAll(dir string, files map[string][]byte) error {
+	for name := range files {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return fmt.Errorf("%s exists already; name a new folder", filepath.Join(dir, name))
+		}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
