@@ -23,27 +23,32 @@ const (
 )
 
 var (
-	fileKeys  = []string{"data", "estimators", "seed", "trials", "precision", "versus", "workers", "threads", "timeout"}
+	fileKeys  = []string{"data", "estimators", "claims", "alpha", "seed", "trials", "precision", "versus", "workers", "threads", "timeout", "python", "rscript"}
 	wholeAxes = []string{"n", "p", "m", "h", "block"}
 	yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
 // Load reads a study file. Errors give the file and line.
 func Load(path string) (Spec, error) {
-	spec := Spec{Path: path, Options: map[string]Value{}}
 	file, err := os.Open(path)
 	if err != nil {
-		return spec, err
+		return Spec{}, err
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 	if err != nil {
-		return spec, err
+		return Spec{}, err
 	}
 	if len(text) > maxFileBytes {
-		return spec, fmt.Errorf("%s: a study file may have at most 1 MiB", path)
+		return Spec{}, fmt.Errorf("%s: a study file may have at most 1 MiB", path)
 	}
-	root, err := parse(path, text)
+	return Parse(path, text)
+}
+
+// Parse reads the text of the study file at path.
+func Parse(path string, text []byte) (Spec, error) {
+	spec := Spec{Path: path, Options: map[string]Value{}}
+	root, err := rootNode(path, text)
 	if err != nil {
 		return spec, err
 	}
@@ -57,6 +62,10 @@ func Load(path string) (Spec, error) {
 			spec.Grids, err = field.grids()
 		case "estimators":
 			spec.Estimators, err = field.estimators()
+		case "claims":
+			spec.Claims, err = field.claims()
+		case "python", "rscript":
+			spec.Options[field.key], err = field.program()
 		default:
 			spec.Options[field.key], err = field.value()
 		}
@@ -69,7 +78,7 @@ func Load(path string) (Spec, error) {
 	return spec, err
 }
 
-func parse(path string, text []byte) (root node, err error) {
+func rootNode(path string, text []byte) (root node, err error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for {
 		var document yaml.Node

@@ -31,12 +31,12 @@ var refinements = []struct{ axis, kindAxis, kind string }{
 }
 
 // cells expands grids in order, listing a repeated cell once.
-func cells(grids []Grid) (all []synth.Cell, err error) {
+func cells(grids []Grid) (all []synth.Cell, sizes map[synth.Cell]string, err error) {
 	count := 0.0
 	grids = slices.Clone(grids)
 	for i, grid := range grids {
 		if grids[i], err = grid.completed(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		size := 1.0
 		for _, values := range grids[i] {
@@ -45,22 +45,22 @@ func cells(grids []Grid) (all []synth.Cell, err error) {
 		count += size
 	}
 	if count > MaxCells {
-		return nil, fmt.Errorf("the grid has %.0f cells, and the limit is %d; list fewer values", count, MaxCells)
+		return nil, nil, fmt.Errorf("the grid has %.0f cells, and the limit is %d; list fewer values", count, MaxCells)
 	}
-	seen := map[synth.Cell]bool{}
+	sizes = map[synth.Cell]string{}
 	for _, grid := range grids {
 		err := grid.each(point{}, 0, func(p point) error {
 			cell, err := p.cell()
-			if err == nil && !seen[cell] {
-				seen[cell], all = true, append(all, cell)
+			if err == nil && sizes[cell] == "" {
+				sizes[cell], all = fmt.Sprintln(p["p"].Text, p["m"].Text, p["h"].Text, p["block"].Text), append(all, cell)
 			}
 			return err
 		})
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return all, nil
+	return all, sizes, nil
 }
 
 // completed fills in the axes that are left out. A refinement implies its kind.

@@ -2,7 +2,9 @@ package study
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -86,6 +88,15 @@ func (n node) value() (Value, error) {
 		return Value{}, n.errorf("%s has no value", n.key)
 	}
 	return Value{n.Value, n.position() + ": " + n.key}, nil
+}
+
+// program reads a name on PATH, or a path from the file's folder.
+func (n node) program() (Value, error) {
+	v, err := n.value()
+	if err == nil && strings.Contains(v.Text, "/") && !filepath.IsAbs(v.Text) {
+		v.Text, err = filepath.Abs(filepath.Join(filepath.Dir(n.file), v.Text))
+	}
+	return v, err
 }
 
 // values reads a value, a range, or a list of either. Whole rounds ranges.

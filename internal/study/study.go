@@ -22,7 +22,7 @@ const (
 )
 
 // DefaultOptions holds the settings that a study leaves out.
-var DefaultOptions = map[string]string{"seed": "1", "trials": "100", "threads": "1", "timeout": "5m"}
+var DefaultOptions = map[string]string{"seed": "1", "trials": "100", "threads": "1", "timeout": "5m", "alpha": "0.01"}
 
 // Spec is a study as written, before it is checked.
 type Spec struct {
@@ -30,6 +30,7 @@ type Spec struct {
 	Path, Text string
 	Grids      []Grid
 	Estimators []catalog.Spec
+	Claims     []Claim
 	Options    map[string]Value
 }
 
@@ -45,6 +46,11 @@ type Study struct {
 	Precision float64
 	// Versus names the estimator to compare the others with; its Text may be "".
 	Versus Value
+	Claims []Claim
+	// Alpha bounds the chance of any wrong verdict on the claims.
+	Alpha float64
+
+	sizes map[synth.Cell]string // p, m, h and block as they were written
 }
 
 // Override returns the spec with whatever flags set in place of its own. Flags
@@ -76,7 +82,11 @@ func (s Spec) Override(flags Spec) Spec {
 
 // Resolve checks every value and expands the grids.
 func (s Spec) Resolve() (*Study, error) {
-	study := &Study{Versus: s.Options["versus"]}
+	study := &Study{Versus: s.Options["versus"], Claims: s.Claims}
+	alpha := s.option("alpha", DefaultOptions["alpha"])
+	if study.Alpha = alpha.Float(); !(study.Alpha >= 1e-9 && study.Alpha < 0.5) {
+		return nil, alpha.Errorf("use a chance from 1e-9 to below 0.5, such as 0.01")
+	}
 	seed, err := s.option("seed", DefaultOptions["seed"]).Int(0, maxSeed)
 	if err != nil {
 		return nil, err
@@ -102,7 +112,7 @@ func (s Spec) Resolve() (*Study, error) {
 	if study.Timeout, err = time.ParseDuration(timeout.Text); err != nil || study.Timeout <= 0 {
 		return nil, timeout.Errorf("use a time with its unit, such as 30s or 5m")
 	}
-	study.Cells, err = cells(s.Grids)
+	study.Cells, study.sizes, err = cells(s.Grids)
 	return study, err
 }
 

@@ -16,6 +16,9 @@ type Value struct {
 	Origin string
 }
 
+// IsSet reports whether the user wrote the setting.
+func (v Value) IsSet() bool { return v.Origin != "" }
+
 // Errorf names the value before the cause.
 func (v Value) Errorf(format string, args ...any) error {
 	text := v.Text

@@ -2,6 +2,7 @@ package synth
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -81,9 +82,18 @@ func (c Cell) Settings() []Setting {
 }
 
 // String gives the Settings for people to read.
-func (c Cell) String() string {
+func (c Cell) String() string { return Describe(c.Settings()) }
+
+// Position is the value of a numeric axis, or 0 where the cell does not use it.
+func (c Cell) Position(axis string) float64 {
+	v, _ := strconv.ParseFloat(c.Values()[slices.Index(Axes, axis)], 64)
+	return v
+}
+
+// Describe lists settings for people to read.
+func Describe(settings []Setting) string {
 	var parts []string
-	for _, s := range c.Settings() {
+	for _, s := range settings {
 		parts = append(parts, strings.Replace(s.Axis, "snr", "SNR", 1)+" "+s.Value)
 	}
 	return strings.Join(parts, ", ")

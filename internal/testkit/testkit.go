@@ -21,6 +21,7 @@ import (
 const (
 	Compare = "cmd/compare"
 	Faulty  = "internal/testkit/faulty"
+	Broken  = "internal/testkit/testdata/broken"
 	OneStep = "internal/testkit/testdata/onestep"
 )
 

@@ -1,0 +1,110 @@
+package claims
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/record"
+)
+
+// firstLook is the number of trials at which looks begin; they then double.
+const firstLook = 50
+
+// Need asks for a side's trials 0 to Trials−1.
+type Need struct {
+	Side
+	Trials int
+}
+
+// Source returns a series for each need, in order.
+type Source func([]Need) ([]record.Series, error)
+
+func looks(limit int) (at []int) {
+	for trials := firstLook; trials < limit; trials *= 2 {
+		at = append(at, trials)
+	}
+	return append(at, limit)
+}
+
+// Run looks at ever more trials until every claim is decided or out of trials.
+// After an error the comparisons hold what their last look found.
+func (p *Plan) Run(source Source) error {
+	comparisons := 0
+	for _, c := range p.Claims {
+		comparisons += len(c.Comparisons)
+	}
+	for look := 0; ; look++ {
+		due, needs := p.due(look)
+		if len(due) == 0 {
+			return nil
+		}
+		series, err := source(needs)
+		if err != nil {
+			return err
+		}
+		found := map[Side]record.Series{}
+		for i, need := range needs {
+			found[need.Side] = series[i]
+		}
+		for _, d := range due {
+			sample, err := d.sample(found)
+			if err != nil {
+				return fmt.Errorf("%s: %w", d.claim.Origin, err)
+			}
+			d.Result = sample.judge(p.Alpha/float64(comparisons), d.limit)
+		}
+	}
+}
+
+// pending is a comparison with a look to come.
+type pending struct {
+	*Comparison
+	claim  *Claim
+	trials int
+}
+
+func (p *Plan) due(look int) (due []pending, needs []Need) {
+	index := map[Side]int{}
+	need := func(side Side, trials int) {
+		if _, ok := index[side]; !ok {
+			index[side], needs = len(needs), append(needs, Need{Side: side})
+		}
+		needs[index[side]].Trials = max(needs[index[side]].Trials, trials)
+	}
+	for _, c := range p.Claims {
+		if c.Verdict() == Fails {
+			continue
+		}
+		for _, k := range c.Comparisons {
+			if at := looks(k.limit); k.Verdict == Undecided && look < len(at) {
+				due = append(due, pending{k, c, at[look]})
+				if need(k.Own, at[look]); k.Rival != nil && k.stored == nil {
+					need(*k.Rival, at[look])
+				}
+			}
+		}
+	}
+	return due, needs
+}
+
+// sample takes the first trials, however many are stored.
+func (d pending) sample(found map[Side]record.Series) (sample, error) {
+	s := sample{claim: d.claim, bound: d.Bound, trials: d.trials, sides: []record.Series{found[d.Own]}}
+	if d.stored != nil {
+		s.sides = append(s.sides, *d.stored)
+		s.sides[1].Label = "the baseline"
+	} else if d.Rival != nil {
+		s.sides = append(s.sides, found[*d.Rival])
+	}
+	for i := range s.sides {
+		side := &s.sides[i]
+		side.Outcomes = record.Between(side.Outcomes, 0, d.trials)
+		if k := slices.IndexFunc(side.Outcomes, func(o record.Outcome) bool { return o.Status == record.NotApplicable }); k >= 0 {
+			return s, fmt.Errorf("%s is not applicable in (%v): %s", side.Label, side.Cell, side.Outcomes[k].Detail.Message)
+		}
+		if !side.Measures(d.claim.Metric) {
+			return s, fmt.Errorf("%s returns nothing that %v measures", side.Label, d.claim.Metric)
+		}
+	}
+	return s, nil
+}

@@ -1,0 +1,149 @@
+package study
+
+import (
+	"math"
+	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/suggest"
+)
+
+// Baseline, as a claim's rival, means the same estimator's stored results.
+const Baseline = "baseline"
+
+// TimeRatio is the metric of claims on one estimator's time over another's.
+const TimeRatio = "time_ratio"
+
+var (
+	claimKeys   = []string{"name", "where", "estimator", "versus", "metric", "at_least", "at_most", "rises_with", "falls_with", "no_worse_than", "margin"}
+	numericAxes = []string{"n", "p", "m", "h", "snr", "design_df", "rho", "stable_rank", "noise_df", "block"}
+)
+
+// Claim is a statement about a metric in some cells.
+type Claim struct {
+	Name string
+	// Origin is the file and line.
+	Origin string
+	Where  Grid
+	// Versus and Along may be unset, and are never both set.
+	Estimator, Versus, Along Value
+	Metric                   record.Metric
+	// Ratio makes it a claim on time over the rival's time, not on the difference.
+	Ratio  bool
+	Bounds []Bound
+}
+
+// Bound is a limit on the metric, or on its difference from a rival or from the
+// previous value along an axis.
+type Bound struct {
+	Value   float64
+	AtLeast bool
+}
+
+func (n node) claims() (claims []Claim, err error) {
+	items, err := n.items()
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range items {
+		item.key = "a claim"
+		claim, err := item.claim()
+		if err != nil {
+			return nil, err
+		}
+		claims = append(claims, claim)
+	}
+	return claims, nil
+}
+
+func (n node) claim() (Claim, error) {
+	c := Claim{Origin: n.position()}
+	fields, err := n.fields(claimKeys)
+	if err != nil {
+		return c, err
+	}
+	set := map[string]Value{}
+	for _, field := range fields {
+		if field.key == "where" {
+			c.Where, err = field.grid()
+		} else {
+			set[field.key], err = field.value()
+		}
+		if err != nil {
+			return c, err
+		}
+	}
+	c.Name, c.Estimator, c.Versus = set["name"].Text, set["estimator"], set["versus"]
+	if !c.Estimator.IsSet() || !set["metric"].IsSet() {
+		return c, n.errorf("a claim needs an estimator and a metric")
+	}
+	var known bool
+	if c.Metric, known = record.ParseMetric(set["metric"].Text); set["metric"].Text == TimeRatio {
+		c.Metric, c.Ratio = record.Seconds, true
+	} else if !known {
+		return c, set["metric"].Errorf("%w", suggest.Unknown("metric", set["metric"].Text, append(slices.Clone(record.MetricNames), TimeRatio)))
+	}
+	if err := c.setKind(n, set); err != nil {
+		return c, err
+	}
+	if c.Ratio && !c.Versus.IsSet() {
+		return c, n.errorf("a claim on %s needs versus, and at_least or at_most", TimeRatio)
+	}
+	return c, nil
+}
+
+func (c *Claim) setKind(n node, set map[string]Value) error {
+	has := func(keys ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return set[key].IsSet() })
+	}
+	kinds := []bool{has("at_least", "at_most"), has("rises_with"), has("falls_with"), has("no_worse_than")}
+	switch {
+	case len(slices.DeleteFunc(kinds, func(used bool) bool { return !used })) != 1:
+		return n.errorf("a claim needs exactly one of: at_least or at_most (or both), rises_with, falls_with, no_worse_than")
+	case has("margin") != has("no_worse_than"):
+		return n.errorf("no_worse_than and margin go together, as in {no_worse_than: baseline, margin: 0.05}")
+	case has("at_least", "at_most"):
+		return c.setBounds(set["at_least"], set["at_most"])
+	case has("versus") || c.Ratio:
+		return n.errorf("versus and %s go only with at_least or at_most", TimeRatio)
+	case has("no_worse_than"):
+		margin := set["margin"].Float()
+		if !(margin > 0 && margin < c.Metric.Ceiling()) {
+			return set["margin"].Errorf("use a number above 0 and below %v, in the units of %v", c.Metric.Ceiling(), c.Metric)
+		}
+		if c.Versus, c.Bounds = set["no_worse_than"], []Bound{{Value: margin}}; c.Metric == record.Recovery {
+			c.Bounds = []Bound{{Value: -margin, AtLeast: true}}
+		}
+		return nil
+	}
+	if c.Along, c.Bounds = set["falls_with"], []Bound{{}}; has("rises_with") {
+		c.Along, c.Bounds = set["rises_with"], []Bound{{AtLeast: true}}
+	}
+	_, err := c.Along.oneOf(numericAxes...)
+	return err
+}
+
+// setBounds refuses a bound at the edge of the metric's range, which either cannot
+// fail or cannot be shown by any number of trials.
+func (c *Claim) setBounds(atLeast, atMost Value) error {
+	lowest, highest := 0.0, c.Metric.Ceiling()
+	if c.Versus.IsSet() && !c.Ratio {
+		lowest = -highest
+	}
+	for i, v := range []Value{atLeast, atMost} {
+		if !v.IsSet() {
+			continue
+		}
+		if number := v.Float(); !(number > lowest && number < highest) {
+			if math.IsInf(highest, 1) {
+				return v.Errorf("use a finite number above %v", lowest)
+			}
+			return v.Errorf("use a share strictly between %v and %v, such as 0.95; no number of trials can test the ends", lowest, highest)
+		}
+		c.Bounds = append(c.Bounds, Bound{v.Float(), i == 0})
+	}
+	if len(c.Bounds) == 2 && c.Bounds[0].Value >= c.Bounds[1].Value {
+		return atMost.Errorf("it must be above at_least")
+	}
+	return nil
+}
