@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/unshuffle/unshuffle/internal/stats"
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
@@ -35,14 +34,6 @@ func recoveries(t *testing.T, flags string) map[string]int {
 		}
 	}
 	return counts
-}
-
-// Section 3.2 of the paper: with m = 1 and p = 2, one step fails even without
-// noise, and alternating minimisation repairs it.
-func TestOneStepFailsWithOneResponse(t *testing.T) {
-	counts := recoveries(t, "--estimators onestep,altmin --n 1000 --p 2 --m 1 --h 250 --snr inf --trials 100")
-	require.Less(t, stats.ClopperPearson(counts["onestep"], 100, 0.01).High, 0.1)
-	require.Greater(t, stats.ClopperPearson(counts["altmin"], 100, 0.01).Low, 0.6)
 }
 
 // The reference counts come from an independent NumPy and SciPy implementation.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -151,4 +152,17 @@ func (b *bench) labels() (labels []string) {
 		labels = append(labels, e.Label)
 	}
 	return labels
+}
+
+func (b *bench) labelled(label string) *host.Estimator {
+	return b.estimators[slices.Index(b.labels(), label)]
+}
+
+// inputs are the files that no output may replace.
+func (b *bench) inputs() []string {
+	files := []string{b.spec.Path}
+	for _, e := range b.estimators {
+		files = append(append(files, e.Plugin.File), e.Info.Sources...)
+	}
+	return files
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/bridge"
 	"github.com/unshuffle/unshuffle/internal/catalog"
 	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/study"
@@ -14,8 +15,11 @@ import (
 	"github.com/unshuffle/unshuffle/plugins/twostage"
 )
 
-// serveCommand is the hidden subcommand by which compare becomes a plugin.
-const serveCommand = "__plugin"
+// The hidden subcommands by which compare becomes a plugin.
+const (
+	serveCommand  = "__plugin"
+	bridgeCommand = "__script"
+)
 
 const defaultEstimators = "onestep,altmin,twostage,oracle"
 
@@ -31,6 +35,10 @@ var builtins = []struct {
 
 // serveHidden serves a plugin if args ask for one, and reports whether they did.
 func serveHidden(args []string) bool {
+	if len(args) == 3 && args[0] == bridgeCommand {
+		bridge.Serve(args[1], args[2])
+		return true
+	}
 	for _, b := range builtins {
 		if len(args) == 2 && args[0] == serveCommand && args[1] == b.name {
 			framework.Serve(b.estimators...)
@@ -54,8 +62,12 @@ func builtinEstimators(plugin string) (names []string) {
 	return names
 }
 
-func newCatalog() (c catalog.Catalog, err error) {
+func newCatalog(spec study.Spec) (c catalog.Catalog, err error) {
 	self, err := os.Executable()
+	c.Bridge, c.Interpreters = []string{self, bridgeCommand}, map[string]string{}
+	for _, language := range bridge.Languages {
+		c.Interpreters[language.Setting] = spec.Options[language.Setting].Text
+	}
 	for _, b := range builtins {
 		c.Builtins = append(c.Builtins, catalog.Builtin{Name: b.name, Estimators: builtinEstimators(b.name), Command: []string{self, serveCommand, b.name}})
 	}
@@ -63,7 +75,7 @@ func newCatalog() (c catalog.Catalog, err error) {
 }
 
 func resolveEstimators(ctx context.Context, spec study.Spec) ([]*host.Estimator, error) {
-	c, err := newCatalog()
+	c, err := newCatalog(spec)
 	if err == nil && spec.Estimators == nil {
 		spec.Estimators, err = parseEstimators(defaultEstimators)
 	}

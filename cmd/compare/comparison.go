@@ -85,7 +85,7 @@ func (c comparison) forecast(cmd *cobra.Command, b *bench, requests []runner.Req
 }
 
 func checkVersus(versus study.Value, labels []string) error {
-	if versus.Origin == "" || slices.Contains(labels, versus.Text) {
+	if !versus.IsSet() || slices.Contains(labels, versus.Text) {
 		return nil
 	}
 	return versus.Errorf("it must be one of the estimators being compared: %w", suggest.Unknown("label", versus.Text, labels))

@@ -2,10 +2,12 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/unshuffle/unshuffle/internal/bridge"
 	"github.com/unshuffle/unshuffle/internal/catalog"
 	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/study"
@@ -67,6 +69,23 @@ func addStudyFlags(flags *pflag.FlagSet) {
 	}
 	flags.String("out", "", "keep records in this `folder`, and run only those that it lacks")
 	flags.Bool("retry-failed", false, "run stored failures again")
+	addInterpreterFlags(flags)
+}
+
+func addInterpreterFlags(flags *pflag.FlagSet) {
+	for _, l := range bridge.Languages {
+		flags.String(l.Setting, "", fmt.Sprintf("`program` that runs %s scripts (or set %s)", l.Name, l.Variable()))
+	}
+}
+
+// givenFlags spells out those of the named settings that the spec has.
+func givenFlags(spec study.Spec, names []string) (words []string) {
+	for _, name := range names {
+		if v, ok := spec.Options[name]; ok {
+			words = append(words, "--"+name, v.Text)
+		}
+	}
+	return words
 }
 
 func addVersusFlag(flags *pflag.FlagSet) {
@@ -81,7 +100,7 @@ func addFormatFlag(flags *pflag.FlagSet, formats []string) *string {
 func gridFromFlags(flags *pflag.FlagSet) study.Grid {
 	grid := study.Grid{}
 	for _, axis := range synth.Axes {
-		if flag := flags.Lookup(flagName(axis)); flag.Changed {
+		if flag := flags.Lookup(flagName(axis)); flag != nil && flag.Changed {
 			grid[axis] = study.List("--"+flag.Name, flag.Value.String())
 		}
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,33 +13,45 @@ import (
 )
 
 func newListCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:     "list [ESTIMATOR...]",
 		Short:   "Describe estimators, what they are told and their parameters",
-		Example: "  compare list\n  compare list twostage:sigma=known ./bin/mine",
-		RunE: func(cmd *cobra.Command, names []string) error {
-			c, err := newCatalog()
-			if err != nil {
-				return err
-			}
-			if len(names) == 0 {
-				names = c.Names()
-			}
-			var document report.Document
-			for _, name := range names {
-				spec := catalog.Parse(name)
-				spec.Origin = "list"
-				estimators, err := c.Resolve(cmd.Context(), []catalog.Spec{spec})
-				if err != nil {
-					return err
-				}
-				for _, e := range estimators {
-					document = append(document, describe(e, name))
-				}
-			}
-			return document.Write(cmd.OutOrStdout(), report.Table)
-		},
+		Example: "  compare list\n  compare list twostage:sigma=known ./mine.py",
+		RunE:    list,
 	}
+	addInterpreterFlags(cmd.Flags())
+	return cmd
+}
+
+func list(cmd *cobra.Command, names []string) error {
+	flags, errFlags := specFromFlags(cmd.Flags())
+	c, errCatalog := newCatalog(flags)
+	if err := errors.Join(errFlags, errCatalog); err != nil {
+		return err
+	}
+	var document report.Document
+	installed := report.Section{Title: "On " + catalog.PathVariable + " (compare list NAME describes one)"}
+	if len(names) == 0 {
+		names = c.Names()
+		for _, p := range catalog.OnPath() {
+			installed.Notes = append(installed.Notes, report.Note{Text: p.Name + "  " + p.File})
+		}
+	}
+	for _, name := range names {
+		spec := catalog.Parse(name)
+		spec.Origin = "list"
+		estimators, err := c.Resolve(cmd.Context(), []catalog.Spec{spec})
+		if err != nil {
+			return err
+		}
+		for _, e := range estimators {
+			document = append(document, describe(e, name))
+		}
+	}
+	if installed.Notes != nil {
+		document = append(document, installed)
+	}
+	return document.Write(cmd.OutOrStdout(), report.Table)
 }
 
 func describe(e *host.Estimator, selectedBy string) report.Section {
@@ -53,7 +67,7 @@ func describe(e *host.Estimator, selectedBy string) report.Section {
 		add("told: nothing")
 	}
 	for _, p := range e.Info.Parameters {
-		add(fmt.Sprintf("parameter %s=%s  %s", p.Name, e.Values[p.Name], p.Summary))
+		add(strings.TrimSpace(fmt.Sprintf("parameter %s=%s  %s", p.Name, e.Values[p.Name], p.Summary)))
 	}
 	if e.Info.Citation != "" {
 		add("source: " + e.Info.Citation)

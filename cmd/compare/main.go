@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/report"
 )
 
@@ -19,6 +20,7 @@ import (
 const (
 	exitFailed      = 1
 	exitBadInput    = 2
+	exitUndecided   = 3
 	exitInterrupted = 130
 )
 
@@ -53,6 +55,10 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		result = exitError{exitInterrupted, "interrupted"}
 	} else if !ok {
 		result = exitError{exitBadInput, err.Error()}
+	}
+	// A script that cannot be loaded has left a traceback.
+	if failure, ok := errors.AsType[*host.Failure](err); ok && strings.Contains(failure.Stderr, "Traceback") {
+		fmt.Fprintln(stderr, strings.Join(report.Excerpt(failure.Stderr), "\n"))
 	}
 	fmt.Fprintln(stderr, "compare:", strings.TrimSpace(report.Printable(strings.ReplaceAll(result.message, "\n", "; "))))
 	return result.status

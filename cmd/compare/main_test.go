@@ -75,3 +75,6 @@ func requireRefusal(t *testing.T, result testkit.Result, message string) {
 	require.Empty(t, result.Stdout)
 	require.Equal(t, 1, strings.Count(result.Stderr, "\n"), result.Stderr)
 }
+
+// unwrapped joins the lines that a table's notes were broken into.
+func unwrapped(text string) string { return strings.Join(strings.Fields(text), " ") }

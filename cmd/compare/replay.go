@@ -36,6 +36,7 @@ Without --estimator, --export only writes the trial's data.`,
 	flags.String("plugin", "", "`path` of the stored estimator's plugin, if it has moved")
 	flags.String("timeout", "", "longest `time` for the fit (default: as stored)")
 	flags.String("threads", "", "`number` of threads (default: as stored)")
+	addInterpreterFlags(flags)
 	addFilterFlags(flags)
 	return cmd
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/unshuffle/unshuffle/internal/catalog"
-	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
@@ -29,21 +28,15 @@ func replayCommand(dirs []string, label string, source record.Source, trial int,
 }
 
 func (b *bench) replayCommand(s record.Series, trial int) string {
+	more := givenFlags(b.spec, replayedOptions)
 	if b.out != "" {
-		return replayCommand([]string{b.out}, s.Label, s.Source, trial)
+		return replayCommand([]string{b.out}, s.Label, s.Source, trial, more...)
 	}
-	var more []string
-	for _, name := range replayedOptions {
-		if v, ok := b.spec.Options[name]; ok {
-			more = append(more, "--"+name, v.Text)
-		}
-	}
-	e := b.estimators[slices.IndexFunc(b.estimators, func(e *host.Estimator) bool { return e.Label == s.Label })]
-	return replayCommand(nil, e.Spec, s.Source, trial, more...)
+	return replayCommand(nil, b.labelled(s.Label).Spec, s.Source, trial, more...)
 }
 
 // replayedOptions are the settings that can change how a fit ends.
-var replayedOptions = []string{"timeout", "threads"}
+var replayedOptions = []string{"timeout", "threads", "python", "rscript"}
 
 func findTrial(dirs []string, f filter, label string, number int) (t trial, err error) {
 	t.spec = f.Spec

@@ -21,7 +21,7 @@ Comma lists make a grid, with a block of results for each cell.`,
 		Example: `  compare --estimators onestep,oracle
   compare --n 1000 --p 0.1n --m 15,30 --snr 2,5,inf --trials 400
   compare --estimators altmin:iterations=5,twostage:sigma=known --format csv
-  compare --estimators onestep,./bin/mine`,
+  compare --estimators onestep,./mine.py,./mine.R,./bin/mine`,
 		Version:           version(),
 		Args:              noUnknownCommand,
 		SilenceUsage:      true,
@@ -34,7 +34,7 @@ Comma lists make a grid, with a block of results for each cell.`,
 	})
 	comparison := addComparisonFlags(root)
 	root.RunE = func(cmd *cobra.Command, _ []string) error { return comparison.run(cmd, study.Spec{}) }
-	root.AddCommand(newRunCommand(), newReportCommand(), newReplayCommand(), newListCommand())
+	root.AddCommand(newRunCommand(), newReportCommand(), newReplayCommand(), newCheckCommand(), newListCommand(), newPluginCommand())
 	return root
 }
 
