@@ -17,17 +17,23 @@ import (
 // fitter keeps a real process for a script or a plugin binary.
 func fitter(t testing.TB, path string) func(*host.Task) host.Answer {
 	t.Helper()
-	testkit.NeedInterpreter(t, path)
-	c := catalog.Catalog{Bridge: []string{testkit.Build(t, testkit.Compare), "__script"}}
-	estimators, err := c.Resolve(t.Context(), []catalog.Spec{catalog.Parse(path)})
-	require.NoError(t, err)
-	session := host.NewSession(host.Options{Timeout: time.Minute})
-	t.Cleanup(session.Close)
+	try := trier(t, path, time.Minute)
 	return func(task *host.Task) host.Answer {
-		answer, err := session.Fit(t.Context(), estimators[0], task)
+		answer, err := try(task)
 		require.NoError(t, err)
 		return answer
 	}
+}
+
+func trier(t testing.TB, path string, timeout time.Duration) func(*host.Task) (host.Answer, error) {
+	t.Helper()
+	testkit.NeedInterpreter(t, catalog.Parse(path).Plugin)
+	c := catalog.Catalog{Bridge: []string{testkit.Build(t, testkit.Compare), "__script"}}
+	estimators, err := c.Resolve(t.Context(), []catalog.Spec{catalog.Parse(path)})
+	require.NoError(t, err)
+	session := host.NewSession(host.Options{Timeout: timeout})
+	t.Cleanup(session.Close)
+	return func(task *host.Task) (host.Answer, error) { return session.Fit(t.Context(), estimators[0], task) }
 }
 
 func TestTheSciPyExampleGivesOneStepsPermutations(t *testing.T) {

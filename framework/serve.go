@@ -48,7 +48,7 @@ func (s *server) Fit(ctx context.Context, request *wire.FitRequest) (*wire.FitRe
 	if err != nil {
 		return nil, err
 	}
-	problem, err := takeProblem(request)
+	problem, err := decodeProblem(request)
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
@@ -97,13 +97,10 @@ func describe(estimator Estimator, params Params) (*wire.Info, error) {
 	return encoded, nil
 }
 
-// takeProblem decodes the request and drops its bytes, so that a large dataset
-// is held once during the fit.
-func takeProblem(request *wire.FitRequest) (Problem, error) {
+func decodeProblem(request *wire.FitRequest) (Problem, error) {
 	x, errX := request.X.Dense()
 	y, errY := request.Y.Dense()
 	b, errB := request.Truth.GetB().Dense()
-	request.X, request.Y = nil, nil
 	problem := Problem{X: x, Y: y, Seed: request.Seed}
 	if truth := request.Truth; truth != nil {
 		problem.Truth = Truth{B: b, Permutation: truth.Permutation.Ints(), Sigma: truth.Sigma}

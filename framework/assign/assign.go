@@ -3,6 +3,7 @@
 package assign
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,18 +41,23 @@ func Solve(ctx context.Context, scores Scores) ([]int, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	given := normalize(scores)
+	s := solvers.Get().(*solver)
+	defer s.release()
+	if !s.load(scores) {
+		return nil, cmp.Or(checkFinite("Left", scores.Left), checkFinite("Right", scores.Right))
+	}
 	var perm []int
-	if given.k == 1 && len(scores.Sparse) == 0 {
-		perm = matchByRank(given.left, given.right)
+	if s.k == 1 && len(scores.Sparse) == 0 || s.n == 1 {
+		perm = matchByRank(mat.Col(nil, 0, scores.Left), mat.Col(nil, 0, scores.Right))
 	} else {
-		solved, err := augment(ctx, given.centred())
-		if err != nil {
+		if err := s.solve(ctx); err != nil {
 			return nil, err
 		}
-		perm = solved.perm
+		if perm = s.permutation(); s.merged.of != nil {
+			s.load(scores)
+		}
 	}
-	given.undoIdleCycles(perm)
+	s.undoIdleCycles(perm)
 	return perm, nil
 }
 
@@ -71,10 +77,7 @@ func (s Scores) validate() error {
 			return fmt.Errorf("assign: Sparse[%d] is %v", i, e.Value)
 		}
 	}
-	if err := checkFinite("Left", s.Left); err != nil {
-		return err
-	}
-	return checkFinite("Right", s.Right)
+	return nil
 }
 
 func checkFinite(name string, m *mat.Dense) error {

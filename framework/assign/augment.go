@@ -1,77 +1,138 @@
 package assign
 
 import (
-	"context"
 	"math"
-
-	"gonum.org/v1/gonum/floats"
+	"slices"
 )
 
-// solution carries its proof: under these column prices, every row's column
-// maximises score − price.
-type solution struct {
-	perm   []int
-	prices []float64
+// search is the state of Dijkstra's method on the shortlists. A column's distance
+// is the least total loss of profit at which the root can free it.
+type search struct {
+	// queue holds column j as j, and as cols+i the moment at which a column off row i's
+	// list could be the nearest.
+	queue   heap
+	via     []candidateRow // by column
+	settled []bool
+	order   []int32 // the settled columns
+	hidden  int     // how many of those the filter leaves out
+	stale   []int32 // rows whose lists were too short
+
+	// sink is the nearest free column so far, at a distance of limit.
+	sink  int32
+	limit float64
 }
 
-// augment adds rows one at a time along shortest augmenting paths. It computes
-// scores as it needs them, so memory stays O(n).
-func augment(ctx context.Context, p *problem) (solution, error) {
-	n := p.n
-	perm, owner, via := make([]int, n), make([]int, n), make([]int, n)
-	prices, distance, scores := make([]float64, n), make([]float64, n), make([]float64, n)
-	settled := make([]bool, n)
-	// Prices of ‖Rⱼ‖²/2, at Left's scale, turn scores into distances.
-	scale := floats.Norm(p.left, 2) / math.Max(floats.Norm(p.right, 2), math.SmallestNonzeroFloat64)
-	for j := range n {
-		perm[j], owner[j] = -1, -1
-		if square := floats.Dot(p.rightRow(j), p.rightRow(j)); square > 0 {
-			prices[j] = scale * square / 2
+type candidateRow struct {
+	row   int32
+	score float64
+}
+
+// augment assigns each free row along a shortest path. Every assigned row holds a
+// most profitable column before, and so after.
+func (s *solver) augment() error {
+	if len(s.free) == 0 {
+		return nil
+	}
+	d := &s.search
+	d.queue.reset(s.cols + s.n)
+	d.via, d.settled = resize(d.via, s.cols), filled(d.settled, s.cols, false)
+	for _, root := range s.free {
+		if err := s.findPath(root); err != nil {
+			return err
+		}
+		for _, j := range d.order {
+			s.setPrice(j, s.prices[j]+(d.limit-d.queue.keys[j]))
+			d.settled[j] = false
+		}
+		for col, at := d.sink, s.takeVacancy(d.sink); col != unassigned; {
+			via := d.via[col]
+			freed, freedSeat := s.column[via.row], s.seatOf[via.row]
+			s.place(via.row, col, at, via.score)
+			col, at = freed, freedSeat
+		}
+		slices.Sort(d.stale)
+		d.stale = slices.Compact(d.stale)
+		d.queue.clear()
+		if err := s.scan(d.stale, fullRank, 0); err != nil {
+			return err
 		}
 	}
-	for root := range n {
-		for j := range n {
-			distance[j], settled[j] = math.Inf(1), false
+	return nil
+}
+
+func (s *solver) findPath(root int32) error {
+	d := &s.search
+	d.order, d.hidden, d.stale, d.limit = d.order[:0], 0, d.stale[:0], math.Inf(1)
+	// A row's base is its distance plus its profit, so a column is base − profit away.
+	base := func(row int32) float64 {
+		if row == root {
+			return 0
 		}
-		row, column, reach := root, -1, 0.0
-		for row >= 0 {
-			if err := ctx.Err(); err != nil {
-				return solution{}, err
-			}
-			for j := range scores {
-				scores[j] = floats.Dot(p.leftRow(row), p.rightRow(j)) - prices[j]
-			}
-			for _, e := range p.sparse[row] {
-				scores[e.Col] += e.Value
-			}
-			base := 0.0
-			if column >= 0 {
-				base = reach + scores[column]
-			}
-			reach = math.Inf(1)
-			for j, score := range scores {
-				if settled[j] {
-					continue
-				}
-				if d := base - score; d < distance[j] {
-					distance[j], via[j] = d, row
-				}
-				if distance[j] < reach || distance[j] == reach && owner[j] < 0 {
-					reach, column = distance[j], j
-				}
-			}
-			settled[column], row = true, owner[column]
-		}
-		for j := range n {
-			if settled[j] {
-				prices[j] += reach - distance[j]
+		return d.queue.keys[s.column[row]] + s.profit(row)
+	}
+	s.expand(root, 0, math.Inf(-1))
+	for steps := 0; len(d.queue.items) > 0 && d.queue.items[0].key < d.limit; steps++ {
+		if steps%256 == 0 {
+			if err := s.ctx.Err(); err != nil {
+				return err
 			}
 		}
-		for column >= 0 {
-			row = via[column]
-			owner[column] = row
-			perm[row], column = column, perm[row]
+		id, distance := d.queue.pop()
+		if int(id) >= s.cols {
+			s.reveal(id-int32(s.cols), base(id-int32(s.cols)), distance)
+			continue
+		}
+		d.settled[id], d.order = true, append(d.order, id)
+		for _, seat := range s.taken(id) {
+			if s.expand(seat.row, base(seat.row), distance); d.limit <= distance {
+				break
+			}
 		}
 	}
-	return solution{perm, prices}, nil
+	return nil
+}
+
+// expand offers the row's listed columns. No distance is below now, rounding aside.
+func (s *solver) expand(row int32, base, now float64) {
+	list, d := &s.lists[row], &s.search
+	for t, j := range list.cols[:list.count] {
+		if distance := base - (list.scores[t] - s.prices[j]); distance < d.limit && distance < d.queue.keys[j] {
+			s.offer(j, max(distance, now), candidateRow{row, list.scores[t]})
+		}
+	}
+	if distance := base - list.bound; distance < d.limit {
+		d.queue.set(int32(s.cols)+row, max(distance, now))
+	}
+}
+
+func (s *solver) offer(col int32, distance float64, via candidateRow) {
+	switch d := &s.search; {
+	case d.settled[col]:
+	case s.vacant[col] > 0:
+		d.sink, d.limit, d.via[col] = col, distance, via
+	default:
+		d.queue.set(col, distance)
+		d.via[col] = via
+	}
+}
+
+// reveal scans a row for its best unsettled columns. The nearest of them is settled
+// before the row can come up again, so the search ends.
+func (s *solver) reveal(row int32, base, now float64) {
+	d, c := &s.search, &s.scanners[0]
+	for _, j := range d.order[d.hidden:] {
+		s.filter.hide(int(j))
+	}
+	d.hidden = len(d.order)
+	if len(d.stale) < s.n {
+		d.stale = append(d.stale, row)
+	}
+	c.multiply([]int32{row})
+	bound := c.choose(int(row), 0, fullRank, 0)
+	for _, found := range c.found {
+		if distance := base - found.profit; distance < d.limit && distance < d.queue.keys[found.col] {
+			s.offer(found.col, max(distance, now), candidateRow{row, found.score})
+		}
+	}
+	d.queue.set(int32(s.cols)+row, max(base-bound, now))
 }

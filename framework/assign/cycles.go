@@ -6,22 +6,23 @@ import "math"
 // is no more than rounding the inputs could produce.
 func (p *problem) undoIdleCycles(perm []int) {
 	seen := make([]bool, p.n)
+	left, right, a, b := p.left.given.RawRowView, p.right.given.RawRowView, p.left.scale, p.right.scale
 	for first := range perm {
 		if seen[first] || perm[first] == first {
 			continue
 		}
 		var gain, slack float64
-		origin := p.leftRow(first)
+		origin := left(first)
 		for i := first; !seen[i]; i = perm[i] {
 			seen[i] = true
 			j := perm[i]
-			left, nextLeft, from, to := p.leftRow(i), p.leftRow(j), p.rightRow(i), p.rightRow(j)
-			for c := range left {
+			own, next, from, to := left(i), left(j), right(i), right(j)
+			for c := range own {
 				// The steps of a cycle sum to zero, so measuring from its first
 				// row changes nothing except that less cancels.
-				step := to[c] - from[c]
-				gain += (left[c] - origin[c]) * step
-				slack += math.Abs(left[c]*step) + math.Abs(to[c]*(nextLeft[c]-left[c]))
+				step := b*to[c] - b*from[c]
+				gain += (a*own[c] - a*origin[c]) * step
+				slack += math.Abs(a*own[c]*step) + math.Abs(b*to[c]*(a*next[c]-a*own[c]))
 			}
 			moved, stayed := p.sparseAt(i, j), p.sparseAt(i, i)
 			gain += moved - stayed

@@ -8,72 +8,184 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// problem is Scores in contiguous rows, scaled so that no product overflows.
+// problem is Scores scaled by powers of two, which is exact, so that no product
+// overflows. Both factors are also shifted to a typical row: that adds only row and
+// column constants to the scores, and stops a large offset from drowning them.
 type problem struct {
 	n, k        int
-	left, right []float64
-	sparse      [][]Entry // by row
+	left, right factor
+	sparse      []Entry // by row, with one entry for each position
+	rowStart    []int   // in sparse
+
+	// cols is n unless copies were merged, which may also have swapped the sides.
+	cols       int
+	merged     groups
+	transposed bool
 }
 
-// normalize scales by powers of two, which is exact.
-func normalize(s Scores) *problem {
-	n, k := s.Left.Dims()
-	p := &problem{n: n, k: k, left: flatten(s.Left), right: flatten(s.Right), sparse: make([][]Entry, n)}
-	leftExp, rightExp := exponent(floats.Norm(p.left, math.Inf(1))), exponent(floats.Norm(p.right, math.Inf(1)))
-	total := leftExp + rightExp
+type factor struct {
+	given *mat.Dense
+	scale float64
+	rows  []float64
+	// mean and spread are of each column of rows, with outliers pulled in.
+	mean, spread []float64
+}
+
+// load reuses the problem's memory. It reports false if a factor is not finite.
+func (p *problem) load(s Scores) bool {
+	p.n, p.k = s.Left.Dims()
+	p.cols, p.merged, p.transposed = p.n, groups{}, false
+	leftSize, rightSize := largest(s.Left), largest(s.Right)
+	if !finite(leftSize) || !finite(rightSize) {
+		return false
+	}
+	leftExp, total := exponent(leftSize), exponent(leftSize)+exponent(rightSize)
 	for _, e := range s.Sparse {
 		total = max(total, exponent(e.Value))
 	}
-	for i := range p.left {
-		p.left[i] = math.Ldexp(p.left[i], -leftExp)
-		p.right[i] = math.Ldexp(p.right[i], leftExp-total)
+	scale := func(size float64, exp int) float64 {
+		if size == 0 {
+			return 0
+		}
+		return math.Ldexp(1, exp)
 	}
-	for _, e := range s.Sparse {
-		e.Value = math.Ldexp(e.Value, -total)
-		p.sparse[e.Row] = append(p.sparse[e.Row], e)
-	}
-	return p
+	p.left.load(s.Left, scale(leftSize, -leftExp))
+	p.right.load(s.Right, scale(rightSize, leftExp-total))
+	p.loadSparse(s.Sparse, -total)
+	return true
 }
 
-// exponent is the least e with |v| < 2^e, and far below any such e for 0.
+// largest returns the greatest magnitude, or NaN. Comparing bits needs no branch.
+func largest(m *mat.Dense) float64 {
+	var bits uint64
+	for i := range m.RawMatrix().Rows {
+		for _, v := range m.RawRowView(i) {
+			bits = max(bits, math.Float64bits(v)<<1)
+		}
+	}
+	return math.Float64frombits(bits >> 1)
+}
+
+// exponent is an e with |v| < 2^e, and far below any other for 0.
 func exponent(v float64) int {
 	if v == 0 {
 		return -4000
 	}
 	_, e := math.Frexp(v)
-	return e
+	return max(e, -1020)
 }
 
-func flatten(m *mat.Dense) []float64 { return mat.DenseCopyOf(m).RawMatrix().Data }
-
-// centred shifts both factors to their medians. That adds only row and column
-// constants to the scores, and stops a large offset from drowning them.
-func (p *problem) centred() *problem {
-	c := *p
-	c.left, c.right = slices.Clone(p.left), slices.Clone(p.right)
-	column := make([]float64, p.n)
-	for _, factor := range [][]float64{c.left, c.right} {
-		for j := range p.k {
-			for i := range column {
-				column[i] = factor[i*p.k+j]
+func (f *factor) load(given *mat.Dense, scale float64) {
+	n, k := given.Dims()
+	f.given, f.scale, f.rows = given, scale, resize(f.rows, n*k)
+	f.mean, f.spread = make([]float64, k), make([]float64, k)
+	centre, reach := f.typical()
+	sums, squares := f.mean[:k], f.spread[:k]
+	for i := range n {
+		row := f.rows[i*k:][:k]
+		for c, v := range given.RawRowView(i)[:k] {
+			v = v*scale - centre[c]
+			row[c] = v
+			if math.Abs(v) > reach[c] {
+				v = math.Copysign(reach[c], v)
 			}
-			slices.Sort(column)
-			for i := range column {
-				factor[i*p.k+j] -= column[p.n/2]
-			}
+			sums[c] += v
+			squares[c] += v * v
 		}
 	}
-	return &c
+	for c := range k {
+		f.mean[c] = sums[c] / float64(n)
+		f.spread[c] = math.Sqrt(max(0, squares[c]/float64(n)-f.mean[c]*f.mean[c]))
+	}
 }
 
-func (p *problem) leftRow(i int) []float64  { return p.left[i*p.k : (i+1)*p.k] }
-func (p *problem) rightRow(j int) []float64 { return p.right[j*p.k : (j+1)*p.k] }
-
-func (p *problem) sparseAt(i, j int) (sum float64) {
-	for _, e := range p.sparse[i] {
-		if e.Col == j {
-			sum += e.Value
+// typical returns each column's median over a few rows, and the distance from it
+// beyond which a value is an outlier.
+func (f *factor) typical() (centre, reach []float64) {
+	n, k := f.given.Dims()
+	centre, reach = make([]float64, k), make([]float64, k)
+	var sample [11]float64
+	for c := range k {
+		for t := range sample {
+			sample[t] = f.scale * f.given.At(scattered(t, n), c)
+		}
+		slices.Sort(sample[:])
+		if centre[c], reach[c] = sample[5], 4*(sample[9]-sample[1]); reach[c] == 0 {
+			reach[c] = math.Inf(1)
 		}
 	}
-	return sum
+	return centre, reach
+}
+
+// scattered spreads t = 0, 1, 2, … evenly over 0 to n−1, in step with no period.
+func scattered(t, n int) int { return int(uint64(uint32(t)*0x9e3779b9) * uint64(n) >> 32) }
+
+func (p *problem) loadSparse(entries []Entry, exp int) {
+	p.sparse, p.rowStart = append(p.sparse[:0], entries...), resize(p.rowStart, p.n+1)
+	slices.SortStableFunc(p.sparse, func(a, b Entry) int {
+		if a.Row != b.Row {
+			return a.Row - b.Row
+		}
+		return a.Col - b.Col
+	})
+	clear(p.rowStart)
+	merged := p.sparse[:0]
+	for _, e := range p.sparse {
+		e.Value = math.Ldexp(e.Value, exp)
+		if last := len(merged) - 1; last >= 0 && merged[last].Row == e.Row && merged[last].Col == e.Col {
+			merged[last].Value += e.Value
+		} else {
+			merged = append(merged, e)
+			p.rowStart[e.Row+1]++
+		}
+	}
+	p.sparse = merged
+	for i := range p.n {
+		p.rowStart[i+1] += p.rowStart[i]
+	}
+}
+
+func (p *problem) leftRow(i int) []float64  { return p.left.rows[i*p.k:][:p.k] }
+func (p *problem) rightRow(j int) []float64 { return p.right.rows[j*p.k:][:p.k] }
+func (p *problem) sparseRow(i int) []Entry  { return p.sparse[p.rowStart[i]:p.rowStart[i+1]] }
+
+func (p *problem) sparseAt(i, j int) float64 {
+	row := p.sparseRow(i)
+	if t, ok := slices.BinarySearchFunc(row, j, func(e Entry, j int) int { return e.Col - j }); ok {
+		return row[t].Value
+	}
+	return 0
+}
+
+// dot computes the exact scores, in the same way whichever kernels are active.
+func dot(a, b []float64) float64 {
+	b = b[:len(a)]
+	if len(a) >= 12 {
+		return floats.Dot(a, b)
+	}
+	var even, odd float64
+	for c := 1; c < len(a); c += 2 {
+		even += a[c-1] * b[c-1]
+		odd += a[c] * b[c]
+	}
+	if len(a)%2 == 1 {
+		even += a[len(a)-1] * b[len(a)-1]
+	}
+	return even + odd
+}
+
+// resize returns n elements with any content.
+func resize[T any](buffer []T, n int) []T {
+	if cap(buffer) < n {
+		return make([]T, n)
+	}
+	return buffer[:n]
+}
+
+func filled[T any](buffer []T, n int, value T) []T {
+	buffer = resize(buffer, n)
+	for i := range buffer {
+		buffer[i] = value
+	}
+	return buffer
 }

@@ -3,47 +3,131 @@ package lsq
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
-// maxGramCondition keeps the error of the normal equations near 1e-10.
-const maxGramCondition = 1e6
+// Limits on an upper bound of XᵀX's condition number. Below the first, the normal
+// equations err by about 1e-10. Below the second, they can still precondition X.
+const (
+	maxCondition       = 1e6
+	maxSecondCondition = 1e12
+)
 
-// cholesky solves the normal equations: fast, but it squares the condition number.
+// cholesky solves the normal equations.
 type cholesky struct {
 	x *mat.Dense
 	w *mat.Dense // p×p, with W·Wᵀ = (XᵀX)⁻¹
+	// outer, unless nil, is what the design was multiplied by to give x.
+	outer *mat.Dense
 }
 
 // newCholesky reports false if x is too ill-conditioned for this method.
 func newCholesky(x *mat.Dense) (*cholesky, bool) {
-	g := gram(x)
-	p := g.SymmetricDim()
-	scales := make([]float64, p)
-	for j := range scales {
-		if square := g.At(j, j); !(square > 1e-250 && square < 1e250) {
-			return nil, false
+	w, condition := whitener(x)
+	if condition <= maxCondition {
+		return &cholesky{x: x, w: w}, true
+	}
+	if !(condition <= maxSecondCondition) {
+		return nil, false
+	}
+	c := &cholesky{x: Mul(x, w), outer: w}
+	c.w, condition = whitener(c.x)
+	return c, condition <= maxCondition
+}
+
+// whitener returns a W that makes the columns of X·W orthonormal, and a bound on the
+// condition number of XᵀX with X's columns at unit length: NaN if it is singular.
+func whitener(x *mat.Dense) (w *mat.Dense, condition float64) {
+	_, p := x.Dims()
+	gram, w := mat.NewDense(p, p, nil), mat.NewDense(p, p, nil)
+	kernel.MulAddUpper(view(gram), view(x).T(), view(x), 1)
+	lengths, inverses, sums := make([]float64, p), make([]float64, p), make([]float64, p)
+	for j := range lengths {
+		square := gram.At(j, j)
+		if !(square > 1e-250 && square < 1e250) {
+			return nil, math.NaN()
 		}
-		scales[j] = 1 / math.Sqrt(g.At(j, j))
+		lengths[j] = math.Sqrt(square)
+		inverses[j] = 1 / lengths[j]
 	}
 	for i := range p {
-		for j := i; j < p; j++ {
-			g.SetSym(i, j, g.At(i, j)*scales[i]*scales[j])
+		row, sum := gram.RawRowView(i), 1.0
+		for j := i + 1; j < p; j++ {
+			size := math.Abs(row[j]) * inverses[i] * inverses[j]
+			sum, sums[j] = sum+size, sums[j]+size
+		}
+		sums[i] += sum
+	}
+	invertFactor(view(w), view(gram), make([]float64, p*p/2+p))
+	trace := 0.0 // of the inverse
+	for i, length := range lengths {
+		row := w.RawRowView(i)[i:]
+		trace += length * length * floats.Dot(row, row)
+	}
+	return w, floats.Max(sums) * trace
+}
+
+// invertFactor writes U⁻¹ into the zeros of w, where g = UᵀU. It reads g's upper
+// triangle and destroys it. Halving turns nearly all the work into products.
+func invertFactor(w, g kernel.Matrix, scratch []float64) {
+	p := g.Rows
+	if p <= 8 {
+		invertSmallFactor(w, g)
+		return
+	}
+	top := (p/2 + 7) &^ 7
+	rest := p - top
+	w11, w12, w22 := w.Block(0, 0, top, top), w.Block(0, top, top, rest), w.Block(top, top, rest, rest)
+	g22 := g.Block(top, top, rest, rest)
+	invertFactor(w11, g.Block(0, 0, top, top), scratch)
+
+	u12 := kernel.Matrix{Data: scratch[:top*rest], Rows: top, Cols: rest, RowStep: rest, ColStep: 1}
+	clear(u12.Data)
+	g12 := g.Block(0, top, top, rest)
+	kernel.MulAdd(u12, w11.T(), g12, 1)
+	kernel.MulAddUpper(g22, u12.T(), u12, -1)
+	for i := range top {
+		clear(g12.Data[i*g12.RowStep:][:rest])
+	}
+	kernel.MulAdd(g12, w11, u12, 1)
+
+	invertFactor(w22, g22, scratch)
+	kernel.MulAdd(w12, g12, w22, -1)
+}
+
+func invertSmallFactor(w, g kernel.Matrix) {
+	p := g.Rows
+	for j := range p {
+		u := g.Data[j*g.RowStep:][:p]
+		inverse := 1 / math.Sqrt(u[j])
+		for l := j + 1; l < p; l++ {
+			u[l] *= inverse
+		}
+		for i := j + 1; i < p; i++ {
+			for l, below := i, g.Data[i*g.RowStep:][:p]; l < p; l++ {
+				below[l] -= u[i] * u[l]
+			}
+		}
+		w.Data[j*w.RowStep+j] = 1
+		for i := range j + 1 {
+			row := w.Data[i*w.RowStep:][:p]
+			row[j] *= inverse
+			for l := j + 1; l < p; l++ {
+				row[l] -= row[j] * u[l]
+			}
 		}
 	}
-	var factor mat.Cholesky
-	if !factor.Factorize(g) || factor.Cond() > maxGramCondition {
-		return nil, false
-	}
-	var inverse mat.TriDense
-	if inverse.InverseTri(factor.RawU()) != nil {
-		return nil, false
-	}
-	return &cholesky{x: x, w: arrange(mat.DenseCopyOf(&inverse), nil, scales)}, true
 }
 
 func (c *cholesky) solve(y *mat.Dense) *mat.Dense {
-	return Mul(c.w, Mul(c.w.T(), Mul(c.x.T(), y)))
+	b := Mul(c.w, Mul(c.w.T(), Mul(c.x.T(), y)))
+	if c.outer != nil {
+		return Mul(c.outer, b)
+	}
+	return b
 }
 
 func (c *cholesky) basis() *mat.Dense { return Mul(c.x, c.w) }

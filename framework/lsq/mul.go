@@ -1,17 +1,34 @@
 package lsq
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
+)
 
 // Mul returns the product a·b. It panics if the shapes do not agree.
 func Mul(a, b mat.Matrix) *mat.Dense {
-	var product mat.Dense
-	product.Mul(a, b)
-	return &product
+	left, right := view(a), view(b)
+	if left.Cols != right.Rows {
+		panic(mat.ErrShape)
+	}
+	if right.ColStep != 1 {
+		right = view(mat.DenseCopyOf(b))
+	}
+	product := mat.NewDense(left.Rows, right.Cols, nil)
+	kernel.MulAdd(view(product), left, right, 1)
+	return product
 }
 
-// gram returns XᵀX.
-func gram(x *mat.Dense) *mat.SymDense {
-	var g mat.SymDense
-	g.SymOuterK(1, x.T())
-	return &g
+// view copies only what is neither dense nor the transpose of that.
+func view(m mat.Matrix) kernel.Matrix {
+	switch m := m.(type) {
+	case *mat.Dense:
+		raw := m.RawMatrix()
+		return kernel.Matrix{Data: raw.Data, Rows: raw.Rows, Cols: raw.Cols, RowStep: raw.Stride, ColStep: 1}
+	case mat.Transpose:
+		return view(m.Matrix).T()
+	default:
+		return view(mat.DenseCopyOf(m))
+	}
 }

@@ -10,10 +10,10 @@ import (
 
 // side gives the verdict of being surely above or surely below the bound.
 func side(bound study.Bound, above, below bool) string {
-	switch {
-	case above == below:
+	switch above {
+	case below:
 		return Undecided
-	case above == bound.AtLeast:
+	case bound.AtLeast:
 		return Holds
 	default:
 		return Fails

@@ -67,7 +67,9 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 		SyncStdout:       g.output,
 		SyncStderr:       g.output,
 		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketRoot()},
-		GRPCDialOptions:  []grpc.DialOption{grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window)},
+		GRPCDialOptions: []grpc.DialOption{
+			grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window), grpc.WithWriteBufferSize(wire.Buffer),
+		},
 		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, socketDir string) (runner.Runner, error) {
 			g.socketDir, g.plugin.Env = socketDir, append(os.Environ(), template.Env...)
 			for _, name := range threadVariables {

@@ -24,8 +24,8 @@ func ThisMachine(threads, workers int) record.Machine {
 	return record.Machine{CPU: cpuName(), Threads: threads, Workers: workers}
 }
 
-// solverBytesPerRow covers the assignment solver's working arrays.
-const solverBytesPerRow = 512
+// These cover the assignment solver's shortlists, and its copies of both factors.
+const solverBytesPerRow, solverBytesPerEntry = 512, 32
 
 // CheckMemory refuses cells whose trials, so many at a time, would not fit in
 // this machine's memory.
@@ -35,10 +35,10 @@ func CheckMemory(cells []synth.Cell, estimators, workers int) error {
 		return nil //nolint:nilerr // Unknown memory is no reason to refuse.
 	}
 	for _, cell := range cells {
-		// The host holds the data, its encoding and a send buffer; a plugin holds two copies.
+		// The host holds the data, its parts and a send buffer; a plugin receives two copies.
 		plugin := 2 * cell.Bytes()
-		if cell.M > 1 {
-			plugin += solverBytesPerRow * float64(cell.N)
+		if rank := min(cell.P, cell.M); rank > 1 {
+			plugin += float64(cell.N) * float64(solverBytesPerRow+solverBytesPerEntry*rank)
 		}
 		if need := float64(workers) * (3*cell.Bytes() + float64(estimators)*plugin); need > float64(memory.Total) {
 			return fmt.Errorf("%v needs about %.0f GiB of memory and this machine has %.0f; use fewer --workers or estimators, or a smaller problem",

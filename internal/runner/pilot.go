@@ -116,7 +116,7 @@ func (p *pilot) fly(ctx context.Context, session *host.Session, cells []*cellPla
 			if len(due) == 0 {
 				continue
 			}
-			if err := p.trial(ctx, session, job{c.cell, round, due}); err != nil {
+			if err := p.trial(ctx, session, job{cell: c.cell, trial: round, estimators: due}); err != nil {
 				return reached, err
 			}
 			if round == 0 {

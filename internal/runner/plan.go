@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -14,6 +15,7 @@ type job struct {
 	cell       synth.Cell
 	trial      int
 	estimators []*host.Estimator
+	parts      func() *synth.Parts // shared with the neighbours along SNR
 }
 
 // plan is the fits that some requests lack.
@@ -71,14 +73,19 @@ func (r *Runner) lacking(key record.Key, trials int) (lacks []bool, count int) {
 
 // send takes every cell's first trial before any second one. That keeps the time
 // remaining honest, and leaves an interrupted run with something in each cell.
-func (p plan) send(ctx context.Context, jobs chan<- job) {
+func (p plan) send(ctx context.Context, seed uint64, jobs chan<- job) {
 	defer close(jobs)
 	for trial, left := 0, p.fits; left > 0; trial++ {
+		var last job
 		for _, c := range p.cells {
 			next := c.job(trial)
 			if len(next.estimators) == 0 {
 				continue
 			}
+			if last.cell.SNR, next.parts = c.cell.SNR, last.parts; last.cell != c.cell {
+				next.parts = sync.OnceValue(func() *synth.Parts { return synth.DrawParts(c.cell, seed, trial) })
+			}
+			last = next
 			select {
 			case jobs <- next:
 				left -= len(next.estimators)

@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/score"
 	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // MaxTimeouts in a row make the runner skip an estimator for the rest of a cell.
@@ -90,6 +91,7 @@ func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, 
 	if r.config.Observer != nil {
 		r.config.Observer.Planned(plan.fits)
 	}
+	defer wire.Ballast()()
 	jobs := make(chan job)
 	group, workCtx := errgroup.WithContext(ctx)
 	for _, session := range r.sessions {
@@ -102,7 +104,7 @@ func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, 
 			return nil
 		})
 	}
-	plan.send(workCtx, jobs)
+	plan.send(workCtx, r.config.Seed, jobs)
 	err := group.Wait()
 	for _, request := range requests {
 		for _, e := range request.Estimators {
@@ -143,7 +145,7 @@ func (r *Runner) skips(key record.Key) bool {
 
 // work gives one dataset to each estimator, in an order that rotates with the trial.
 func (r *Runner) work(ctx context.Context, session *host.Session, job job) error {
-	task := sync.OnceValue(func() *host.Task { return host.NewTask(synth.Draw(job.cell, r.config.Seed, job.trial)) })
+	task := sync.OnceValue(func() *host.Task { return host.NewTask(job.parts().At(job.cell.SNR)) })
 	for i := range job.estimators {
 		if ctx.Err() != nil {
 			return ctx.Err()

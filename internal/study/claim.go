@@ -8,7 +8,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
-// Baseline, as a claim's rival, means the same estimator's stored results.
+// Baseline is the rival that stands for the same estimator's stored results.
 const Baseline = "baseline"
 
 // TimeRatio is the metric of claims on one estimator's time over another's.

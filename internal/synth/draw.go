@@ -29,28 +29,42 @@ type Dataset struct {
 	EstimatorSeed uint64
 }
 
-// Draw returns a trial of a valid cell. Each part has a random stream keyed only
-// by what shapes it, so cells that differ in SNR alone share X, B, the
-// permutation and the unit noise.
+// Draw returns a trial of a valid cell.
 func Draw(cell Cell, seed uint64, trial int) *Dataset {
+	return DrawParts(cell, seed, trial).At(cell.SNR)
+}
+
+// Parts is what the trials of cells that differ in SNR alone have in common.
+type Parts struct {
+	Dataset       // without Y and Sigma
+	signal, noise *mat.Dense
+}
+
+// DrawParts gives each part a random stream keyed only by what shapes it.
+func DrawParts(cell Cell, seed uint64, trial int) *Parts {
 	stream := func(shape ...any) *rand.Rand {
 		key := sha256.Sum256(fmt.Appendln(nil, seed, trial, shape))
 		return rand.New(rand.NewPCG(binary.LittleEndian.Uint64(key[:]), binary.LittleEndian.Uint64(key[8:])))
 	}
-	d := &Dataset{
+	p := &Parts{noise: entries(stream("noise", cell.N, cell.M), cell.N, cell.M, cell.Noise, cell.NoiseDF), Dataset: Dataset{
 		X:             design(stream("x", cell.N, cell.P), cell),
 		B:             coefficients(stream("b", cell.P, cell.M), cell),
 		Permutation:   permutation(stream("permutation", cell.N, cell.H, cell.Block), cell.N, cell.H, cell.Block),
-		Y:             entries(stream("noise", cell.N, cell.M), cell.N, cell.M, cell.Noise, cell.NoiseDF),
 		H:             cell.H,
 		EstimatorSeed: stream("estimator").Uint64N(1 << 31),
-	}
-	d.Sigma = mat.Norm(d.B, 2) / math.Sqrt(float64(cell.M)*float64(cell.SNR))
-	signal := lsq.Mul(d.X, d.B)
-	d.SignalNorm = floats.Norm(signal.RawMatrix().Data, 2)
+	}}
+	p.signal = lsq.Mul(p.X, p.B)
+	p.SignalNorm = floats.Norm(p.signal.RawMatrix().Data, 2)
+	return p
+}
+
+// At adds the noise. The datasets share their other matrices.
+func (p *Parts) At(snr Ratio) *Dataset {
+	d := p.Dataset
+	n, m := p.noise.Dims()
+	d.Y, d.Sigma = mat.NewDense(n, m, nil), mat.Norm(d.B, 2)/math.Sqrt(float64(m)*float64(snr))
 	for i, j := range d.Permutation {
-		row := d.Y.RawRowView(i)
-		floats.AddScaledTo(row, signal.RawRowView(j), d.Sigma, row)
+		floats.AddScaledTo(d.Y.RawRowView(i), p.signal.RawRowView(j), d.Sigma, p.noise.RawRowView(i))
 	}
-	return d
+	return &d
 }

@@ -3,28 +3,32 @@ package wire
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
+	"unsafe"
 
 	"gonum.org/v1/gonum/mat"
 )
 
-// NewMatrix encodes m. A nil matrix stays nil.
+// Matrices cross as they lie in memory, which is right on a little-endian processor.
+func init() {
+	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+		panic("unshuffle needs a little-endian processor")
+	}
+}
+
+// NewMatrix encodes m, whose memory it may share. A nil matrix stays nil.
 func NewMatrix(m *mat.Dense) *Matrix {
 	if m == nil {
 		return nil
 	}
 	rows, cols := m.Dims()
-	data := make([]byte, 8*rows*cols)
-	for i := range rows {
-		row := data[8*i*cols:]
-		for j, v := range m.RawRowView(i) {
-			binary.LittleEndian.PutUint64(row[8*j:], math.Float64bits(v))
-		}
+	if m.RawMatrix().Stride != cols {
+		m = mat.DenseCopyOf(m)
 	}
+	data := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(m.RawMatrix().Data))), 8*rows*cols)
 	return &Matrix{Rows: uint32(rows), Cols: uint32(cols), Data: data}
 }
 
-// Dense decodes m. A nil matrix stays nil.
+// Dense decodes m, whose memory it shares. A nil matrix stays nil.
 func (m *Matrix) Dense() (*mat.Dense, error) {
 	if m == nil {
 		return nil, nil
@@ -33,11 +37,7 @@ func (m *Matrix) Dense() (*mat.Dense, error) {
 	if size == 0 || len(m.Data)%8 != 0 || size != uint64(len(m.Data)/8) {
 		return nil, fmt.Errorf("a %d×%d matrix came with %d bytes", m.Rows, m.Cols, len(m.Data))
 	}
-	values := make([]float64, size)
-	for i := range values {
-		values[i] = math.Float64frombits(binary.LittleEndian.Uint64(m.Data[8*i:]))
-	}
-	return mat.NewDense(int(m.Rows), int(m.Cols), values), nil
+	return mat.NewDense(int(m.Rows), int(m.Cols), unsafe.Slice((*float64)(unsafe.Pointer(&m.Data[0])), size)), nil
 }
 
 // NewPermutation encodes perm. A nil permutation stays nil.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"math"
 	"os"
+	"runtime"
 	"sync"
 
 	"github.com/hashicorp/go-hclog"
@@ -20,6 +21,16 @@ const PluginName = "estimator"
 // Window is the gRPC flow-control window: large, so that a dataset crosses
 // without waiting for acknowledgements.
 const Window = 16 << 20
+
+// Buffer is how much gRPC reads or writes in one system call.
+const Buffer = 256 << 10
+
+// Ballast spaces out garbage collections, which a small heap would have in every
+// call. Its pages are never touched, so it takes no memory. Call what it returns last.
+func Ballast() (release func()) {
+	ballast := make([]byte, 16<<20)
+	return func() { runtime.KeepAlive(ballast) }
+}
 
 // Handshake identifies the protocol and its version.
 var Handshake = plugin.HandshakeConfig{
@@ -47,6 +58,7 @@ func (p *Plugin) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.
 
 // Serve answers the host until it hangs up.
 func Serve(server EstimatorServer) {
+	defer Ballast()()
 	// go-plugin reroutes both streams through gRPC, which loses whatever is
 	// printed just before a crash. The host reads the real ones.
 	stdout, stderr := os.Stdout, os.Stderr
@@ -64,6 +76,8 @@ func Serve(server EstimatorServer) {
 				grpc.MaxRecvMsgSize(math.MaxInt32),
 				grpc.StaticStreamWindowSize(Window),
 				grpc.StaticConnWindowSize(Window),
+				grpc.ReadBufferSize(Buffer),
+				grpc.NumStreamWorkers(1),
 				grpc.UnaryInterceptor(intercept),
 			)...)
 		},

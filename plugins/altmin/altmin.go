@@ -38,7 +38,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	design := lsq.Factorize(p.X)
 	fit := framework.Estimate{Coefficients: lsq.Mul(p.X.T(), p.Y), Warnings: design.Warnings()}
 	for round := 0; round <= limit && !fit.Converged; round++ {
-		perm, err := assign.Match(ctx, p.Y, lsq.Mul(p.X, fit.Coefficients))
+		perm, err := assign.MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
 		if err != nil {
 			return framework.Estimate{}, err
 		}

@@ -26,7 +26,7 @@ func (estimator) Describe(framework.Params) (framework.Info, error) {
 // Fit uses XᵀY as B, which it is up to scale and noise while enough rows are in
 // place (equation 4), and regresses on the links that gives (equation 5).
 func (estimator) Fit(ctx context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
-	perm, err := assign.Match(ctx, p.Y, lsq.Mul(p.X, lsq.Mul(p.X.T(), p.Y)))
+	perm, err := assign.MatchFitted(ctx, p.Y, p.X, lsq.Mul(p.X.T(), p.Y))
 	if err != nil {
 		return framework.Estimate{}, err
 	}

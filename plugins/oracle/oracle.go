@@ -25,7 +25,7 @@ func (knownB) Describe(framework.Params) (framework.Info, error) {
 }
 
 func (knownB) Fit(ctx context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
-	perm, err := assign.Match(ctx, p.Y, lsq.Mul(p.X, p.Truth.B))
+	perm, err := assign.MatchFitted(ctx, p.Y, p.X, p.Truth.B)
 	return framework.Estimate{Permutation: perm}, err
 }
 

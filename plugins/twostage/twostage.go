@@ -52,7 +52,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if err != nil {
 		return framework.Estimate{}, err
 	}
-	fit.Permutation, err = assign.Match(ctx, p.Y, lsq.Mul(p.X, fit.Coefficients))
+	fit.Permutation, err = assign.MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
 	if err != nil {
 		return framework.Estimate{}, err
 	}

@@ -1,0 +1,164 @@
+package assign
+
+import (
+	"math"
+	"slices"
+)
+
+// These affect only the speed.
+const (
+	firstStep, lastStep = 0.2, 0.005 // in grains
+	growth, shrinkage   = 30, 5
+	// Bids for each row in a phase. A step that runs out of the first is too small.
+	trialBids, phaseBids = 4, 40
+	// stragglers is the share of rows that a phase leaves, since the last few take the longest.
+	stragglers = 0.003
+)
+
+// auction moves the prices towards the optimal ones, by Bertsekas's method with a
+// shrinking step. Exactness owes nothing to it: all that matters is that prices only
+// rise, and that it leaves assigned only rows that are exactly content.
+func (s *solver) auction() error {
+	grain := s.grain()
+	step, last := firstStep*grain, lastStep*grain
+	for growing := true; step >= last; {
+		if err := s.releaseUnhappy(step); err != nil {
+			return err
+		}
+		budget := phaseBids
+		if growing {
+			budget = trialBids
+		}
+		settled, err := s.bidUntil(step, int(stragglers*float64(s.n)), budget*s.n)
+		if err != nil {
+			return err
+		}
+		if growing = growing && !settled && step < 1; growing { // some rows have far to go
+			step *= growth
+		} else {
+			step /= shrinkage
+		}
+	}
+	err := s.releaseUnhappy(0)
+	s.takeFirstChoices(s.free, s.free[:0])
+	return err
+}
+
+// releaseUnhappy frees the rows that have a column better by more than the
+// tolerance, and lowers the others' bids to the price.
+func (s *solver) releaseUnhappy(tolerance float64) error {
+	doubtful := s.spare[:0]
+	for row := range int32(s.n) {
+		if s.column[row] != unassigned && s.profit(row) < s.bestListed(row)-tolerance {
+			s.leave(row)
+			s.free = append(s.free, row)
+		} else if s.column[row] != unassigned && s.profit(row) < s.lists[row].bound-tolerance {
+			doubtful = append(doubtful, row)
+		}
+	}
+	s.spare = doubtful
+	if err := s.scan(doubtful, fullRank, tolerance/2); err != nil {
+		return err
+	}
+	for _, row := range doubtful {
+		if s.profit(row) < s.bestListed(row)-tolerance {
+			s.leave(row)
+			s.free = append(s.free, row)
+		}
+	}
+	for row, col := range s.column {
+		if col != unassigned {
+			s.seats.seats[s.seatOf[row]].bid = s.prices[col]
+		}
+	}
+	return nil
+}
+
+// bidUntil lets free rows bid until few are left, or the budget of bids is spent.
+// Rows whose lists have run dry wait, so that they can be scanned a tile at a time.
+func (s *solver) bidUntil(step float64, few, budget int) (settled bool, err error) {
+	for len(s.free) > few && budget > 0 {
+		waiting := s.spare[:0]
+		for _, row := range s.free {
+			for ; row != unassigned; budget-- {
+				outbid, ok := s.bid(row, step)
+				if !ok || budget < 0 && outbid != unassigned {
+					if ok {
+						row = outbid
+					}
+					waiting = append(waiting, row)
+					break
+				}
+				row = outbid
+			}
+		}
+		s.free, s.spare = waiting, s.free
+		if err := s.scan(s.free, fullRank, step/2); err != nil {
+			return false, err
+		}
+		budget -= len(s.free)
+	}
+	return len(s.free) <= few, nil
+}
+
+// bid takes the row's best column, and raises its price until the second best is as
+// good: by at least the step, if that evicts a row. It declines if a column off the
+// list might be better by more than the step.
+func (s *solver) bid(row int32, step float64) (outbid int32, ok bool) {
+	// Positive floats sort as integers do, with no branch, and the low bits carry the slot.
+	const slotBits = 31
+	list, prices := &s.lists[row], s.prices
+	floor := list.bound - step
+	if math.IsInf(floor, -1) { // every column is listed
+		floor = s.bestListed(row) - s.longestRise()
+	}
+	var best, second int64
+	for t, j := range list.cols[:list.count] {
+		key := int64(math.Float64bits(list.scores[t]-prices[j]-floor))&^slotBits | int64(t)
+		best, second = max(best, key), max(second, min(best, key))
+	}
+	if best <= slotBits {
+		return row, false
+	}
+	slot := best & slotBits
+	col, rise := list.cols[slot], math.Float64frombits(uint64(best))-max(math.Float64frombits(uint64(second)), step)
+	if s.vacant[col] == 0 {
+		rise = max(rise, step)
+	}
+	if outbid = s.outbid(row, col, list.scores[slot], prices[col]+min(max(rise, 0), s.longestRise())); s.vacant[col] == 0 {
+		s.setPrice(col, s.seats.seats[s.first[col]].bid)
+	}
+	return outbid, true
+}
+
+// longestRise keeps a bid without a rival within the scale of the scores.
+func (s *solver) longestRise() float64 { return 4 * float64(s.k) }
+
+// grain is the typical difference in score that decides between neighbours: the
+// product of the two sides' distances to the nearest distinct row.
+func (s *solver) grain() float64 {
+	spacing := func(rows []float64, weights []float64) float64 {
+		var nearest [3]float64
+		for t := range nearest {
+			from, least := rows[scattered(t, len(rows)/s.k)*s.k:][:s.k], math.Inf(1)
+			for row := range slices.Chunk(rows, s.k) {
+				var square float64
+				for c, v := range row {
+					gap := (v - from[c]) * weights[c]
+					square += gap * gap
+				}
+				if square > 0 && square < least {
+					least = square
+				}
+			}
+			nearest[t] = least
+		}
+		slices.Sort(nearest[:])
+		return math.Sqrt(nearest[1])
+	}
+	grain := spacing(s.left.rows, s.filter.down) * spacing(s.right.rows, s.filter.up)
+	if !(grain < math.Inf(1)) {
+		grain = 1
+	}
+	return max(grain, 0x1p-40*s.filter.slack[0]/s.filter.gamma)
+}

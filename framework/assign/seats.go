@@ -1,0 +1,75 @@
+package assign
+
+// seats records which rows hold which columns. Columns that are copies of each
+// other are one column with several seats; otherwise their ties would fill every
+// shortlist. A column's vacant seats come first, and the others are a heap by bid.
+type seats struct {
+	first  []int32 // column j has seats first[j] to first[j+1]−1
+	vacant []int32 // by column
+	seats  []seat
+
+	column []int32   // by row
+	seatOf []int32   // by row
+	held   []float64 // each row's score in its column
+}
+
+type seat struct {
+	row int32
+	bid float64
+}
+
+// reset empties every seat. Copies holds each column's count; nil means one each.
+func (s *seats) reset(n, cols int, copies []int32) {
+	s.first, s.vacant, s.seats = resize(s.first, cols+1), filled(s.vacant, cols, 1), resize(s.seats, n)
+	s.column, s.seatOf, s.held = filled(s.column, n, unassigned), resize(s.seatOf, n), resize(s.held, n)
+	copy(s.vacant, copies)
+	s.first[0] = 0
+	for j, count := range s.vacant {
+		s.first[j+1] = s.first[j] + count
+	}
+}
+
+func (s *seats) taken(col int32) []seat { return s.seats[s.first[col]+s.vacant[col] : s.first[col+1]] }
+
+// takeVacancy returns a vacant seat of the column, for the caller to fill.
+func (s *seats) takeVacancy(col int32) int32 {
+	s.vacant[col]--
+	return s.first[col] + s.vacant[col]
+}
+
+func (s *seats) place(row, col, at int32, score float64) {
+	s.seats[at].row, s.column[row], s.seatOf[row], s.held[row] = row, col, at, score
+}
+
+// leave frees the row's seat. Afterwards the column's bids are no heap.
+func (s *seats) leave(row int32) {
+	col := s.column[row]
+	front := s.seats[s.first[col]+s.vacant[col]]
+	s.seats[s.seatOf[row]], s.seatOf[front.row] = front, s.seatOf[row]
+	s.vacant[col]++
+	s.column[row] = unassigned
+}
+
+// outbid seats the row, in a vacancy or else in place of the lowest bidder.
+func (s *seats) outbid(row, col int32, score, bid float64) (loser int32) {
+	first, end := s.first[col], s.first[col+1]
+	at, loser := first, int32(unassigned)
+	if s.vacant[col] > 0 {
+		at = s.takeVacancy(col)
+	} else {
+		loser = s.seats[at].row
+		s.column[loser] = unassigned
+	}
+	for child := 2*at - first + 1; child < end; at, child = child, 2*child-first+1 {
+		if child+1 < end && s.seats[child+1].bid < s.seats[child].bid {
+			child++
+		}
+		if s.seats[child].bid >= bid {
+			break
+		}
+		s.seats[at], s.seatOf[s.seats[child].row] = s.seats[child], at
+	}
+	s.place(row, col, at, score)
+	s.seats[at].bid = bid
+	return loser
+}

@@ -1,0 +1,95 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func onEveryPath(t *testing.T, test func(t *testing.T, rng *rand.Rand)) {
+	defer func() { Active = Paths[0] }()
+	for _, Active = range Paths {
+		t.Run(Active.Name, func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
+	}
+}
+
+// fenced returns small whole numbers, whose products are exact, with NaN all round.
+func fenced(rng *rand.Rand, rows, cols int) (whole, inner Matrix) {
+	whole = Matrix{slices.Repeat([]float64{math.NaN()}, (rows+2)*(cols+9)), rows + 2, cols + 9, cols + 9, 1}
+	inner = whole.Block(1, 1, rows, cols)
+	for i := range rows * cols {
+		inner.Data[i/cols*inner.RowStep+i%cols] = float64(rng.IntN(19) - 9)
+	}
+	return whole, inner
+}
+
+func TestMulAddEqualsTheDefinition(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, rng *rand.Rand) {
+		for round := range 400 {
+			rows, cols, depth := 1+rng.IntN(30), 1+rng.IntN(70), 1+rng.IntN(8)
+			if round%100 == 0 {
+				rows, cols, depth = 210, 210, 210 // several blocks and threads
+			}
+			whole, c := fenced(rng, rows, cols)
+			_, a := fenced(rng, rows, depth)
+			_, b := fenced(rng, depth, cols)
+			if round%2 == 0 {
+				_, a = fenced(rng, depth, rows)
+				a = a.T()
+			}
+			want := slices.Clone(whole.Data)
+			for i := range rows * cols * depth {
+				row, col, l := i/depth/cols, i/depth%cols, i%depth
+				want[(row+1)*c.RowStep+col+1] -= a.Data[row*a.RowStep+l*a.ColStep] * b.Data[l*b.RowStep+col]
+			}
+			MulAdd(c, a, b, -1)
+			require.True(t, slices.EqualFunc(want, whole.Data, func(x, y float64) bool { return x == y || math.IsNaN(x) && math.IsNaN(y) }), "%d×%d×%d", rows, depth, cols)
+		}
+	})
+}
+
+func TestScanKernelsEqualTheirDefinitions(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, rng *rand.Rand) {
+		draw := func(count int) (values []float32) {
+			for range count {
+				values = append(values, float32(rng.IntN(41)-20))
+			}
+			return values
+		}
+		for round := range 200 {
+			rows, depth, n := []int{1, TileRows}[round%2], 1+rng.IntN(9), Panel*(1+rng.IntN(4))
+			left, panels, stride := draw(rows*depth), draw(n*depth), n+5
+			got := draw(rows * stride)
+			want := slices.Clone(got)
+			for i := range rows * n {
+				r, j := i/n, i%n
+				want[r*stride+j] = 0
+				for l := range depth {
+					want[r*stride+j] += left[r*depth+l] * panels[j/Panel*Panel*depth+l*Panel+j%Panel]
+				}
+			}
+			Scores(got, stride, left, panels, depth)
+			require.Equal(t, want, got)
+
+			scores, rank := got[:n], 1+rng.IntN(Buckets)
+			for j := n - rng.IntN(Panel); j < n; j++ {
+				scores[j] = float32(math.Inf(-1))
+			}
+			cutoff := Cutoff(scores, rank)
+			require.Equal(t, cutoffGo(scores, rank), cutoff)
+			marked := make([]bool, n)
+			for _, hits := range Above(scores, cutoff, make([]Hits, n/Panel)) {
+				require.NotZero(t, hits.Mask)
+				for bit := range Panel {
+					marked[hits.First+bit] = hits.Mask>>bit&1 == 1
+				}
+			}
+			for j, v := range scores {
+				require.Equal(t, v > cutoff, marked[j])
+			}
+		}
+	})
+}
