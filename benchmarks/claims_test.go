@@ -15,10 +15,12 @@ func check(t *testing.T, args ...string) testkit.Result {
 	return testkit.Start(t, testkit.Build(t, testkit.Compare), append([]string{"check"}, args...)...).Result()
 }
 
-func TestThePapersClaimsHold(t *testing.T) {
-	result := check(t, "claims/paper.yaml")
-	require.Zero(t, result.Status, result.Stdout+result.Stderr)
-	require.Contains(t, result.Stdout, "11 claims: 11 held")
+func TestTheProjectsClaimsHold(t *testing.T) {
+	for file, count := range map[string]string{"paper": "11 claims: 11 held", "mixture": "10 claims: 10 held"} {
+		result := check(t, "claims/"+file+".yaml")
+		require.Zero(t, result.Status, result.Stdout+result.Stderr)
+		require.Contains(t, result.Stdout, count)
+	}
 }
 
 func TestThePapersClaimsCatchABrokenOneStep(t *testing.T) {

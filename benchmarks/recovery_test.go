@@ -51,7 +51,7 @@ func TestRecoveryAgreesWithTheReference(t *testing.T) {
 		for _, axis := range []string{"n", "p", "m", "h", "snr"} {
 			cell += " --" + axis + " " + rows[0][axis]
 		}
-		counts := recoveries(t, "--estimators onestep,oracle-b,altmin,twostage:sigma=known --trials "+trials+cell)
+		counts := recoveries(t, "--estimators onestep,oracle-b,altmin,twostage:sigma=known,mixture --trials "+trials+cell)
 		for _, row := range rows {
 			ours, n := float64(counts[row["estimator"]]), testkit.Number(t, trials)
 			theirs, m := testkit.Number(t, row["recovered"]), testkit.Number(t, row["trials"])
@@ -59,6 +59,10 @@ func TestRecoveryAgreesWithTheReference(t *testing.T) {
 			z := (ours/n - theirs/m) / math.Sqrt(max(pooled*(1-pooled), 1e-12)*(1/n+1/m))
 			t.Logf("%s%s: %v of %v against %v of %v, z = %.2f", row["estimator"], cell, ours, n, theirs, m, z)
 			assert.Less(t, math.Abs(z), limit)
+			if lead := float64(counts["mixture"]) - ours; row["estimator"] != "oracle-b" {
+				t.Logf("mixture leads it by %v", lead)
+				assert.GreaterOrEqual(t, lead, -3*math.Sqrt(2*(n-ours+1)), "mixture is worse beyond Monte Carlo error")
+			}
 		}
 	}
 }

@@ -70,9 +70,10 @@ type Estimate struct {
 	Converged  bool
 	Warnings   []string
 
-	MovedShare     *float64   // estimated share of moved rows
-	InPlace        []float64  // each row's probability of being in place
-	StandardErrors *mat.Dense // of the coefficients, p×m
+	MovedShare      *float64   // estimated share of moved rows
+	InPlace         []float64  // each row's probability of being in place
+	LinkProbability []float64  // the probability that each entry of Permutation is right
+	StandardErrors  *mat.Dense // of the coefficients, p×m
 
 	// NotApplicable says why the estimator does not apply to this problem,
 	// which is not a failure.

@@ -59,16 +59,17 @@ func (s *server) Fit(ctx context.Context, request *wire.FitRequest) (*wire.FitRe
 		return &wire.FitResponse{Error: strings.ToValidUTF8(err.Error(), "?")}, nil
 	}
 	return &wire.FitResponse{
-		Seconds:        elapsed.Seconds(),
-		NotApplicable:  estimate.NotApplicable,
-		Permutation:    wire.NewPermutation(estimate.Permutation),
-		Coefficients:   wire.NewMatrix(estimate.Coefficients),
-		Iterations:     int64(estimate.Iterations),
-		Converged:      estimate.Converged,
-		Warnings:       estimate.Warnings,
-		MovedShare:     estimate.MovedShare,
-		InPlace:        estimate.InPlace,
-		StandardErrors: wire.NewMatrix(estimate.StandardErrors),
+		Seconds:         elapsed.Seconds(),
+		NotApplicable:   estimate.NotApplicable,
+		Permutation:     wire.NewPermutation(estimate.Permutation),
+		Coefficients:    wire.NewMatrix(estimate.Coefficients),
+		Iterations:      int64(estimate.Iterations),
+		Converged:       estimate.Converged,
+		Warnings:        estimate.Warnings,
+		MovedShare:      estimate.MovedShare,
+		InPlace:         estimate.InPlace,
+		LinkProbability: estimate.LinkProbability,
+		StandardErrors:  wire.NewMatrix(estimate.StandardErrors),
 	}, nil
 }
 

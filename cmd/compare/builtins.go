@@ -9,9 +9,14 @@ import (
 	"github.com/unshuffle/unshuffle/internal/catalog"
 	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
+	"github.com/unshuffle/unshuffle/plugins/mixture"
+	"github.com/unshuffle/unshuffle/plugins/ml"
+	"github.com/unshuffle/unshuffle/plugins/naive"
 	"github.com/unshuffle/unshuffle/plugins/onestep"
 	"github.com/unshuffle/unshuffle/plugins/oracle"
+	"github.com/unshuffle/unshuffle/plugins/oraclemap"
 	"github.com/unshuffle/unshuffle/plugins/twostage"
 )
 
@@ -30,7 +35,12 @@ var builtins = []struct {
 	{"onestep", []framework.Estimator{onestep.New()}},
 	{"altmin", []framework.Estimator{altmin.New()}},
 	{"twostage", []framework.Estimator{twostage.New()}},
+	{"mixture", []framework.Estimator{mixture.New()}},
+	{"admm", []framework.Estimator{admm.New()}},
+	{"ml", []framework.Estimator{ml.New()}},
+	{"naive", []framework.Estimator{naive.New()}},
 	{"oracle", oracle.New()},
+	{"oracle-map", []framework.Estimator{oraclemap.New()}},
 }
 
 // serveHidden serves a plugin if args ask for one, and reports whether they did.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/unshuffle/unshuffle/internal/catalog"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
@@ -38,7 +39,7 @@ func newFilter(flags *pflag.FlagSet) (filter, error) {
 // named reports whether a label, an estimator's name or a built-in plugin's name
 // selects the series.
 func named(s record.Series, name string) bool {
-	return name == s.Label || name == s.Name || s.Builtin() && slices.Contains(builtinEstimators(name), s.Name)
+	return name == catalog.All || name == s.Label || name == s.Name || s.Builtin() && slices.Contains(builtinEstimators(name), s.Name)
 }
 
 func (f filter) apply(all []record.Series) (kept []record.Series) {

@@ -60,7 +60,7 @@ func flagName(axis string) string { return strings.ReplaceAll(axis, "_", "-") }
 // addStudyFlags declares the flags that specFromFlags reads.
 func addStudyFlags(flags *pflag.FlagSet) {
 	flags.SortFlags = false
-	flags.Var(&listFlag{text: defaultEstimators}, "estimators", "names or paths, each with optional :name=value")
+	flags.Var(&listFlag{text: defaultEstimators}, "estimators", "names or paths, each with optional :name=value; or all")
 	for _, axis := range synth.Axes {
 		flags.Var(&listFlag{text: study.DefaultData[axis]}, flagName(axis), axisHelp[axis])
 	}

@@ -30,6 +30,15 @@ func Match(ctx context.Context, y, f *mat.Dense) ([]int, error) {
 	return Solve(ctx, Scores{Left: y, Right: f})
 }
 
+// Identity is the permutation that moves none of n rows.
+func Identity(n int) []int {
+	perm := make([]int, n)
+	for i := range perm {
+		perm[i] = i
+	}
+	return perm
+}
+
 // Solve returns the perm that maximises the sum of the scores at (i, perm[i]).
 // It moves no cycle of rows that gains only rounding error, so it returns the
 // identity whenever that is optimal. It fails on values that are not finite, and

@@ -133,3 +133,10 @@ func (c *cholesky) solve(y *mat.Dense) *mat.Dense {
 func (c *cholesky) basis() *mat.Dense { return Mul(c.x, c.w) }
 
 func (c *cholesky) rank() int { return c.w.RawMatrix().Cols }
+
+func (c *cholesky) root() *mat.Dense {
+	if c.outer != nil {
+		return Mul(c.outer, c.w)
+	}
+	return c.w
+}

@@ -23,6 +23,8 @@ type solver interface {
 	solve(y *mat.Dense) *mat.Dense
 	// basis has orthonormal columns that span those of X. It is nil at rank 0.
 	basis() *mat.Dense
+	// root is an R with R·Rᵀ = (XᵀX)⁺. It is nil at rank 0.
+	root() *mat.Dense
 	rank() int
 }
 
@@ -53,6 +55,21 @@ func (d *Design) Solve(y *mat.Dense, perm []int) *mat.Dense {
 		y = arrange(y, perm, d.roots)
 	}
 	return d.solve(y)
+}
+
+// Residual returns the norm that Solve minimises, at its solution.
+func (d *Design) Residual(y *mat.Dense, perm []int) float64 {
+	linked := arrange(y, perm, d.roots)
+	return floats.Distance(linked.RawMatrix().Data, Mul(d.x, d.solve(linked)).RawMatrix().Data, 2)
+}
+
+// InverseGram returns the pseudo-inverse of the (weighted) XᵀX.
+func (d *Design) InverseGram() *mat.Dense {
+	if root := d.root(); root != nil {
+		return Mul(root, root.T())
+	}
+	_, p := d.x.Dims()
+	return mat.NewDense(p, p, nil)
 }
 
 // Rank is the numerical rank of X. The units of its columns do not affect it.

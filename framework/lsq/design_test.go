@@ -21,6 +21,15 @@ func requireClose(t *testing.T, want, got mat.Matrix, tolerance float64) {
 	require.True(t, mat.EqualApprox(want, got, tolerance), "want\n%v\ngot\n%v", mat.Formatted(want), mat.Formatted(got))
 }
 
+func TestResidualAndInverseGram(t *testing.T) {
+	x, y := mat.NewDense(3, 2, []float64{1, 0, 1, 1, 1, 2}), mat.NewDense(3, 1, []float64{0, 0, 3})
+	design := Factorize(x)
+	require.InDelta(t, math.Sqrt(6), design.Residual(y, []int{0, 2, 1}), 1e-12)
+	require.InDeltaSlice(t, []float64{5.0 / 6, -0.5, -0.5, 0.5}, design.InverseGram().RawMatrix().Data, 1e-12)
+	twice := Factorize(mat.NewDense(2, 2, []float64{1, 1, 1, 1}))
+	require.InDeltaSlice(t, []float64{0.125, 0.125, 0.125, 0.125}, twice.InverseGram().RawMatrix().Data, 1e-12)
+}
+
 func TestSolveFollowsTheDirectionOfAThreeCycle(t *testing.T) {
 	x := mat.NewDense(3, 1, []float64{1, 2, 4})
 	y := mat.NewDense(3, 1, []float64{6, 12, 3})

@@ -74,3 +74,5 @@ func (s *svd) rank() int {
 	}
 	return s.u.RawMatrix().Cols
 }
+
+func (s *svd) root() *mat.Dense { return s.w }

@@ -12,7 +12,7 @@ import (
 
 var answerKeys = []string{
 	"permutation", "coefficients", "iterations", "converged", "warnings",
-	"moved_share", "in_place", "standard_errors", "not_applicable",
+	"moved_share", "in_place", "link_probability", "standard_errors", "not_applicable",
 }
 
 // problemFields names truth as fit's arguments do. The dotted names are the driver's.
@@ -66,6 +66,8 @@ func decodeAnswer(answer message, request *wire.FitRequest, firstRow int) (*wire
 			r.MovedShare = &f.values()[0]
 		case "in_place":
 			r.InPlace = f.values()
+		case "link_probability":
+			r.LinkProbability = f.values()
 		case "warnings":
 			r.Warnings = f.texts
 		case "not_applicable":

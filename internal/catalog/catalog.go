@@ -40,7 +40,7 @@ func (c Catalog) Resolve(ctx context.Context, specs []Spec) ([]*host.Estimator, 
 		}
 	}()
 	var estimators []*host.Estimator
-	for _, spec := range specs {
+	for _, spec := range c.expand(specs) {
 		resolved, err := c.resolve(ctx, spec, probes)
 		if err != nil {
 			return nil, fmt.Errorf("%s %s: %w", spec.Origin, spec, err)
@@ -55,6 +55,23 @@ func (c Catalog) Resolve(ctx context.Context, specs []Spec) ([]*host.Estimator, 
 		}
 	}
 	return estimators, nil
+}
+
+// All selects every built-in estimator.
+const All = "all"
+
+func (c Catalog) expand(specs []Spec) (expanded []Spec) {
+	for _, spec := range specs {
+		if spec.Plugin != All {
+			expanded = append(expanded, spec)
+			continue
+		}
+		for _, name := range c.Names() {
+			spec.Plugin = name
+			expanded = append(expanded, spec)
+		}
+	}
+	return expanded
 }
 
 func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host.Probe) ([]*host.Estimator, error) {

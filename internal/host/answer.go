@@ -35,11 +35,12 @@ func check(r *wire.FitResponse, data *synth.Dataset) (Answer, error) {
 	n, p := data.X.Dims()
 	_, m := data.Y.Dims()
 	answer := Answer{Seconds: r.Seconds, Estimate: framework.Estimate{
-		Permutation: r.Permutation.Ints(),
-		Iterations:  int(min(max(r.Iterations, 0), math.MaxInt32)),
-		Converged:   r.Converged,
-		MovedShare:  r.MovedShare,
-		InPlace:     r.InPlace,
+		Permutation:     r.Permutation.Ints(),
+		Iterations:      int(min(max(r.Iterations, 0), math.MaxInt32)),
+		Converged:       r.Converged,
+		MovedShare:      r.MovedShare,
+		InPlace:         r.InPlace,
+		LinkProbability: r.LinkProbability,
 	}}
 	for _, warning := range r.Warnings[:min(len(r.Warnings), maxWarnings)] {
 		answer.Warnings = append(answer.Warnings, clip(warning))
@@ -110,6 +111,9 @@ func checkProbabilities(e framework.Estimate, n int) error {
 	}
 	if e.InPlace != nil && (len(e.InPlace) != n || slices.ContainsFunc(e.InPlace, outside)) {
 		return fmt.Errorf("the in-place probabilities must be %d numbers from 0 to 1", n)
+	}
+	if e.LinkProbability != nil && (len(e.LinkProbability) != len(e.Permutation) || slices.ContainsFunc(e.LinkProbability, outside)) {
+		return errors.New("the link probabilities must be a number from 0 to 1 for each entry of the permutation")
 	}
 	return nil
 }

@@ -9,11 +9,12 @@
 package wire
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -653,8 +654,10 @@ type FitResponse struct {
 	MovedShare     *float64     `protobuf:"fixed64,9,opt,name=moved_share,json=movedShare,proto3,oneof" json:"moved_share,omitempty"`
 	InPlace        []float64    `protobuf:"fixed64,10,rep,packed,name=in_place,json=inPlace,proto3" json:"in_place,omitempty"`
 	StandardErrors *Matrix      `protobuf:"bytes,11,opt,name=standard_errors,json=standardErrors,proto3" json:"standard_errors,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The probability that each entry of the permutation is right.
+	LinkProbability []float64 `protobuf:"fixed64,12,rep,packed,name=link_probability,json=linkProbability,proto3" json:"link_probability,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *FitResponse) Reset() {
@@ -764,6 +767,13 @@ func (x *FitResponse) GetStandardErrors() *Matrix {
 	return nil
 }
 
+func (x *FitResponse) GetLinkProbability() []float64 {
+	if x != nil {
+		return x.LinkProbability
+	}
+	return nil
+}
+
 var File_estimator_proto protoreflect.FileDescriptor
 
 const file_estimator_proto_rawDesc = "" +
@@ -822,7 +832,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\x05truth\x18\x06 \x01(\v2\x13.unshuffle.v1.TruthR\x05truth\x1a9\n" +
 	"\vParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc5\x03\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xf0\x03\n" +
 	"\vFitResponse\x12\x18\n" +
 	"\aseconds\x18\x01 \x01(\x01R\aseconds\x12\x14\n" +
 	"\x05error\x18\x02 \x01(\tR\x05error\x12%\n" +
@@ -838,7 +848,8 @@ const file_estimator_proto_rawDesc = "" +
 	"movedShare\x88\x01\x01\x12\x19\n" +
 	"\bin_place\x18\n" +
 	" \x03(\x01R\ainPlace\x12=\n" +
-	"\x0fstandard_errors\x18\v \x01(\v2\x14.unshuffle.v1.MatrixR\x0estandardErrorsB\x0e\n" +
+	"\x0fstandard_errors\x18\v \x01(\v2\x14.unshuffle.v1.MatrixR\x0estandardErrors\x12)\n" +
+	"\x10link_probability\x18\f \x03(\x01R\x0flinkProbabilityB\x0e\n" +
 	"\f_moved_share2\xc5\x01\n" +
 	"\tEstimator\x12=\n" +
 	"\x04List\x12\x19.unshuffle.v1.ListRequest\x1a\x1a.unshuffle.v1.ListResponse\x12=\n" +

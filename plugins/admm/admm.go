@@ -1,0 +1,104 @@
+// Package admm seeks the maximum-likelihood permutation by splitting it in two.
+package admm
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/framework/lsq"
+)
+
+var (
+	start      = framework.Parameter{Name: "start", Default: "both", Summary: "sort, identity, or both, which keeps the smaller residual"}
+	penalty    = framework.Parameter{Name: "rho", Default: "0.01", Summary: "the penalty ρ, in units of ‖Y‖²/n"}
+	iterations = framework.Parameter{Name: "iterations", Default: "100", Summary: "most rounds from each start"}
+)
+
+// New returns the estimator.
+func New() framework.Estimator { return estimator{} }
+
+type estimator struct{}
+
+type settings struct {
+	start string
+	rho   float64
+	limit int
+}
+
+func parse(params framework.Params) (settings, error) {
+	from, errStart := params.Choice(start, "both", "sort", "identity")
+	rho, errRho := params.Positive(penalty)
+	limit, errLimit := params.Int(iterations, 1)
+	return settings{from, rho, limit}, errors.Join(errStart, errRho, errLimit)
+}
+
+func (estimator) Describe(params framework.Params) (framework.Info, error) {
+	_, err := parse(params)
+	return framework.Info{
+		Name:       "admm",
+		Summary:    "Two copies of the permutation, matched in turn and pulled together by multipliers",
+		Citation:   "Zhang, Slawski and Li, arXiv 1909.02496",
+		Revision:   "1",
+		Parameters: []framework.Parameter{start, penalty, iterations},
+	}, err
+}
+
+func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.Params) (framework.Estimate, error) {
+	s, err := parse(params)
+	if err != nil {
+		return framework.Estimate{}, err
+	}
+	n, _ := p.X.Dims()
+	split := splitting{x: p.X, y: p.Y, design: lsq.Factorize(p.X), rho: s.rho * math.Pow(mat.Norm(p.Y, 2), 2) / float64(n)}
+	var starts [][]int
+	if s.start != "sort" {
+		starts = append(starts, assign.Identity(n))
+	}
+	if s.start != "identity" {
+		sorted, err := split.sorted(ctx)
+		if err != nil {
+			return framework.Estimate{}, err
+		}
+		starts = append(starts, sorted)
+	}
+	var best framework.Estimate
+	for _, from := range starts {
+		fit, err := split.run(ctx, from, s.limit)
+		if err != nil {
+			return framework.Estimate{}, err
+		}
+		if best.Permutation == nil || split.better(fit.Permutation, best.Permutation) {
+			best = fit
+		}
+	}
+	best.Coefficients, best.Warnings = split.design.Solve(p.Y, best.Permutation), split.design.Warnings()
+	return best, nil
+}
+
+// sorted matches the row means of Y and X by rank, in the better direction.
+func (s splitting) sorted(ctx context.Context) ([]int, error) {
+	y := rowSums(s.y, 1)
+	rising, errRising := assign.Match(ctx, y, rowSums(s.x, 1))
+	falling, errFalling := assign.Match(ctx, y, rowSums(s.x, -1))
+	if err := errors.Join(errRising, errFalling); err != nil {
+		return nil, err
+	}
+	if s.better(falling, rising) {
+		return falling, nil
+	}
+	return rising, nil
+}
+
+func rowSums(m *mat.Dense, sign float64) *mat.Dense {
+	sums := make([]float64, m.RawMatrix().Rows)
+	for i := range sums {
+		sums[i] = sign * floats.Sum(m.RawRowView(i))
+	}
+	return mat.NewDense(len(sums), 1, sums)
+}

@@ -1,0 +1,81 @@
+package admm
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/framework/lsq"
+)
+
+type splitting struct {
+	x, y   *mat.Dense
+	design *lsq.Design
+	rho    float64
+}
+
+// run repeats, with P the projector onto X's columns, until Π₁ = Π₂:
+//
+//	Π₁ ← argmax ⟨Π, YYᵀ Π₂ P − μ + ρ Π₂⟩
+//	Π₂ ← argmax ⟨Π, YYᵀ Π₁ P + μ + ρ Π₁⟩
+//	μ  ← μ + ρ (Π₁ − Π₂)
+//
+// At the limit it returns the iterate with the smallest residual.
+func (s splitting) run(ctx context.Context, second []int, limit int) (fit framework.Estimate, err error) {
+	mu, least := make(multipliers, len(second)), math.Inf(1)
+	for fit.Iterations < limit {
+		first, err := s.step(ctx, second, mu, -1)
+		if err != nil {
+			return fit, err
+		}
+		if second, err = s.step(ctx, first, mu, 1); err != nil {
+			return fit, err
+		}
+		if fit.Iterations++; slices.Equal(first, second) {
+			fit.Permutation, fit.Converged = first, true
+			break
+		}
+		for i := range mu {
+			mu.add(i, first[i], 1)
+			mu.add(i, second[i], -1)
+		}
+		for _, perm := range [][]int{first, second} {
+			if residual := s.design.Residual(s.y, perm); !(residual >= least) {
+				fit.Permutation, least = perm, residual
+			}
+		}
+	}
+	return fit, nil
+}
+
+// step uses YYᵀ·Π·P = Y·(X·B)ᵀ, where B is the refit on Π.
+func (s splitting) step(ctx context.Context, other []int, mu multipliers, sign float64) ([]int, error) {
+	scores := assign.Fitted(s.y, s.x, s.design.Solve(s.y, other))
+	for i, j := range other {
+		scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: j, Value: s.rho})
+		for _, e := range mu[i] {
+			scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: e.Col, Value: sign * s.rho * e.Value})
+		}
+	}
+	return assign.Solve(ctx, scores)
+}
+
+func (s splitting) better(a, b []int) bool {
+	return s.design.Residual(s.y, a) < s.design.Residual(s.y, b)
+}
+
+// multipliers is μ/ρ by row, without its zeros.
+type multipliers [][]assign.Entry
+
+func (mu multipliers) add(row, col int, value float64) {
+	t := slices.IndexFunc(mu[row], func(e assign.Entry) bool { return e.Col == col })
+	if t < 0 {
+		mu[row] = append(mu[row], assign.Entry{Row: row, Col: col, Value: value})
+	} else if mu[row][t].Value += value; mu[row][t].Value == 0 {
+		mu[row] = slices.Delete(mu[row], t, t+1)
+	}
+}

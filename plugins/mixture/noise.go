@@ -1,0 +1,123 @@
+package mixture
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/lsq"
+)
+
+// noise is a Gaussian or Student-t density in m dimensions, centred on 0.
+type noise struct {
+	m  int
+	df int // 0 for a Gaussian
+	// whitener takes rows to unit scale, and logVolume is −log of its determinant.
+	whitener  *mat.Dense
+	logVolume float64
+}
+
+// floor is the least variance: in every direction, and the more that a full matrix
+// needs to stay invertible.
+type floor struct{ plain, full float64 }
+
+func newFloor(y *mat.Dense) floor {
+	n, m := y.Dims()
+	power := math.Pow(mat.Norm(y, 2), 2)/float64(n*m) + 1e-200
+	return floor{1e-18 * power, 1e-12 * power}
+}
+
+// fitNoise estimates the scale from so many weighted rows. The Bayesian information
+// criterion picks one variance, one for each column, or a full matrix.
+func fitNoise(residuals *mat.Dense, weights []float64, count float64, df int, least floor) noise {
+	n, m := residuals.Dims()
+	weighted := mat.NewDense(n, m, nil)
+	for i, w := range weights {
+		floats.ScaleTo(weighted.RawRowView(i), w, residuals.RawRowView(i))
+	}
+	scatter := lsq.Mul(weighted.T(), residuals)
+	scatter.Scale(1/floats.Sum(weights), scatter)
+	cost := func(candidate noise, parameters int) float64 {
+		return 2*count*candidate.logVolume + float64(parameters)*math.Log(max(count, 3))
+	}
+
+	best := diagonalNoise(m, df, func(int) float64 { return max(mat.Trace(scatter)/float64(m), least.plain) })
+	lowest := cost(best, 1)
+	if own := diagonalNoise(m, df, func(c int) float64 { return max(scatter.At(c, c), least.plain) }); cost(own, m) < lowest {
+		best, lowest = own, cost(own, m)
+	}
+	if m > 1 && count > 2*float64(m) {
+		if full, ok := fullNoise(scatter, df, least.full); ok && cost(full, m*(m+1)/2) < lowest {
+			best = full
+		}
+	}
+	return best
+}
+
+func diagonalNoise(m, df int, variance func(column int) float64) noise {
+	s := noise{m: m, df: df, whitener: mat.NewDense(m, m, nil)}
+	for c := range m {
+		deviation := math.Sqrt(variance(c))
+		s.whitener.Set(c, c, 1/deviation)
+		s.logVolume += math.Log(deviation)
+	}
+	return s
+}
+
+func fullNoise(scatter *mat.Dense, df int, ridge float64) (noise, bool) {
+	m, _ := scatter.Dims()
+	for c := range m {
+		scatter.Set(c, c, scatter.At(c, c)+ridge)
+	}
+	var factor mat.Cholesky
+	var inverse mat.TriDense
+	if !factor.Factorize(mat.NewSymDense(m, scatter.RawMatrix().Data)) || inverse.InverseTri(factor.RawU()) != nil {
+		return noise{}, false
+	}
+	return noise{m: m, df: df, whitener: mat.DenseCopyOf(&inverse), logVolume: factor.LogDet() / 2}, true
+}
+
+func (s noise) whiten(rows *mat.Dense) *mat.Dense { return lsq.Mul(rows, s.whitener) }
+
+// logDensity is a function of a whitened row's squared length.
+func (s noise) logDensity() func(square float64) float64 {
+	m, df := float64(s.m), float64(s.df)
+	if s.df == 0 {
+		peak := -m/2*math.Log(2*math.Pi) - s.logVolume
+		return func(square float64) float64 { return peak - square/2 }
+	}
+	above, _ := math.Lgamma((df + m) / 2)
+	below, _ := math.Lgamma(df / 2)
+	peak := above - below - m/2*math.Log(df*math.Pi) - s.logVolume
+	return func(square float64) float64 { return peak - (df+m)/2*math.Log(1+square/df) }
+}
+
+// weights are the rows' in the next least squares. Heavy tails discount long residuals.
+func (s noise) weights(inPlace, squares []float64) []float64 {
+	weights := make([]float64, len(inPlace))
+	for i, w := range inPlace {
+		if s.df > 0 {
+			w *= float64(s.df+s.m) / (float64(s.df) + squares[i])
+		}
+		weights[i] = max(w, leastWeight)
+	}
+	return weights
+}
+
+func squaredLengths(rows *mat.Dense) []float64 {
+	squares := make([]float64, rows.RawMatrix().Rows)
+	for i := range squares {
+		squares[i] = floats.Dot(rows.RawRowView(i), rows.RawRowView(i))
+	}
+	return squares
+}
+
+func columnMeans(m *mat.Dense) []float64 {
+	n, cols := m.Dims()
+	means := make([]float64, cols)
+	for i := range n {
+		floats.AddScaled(means, 1/float64(n), m.RawRowView(i))
+	}
+	return means
+}

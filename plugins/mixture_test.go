@@ -1,0 +1,98 @@
+package plugins_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/plugins/mixture"
+	"github.com/unshuffle/unshuffle/plugins/naive"
+)
+
+func TestMixturesProbabilitiesAreCalibrated(t *testing.T) {
+	heavy := synth.PaperCell(1000, 4, 1, 300, 10)
+	heavy.Noise, heavy.NoiseDF = synth.StudentT, 3
+	for _, cell := range []synth.Cell{synth.PaperCell(1000, 5, 1, 300, 10), synth.PaperCell(600, 5, 3, 180, 3), heavy} {
+		var rows, claimed, inPlace [5]float64
+		share := 0.0
+		for trial := range 20 {
+			d := synth.Draw(cell, 1, trial)
+			got := fit(t, mixture.New(), d)
+			share += *got.MovedShare / 20
+			for i, w := range got.InPlace {
+				bin := min(int(5*w), 4)
+				if rows[bin], claimed[bin] = rows[bin]+1, claimed[bin]+w; d.Permutation[i] == i {
+					inPlace[bin]++
+				}
+			}
+		}
+		require.InDelta(t, 0.3, share, 0.02, cell)
+		for bin, count := range rows {
+			require.InDelta(t, claimed[bin]/count, inPlace[bin]/count, 0.03+1.5/math.Sqrt(count), "%v, bin %d", cell, bin)
+		}
+	}
+}
+
+func TestMixturesSureLinksAreRight(t *testing.T) {
+	for _, cell := range []synth.Cell{synth.PaperCell(500, 50, 20, 125, 0.7), synth.PaperCell(500, 5, 3, 150, 30), synth.PaperCell(500, 5, 1, 150, 1e5)} {
+		var sure, right float64
+		for trial := range 10 {
+			d := synth.Draw(cell, 1, trial)
+			got := fit(t, mixture.New(), d)
+			for i, j := range got.Permutation {
+				if i != j && got.LinkProbability[i] >= 0.9 {
+					if sure++; j == d.Permutation[i] {
+						right++
+					}
+				}
+			}
+		}
+		require.Greater(t, sure, 50.0, cell)
+		require.Greater(t, right/sure, 0.9, cell)
+	}
+}
+
+func TestMixtureGivesLeastSquaresBackWhenNothingMoved(t *testing.T) {
+	d := synth.Draw(synth.PaperCell(500, 10, 10, 0, 5), 1, 0)
+	for _, relink := range []string{"auto", "never"} {
+		got := configured{mixture.New(), framework.Params{"relink": relink}}.fit(t, d)
+		require.Equal(t, assign.Identity(500), got.Permutation)
+		require.Less(t, *got.MovedShare, 0.005)
+		require.True(t, mat.EqualApprox(fit(t, naive.New(), d).Coefficients, got.Coefficients, 1e-3))
+	}
+}
+
+func TestMixtureSaysWhatItCannotDo(t *testing.T) {
+	for warning, cell := range map[string]synth.Cell{
+		"too weak to re-link":    synth.PaperCell(500, 3, 1, 150, 10),
+		"found no rows in place": synth.PaperCell(500, 50, 20, 500, 10),
+		"X does not predict Y":   synth.PaperCell(500, 3, 2, 0, 1e-12),
+	} {
+		for trial := range 5 {
+			got := fit(t, mixture.New(), synth.Draw(cell, 1, trial))
+			require.Len(t, got.Warnings, 1, cell)
+			require.Contains(t, got.Warnings[0], warning)
+			require.False(t, math.IsNaN(mat.Sum(got.Coefficients)))
+		}
+	}
+}
+
+func TestMixtureAnswersDegenerateProblems(t *testing.T) {
+	for _, shape := range [][3]int{{1, 1, 1}, {2, 2, 3}, {5, 5, 1}, {12, 2, 40}, {200, 2, 8}} {
+		for _, snr := range []float64{1, math.Inf(1)} {
+			d := synth.Draw(synth.PaperCell(shape[0], shape[1], shape[2], shape[0]/8*2, snr), 1, 0)
+			got := fit(t, mixture.New(), d)
+			require.False(t, math.IsNaN(mat.Sum(got.Coefficients)), shape)
+			if shape[0] == 200 && snr > 1 {
+				require.Equal(t, d.Permutation, got.Permutation, "Y lacks rank")
+			}
+			d.Y.Zero()
+			require.Zero(t, mat.Norm(fit(t, mixture.New(), d).Coefficients, 2))
+		}
+	}
+}

@@ -1,0 +1,25 @@
+// Package naive is the floor: it trusts every link.
+package naive
+
+import (
+	"context"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/framework/lsq"
+)
+
+// New returns the estimator.
+func New() framework.Estimator { return estimator{} }
+
+type estimator struct{}
+
+func (estimator) Describe(framework.Params) (framework.Info, error) {
+	return framework.Info{Name: "naive", Summary: "Least squares as if no row had moved", Revision: "1"}, nil
+}
+
+func (estimator) Fit(_ context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
+	n, _ := p.X.Dims()
+	design := lsq.Factorize(p.X)
+	return framework.Estimate{Permutation: assign.Identity(n), Coefficients: design.Solve(p.Y, nil), Warnings: design.Warnings()}, nil
+}

@@ -1,0 +1,43 @@
+// Package oraclemap is the yardstick for estimators that expect most rows to be in place.
+package oraclemap
+
+import (
+	"context"
+	"math"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/assign"
+)
+
+// New returns the estimator.
+func New() framework.Estimator { return estimator{} }
+
+type estimator struct{}
+
+func (estimator) Describe(framework.Params) (framework.Info, error) {
+	return framework.Info{
+		Name:     "oracle-map",
+		Summary:  "oracle-b with a bonus for staying in place: the most probable permutation",
+		Revision: "1",
+		Needs:    framework.Needs{B: true, Sigma: true, H: true},
+	}, nil
+}
+
+// Fit gives a row the prior 1 − α of staying, and α/n of going to each other row.
+func (estimator) Fit(ctx context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
+	n, _ := p.X.Dims()
+	h, sigma := *p.Truth.H, *p.Truth.Sigma
+	if h == 0 {
+		return framework.Estimate{Permutation: assign.Identity(n)}, nil
+	}
+	alpha := min(float64(h), float64(n)-0.5) / float64(n)
+	bonus := sigma * sigma * math.Log((1-alpha)*float64(n)/alpha)
+	scores := assign.Fitted(p.Y, p.X, p.Truth.B)
+	if bonus != 0 {
+		for i := range n {
+			scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: i, Value: bonus})
+		}
+	}
+	perm, err := assign.Solve(ctx, scores)
+	return framework.Estimate{Permutation: perm}, err
+}
