@@ -166,3 +166,11 @@ func (b *bench) inputs() []string {
 	}
 	return files
 }
+
+// requests asks for the whole study.
+func (b *bench) requests() (requests []runner.Request) {
+	for _, cell := range b.Cells {
+		requests = append(requests, runner.Request{Cell: cell, Estimators: b.estimators, Trials: b.Trials})
+	}
+	return requests
+}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,10 +43,7 @@ func (c comparison) run(cmd *cobra.Command, file study.Spec) error {
 	if err := checkVersus(b.Versus, b.labels()); err != nil {
 		return err
 	}
-	var requests []runner.Request
-	for _, cell := range b.Cells {
-		requests = append(requests, runner.Request{Cell: cell, Estimators: b.estimators, Trials: b.Trials})
-	}
+	requests := b.requests()
 	if *c.dryRun {
 		return c.forecast(cmd, b, requests)
 	}
@@ -66,10 +62,7 @@ func (c comparison) run(cmd *cobra.Command, file study.Spec) error {
 	if err := errors.Join(err, report.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), *c.format, result)); err != nil {
 		return err
 	}
-	if labels := result.AlwaysFailed(); len(labels) > 0 {
-		return exitError{exitFailed, strings.Join(labels, ", ") + " failed every trial"}
-	}
-	return nil
+	return failedEveryTrial(result.AlwaysFailed())
 }
 
 func (c comparison) forecast(cmd *cobra.Command, b *bench, requests []runner.Request) error {

@@ -59,11 +59,19 @@ func flagName(axis string) string { return strings.ReplaceAll(axis, "_", "-") }
 
 // addStudyFlags declares the flags that specFromFlags reads.
 func addStudyFlags(flags *pflag.FlagSet) {
-	flags.SortFlags = false
-	flags.Var(&listFlag{text: defaultEstimators}, "estimators", "names or paths, each with optional :name=value; or all")
+	addEstimatorsFlag(flags, defaultEstimators)
 	for _, axis := range synth.Axes {
 		flags.Var(&listFlag{text: study.DefaultData[axis]}, flagName(axis), axisHelp[axis])
 	}
+	addRunFlags(flags)
+}
+
+func addEstimatorsFlag(flags *pflag.FlagSet, standard string) {
+	flags.SortFlags = false
+	flags.Var(&listFlag{text: standard}, "estimators", "names or paths, each with optional :name=value; or all")
+}
+
+func addRunFlags(flags *pflag.FlagSet) {
 	for _, option := range options {
 		flags.String(option.name, study.DefaultOptions[option.name], option.help)
 	}

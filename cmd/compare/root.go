@@ -34,7 +34,10 @@ Comma lists make a grid, with a block of results for each cell.`,
 	})
 	comparison := addComparisonFlags(root)
 	root.RunE = func(cmd *cobra.Command, _ []string) error { return comparison.run(cmd, study.Spec{}) }
-	root.AddCommand(newRunCommand(), newReportCommand(), newReplayCommand(), newCheckCommand(), newListCommand(), newPluginCommand())
+	root.AddCommand(
+		newRunCommand(), newReportCommand(), newReplayCommand(), newCheckCommand(),
+		newThresholdCommand(), newTable1Command(), newListCommand(), newPluginCommand(),
+	)
 	return root
 }
 

@@ -14,6 +14,8 @@ import (
 	"github.com/unshuffle/unshuffle/internal/report"
 )
 
+const quietTime = 20 * time.Second
+
 // Display shows a bar on a terminal, and anywhere each estimator's first failure.
 type Display struct {
 	out      io.Writer
@@ -22,6 +24,7 @@ type Display struct {
 	started  time.Time
 	planned  int
 	done     int
+	overall  bool
 	warned   map[string]bool
 	// Recorded counts the new records.
 	Recorded int
@@ -33,13 +36,34 @@ func New(out io.Writer) *Display {
 	return &Display{out: out, terminal: ok && term.IsTerminal(int(file.Fd())), warned: map[string]bool{}}
 }
 
+// Overall reports the share done of a job in many batches, whose fits cannot be counted
+// beforehand. Off a terminal it prints a line now and then.
+func (d *Display) Overall(done float64) {
+	if !d.overall {
+		d.overall, d.started = true, time.Now()
+		d.startBar(100, "searching")
+	}
+	if d.bar != nil {
+		_ = d.bar.Set(int(100 * done))
+	} else if time.Since(d.started) > quietTime {
+		fmt.Fprintf(d.out, "searching: %.0f%% done, %d new fits\n", 100*done, d.Recorded)
+		d.started = time.Now()
+	}
+}
+
 // Planned starts a bar for a batch of fits.
 func (d *Display) Planned(fits int) {
-	d.Clear()
-	if d.started, d.planned, d.done = time.Now(), fits, 0; d.terminal && fits > 0 {
-		d.bar = progressbar.NewOptions(fits,
+	if !d.overall {
+		d.started, d.planned, d.done = time.Now(), fits, 0
+		d.startBar(fits, "fits")
+	}
+}
+
+func (d *Display) startBar(steps int, description string) {
+	if d.Clear(); d.terminal && steps > 0 {
+		d.bar = progressbar.NewOptions(steps,
 			progressbar.OptionSetWriter(d.out),
-			progressbar.OptionSetDescription("fits"),
+			progressbar.OptionSetDescription(description),
 			progressbar.OptionSetWidth(24),
 			progressbar.OptionShowCount(),
 			progressbar.OptionSetPredictTime(false),
@@ -63,7 +87,9 @@ func (d *Display) Finished(e record.Estimator, outcome *record.Outcome) {
 		}
 		fmt.Fprintln(d.out, report.Printable(fmt.Sprintf("%s failed in trial %d (%s): %s", e.Label, outcome.Trial, outcome.Detail.Cause, outcome.Detail.Message)))
 	}
-	if d.done++; d.bar != nil {
+	if d.done++; d.bar != nil && d.overall {
+		d.bar.Describe(fmt.Sprintf("searching, %d fits in %v", d.done, time.Since(d.started).Round(time.Second)))
+	} else if d.bar != nil {
 		// The mean pace of the whole batch: fits differ too much for a recent one.
 		remaining := time.Since(d.started) / time.Duration(d.done) * time.Duration(d.planned-d.done)
 		d.bar.Describe(fmt.Sprintf("fits, %v left", remaining.Round(time.Second)))

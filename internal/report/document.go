@@ -15,10 +15,35 @@ type Document []Section
 type Section struct {
 	Title  string
 	Header []string
+	// Groups, unless nil, has a heading above each of Header's. Equal neighbours join.
+	Groups []string
 	Rows   [][]string
+	// Best marks the entries that LaTeX and HTML set in bold.
+	Best map[Entry]bool
 	// TextColumns is how many leading columns are aligned left.
 	TextColumns int
 	Notes       []Note
+}
+
+// Entry is a place in a table.
+type Entry struct {
+	Row     int
+	Heading string
+}
+
+type group struct {
+	Title          string
+	First, Columns int
+}
+
+func (s Section) groups() (groups []group) {
+	for column, title := range s.Groups {
+		if column == 0 || title != s.Groups[column-1] {
+			groups = append(groups, group{Title: title, First: column})
+		}
+		groups[len(groups)-1].Columns++
+	}
+	return groups
 }
 
 // Note is a remark, perhaps followed by lines to show as they are.
@@ -27,12 +52,9 @@ type Note struct {
 	Verbatim []string
 }
 
-// Write renders the document as a Table or as Markdown.
+// Write renders the document as a Table, Markdown or Latex.
 func (d Document) Write(out io.Writer, format string) error {
-	render := renderText
-	if format == Markdown {
-		render = renderMarkdown
-	}
+	render := map[string]func(Section) (string, error){Table: renderText, Markdown: renderMarkdown, Latex: renderLatex}[format]
 	for i, section := range d {
 		text, err := render(section)
 		if err != nil {

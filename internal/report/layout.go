@@ -53,14 +53,28 @@ func layout(r summary.Report) (d Document) {
 	return d
 }
 
+func explainBold(d Document) Document {
+	for i := range d {
+		if d[i].Best != nil {
+			d[i].Notes = slices.Insert(d[i].Notes, 0, Note{Text: "Bold: the best, oracles aside, and those that a paired test at 5% cannot tell from it."})
+			break
+		}
+	}
+	return d
+}
+
 func blockSection(b summary.Block) Section {
 	const ratioHeading = "× " + summary.Yardstick
 	s := Section{
 		Title:       fmt.Sprintf("%v (seed %d)", b.Cell, b.Seed),
 		Header:      []string{"estimator", "told", "trials", "recovery", "95% interval", "wrong rows", "B error", "time", ratioHeading, "failed"},
 		TextColumns: 2,
+		Best:        map[Entry]bool{},
 	}
-	for _, row := range b.Rows {
+	for i, row := range b.Rows {
+		for m, heading := range map[record.Metric]string{record.Recovery: "recovery", record.WrongRows: "wrong rows", record.BError: "B error", record.FitError: "fit error", record.Seconds: "time"} {
+			s.Best[Entry{i, heading}] = row.Best[m]
+		}
 		show := func(m record.Metric) string {
 			if row.Metrics[m].Kind == summary.Given {
 				return summary.Given

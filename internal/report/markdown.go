@@ -2,6 +2,7 @@ package report
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
@@ -28,9 +29,13 @@ func renderMarkdown(s Section) (string, error) {
 		for i, row := range s.Rows {
 			rows[i] = mapped(row, escapeMarkdown)
 		}
+		header := slices.Clone(s.Header)
+		for column, group := range s.Groups { // Markdown has one row of headings
+			header[column] = strings.TrimPrefix(group+": "+header[column], ": ")
+		}
 		var text strings.Builder
 		table := newTable(&text, s, tablewriter.WithRenderer(renderer.NewMarkdown()))
-		if err := fillTable(table, mapped(s.Header, escapeMarkdown), rows); err != nil {
+		if err := fillTable(table, mapped(header, escapeMarkdown), rows); err != nil {
 			return "", err
 		}
 		parts = append(parts, text.String())

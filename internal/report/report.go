@@ -13,12 +13,13 @@ import (
 const (
 	Table    = "table"
 	Markdown = "markdown"
+	Latex    = "latex"
 	CSV      = "csv"
 	JSON     = "json"
 )
 
 // Formats lists what Write accepts.
-var Formats = []string{Table, Markdown, CSV, JSON}
+var Formats = []string{Table, Markdown, Latex, CSV, JSON}
 
 // CheckFormat returns an error unless format is one of those allowed.
 func CheckFormat(format string, allowed []string) error {
@@ -34,10 +35,12 @@ func Write(out, remarks io.Writer, format string, r summary.Report) error {
 	case JSON:
 		return WriteJSON(out, jsonReport(r))
 	case CSV:
-		if err := writeCSV(out, r); err != nil {
+		if err := newTidyWriter(out).finish(r); err != nil {
 			return err
 		}
 		return layout(r).notesOnly().Write(remarks, Table)
+	case Latex:
+		return explainBold(layout(r)).Write(out, format)
 	default:
 		return layout(r).Write(out, format)
 	}

@@ -43,13 +43,13 @@ func tableLines(s Section) ([]string, error) {
 	for i, row := range s.Rows {
 		rows[i] = mapped(row, Printable)
 	}
-	room := pageWidth
+	room, widths := pageWidth, make([]int, len(s.Header))
 	for column := 1; column < len(s.Header); column++ {
-		width := twwidth.Width(s.Header[column])
+		widths[column] = twwidth.Width(s.Header[column])
 		for _, row := range rows {
-			width = max(width, twwidth.Width(row[column]))
+			widths[column] = max(widths[column], twwidth.Width(row[column]))
 		}
-		room -= width + len(columnGap)
+		room -= widths[column] + len(columnGap)
 	}
 	header, overlong := slices.Clone(s.Header), map[int]string{}
 	if twwidth.Width(header[0]) > room {
@@ -59,6 +59,7 @@ func tableLines(s Section) ([]string, error) {
 		if twwidth.Width(row[0]) > room {
 			overlong[i], row[0] = row[0], ""
 		}
+		widths[0] = max(widths[0], twwidth.Width(header[0]), twwidth.Width(row[0]))
 	}
 
 	var text strings.Builder
@@ -72,11 +73,31 @@ func tableLines(s Section) ([]string, error) {
 	if err := fillTable(table, header, rows); err != nil {
 		return nil, err
 	}
-	var lines []string
+	lines := groupLines(s, widths)
 	for i, line := range strings.Split(strings.TrimRight(text.String(), "\n"), "\n") {
 		lines = append(append(lines, wrap(overlong[i-1], "", "  ")...), strings.TrimRight(line, " "))
 	}
 	return lines, nil
+}
+
+// groupLines centres each group's title in a rule over its columns.
+func groupLines(s Section, widths []int) []string {
+	if s.Groups == nil {
+		return nil
+	}
+	var parts []string
+	for _, g := range s.groups() {
+		width, title, fill := (g.Columns-1)*len(columnGap), " "+Printable(g.Title)+" ", "-"
+		for _, own := range widths[g.First:][:g.Columns] {
+			width += own
+		}
+		if g.Title == "" {
+			title, fill = "", " "
+		}
+		spare := max(0, width-twwidth.Width(title))
+		parts = append(parts, strings.Repeat(fill, spare/2)+title+strings.Repeat(fill, spare-spare/2))
+	}
+	return []string{strings.Join(parts, columnGap)}
 }
 
 func newTable(out *strings.Builder, s Section, options ...tablewriter.Option) *tablewriter.Table {

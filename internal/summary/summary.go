@@ -45,6 +45,8 @@ type Row struct {
 	Trials, Failed, Declined, Missing, Capped int
 
 	Metrics [record.NumMetrics]Value
+	// Best marks the metrics in which it is the best of its block, or tied with that.
+	Best [record.NumMetrics]bool
 	// Machine is where the times in Metrics were taken.
 	Machine record.Machine
 	// OtherMachine marks times that are not comparable with the rest of the block.
@@ -114,6 +116,9 @@ func block(series []record.Series, options Options) Block {
 			row.Notes = append(row.Notes, fmt.Sprintf("not compared, since %s has no records in this cell", options.Versus))
 		}
 		b.Rows = append(b.Rows, row)
+	}
+	for m := range record.NumMetrics {
+		b.markBest(series, m)
 	}
 	return b
 }
