@@ -114,10 +114,14 @@ func (b *bench) countStored(e record.Identity) (count, failed int) {
 
 // begin records the run's provenance. An adaptive run may stop short of its trials.
 func (b *bench) begin(adaptive bool) (err error) {
-	if b.out == "" {
-		return nil
+	if b.out != "" {
+		b.announceStored()
+		b.writer, err = store.Create(b.out, b.provenance(adaptive))
 	}
-	b.announceStored()
+	return err
+}
+
+func (b *bench) provenance(adaptive bool) store.Run {
 	run := store.Run{
 		Version: version(), StudyText: b.spec.Text,
 		Generator: synth.Version, Seed: b.Seed, Trials: b.Trials, Adaptive: adaptive, Timeout: b.Timeout.String(),
@@ -129,8 +133,7 @@ func (b *bench) begin(adaptive bool) (err error) {
 	for _, e := range b.estimators {
 		run.Estimators = append(run.Estimators, store.RunEstimator{Estimator: store.NewEstimator(e.Estimator), File: e.Plugin.File})
 	}
-	b.writer, err = store.Create(b.out, run)
-	return err
+	return run
 }
 
 // end stops the plugins and closes the store. The run is over, with this error.

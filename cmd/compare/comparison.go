@@ -17,8 +17,8 @@ import (
 
 // comparison is the main job, whether its study comes from flags or a file.
 type comparison struct {
-	format *string
-	dryRun *bool
+	format, page *string
+	dryRun       *bool
 }
 
 func addComparisonFlags(cmd *cobra.Command) comparison {
@@ -29,6 +29,7 @@ func addComparisonFlags(cmd *cobra.Command) comparison {
 	return comparison{
 		dryRun: flags.Bool("dry-run", false, "time a small pilot, and say what a run would do"),
 		format: addFormatFlag(flags, report.Formats),
+		page:   addPageFlag(flags),
 	}
 }
 
@@ -41,6 +42,10 @@ func (c comparison) run(cmd *cobra.Command, file study.Spec) error {
 		return err
 	}
 	if err := checkVersus(b.Versus, b.labels()); err != nil {
+		return err
+	}
+	figures, err := checkFigures(b.spec.Figures, b.inputs()...)
+	if err := errors.Join(err, checkOutput("--html", *c.page, b.inputs()...)); err != nil {
 		return err
 	}
 	requests := b.requests()
@@ -60,6 +65,12 @@ func (c comparison) run(cmd *cobra.Command, file study.Spec) error {
 	err = b.end(err)
 	result := summary.Summarize(series, summary.Options{Versus: b.Versus.Text, Precision: b.Precision, Replay: b.replayCommand})
 	if err := errors.Join(err, report.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), *c.format, result)); err != nil {
+		return err
+	}
+	if err := errors.Join(
+		drawFigures(figures, result, cmd.ErrOrStderr()),
+		writePage(*c.page, append(b.stored.Runs, b.provenance(false)), series, result, nil),
+	); err != nil {
 		return err
 	}
 	return failedEveryTrial(result.AlwaysFailed())

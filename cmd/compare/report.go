@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,10 +19,14 @@ import (
 func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report RESULTS...",
-		Short: "Print stored results; runs no estimator",
+		Short: "Print and draw stored results; runs no estimator",
 		Example: `  compare report results --versus onestep
   compare report laptop cluster --estimators onestep,oracle --snr 2,3 --format markdown
-  compare report results --records > records.csv`,
+  compare report results --records > records.csv
+  compare report results --figure recovery.pdf --against snr --lines m --log x
+  compare report results --figure phase.png --plot phase --against snr,m
+  compare report results --html report.html`,
+		RunE: reportStored,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -29,47 +34,61 @@ func newReportCommand() *cobra.Command {
 	addFilterFlags(flags)
 	flags.String("cpu", "", "only records from a CPU whose name has this `text`")
 	addVersusFlag(flags)
-	allVersions := flags.Bool("all-versions", false, "also show plugins as they were before an edit")
-	records := flags.Bool("records", false, "write one row for each record, as csv or json")
-	format := addFormatFlag(flags, report.Formats)
-
-	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
-		if len(dirs) == 0 {
-			return errors.New("name at least one results folder: " + cmd.UseLine())
-		}
-		if err := report.CheckFormat(*format, report.Formats); err != nil {
-			return err
-		}
-		results, err := readResults(dirs)
-		if err != nil {
-			return err
-		}
-		filter, err := newFilter(flags)
-		if err != nil {
-			return err
-		}
-		series, outdated := results.Series(*allVersions)
-		if series, err = filter.require(series); err != nil {
-			return err
-		}
-		notes := outdatedNotes(filter.apply(outdated))
-		if *records {
-			for _, note := range notes {
-				fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(note))
-			}
-			return writeRecords(cmd, *format, series)
-		}
-		versus := filter.Options["versus"]
-		if err := checkVersus(versus, labelsOf(series)); err != nil {
-			return err
-		}
-		result := summary.Summarize(series, summary.Options{Versus: versus.Text, Replay: func(s record.Series, trial int) string {
-			return replayCommand(dirs, s.Label, s.Source, trial)
-		}})
-		result.Notes = append(result.Notes, notes...)
-		return report.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), *format, result)
-	}
+	flags.Bool("all-versions", false, "also show plugins as they were before an edit")
+	flags.Bool("records", false, "write one row for each record, as csv or json")
+	addFormatFlag(flags, report.Formats)
+	addPageFlag(flags)
+	addFigureFlags(flags)
 	return cmd
+}
+
+func reportStored(cmd *cobra.Command, dirs []string) error {
+	if len(dirs) == 0 {
+		return errors.New("name at least one results folder: " + cmd.UseLine())
+	}
+	filter, err := newFilter(cmd.Flags())
+	if err != nil {
+		return err
+	}
+	format, page := cmd.Flag("format").Value.String(), filter.Options["html"].Text
+	asked, errFlags := figureFromFlags(filter.Options)
+	figures, errFigures := checkFigures(asked)
+	if err := cmp.Or(report.CheckFormat(format, report.Formats), errFlags, errFigures, checkOutput("--html", page)); err != nil {
+		return err
+	}
+	results, err := readResults(dirs)
+	if err != nil {
+		return err
+	}
+	series, outdated := results.Series(filter.Options["all-versions"].Text == "true")
+	if series, err = filter.require(series); err != nil {
+		return err
+	}
+	notes := outdatedNotes(filter.apply(outdated))
+	if filter.Options["records"].Text == "true" {
+		if figures != nil || page != "" {
+			return errors.New("--records goes with neither --figure nor --html")
+		}
+		for _, note := range notes {
+			fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(note))
+		}
+		return writeRecords(cmd, format, series)
+	}
+	versus := filter.Options["versus"]
+	if err := checkVersus(versus, labelsOf(series)); err != nil {
+		return err
+	}
+	result := summary.Summarize(series, summary.Options{Versus: versus.Text, Replay: func(s record.Series, trial int) string {
+		return replayCommand(dirs, s.Label, s.Source, trial)
+	}})
+	result.Notes = append(result.Notes, notes...)
+	if err := drawFigures(figures, result, cmd.ErrOrStderr()); err != nil {
+		return err
+	}
+	if err := writePage(page, results.Runs, series, result, figures); err != nil || (figures != nil || page != "") && !cmd.Flags().Changed("format") {
+		return err
+	}
+	return report.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), format, result)
 }
 
 func readResults(dirs []string) (*store.Results, error) {

@@ -19,6 +19,21 @@ type Need struct {
 // Source returns a series for each need, in order.
 type Source func([]Need) ([]record.Series, error)
 
+// Stored is a Source that fits nothing: a trial that the series lack is missing.
+func Stored(all []record.Series, seed uint64) Source {
+	return func(needs []Need) (found []record.Series, _ error) {
+		for _, need := range needs {
+			var s record.Series
+			if i := slices.IndexFunc(all, func(s record.Series) bool { return s.Label == need.Label && s.Cell == need.Cell && s.Seed == seed }); i >= 0 {
+				s = all[i]
+			}
+			s.Label, s.Cell = need.Label, need.Cell
+			found = append(found, s)
+		}
+		return found, nil
+	}
+}
+
 func looks(limit int) (at []int) {
 	for trials := firstLook; trials < limit; trials *= 2 {
 		at = append(at, trials)

@@ -71,3 +71,11 @@ func TextField(text string) string {
 	}
 	return text
 }
+
+// NumberOrText is TextField, except that a negative number stays one.
+func NumberOrText(text string) string {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		return text
+	}
+	return TextField(text)
+}

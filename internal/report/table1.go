@@ -17,7 +17,12 @@ import (
 // of Times. The intervals follow in a table of their own.
 func (t Thresholds) table1() Document {
 	n, blocks := t.Times.Blocks[0].Cell.N, t.Times.Blocks
-	share := func(h float64) string { return strconv.FormatFloat(math.Floor(100*h/float64(n)+1e-9)/100, 'f', 2, 64) }
+	share := func(h float64) string { // rounded down, since it is a promise
+		if 100*h < float64(n) {
+			return "<0.01"
+		}
+		return strconv.FormatFloat(math.Floor(100*h/float64(n))/100, 'f', 2, 64)
+	}
 	exactShare := func(h float64) string { return strconv.FormatFloat(h/float64(n), 'f', 3, 64) }
 	main := Section{Title: "Table 1, measured", Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}
 	spans := Section{Title: "95% intervals", Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}

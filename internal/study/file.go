@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	fileKeys  = []string{"data", "estimators", "claims", "alpha", "seed", "trials", "precision", "versus", "workers", "threads", "timeout", "python", "rscript"}
+	fileKeys  = []string{"data", "estimators", "claims", "figures", "alpha", "seed", "trials", "precision", "versus", "workers", "threads", "timeout", "python", "rscript"}
 	wholeAxes = []string{"n", "p", "m", "h", "block"}
 	yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
@@ -64,6 +64,8 @@ func Parse(path string, text []byte) (Spec, error) {
 			spec.Estimators, err = field.estimators()
 		case "claims":
 			spec.Claims, err = field.claims()
+		case "figures":
+			spec.Figures, err = field.figures()
 		case "python", "rscript":
 			spec.Options[field.key], err = field.program()
 		default:

@@ -31,6 +31,7 @@ type Spec struct {
 	Grids      []Grid
 	Estimators []catalog.Spec
 	Claims     []Claim
+	Figures    []Figure
 	Options    map[string]Value
 }
 

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -16,19 +18,23 @@ func coefficients(rng *rand.Rand, cell Cell) *mat.Dense {
 	case Gaussian:
 		return entries(rng, cell.P, cell.M, Gaussian, 0)
 	case Diagonal, StableRank:
-		// One singular value of 1; the others share the rest of the stable rank.
-		b, rank, rest := mat.NewDense(cell.P, cell.M, nil), min(cell.P, cell.M), 1.0
-		if cell.B == StableRank && rank > 1 {
-			rest = math.Sqrt((cell.StableRank - 1) / float64(rank-1))
-		}
-		b.Set(0, 0, 1)
-		for j := 1; j < rank; j++ {
-			b.Set(j, j, rest)
+		b := mat.NewDense(cell.P, cell.M, nil)
+		for j, v := range diagonal(cell) {
+			b.Set(j, j, v)
 		}
 		return b
 	}
 	b, _ := ParseEntries(cell.B) // a valid cell has valid entries
 	return b
+}
+
+// diagonal has one singular value of 1; the others share the rest of the stable rank.
+func diagonal(cell Cell) []float64 {
+	values := slices.Repeat([]float64{1}, min(cell.P, cell.M))
+	for j := 1; j < len(values) && cell.B == StableRank; j++ {
+		values[j] = math.Sqrt((cell.StableRank - 1) / float64(len(values)-1))
+	}
+	return values
 }
 
 // ParseEntries reads a B written row by row, as in "1 0; 0 1".
@@ -70,4 +76,26 @@ func FormatEntries(b *mat.Dense) string {
 		rows[i] = strings.Join(fields, " ")
 	}
 	return strings.Join(rows, "; ")
+}
+
+// LogDetRatio is log det(I + BᵀB/σ²) / log n. It reports false if B differs by trial.
+func (c Cell) LogDetRatio() (float64, bool) {
+	if c.B == Gaussian || c.N < 2 {
+		return 0, false
+	}
+	var values []float64
+	if c.B == Diagonal || c.B == StableRank {
+		values = diagonal(c)
+	} else if b, err := ParseEntries(c.B); err == nil {
+		var factors mat.SVD
+		factors.Factorize(b, mat.SVDNone)
+		values = factors.Values(nil)
+	}
+	variance, sum := floats.Dot(values, values)/float64(c.M)/float64(c.SNR), 0.0
+	for _, v := range values {
+		if v > 0 {
+			sum += math.Log1p(v * v / variance)
+		}
+	}
+	return sum / math.Log(float64(c.N)), values != nil
 }

@@ -95,13 +95,20 @@ func (m *model) expect() {
 // and the log-likelihood over that of every row having moved.
 func posterior(inPlace, squares, movedLogs []float64, noise noise, alpha float64) (next, gain float64) {
 	n, prior, logDensity := float64(len(inPlace)), math.Log((1-alpha)/alpha), noise.logDensity()
+	product := 1.0 // saves a logarithm for each row
 	for i, square := range squares {
-		logOdds := prior + logDensity(square) - movedLogs[i]
-		small := math.Exp(-math.Abs(logOdds))
+		logOdds, small := prior+logDensity(square)-movedLogs[i], 0.0
+		if math.Abs(logOdds) < 40 {
+			small = math.Exp(-math.Abs(logOdds))
+		}
 		if inPlace[i] = 1 / (1 + small); logOdds < 0 {
 			inPlace[i] *= small
+		} else {
+			gain += logOdds
 		}
-		gain += max(logOdds, 0) + math.Log1p(small)
+		if product *= 1 + small; product > 1e300 || i == len(squares)-1 {
+			gain, product = gain+math.Log(product), 1
+		}
 	}
 	return min(max(1-floats.Sum(inPlace)/n, 0.1/n), 1-0.1/n), gain + n*math.Log(alpha)
 }

@@ -18,6 +18,7 @@ var relinking = framework.Parameter{Name: "relink", Default: "auto", Summary: "a
 
 const (
 	weakSignal = "the signal is too weak to re-link rows; only the coefficients can be trusted"
+	someSignal = "the signal is too weak to re-link every row; the coefficients rest on the rows in place"
 	noSignal   = "found no rows in place: nearly all have moved, or X does not predict Y; this is plain least squares"
 )
 
@@ -68,6 +69,8 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	}
 	if links.confident {
 		fit.Coefficients, fit.MovedShare = plain.Solve(p.Y, links.perm), new(links.movedShare())
+	} else if links.movedShare() > 0 {
+		fit.Warnings = append(fit.Warnings, someSignal)
 	} else {
 		fit.Warnings = append(fit.Warnings, weakSignal)
 	}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/unshuffle/unshuffle/internal/claims"
+	"github.com/unshuffle/unshuffle/internal/figure"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/report"
+	"github.com/unshuffle/unshuffle/internal/store"
+	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/summary"
+)
+
+func addPageFlag(flags *pflag.FlagSet) *string {
+	return flags.String("html", "", "write this `file`: one page with figures, claims, tables, failures and provenance")
+}
+
+// writePage takes figures and claims from the latest run of each study.
+func writePage(path string, runs []store.Run, series []record.Series, result summary.Report, specs []figure.Spec) error {
+	return writeOutput(path, func(out io.Writer) error {
+		page := report.Page{Title: "Unshuffle report", Results: result, Provenance: provenance(runs, series)}
+		seen := map[string]bool{"": true}
+		for _, run := range slices.Backward(runs) {
+			if seen[run.Study] {
+				continue
+			}
+			seen[run.Study] = true
+			spec, err := study.Parse(run.Study, []byte(run.StudyText))
+			if err != nil {
+				return err
+			}
+			page.Provenance = append(page.Provenance, report.Section{Notes: []report.Note{{Text: run.Study, Verbatim: strings.Split(strings.TrimSpace(run.StudyText), "\n")}}})
+			page.Claims = append(page.Claims, storedClaims(spec, run, series)...)
+			for _, f := range spec.Figures {
+				if own, err := figure.NewSpec(f); err == nil {
+					specs = append(specs, own)
+				}
+			}
+		}
+		var err error
+		if page.Figures, err = pageFigures(specs, result); err != nil {
+			return err
+		}
+		return page.Write(out)
+	})
+}
+
+// pageFigures passes over figures that do not suit the results, or the filtered part.
+func pageFigures(specs []figure.Spec, result summary.Report) (figures []report.PageFigure, err error) {
+	if specs == nil {
+		if len(result.Blocks) > 1 {
+			specs = []figure.Spec{{Plot: figure.Curve, Metric: "recovery"}, {Plot: figure.Curve, Metric: "b_error"}}
+		}
+		specs = append(specs, figure.Spec{Plot: figure.Time, Metric: "recovery"})
+	}
+	for _, spec := range specs {
+		spec.Format = "svg"
+		if f, unsuited := newFigure(spec, result); unsuited == nil {
+			var drawing, data bytes.Buffer
+			err = errors.Join(err, f.Write(&drawing), f.WriteData(&data))
+			figures = append(figures, report.PageFigure{Caption: cmp.Or(f.Title, f.Metric) + ": " + f.Caption + ".", SVG: drawing.Bytes(), CSV: data.Bytes()})
+		}
+	}
+	return figures, err
+}
+
+// storedClaims judges a study's claims on the records at hand, and fits nothing.
+func storedClaims(spec study.Spec, run store.Run, series []record.Series) (d report.Document) {
+	remark := func(text string) report.Document {
+		return append(d, report.Section{Notes: []report.Note{{Text: run.Study + ": " + text}}})
+	}
+	all := len(spec.Claims)
+	if spec.Claims = slices.DeleteFunc(spec.Claims, func(c study.Claim) bool { return c.Versus.Text == study.Baseline }); len(spec.Claims) < all {
+		d = remark("claims on a baseline are left to compare check")
+	}
+	if len(spec.Claims) == 0 {
+		return d
+	}
+	spec.Options["trials"], spec.Options["seed"] = study.Value{Text: strconv.Itoa(run.Trials)}, study.Value{Text: fmt.Sprint(run.Seed)}
+	s, err := spec.Resolve()
+	var plan *claims.Plan
+	if err == nil {
+		var estimators []record.Estimator
+		for _, own := range series {
+			estimators = append(estimators, own.Estimator)
+		}
+		plan, err = claims.NewPlan(s, estimators, nil)
+	}
+	if err == nil {
+		err = plan.Run(claims.Stored(series, run.Seed))
+	}
+	if err != nil {
+		return remark("its claims cannot be judged on these records: " + err.Error())
+	}
+	return append(d, report.Claims(plan)...)
+}
+
+func provenance(runs []store.Run, series []record.Series) report.Document {
+	history := report.Section{Title: "Runs", Header: []string{"run", "study", "version", "machine", "seed", "trials", "time-out"}, TextColumns: 4}
+	for _, run := range runs {
+		history.Rows = append(history.Rows, []string{
+			cmp.Or(run.ID, "not stored"), cmp.Or(run.Study, "from flags"), run.Version, run.String(), fmt.Sprint(run.Seed), strconv.Itoa(run.Trials), run.Timeout,
+		})
+	}
+	plugins := report.Section{Title: "Estimators", Header: []string{"label", "name", "parameters", "fingerprint", "told"}, TextColumns: 5}
+	for _, s := range series {
+		if row := []string{s.Label, s.Name, s.Params, s.Fingerprint, report.Told(s.Estimator)}; !slices.ContainsFunc(plugins.Rows, func(other []string) bool { return slices.Equal(other, row) }) {
+			plugins.Rows = append(plugins.Rows, row)
+		}
+	}
+	return report.Document{history, plugins}
+}

@@ -1,0 +1,52 @@
+package study
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// FigureKeys lists a figure's settings.
+var FigureKeys = []string{"file", "plot", "metric", "against", "lines", "log", "title"}
+
+// Figure holds a figure's settings by key. Lists are joined with commas.
+type Figure map[string]Value
+
+func (n node) figures() (figures []Figure, err error) {
+	items, err := n.items()
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range items {
+		item.key = "a figure"
+		fields, err := item.fields(FigureKeys)
+		if err != nil {
+			return nil, err
+		}
+		figure := Figure{}
+		for _, field := range fields {
+			values, err := field.values(false)
+			if err != nil {
+				return nil, err
+			}
+			var texts []string
+			for _, v := range values {
+				texts = append(texts, v.Text)
+			}
+			figure[field.key] = Value{strings.Join(texts, ","), values[0].Origin}
+		}
+		file := figure["file"]
+		if !file.IsSet() {
+			return nil, item.errorf("a figure needs a file, such as recovery.svg")
+		}
+		figure["file"], figures = n.fromFile(file), append(figures, figure)
+	}
+	return figures, nil
+}
+
+// fromFile makes a path start from the study file's folder.
+func (n node) fromFile(path Value) Value {
+	if !filepath.IsAbs(path.Text) {
+		path.Text = filepath.Join(filepath.Dir(n.file), path.Text)
+	}
+	return path
+}
