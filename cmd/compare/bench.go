@@ -28,6 +28,7 @@ type bench struct {
 	estimators []*host.Estimator
 	out        string
 	retry      bool
+	shard      runner.Shard
 	stored     *store.Results
 	runner     *runner.Runner
 	writer     *store.Writer
@@ -46,6 +47,12 @@ func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
 	if b.Study, err = b.spec.Resolve(); err != nil {
 		return nil, err
 	}
+	for _, note := range b.Notes {
+		fmt.Fprintln(b.stderr, report.Printable(note))
+	}
+	if b.spec.Estimators == nil && len(b.Files) > 0 {
+		b.spec.Estimators, _ = parseEstimators(dataEstimators)
+	}
 	if b.estimators, err = resolveEstimators(cmd.Context(), b.spec); err != nil {
 		return nil, err
 	}
@@ -61,6 +68,9 @@ func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
 	if b.out = out.Text; b.out == "" && (hasOut || b.retry) {
 		return nil, errors.New("name the folder of stored results with --out RESULTS")
 	}
+	if err := b.setShard(); err != nil {
+		return nil, err
+	}
 	var dirs []string
 	if _, err := os.Stat(b.out); !errors.Is(err, fs.ErrNotExist) {
 		dirs = append(dirs, b.out)
@@ -69,7 +79,7 @@ func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
 		return nil, err
 	}
 	b.runner = runner.New(runner.Config{
-		Seed: b.Seed, Workers: b.Workers, Host: host.Options{Threads: b.Threads, Timeout: b.Timeout},
+		Seed: b.Seed, Files: b.Files, Workers: b.Workers, Host: host.Options{Threads: b.Threads, Timeout: b.Timeout},
 		Known: &b.stored.Records, RetryFailed: b.retry, Save: b.save, Observer: b.display,
 	})
 	return b, nil
@@ -123,9 +133,17 @@ func (b *bench) begin(adaptive bool) (err error) {
 
 func (b *bench) provenance(adaptive bool) store.Run {
 	run := store.Run{
-		Version: version(), StudyText: b.spec.Text,
+		Version: version(), StudyText: b.spec.Text, Shard: b.spec.Options["shard"].Text,
 		Generator: synth.Version, Seed: b.Seed, Trials: b.Trials, Adaptive: adaptive, Timeout: b.Timeout.String(),
 		Machine: runner.ThisMachine(b.Threads, b.Workers), Cells: b.Cells,
+	}
+	run.Files = map[string]map[string]string{}
+	for name, reading := range b.Readings {
+		run.Files[name] = map[string]string{}
+		for key, v := range reading {
+			run.Files[name][key] = v.Text
+		}
+		run.Files[name]["file"], _ = filepath.Abs(reading["file"].Text) // it has just been read
 	}
 	if b.spec.Path != "" {
 		run.Study = filepath.Base(b.spec.Path)
@@ -164,16 +182,24 @@ func (b *bench) labelled(label string) *host.Estimator {
 // inputs are the files that no output may replace.
 func (b *bench) inputs() []string {
 	files := []string{b.spec.Path}
-	for _, e := range b.estimators {
+	for _, reading := range b.Readings {
+		files = append(files, reading["file"].Text)
+	}
+	return append(files, pluginFiles(b.estimators)...)
+}
+
+func pluginFiles(estimators []*host.Estimator) (files []string) {
+	for _, e := range estimators {
 		files = append(append(files, e.Plugin.File), e.Info.Sources...)
 	}
 	return files
 }
 
-// requests asks for the whole study.
+// requests asks for the whole study, or for its shard.
 func (b *bench) requests() (requests []runner.Request) {
 	for _, cell := range b.Cells {
 		requests = append(requests, runner.Request{Cell: cell, Estimators: b.estimators, Trials: b.Trials})
 	}
+	b.shard.Deal(requests)
 	return requests
 }

@@ -26,7 +26,11 @@ const (
 	bridgeCommand = "__script"
 )
 
-const defaultEstimators = "onestep,altmin,twostage,oracle"
+const (
+	defaultEstimators = "onestep,altmin,twostage,oracle"
+	// dataEstimators are the default for a user's file.
+	dataEstimators = "naive,mixture"
+)
 
 var builtins = []struct {
 	name       string

@@ -26,6 +26,8 @@ func addComparisonFlags(cmd *cobra.Command) comparison {
 	addStudyFlags(flags)
 	addVersusFlag(flags)
 	flags.String("precision", "", "add trials until recovery is known to this `half-width`, or up to --trials (then 2500)")
+	flags.String("shard", "", "do only share `K/N` of the trials, such as 3/16")
+	flags.String("expect", "", "refuse to run unless the study still has the `digest` that compare submit gave it")
 	return comparison{
 		dryRun: flags.Bool("dry-run", false, "time a small pilot, and say what a run would do"),
 		format: addFormatFlag(flags, report.Formats),
@@ -63,7 +65,13 @@ func (c comparison) run(cmd *cobra.Command, file study.Spec) error {
 		series, err = b.runner.Run(cmd.Context(), requests)
 	}
 	err = b.end(err)
+	if b.shard.Count > 0 {
+		figures, series = nil, slices.DeleteFunc(series, func(s record.Series) bool { return len(s.Outcomes)+s.Missing == 0 })
+	}
 	result := summary.Summarize(series, summary.Options{Versus: b.Versus.Text, Precision: b.Precision, Replay: b.replayCommand})
+	if b.shard.Count > 0 {
+		result.Notes = append(result.Notes, fmt.Sprintf("This is shard %d/%d alone; compare report shows the whole study.", b.shard.Number, b.shard.Count))
+	}
 	if err := errors.Join(err, report.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), *c.format, result)); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -28,14 +29,21 @@ var axisHelp = map[string]string{
 	"noise":       "gaussian or t",
 	"noise_df":    "degrees of freedom of t noise",
 	"block":       "move rows only within blocks of this size; 0 for anywhere",
+	"file":        "a correctly linked `file` (.csv, .xlsx or .npy) to move rows in, in place of synthetic data",
 }
 
-var options = []struct{ name, help string }{
-	{"trials", "datasets drawn in each cell: a `number`"},
-	{"seed", "the `number` that decides every dataset"},
-	{"workers", "`number` of trials run at once (default: one for each CPU)"},
-	{"threads", "`number` of threads for each fit"},
-	{"timeout", "longest `time` for one fit"},
+var optionHelp = map[string]string{
+	"trials":  "datasets drawn in each cell: a `number`",
+	"seed":    "the `number` that decides every dataset",
+	"workers": "`number` of fits run at once (default: one for each CPU)",
+	"threads": "`number` of threads for each fit",
+	"timeout": "longest `time` for one fit",
+}
+
+func addOptionFlags(flags *pflag.FlagSet, names ...string) {
+	for _, name := range names {
+		flags.String(name, study.DefaultOptions[name], optionHelp[name])
+	}
 }
 
 // listFlag is a comma list to which a repeated flag adds.
@@ -55,7 +63,24 @@ func (l *listFlag) Set(text string) error {
 func (l *listFlag) String() string { return l.text }
 func (l *listFlag) Type() string   { return "list" }
 
-func flagName(axis string) string { return strings.ReplaceAll(axis, "_", "-") }
+func flagName(axis string) string { return strings.NewReplacer("_", "-", "file", "data").Replace(axis) }
+
+var readingHelp = map[string]string{
+	"x":         "the data file's predictor `columns`: names, numbers from 1, or ranges such as 2-62",
+	"y":         "its response `columns`",
+	"text":      "predictor `columns` that are categories, though they hold numbers",
+	"missing":   "`words` that mean no value, besides NA and an empty cell",
+	"decimal":   "the decimal `mark`: point or comma (default: as the numbers show)",
+	"delimiter": "the `character` between cells, or tab or space (default: as the rows show)",
+	"header":    "the `line` with the names, or none (default: the first full row)",
+	"sheet":     "`name` of the workbook's sheet",
+}
+
+func addReadingFlags(flags *pflag.FlagSet) {
+	for _, key := range study.ReadingKeys {
+		flags.Var(&listFlag{}, key, readingHelp[key])
+	}
+}
 
 // addStudyFlags declares the flags that specFromFlags reads.
 func addStudyFlags(flags *pflag.FlagSet) {
@@ -63,6 +88,7 @@ func addStudyFlags(flags *pflag.FlagSet) {
 	for _, axis := range synth.Axes {
 		flags.Var(&listFlag{text: study.DefaultData[axis]}, flagName(axis), axisHelp[axis])
 	}
+	addReadingFlags(flags)
 	addRunFlags(flags)
 }
 
@@ -72,9 +98,7 @@ func addEstimatorsFlag(flags *pflag.FlagSet, standard string) {
 }
 
 func addRunFlags(flags *pflag.FlagSet) {
-	for _, option := range options {
-		flags.String(option.name, study.DefaultOptions[option.name], option.help)
-	}
+	addOptionFlags(flags, "trials", "seed", "workers", "threads", "timeout")
 	flags.String("out", "", "keep records in this `folder`, and run only those that it lacks")
 	flags.Bool("retry-failed", false, "run stored failures again")
 	addInterpreterFlags(flags)
@@ -110,6 +134,11 @@ func gridFromFlags(flags *pflag.FlagSet) study.Grid {
 	for _, axis := range synth.Axes {
 		if flag := flags.Lookup(flagName(axis)); flag != nil && flag.Changed {
 			grid[axis] = study.List("--"+flag.Name, flag.Value.String())
+		}
+	}
+	for _, key := range append(slices.Clone(study.ReadingKeys), "file") { // one value, commas and all
+		if flag := flags.Lookup(flagName(key)); flag != nil && flag.Changed {
+			grid[key] = []study.Value{{Text: flag.Value.String(), Origin: "--" + flag.Name}}
 		}
 	}
 	return grid

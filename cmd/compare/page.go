@@ -87,7 +87,7 @@ func storedClaims(spec study.Spec, run store.Run, series []record.Series) (d rep
 		return d
 	}
 	spec.Options["trials"], spec.Options["seed"] = study.Value{Text: strconv.Itoa(run.Trials)}, study.Value{Text: fmt.Sprint(run.Seed)}
-	s, err := spec.Resolve()
+	s, err := spec.ResolveOn(run.Cells)
 	var plan *claims.Plan
 	if err == nil {
 		var estimators []record.Estimator

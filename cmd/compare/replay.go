@@ -13,7 +13,6 @@ import (
 	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/study"
-	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
 func newReplayCommand() *cobra.Command {
@@ -38,6 +37,7 @@ Without --estimator, --export only writes the trial's data.`,
 	flags.String("threads", "", "`number` of threads (default: as stored)")
 	addInterpreterFlags(flags)
 	addFilterFlags(flags)
+	addReadingFlags(flags)
 	return cmd
 }
 
@@ -58,7 +58,7 @@ func replay(cmd *cobra.Command, dirs []string) error {
 	if err != nil {
 		return err
 	}
-	data := synth.Draw(t.Cells[0], t.Seed, number)
+	data := t.Files.Draw(t.Cells[0], t.Seed, number)
 	if exportDir != "" {
 		if err := export.Dataset(exportDir, data); err != nil {
 			return err
@@ -102,4 +102,5 @@ type trial struct {
 	spec        study.Spec
 	stored      *record.Outcome
 	fingerprint string
+	storedFile  string
 }

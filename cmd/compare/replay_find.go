@@ -21,16 +21,26 @@ import (
 // replayCommand is what a report prints beside a failure, and findTrial reads back.
 func replayCommand(dirs []string, label string, source record.Source, trial int, more ...string) string {
 	words := slices.Concat([]string{"compare", "replay"}, dirs, []string{"--estimator", label})
-	for _, s := range source.Cell.Settings() {
+	for _, s := range drawnSettings(source.Cell) {
 		words = append(words, "--"+flagName(s.Axis), s.Value)
 	}
 	return shellquote.Join(slices.Concat(words, []string{"--seed", fmt.Sprint(source.Seed), "--trial", strconv.Itoa(trial)}, more)...)
+}
+
+// drawnSettings leaves out what a data file settles.
+func drawnSettings(cell synth.Cell) []synth.Setting {
+	return slices.DeleteFunc(cell.Settings(), func(s synth.Setting) bool {
+		return cell.File != "" && slices.Contains([]string{"n", "p", "m", "snr"}, s.Axis)
+	})
 }
 
 func (b *bench) replayCommand(s record.Series, trial int) string {
 	more := givenFlags(b.spec, replayedOptions)
 	if b.out != "" {
 		return replayCommand([]string{b.out}, s.Label, s.Source, trial, more...)
+	}
+	if reading := b.Readings[s.Cell.File]; reading != nil {
+		s.Cell.File, more = reading["file"].Text, append(more, givenFlags(study.Spec{Options: reading}, study.ReadingKeys)...)
 	}
 	return replayCommand(nil, b.labelled(s.Label).Spec, s.Source, trial, more...)
 }
@@ -50,6 +60,8 @@ func findTrial(dirs []string, f filter, label string, number int) (t trial, err 
 	t.spec.Estimators = []catalog.Spec{estimator}
 	if t.Study, err = t.spec.Resolve(); err == nil && len(t.Cells) > 1 {
 		err = ambiguous(len(t.Cells), t.Cells[0], t.Cells[1])
+	} else if err == nil && t.storedFile != "" && t.storedFile != t.Cells[0].File {
+		err = fmt.Errorf("the data have changed since the records were stored (%s, was %s)", t.Cells[0].File, t.storedFile)
 	}
 	return t, err
 }
@@ -73,11 +85,14 @@ func (t *trial) loadStored(dirs []string, f filter, label string, number int) (c
 	}
 	stored := func(name, text string) study.Value { return study.Value{Text: text, Origin: "the stored " + name} }
 	grid := study.Grid{}
-	for _, setting := range s.Cell.Settings() {
+	for _, setting := range drawnSettings(s.Cell) {
 		grid[setting.Axis] = []study.Value{stored(setting.Axis, setting.Value)}
 	}
 	options := map[string]study.Value{}
 	for _, run := range results.Runs { // the latest that has the estimator wins
+		for key, text := range run.Files[s.Cell.File] {
+			grid[key], t.storedFile = []study.Value{stored(key, text)}, s.Cell.File
+		}
 		if slices.ContainsFunc(run.Estimators, func(e store.RunEstimator) bool { return e.Name == s.Name && e.Fingerprint == s.Fingerprint }) {
 			options["timeout"], options["threads"] = stored("timeout", run.Timeout), stored("threads", strconv.Itoa(run.Threads))
 		}
@@ -116,7 +131,7 @@ func findSeries(results *store.Results, f filter, label string) (record.Series, 
 	matches = slices.CompactFunc(matches, func(a, b record.Series) bool { return a.Source == b.Source })
 	// Flags that spell out a whole cell mean that one, not its variants too.
 	exact := slices.DeleteFunc(slices.Clone(matches), func(s record.Series) bool {
-		return slices.ContainsFunc(s.Cell.Settings(), func(setting synth.Setting) bool { return f.Grids[0][setting.Axis] == nil })
+		return slices.ContainsFunc(drawnSettings(s.Cell), func(setting synth.Setting) bool { return f.Grids[0][setting.Axis] == nil })
 	})
 	if len(exact) > 0 {
 		matches = exact

@@ -81,7 +81,7 @@ func reportStored(cmd *cobra.Command, dirs []string) error {
 	result := summary.Summarize(series, summary.Options{Versus: versus.Text, Replay: func(s record.Series, trial int) string {
 		return replayCommand(dirs, s.Label, s.Source, trial)
 	}})
-	result.Notes = append(result.Notes, notes...)
+	result.Notes = slices.Concat(result.Notes, notes, missingNotes(series))
 	if err := drawFigures(figures, result, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
@@ -127,4 +127,15 @@ func outdatedNotes(outdated []record.Series) (notes []string) {
 			label, report.Count(count, "record"), strings.Join(fingerprints, ", ")))
 	}
 	return notes
+}
+
+func missingNotes(series []record.Series) []string {
+	var stored, missing int
+	for _, s := range series {
+		stored, missing = stored+len(s.Outcomes), missing+s.Missing
+	}
+	if missing == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("In all, %d of %d records are missing; running or submitting the study again does only those.", missing, stored+missing)}
 }

@@ -21,7 +21,8 @@ Comma lists make a grid, with a block of results for each cell.`,
 		Example: `  compare --estimators onestep,oracle
   compare --n 1000 --p 0.1n --m 15,30 --snr 2,5,inf --trials 400
   compare --estimators altmin:iterations=5,twostage:sigma=known --format csv
-  compare --estimators onestep,./mine.py,./mine.R,./bin/mine`,
+  compare --estimators onestep,./mine.py,./mine.R,./bin/mine
+  compare --data linked.csv --x age,dose --y 5-9 --h 0.3n`,
 		Version:           version(),
 		Args:              noUnknownCommand,
 		SilenceUsage:      true,
@@ -36,7 +37,7 @@ Comma lists make a grid, with a block of results for each cell.`,
 	root.RunE = func(cmd *cobra.Command, _ []string) error { return comparison.run(cmd, study.Spec{}) }
 	root.AddCommand(
 		newRunCommand(), newReportCommand(), newReplayCommand(), newCheckCommand(),
-		newThresholdCommand(), newTable1Command(), newListCommand(), newPluginCommand(),
+		newThresholdCommand(), newTable1Command(), newFitCommand(), newSubmitCommand(), newListCommand(), newPluginCommand(),
 	)
 	return root
 }

@@ -60,7 +60,7 @@ func (w tidyWriter) finish(r summary.Report) error {
 
 // CellFields are the values of synth.Axes, safe for a spreadsheet.
 func CellFields(cell synth.Cell) []string {
-	cell.B = TextField(cell.B)
+	cell.B, cell.File = TextField(cell.B), TextField(cell.File)
 	return cell.Values()
 }
 

@@ -67,7 +67,7 @@ func blockSection(b summary.Block) Section {
 	const ratioHeading = "× " + summary.Yardstick
 	s := Section{
 		Title:       fmt.Sprintf("%v (seed %d)", b.Cell, b.Seed),
-		Header:      []string{"estimator", "told", "trials", "recovery", "95% interval", "wrong rows", "B error", "time", ratioHeading, "failed"},
+		Header:      []string{"estimator", "told", "trials", "recovery", "95% interval", "wrong rows", "B error", "fit error", "time", ratioHeading, "failed"},
 		TextColumns: 2,
 		Best:        map[Entry]bool{},
 	}
@@ -91,13 +91,16 @@ func blockSection(b summary.Block) Section {
 		s.Rows = append(s.Rows, []string{
 			row.Label, Told(row.Estimator), strconv.Itoa(row.Trials),
 			show(record.Recovery), Span(record.Recovery, recovery.Low, recovery.High),
-			show(record.WrongRows), show(record.BError), time, ratio, strconv.Itoa(row.Failed),
+			show(record.WrongRows), show(record.BError), show(record.FitError), time, ratio, strconv.Itoa(row.Failed),
 		})
 	}
 	first := b.Rows[0]
 	if !slices.ContainsFunc(b.Rows, func(row summary.Row) bool { return row.Trials != first.Trials }) {
 		s.Title = fmt.Sprintf("%v (%s, seed %d)", b.Cell, Count(first.Trials, "trial"), b.Seed)
 		s.dropColumn("trials")
+	}
+	if b.Cell.File == "" { // with our X it says the same as the error of B
+		s.dropColumn("fit error")
 	}
 	if first.TimeRatio == nil {
 		s.dropColumn(ratioHeading)
@@ -150,7 +153,11 @@ func pairedSection(b summary.Block, versus string) Section {
 		Header:      []string{"estimator", "metric", "difference", "95% interval", "Holm p", "trials"},
 		TextColumns: 2,
 	}
-	for _, m := range []record.Metric{record.Recovery, record.WrongRows, record.BError} {
+	metrics := []record.Metric{record.Recovery, record.WrongRows, record.BError}
+	if b.Cell.File != "" {
+		metrics = append(metrics, record.FitError)
+	}
+	for _, m := range metrics {
 		for _, row := range b.Rows {
 			for _, d := range row.Differences {
 				if d.Metric != m {

@@ -52,7 +52,7 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 	var f Forecast
 	cells := r.plan(requests).cells
 	busy := slices.DeleteFunc(slices.Clone(cells), func(c *cellPlan) bool { return slices.Max(c.toDo) == 0 })
-	p := pilot{seed: r.config.Seed, timings: map[record.Identity][]timing{}, failures: map[record.Identity]*record.Detail{}}
+	p := pilot{seed: r.config.Seed, files: r.config.Files, timings: map[record.Identity][]timing{}, failures: map[record.Identity]*record.Detail{}}
 	options := r.config.Host
 	options.Timeout = min(options.Timeout, pilotTimeout)
 	session := host.NewSession(options)
@@ -71,7 +71,7 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 				k, f.Estimators = len(f.Estimators), append(f.Estimators, EstimatorForecast{Estimator: e.Estimator, Failure: p.failures[e.Identity]})
 			}
 			own := &f.Estimators[k]
-			own.ToDo, own.Stored = own.ToDo+c.toDo[i], own.Stored+c.trials[i]-c.toDo[i]
+			own.ToDo, own.Stored = own.ToDo+c.toDo[i], own.Stored+c.shard.size(c.trials[i])-c.toDo[i]
 			if c.toDo[i] > 0 {
 				seconds := float64(c.toDo[i]) * p.expected(e.Identity, c.cell)
 				own.Seconds, f.Seconds = own.Seconds+seconds, f.Seconds+seconds
@@ -98,6 +98,7 @@ func scattered(cells []*cellPlan) []*cellPlan {
 
 type pilot struct {
 	seed     uint64
+	files    synth.Files
 	timings  map[record.Identity][]timing
 	failures map[record.Identity]*record.Detail
 }
@@ -129,7 +130,7 @@ func (p *pilot) fly(ctx context.Context, session *host.Session, cells []*cellPla
 
 func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
 	start := time.Now()
-	task := host.NewTask(synth.Draw(j.cell, p.seed, j.trial))
+	task := host.NewTask(p.files.Draw(j.cell, p.seed, j.trial))
 	drawShare := time.Since(start).Seconds() / float64(len(j.estimators))
 	for _, e := range j.estimators {
 		// Starting a process is paid once, so it must not be multiplied by the trials.

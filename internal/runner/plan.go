@@ -26,6 +26,7 @@ type plan struct {
 
 type cellPlan struct {
 	cell       synth.Cell
+	shard      Shard
 	estimators []*host.Estimator
 	trials     []int    // asked of each estimator
 	toDo       []int    // of those
@@ -40,7 +41,7 @@ func (r *Runner) plan(requests []Request) plan {
 	for _, request := range requests {
 		c := byCell[request.Cell]
 		if c == nil {
-			c = &cellPlan{cell: request.Cell}
+			c = &cellPlan{cell: request.Cell, shard: request.Shard}
 			byCell[request.Cell], p.cells = c, append(p.cells, c)
 		}
 		for _, e := range request.Estimators {
@@ -53,17 +54,20 @@ func (r *Runner) plan(requests []Request) plan {
 	}
 	for _, c := range p.cells {
 		for i, e := range c.estimators {
-			lacks, count := r.lacking(r.key(c.cell, e), c.trials[i])
+			lacks, count := r.lacking(r.key(c.cell, e), c.trials[i], c.shard)
 			c.lacks, c.toDo, p.fits = append(c.lacks, lacks), append(c.toDo, count), p.fits+count
 		}
 	}
 	return p
 }
 
-func (r *Runner) lacking(key record.Key, trials int) (lacks []bool, count int) {
-	lacks, count = slices.Repeat([]bool{true}, trials), trials
+func (r *Runner) lacking(key record.Key, trials int, shard Shard) (lacks []bool, count int) {
+	lacks, count = make([]bool, trials), shard.size(trials)
+	for trial := range lacks {
+		lacks[trial] = shard.Has(trial)
+	}
 	for _, o := range record.Between(r.config.Known.Outcomes(key), 0, trials) {
-		if retry := r.config.RetryFailed && o.Status == record.Failed && o.Trial >= r.retried[key]; !retry {
+		if retry := r.config.RetryFailed && o.Status == record.Failed && o.Trial >= r.retried[key]; !retry && lacks[o.Trial] {
 			lacks[o.Trial] = false
 			count--
 		}
@@ -73,7 +77,7 @@ func (r *Runner) lacking(key record.Key, trials int) (lacks []bool, count int) {
 
 // send takes every cell's first trial before any second one. That keeps the time
 // remaining honest, and leaves an interrupted run with something in each cell.
-func (p plan) send(ctx context.Context, seed uint64, jobs chan<- job) {
+func (p plan) send(ctx context.Context, config Config, jobs chan<- job) {
 	defer close(jobs)
 	for trial, left := 0, p.fits; left > 0; trial++ {
 		var last job
@@ -83,7 +87,7 @@ func (p plan) send(ctx context.Context, seed uint64, jobs chan<- job) {
 				continue
 			}
 			if last.cell.SNR, next.parts = c.cell.SNR, last.parts; last.cell != c.cell {
-				next.parts = sync.OnceValue(func() *synth.Parts { return synth.DrawParts(c.cell, seed, trial) })
+				next.parts = sync.OnceValue(func() *synth.Parts { return config.Files.DrawParts(c.cell, config.Seed, trial) })
 			}
 			last = next
 			select {

@@ -5,6 +5,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"unique"
 
@@ -25,11 +26,14 @@ type Request struct {
 	Cell       synth.Cell
 	Estimators []*host.Estimator
 	Trials     int
+	// Shard narrows those trials. A cell's requests must agree on it.
+	Shard Shard
 }
 
 // Config sets up a Runner.
 type Config struct {
 	Seed    uint64
+	Files   synth.Files
 	Workers int
 	Host    host.Options
 	// Known holds earlier records, and receives new ones.
@@ -104,7 +108,7 @@ func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, 
 			return nil
 		})
 	}
-	plan.send(workCtx, r.config.Seed, jobs)
+	plan.send(workCtx, r.config, jobs)
 	err := group.Wait()
 	for _, request := range requests {
 		for _, e := range request.Estimators {
@@ -127,7 +131,10 @@ func (r *Runner) collect(requests []Request) (series []record.Series) {
 		for _, e := range request.Estimators {
 			key := r.key(request.Cell, e)
 			outcomes := record.Between(r.config.Known.Outcomes(key), 0, request.Trials)
-			missing := request.Trials - len(outcomes)
+			if request.Shard.Count > 0 {
+				outcomes = slices.DeleteFunc(slices.Clone(outcomes), func(o record.Outcome) bool { return !request.Shard.Has(o.Trial) })
+			}
+			missing := request.Shard.size(request.Trials) - len(outcomes)
 			series = append(series, record.Series{
 				Source: key.Source, Estimator: e.Estimator, Outcomes: outcomes,
 				Missing: missing, Skipped: missing > 0 && r.skips(key),

@@ -20,7 +20,7 @@ func Accuracy(estimate framework.Estimate, truth *synth.Dataset, told framework.
 	if estimate.Permutation != nil && !told.Permutation {
 		var wrong, squares float64
 		for i, j := range estimate.Permutation {
-			if gap := float64(j - truth.Permutation[i]); gap != 0 {
+			if gap := float64(j - truth.Permutation[i]); gap != 0 && (truth.File == nil || !truth.File.Right(truth.Permutation[i], j)) {
 				wrong++
 				squares += gap * gap
 			}
@@ -32,8 +32,11 @@ func Accuracy(estimate framework.Estimate, truth *synth.Dataset, told framework.
 	if estimate.Coefficients != nil && !told.B {
 		var gap mat.Dense
 		gap.Sub(estimate.Coefficients, truth.B)
-		values[record.BError] = relativeNorm(&gap, mat.Norm(truth.B, 2))
-		values[record.FitError] = relativeNorm(lsq.Mul(truth.X, &gap), truth.SignalNorm)
+		b, bGap, fitGap := truth.B, &gap, lsq.Mul(truth.X, &gap)
+		if file := truth.File; file != nil {
+			b, bGap, fitGap = file.InUnits(b), file.InUnits(bGap), file.FitInUnits(fitGap)
+		}
+		values[record.BError], values[record.FitError] = relativeNorm(bGap, mat.Norm(b, 2)), relativeNorm(fitGap, truth.SignalNorm)
 	}
 	return values
 }

@@ -31,3 +31,16 @@ func TestAccuracy(t *testing.T) {
 	huge := framework.Estimate{Coefficients: mat.NewDense(2, 1, []float64{1e308, 1e308})}
 	require.Equal(t, largestError, Accuracy(huge, truth, framework.Needs{})[record.FitError])
 }
+
+func TestAFileIsScoredInItsUnitsAndUpToIdenticalRows(t *testing.T) {
+	x, y := mat.NewDense(4, 1, []float64{-1, -1, 1, 1}), mat.NewDense(4, 2, []float64{-2, -1, 0, -1, 0, 1, 2, 1})
+	file := synth.NewFile("a.csv", x, y, []float64{5}, []float64{3, 4})
+	truth := synth.Files{file.Name: file}.Draw(file.Cell(), 1, 0)
+	score := func(perm ...int) record.Values {
+		return Accuracy(framework.Estimate{Permutation: perm, Coefficients: mat.NewDense(1, 2, []float64{1, 0})}, truth, framework.Needs{})
+	}
+	require.Equal(t, 1.0, score(1, 0, 3, 2)[record.Recovery])
+	require.Equal(t, 0.5, score(0, 2, 1, 3)[record.WrongRows])
+	require.InDelta(t, 0.8, score(0, 1, 2, 3)[record.BError], 1e-12)
+	require.InDelta(t, 0.8, score(0, 1, 2, 3)[record.FitError], 1e-12)
+}

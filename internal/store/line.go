@@ -125,7 +125,7 @@ func (l *Line) outcome() (record.Outcome, error) {
 }
 
 func checkCell(c synth.Cell) error {
-	if c.N < 1 || c.P < 1 || c.M < 1 || c.H < 0 || c.H > c.N || !(c.SNR > 0) || c.Design == "" || c.B == "" || c.Noise == "" {
+	if c.N < 1 || c.P < 1 || c.M < 1 || c.H < 0 || c.H > c.N || !(c.SNR > 0) || c.File == "" && (c.Design == "" || c.B == "" || c.Noise == "") {
 		return errors.New("the cell is incomplete or not valid")
 	}
 	return nil

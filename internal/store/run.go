@@ -23,12 +23,17 @@ type Run struct {
 	Generator int    `json:"generator"`
 	Seed      uint64 `json:"seed"`
 	Trials    int    `json:"trials"`
+	// Shard, such as 3/16, is the run's share of those trials.
+	Shard string `json:"shard,omitempty"`
 	// Adaptive runs stop when they know enough, so Trials is only their limit.
 	Adaptive bool   `json:"adaptive"`
 	Timeout  string `json:"timeout"`
 	record.Machine
 	Estimators []RunEstimator `json:"estimators"`
 	Cells      []synth.Cell   `json:"cells"`
+	// Files says how each data file was read, by its name in the cells. The path, under
+	// "file", is relative to the results folder on disk.
+	Files map[string]map[string]string `json:"files,omitempty"`
 }
 
 // RunEstimator adds where an estimator came from.
@@ -56,6 +61,11 @@ func readRun(path string) (run Run, err error) {
 		}
 		if e.File != "" {
 			run.Estimators[i].File = filepath.Join(filepath.Dir(path), e.File)
+		}
+	}
+	for _, reading := range run.Files {
+		if reading != nil {
+			reading["file"] = filepath.Join(filepath.Dir(path), reading["file"])
 		}
 	}
 	for _, cell := range run.Cells {

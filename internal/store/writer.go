@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,6 +50,13 @@ func create(dir string, run Run) (*Writer, error) {
 			if run.Estimators[i].File, err = filepath.Rel(dir, e.File); err != nil {
 				return nil, err
 			}
+		}
+	}
+	run.Files = maps.Clone(run.Files)
+	for name, reading := range run.Files {
+		run.Files[name] = maps.Clone(reading)
+		if run.Files[name]["file"], err = filepath.Rel(dir, reading["file"]); err != nil {
+			return nil, err
 		}
 	}
 	text, err := json.MarshalIndent(run, "", " ")

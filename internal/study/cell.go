@@ -9,10 +9,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
-const (
-	maxSize       = 1 << 40
-	maxTrialBytes = 1 << 30
-)
+const maxSize = 1 << 40
 
 // point is one value for every axis.
 type point map[string]Value
@@ -39,7 +36,7 @@ func (p point) setShape(c *synth.Cell) (err error) {
 	if c.P > c.N {
 		return p["p"].Errorf("more predictors than the %d rows; lower p or raise n", c.N)
 	}
-	if c.Bytes() > maxTrialBytes {
+	if c.Bytes() > synth.MaxBytes {
 		return p["n"].Errorf("with p %d and m %d, one trial holds %.3g GiB of data; the limit is 1 GiB", c.P, c.M, c.Bytes()/(1<<30))
 	}
 	return nil

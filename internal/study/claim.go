@@ -65,7 +65,9 @@ func (n node) claim() (Claim, error) {
 	set := map[string]Value{}
 	for _, field := range fields {
 		if field.key == "where" {
-			c.Where, err = field.grid()
+			if c.Where, err = field.grid(); err == nil {
+				err = c.Where.checkNoReading()
+			}
 		} else {
 			set[field.key], err = field.value()
 		}

@@ -2,7 +2,6 @@ package study
 
 import (
 	"path/filepath"
-	"strings"
 )
 
 // FigureKeys lists a figure's settings.
@@ -24,15 +23,11 @@ func (n node) figures() (figures []Figure, err error) {
 		}
 		figure := Figure{}
 		for _, field := range fields {
-			values, err := field.values(false)
+			list, err := field.joined()
 			if err != nil {
 				return nil, err
 			}
-			var texts []string
-			for _, v := range values {
-				texts = append(texts, v.Text)
-			}
-			figure[field.key] = Value{strings.Join(texts, ","), values[0].Origin}
+			figure[field.key] = list[0]
 		}
 		file := figure["file"]
 		if !file.IsSet() {

@@ -135,13 +135,16 @@ func (n node) grids() (grids []Grid, err error) {
 }
 
 func (n node) grid() (Grid, error) {
-	fields, err := n.fields(synth.Axes)
+	fields, err := n.fields(slices.Concat(synth.Axes, ReadingKeys))
 	if err != nil {
 		return nil, err
 	}
 	grid := Grid{}
 	for _, field := range fields {
-		if field.key == "b" && field.Kind == yaml.SequenceNode && len(field.Content) > 0 && field.child("b", field.Content[0]).Kind == yaml.SequenceNode {
+		reads := slices.Contains(ReadingKeys, field.key)
+		if reads {
+			grid[field.key], err = field.joined()
+		} else if field.key == "b" && field.Kind == yaml.SequenceNode && len(field.Content) > 0 && field.child("b", field.Content[0]).Kind == yaml.SequenceNode {
 			grid["b"], err = field.matrix()
 		} else {
 			grid[field.key], err = field.values(slices.Contains(wholeAxes, field.key))
@@ -149,7 +152,11 @@ func (n node) grid() (Grid, error) {
 		if err != nil {
 			return nil, err
 		}
-		if first := grid[field.key][0]; strings.Contains(first.Text, ",") {
+		if field.key == "file" {
+			for i, path := range grid["file"] {
+				grid["file"][i] = n.fromFile(path)
+			}
+		} else if first := grid[field.key][0]; !reads && strings.Contains(first.Text, ",") {
 			return nil, first.Errorf("write a list in brackets, as in [2, 3], and decimals with a point")
 		}
 	}

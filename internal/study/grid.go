@@ -30,37 +30,53 @@ var refinements = []struct{ axis, kindAxis, kind string }{
 	{"noise_df", "noise", synth.StudentT},
 }
 
-// cells expands grids in order, listing a repeated cell once.
-func cells(grids []Grid) (all []synth.Cell, sizes map[synth.Cell]string, err error) {
+// expand adds the grids' cells in order.
+func (s *Study) expand(grids []Grid) error {
 	count := 0.0
-	grids = slices.Clone(grids)
-	for i, grid := range grids {
-		if grids[i], err = grid.completed(); err != nil {
-			return nil, nil, err
+	for _, grid := range grids {
+		full, err := grid.completed()
+		if err != nil {
+			return err
 		}
 		size := 1.0
-		for _, values := range grids[i] {
+		for _, values := range full {
 			size *= float64(len(values))
 		}
 		count += size
 	}
 	if count > MaxCells {
-		return nil, nil, fmt.Errorf("the grid has %.0f cells, and the limit is %d; list fewer values", count, MaxCells)
+		return fmt.Errorf("the grid has %.0f cells, and the limit is %d; list fewer values", count, MaxCells)
 	}
-	sizes = map[synth.Cell]string{}
+	s.sizes, s.Files, s.Readings = map[synth.Cell]string{}, synth.Files{}, map[string]Reading{}
 	for _, grid := range grids {
-		err := grid.each(point{}, 0, func(p point) error {
-			cell, err := p.cell()
-			if err == nil && sizes[cell] == "" {
-				sizes[cell], all = fmt.Sprintln(p["p"].Text, p["m"].Text, p["h"].Text, p["block"].Text), append(all, cell)
-			}
+		add := s.addCells
+		if grid["file"] != nil {
+			add = s.addFileCells
+		}
+		if err := add(grid); err != nil {
 			return err
-		})
-		if err != nil {
-			return nil, nil, err
 		}
 	}
-	return all, sizes, nil
+	return nil
+}
+
+func (s *Study) addCells(g Grid) error {
+	if err := g.checkNoReading(); err != nil {
+		return err
+	}
+	full, _ := g.completed()
+	return full.each(point{}, 0, func(p point) error {
+		cell, err := p.cell()
+		s.add(cell, p)
+		return err
+	})
+}
+
+// add lists a repeated cell once.
+func (s *Study) add(cell synth.Cell, p point) {
+	if s.sizes[cell] == "" {
+		s.sizes[cell], s.Cells = fmt.Sprintln(p["p"].Text, p["m"].Text, p["h"].Text, p["block"].Text), append(s.Cells, cell)
+	}
 }
 
 // completed fills in the axes that are left out. A refinement implies its kind.
@@ -97,7 +113,7 @@ func includes(values []Value, text string) bool {
 }
 
 // order makes SNR vary fastest, so that neighbouring cells share their draws.
-var order = append(slices.DeleteFunc(slices.Clone(synth.Axes), func(axis string) bool { return axis == "snr" }), "snr")
+var order = append(slices.DeleteFunc(slices.Clone(synth.Axes), func(axis string) bool { return axis == "snr" || axis == "file" }), "snr")
 
 func (g Grid) each(p point, depth int, visit func(point) error) error {
 	if depth == len(order) {

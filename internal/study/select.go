@@ -1,8 +1,10 @@
 package study
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/synth"
 )
@@ -12,6 +14,9 @@ import (
 func (g Grid) Selects(cell synth.Cell) bool {
 	own := cell.Values()
 	for i, axis := range synth.Axes {
+		if axis == "file" && cell.File != "" && !includes(g[axis], cell.File) {
+			own[i] = cell.File[:max(0, strings.LastIndexByte(cell.File, '#'))]
+		}
 		if values, ok := g[axis]; ok && !slices.ContainsFunc(values, func(v Value) bool { return v.spelled(axis, cell.N) == own[i] }) {
 			return false
 		}
@@ -24,6 +29,8 @@ func (v Value) spelled(axis string, n int) string {
 	switch axis {
 	case "design", "noise":
 		return v.Text
+	case "file":
+		return filepath.Base(v.Text)
 	case "b":
 		if b, err := synth.ParseEntries(v.Text); err == nil {
 			return synth.FormatEntries(b)

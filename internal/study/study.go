@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
+	"slices"
 	"strconv"
 	"time"
 
@@ -50,6 +51,10 @@ type Study struct {
 	Claims []Claim
 	// Alpha bounds the chance of any wrong verdict on the claims.
 	Alpha float64
+	// Files are the data files of the cells, with how they were read and what that noted.
+	Files    synth.Files
+	Readings map[string]Reading
+	Notes    []string
 
 	sizes map[synth.Cell]string // p, m, h and block as they were written
 }
@@ -83,6 +88,24 @@ func (s Spec) Override(flags Spec) Spec {
 
 // Resolve checks every value and expands the grids.
 func (s Spec) Resolve() (*Study, error) {
+	study, err := s.settings()
+	if err != nil {
+		return nil, err
+	}
+	return study, study.expand(s.Grids)
+}
+
+// ResolveOn is Resolve for a study that has been run on these cells. It reads no data file.
+func (s Spec) ResolveOn(cells []synth.Cell) (*Study, error) {
+	s.Grids = slices.DeleteFunc(slices.Clone(s.Grids), func(g Grid) bool { return g["file"] != nil })
+	study, err := s.Resolve()
+	if err == nil {
+		study.Cells = cells
+	}
+	return study, err
+}
+
+func (s Spec) settings() (*Study, error) {
 	study := &Study{Versus: s.Options["versus"], Claims: s.Claims}
 	alpha := s.option("alpha", DefaultOptions["alpha"])
 	if study.Alpha = alpha.Float(); !(study.Alpha >= 1e-9 && study.Alpha < 0.5) {
@@ -113,8 +136,7 @@ func (s Spec) Resolve() (*Study, error) {
 	if study.Timeout, err = time.ParseDuration(timeout.Text); err != nil || study.Timeout <= 0 {
 		return nil, timeout.Errorf("use a time with its unit, such as 30s or 5m")
 	}
-	study.Cells, study.sizes, err = cells(s.Grids)
-	return study, err
+	return study, nil
 }
 
 func (s Spec) option(name, standard string) Value {

@@ -36,7 +36,7 @@ func (s *Study) Curves(cells []synth.Cell, axis string) (curves [][]synth.Cell) 
 		others := cell.Values()
 		others[column] = ""
 		if axis == "n" {
-			others = append(others[synth.PaperAxes-1:len(others)-1], s.sizes[cell])
+			others = append(others[synth.PaperAxes-1:slices.Index(synth.Axes, "block")], cell.File, s.sizes[cell])
 		}
 		key := strings.Join(others, "\x00")
 		if _, ok := index[key]; !ok {

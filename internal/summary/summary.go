@@ -88,6 +88,9 @@ func Summarize(series []record.Series, options Options) Report {
 	for _, source := range sources {
 		report.Blocks = append(report.Blocks, block(grouped[source], options))
 	}
+	if slices.ContainsFunc(sources, func(s record.Source) bool { return s.Cell.File != "" }) {
+		report.Notes = append(report.Notes, "With a data file, B is the fit on its true links, and intervals describe shuffles of that one file.")
+	}
 	report.correct()
 	return report
 }

@@ -103,3 +103,23 @@ func TestStoppingAtAPrecisionKeepsCoverage(t *testing.T) {
 		require.Greater(t, covered, 0.93)
 	}
 }
+
+func TestTheBestAndThoseTiedWithItAreMarked(t *testing.T) {
+	var all []record.Series
+	for _, recovered := range []int{30, 28, 10, 40} {
+		s := record.Series{Estimator: record.Estimator{Told: framework.Needs{B: recovered == 40}}}
+		for trial := range 40 {
+			o := record.Outcome{Trial: trial, Machine: unique.Make(record.Machine{})}
+			if trial < recovered {
+				o.Values[record.Recovery] = 1
+			}
+			s.Outcomes = append(s.Outcomes, o)
+		}
+		all = append(all, s)
+	}
+	var marks []bool
+	for _, row := range Summarize(all, Options{}).Blocks[0].Rows {
+		marks = append(marks, row.Best[record.Recovery])
+	}
+	require.Equal(t, []bool{true, true, false, false}, marks)
+}

@@ -36,6 +36,8 @@ type Cell struct {
 	NoiseDF    float64 `json:"noise_df,omitempty"`
 	// Block confines rows to runs of this many; 0 lets them move anywhere.
 	Block int `json:"block,omitempty"`
+	// File names a [File], which takes the place of Design, B and Noise.
+	File string `json:"file,omitempty"`
 }
 
 // PaperCell is a cell of the paper's model.
@@ -45,7 +47,7 @@ func PaperCell(n, p, m, h int, snr float64) Cell {
 
 // Axes names the parameters of a cell, as study files and reports spell them.
 // The first PaperAxes of them are the paper's.
-var Axes = []string{"n", "p", "m", "h", "snr", "design", "design_df", "rho", "b", "stable_rank", "noise", "noise_df", "block"}
+var Axes = []string{"n", "p", "m", "h", "snr", "design", "design_df", "rho", "b", "stable_rank", "noise", "noise_df", "block", "file"}
 
 // PaperAxes is the number of leading Axes that every report shows.
 const PaperAxes = 5
@@ -62,7 +64,7 @@ func (c Cell) Values() []string {
 		strconv.Itoa(c.N), strconv.Itoa(c.P), strconv.Itoa(c.M), strconv.Itoa(c.H), FormatNumber(float64(c.SNR)),
 		c.Design, usedIf(c.Design == StudentT, c.DesignDF), usedIf(c.Design == Correlated, c.Rho),
 		c.B, usedIf(c.B == StableRank, c.StableRank),
-		c.Noise, usedIf(c.Noise == StudentT, c.NoiseDF), usedIf(c.Block > 0, float64(c.Block)),
+		c.Noise, usedIf(c.Noise == StudentT, c.NoiseDF), usedIf(c.Block > 0, float64(c.Block)), c.File,
 	}
 }
 
@@ -74,7 +76,7 @@ func (c Cell) Settings() []Setting {
 	var settings []Setting
 	usual := PaperCell(0, 0, 0, 0, 0).Values()
 	for i, value := range c.Values() {
-		if i < PaperAxes || value != usual[i] {
+		if i < PaperAxes || value != usual[i] && value != "" {
 			settings = append(settings, Setting{Axes[i], value})
 		}
 	}
@@ -98,6 +100,9 @@ func Describe(settings []Setting) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// MaxBytes is the most data in one trial.
+const MaxBytes = 1 << 30
 
 // Bytes is the size of X, Y and B together.
 func (c Cell) Bytes() float64 {

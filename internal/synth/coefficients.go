@@ -80,7 +80,7 @@ func FormatEntries(b *mat.Dense) string {
 
 // LogDetRatio is log det(I + BᵀB/σ²) / log n. It reports false if B differs by trial.
 func (c Cell) LogDetRatio() (float64, bool) {
-	if c.B == Gaussian || c.N < 2 {
+	if c.B == Gaussian || c.File != "" || c.N < 2 {
 		return 0, false
 	}
 	var values []float64

@@ -27,44 +27,54 @@ type Dataset struct {
 	SignalNorm float64
 	// EstimatorSeed is below 2³¹, so that every language can take it as a seed.
 	EstimatorSeed uint64
+	// File is nil for synthetic data.
+	File *File
 }
 
-// Draw returns a trial of a valid cell.
-func Draw(cell Cell, seed uint64, trial int) *Dataset {
-	return DrawParts(cell, seed, trial).At(cell.SNR)
+// Draw returns a trial of a valid synthetic cell.
+func Draw(cell Cell, seed uint64, trial int) *Dataset { return Files{}.Draw(cell, seed, trial) }
+
+// Draw returns a trial of a valid cell, which may be of one of the files.
+func (f Files) Draw(cell Cell, seed uint64, trial int) *Dataset {
+	return f.DrawParts(cell, seed, trial).At(cell.SNR)
 }
 
 // Parts is what the trials of cells that differ in SNR alone have in common.
 type Parts struct {
-	Dataset       // without Y and Sigma
+	Dataset
 	signal, noise *mat.Dense
 }
 
 // DrawParts gives each part a random stream keyed only by what shapes it.
-func DrawParts(cell Cell, seed uint64, trial int) *Parts {
+func (f Files) DrawParts(cell Cell, seed uint64, trial int) *Parts {
 	stream := func(shape ...any) *rand.Rand {
 		key := sha256.Sum256(fmt.Appendln(nil, seed, trial, shape))
 		return rand.New(rand.NewPCG(binary.LittleEndian.Uint64(key[:]), binary.LittleEndian.Uint64(key[8:])))
 	}
-	p := &Parts{noise: entries(stream("noise", cell.N, cell.M), cell.N, cell.M, cell.Noise, cell.NoiseDF), Dataset: Dataset{
-		X:             design(stream("x", cell.N, cell.P), cell),
-		B:             coefficients(stream("b", cell.P, cell.M), cell),
-		Permutation:   permutation(stream("permutation", cell.N, cell.H, cell.Block), cell.N, cell.H, cell.Block),
-		H:             cell.H,
-		EstimatorSeed: stream("estimator").Uint64N(1 << 31),
-	}}
-	p.signal = lsq.Mul(p.X, p.B)
-	p.SignalNorm = floats.Norm(p.signal.RawMatrix().Data, 2)
+	p := &Parts{}
+	if file := f[cell.File]; file != nil {
+		p.Dataset, p.signal = file.whole, file.whole.Y
+	} else {
+		p.X, p.B = design(stream("x", cell.N, cell.P), cell), coefficients(stream("b", cell.P, cell.M), cell)
+		p.signal, p.noise = lsq.Mul(p.X, p.B), entries(stream("noise", cell.N, cell.M), cell.N, cell.M, cell.Noise, cell.NoiseDF)
+		p.SignalNorm = floats.Norm(p.signal.RawMatrix().Data, 2)
+	}
+	p.Permutation = permutation(stream("permutation", cell.N, cell.H, cell.Block), cell.N, cell.H, cell.Block)
+	p.H, p.EstimatorSeed = cell.H, stream("estimator").Uint64N(1<<31)
 	return p
 }
 
-// At adds the noise. The datasets share their other matrices.
+// At moves the rows and adds any noise. The datasets share their other matrices.
 func (p *Parts) At(snr Ratio) *Dataset {
 	d := p.Dataset
-	n, m := p.noise.Dims()
-	d.Y, d.Sigma = mat.NewDense(n, m, nil), mat.Norm(d.B, 2)/math.Sqrt(float64(m)*float64(snr))
+	n, m := p.signal.Dims()
+	if d.Y = mat.NewDense(n, m, nil); p.noise != nil {
+		d.Sigma = mat.Norm(d.B, 2) / math.Sqrt(float64(m)*float64(snr))
+	}
 	for i, j := range d.Permutation {
-		floats.AddScaledTo(d.Y.RawRowView(i), p.signal.RawRowView(j), d.Sigma, p.noise.RawRowView(i))
+		if d.Y.SetRow(i, p.signal.RawRowView(j)); p.noise != nil {
+			floats.AddScaled(d.Y.RawRowView(i), d.Sigma, p.noise.RawRowView(i))
+		}
 	}
 	return &d
 }

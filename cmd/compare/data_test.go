@@ -1,0 +1,169 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/unshuffle/unshuffle/internal/testkit"
+)
+
+var coverageFiles = flag.Int("files", 40, "files to simulate for the coverage of intervals")
+
+type fitted struct {
+	Permutation             []int
+	Coefficients, Low, High [][]float64
+	Intercept               []float64
+	InterceptLow            []float64 `json:"intercept_low"`
+	InterceptHigh           []float64 `json:"intercept_high"`
+	MovedShare              float64   `json:"moved_share"`
+	InPlace                 []float64 `json:"in_place"`
+	Notes                   []string
+}
+
+func fitJSON(t *testing.T, line string) (fits []fitted, notes []string) {
+	t.Helper()
+	result := compare(t, "fit --format json "+line)
+	require.Zero(t, result.Status, result.Stderr)
+	var out struct {
+		Fits  []fitted
+		Notes []string
+	}
+	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &out))
+	return out.Fits, out.Notes
+}
+
+// simulate has y = 50 + 3a − 0.2b and z = −4 + a + 0.1b, plus noise. Its first rows take
+// the next one's responses, in a ring.
+func simulate(t *testing.T, seed uint64, n, moved int, noise float64) string {
+	rng, text := rand.New(rand.NewPCG(seed, 1)), "id,a,b,y,z\n"
+	a, b := make([]float64, n), make([]float64, n)
+	for i := range a {
+		a[i], b[i] = 2+rng.NormFloat64(), 100+10*rng.NormFloat64()
+	}
+	for i := range a {
+		j := i
+		if i < moved {
+			j = (i + 1) % moved
+		}
+		text += fmt.Sprintf("=r%d,%v,%v,%v,%v\n", i, a[i], b[i], 50+3*a[j]-0.2*b[j]+noise*rng.NormFloat64(), -4+a[j]+0.1*b[j]+noise*rng.NormFloat64())
+	}
+	return testkit.Write(t, t.TempDir(), "data.csv", text)
+}
+
+func TestIntervalsCoverTheTruth(t *testing.T) {
+	truth := [][]float64{{50, -4}, {3, 1}, {-0.2, 0.1}}
+	for flags, moved := range map[string]int{"--estimators mixture --bootstrap 40": 90, "--estimators naive": 0} {
+		covered := 0
+		for seed := range *coverageFiles {
+			fits, _ := fitJSON(t, simulate(t, uint64(seed), 300, moved, 0.7)+" --x a,b --y y,z "+flags)
+			low, high := append([][]float64{fits[0].InterceptLow}, fits[0].Low...), append([][]float64{fits[0].InterceptHigh}, fits[0].High...)
+			for i, row := range truth {
+				for c, v := range row {
+					if low[i][c] <= v && v <= high[i][c] {
+						covered++
+					}
+				}
+			}
+		}
+		rate := float64(covered) / float64(6**coverageFiles)
+		t.Logf("%s: %.3f", flags, rate)
+		require.True(t, rate >= 0.89 && rate <= 0.995, "%s: %v", flags, rate)
+	}
+}
+
+func TestFitRelinksAStrongFileAndNotAWeakOne(t *testing.T) {
+	links := filepath.Join(t.TempDir(), "links.csv")
+	partners := func(noise float64) (right, wrong int, notes string) {
+		file := simulate(t, 1, 300, 60, noise)
+		fits, _ := fitJSON(t, file+" --x 2-3 --y 4-5 --id id --bootstrap 0 --links "+links)
+		require.InDelta(t, 0.2, fits[1].MovedShare, 0.06)
+		require.InDelta(t, 3, fits[1].Coefficients[0][0], 0.2)
+		text, err := os.ReadFile(links)
+		require.NoError(t, err)
+		for i, row := range testkit.ParseCSV(t, string(text)) {
+			require.Equal(t, fmt.Sprint("'=r", i), row["id"])
+			if row["partner_id"] == fmt.Sprint("'=r", (i+1)%60) && i < 60 {
+				right++
+			} else if row["partner_id"] != "" {
+				wrong++
+			}
+		}
+		requireRefusal(t, compare(t, "fit "+file+" --x a --y y --links "+file), "overwrite an input")
+		return right, wrong, strings.Join(fits[1].Notes, " ")
+	}
+	right, wrong, notes := partners(1e-3)
+	require.Equal(t, []any{60, 0, ""}, []any{right, wrong, notes})
+	right, wrong, notes = partners(1)
+	require.Less(t, right+wrong, 6, "only a rare extreme row has a sure partner")
+	require.Contains(t, notes, "too weak to re-link")
+}
+
+func TestRawFitOfAnExportedTrialGivesItsPermutation(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.Zero(t, compare(t, "replay --n 60 --p 3 --m 12 --b gaussian --h 6 --snr inf --trial 0 --export d").Status)
+	for _, kind := range []string{"csv", "npy"} {
+		fits, _ := fitJSON(t, "d/X."+kind+" --y-file d/Y."+kind+" --raw --estimators altmin")
+		require.Equal(t, fmt.Sprint(testkit.Words("d/permutation.csv")), fmt.Sprint(fits[0].Permutation))
+		require.InDelta(t, testkit.Number(t, strings.Split(testkit.Words("d/B.csv")[1], ",")[2]), fits[0].Coefficients[1][2], 1e-9)
+		require.Nil(t, fits[0].Intercept)
+		require.Nil(t, fits[0].Low)
+	}
+	requireRefusal(t, compare(t, "fit d/X.csv --y-file d/Y.csv --estimators oracle-b"), "must be told B")
+}
+
+func TestADataFileIsStoredReplayedAndClaimed(t *testing.T) {
+	file := simulate(t, 1, 200, 0, 0.5)
+	t.Chdir(filepath.Dir(file))
+	testkit.Write(t, ".", "study.yaml", `
+trials: 50
+data: {file: data.csv, x: [a, b], y: 4-5, h: [0, 0.3n]}
+estimators: [naive, mixture]
+claims: [{where: {file: data.csv, h: 0.3n}, estimator: mixture, versus: naive, metric: fit_error, at_most: -0.15}]`)
+	require.Zero(t, compare(t, "check study.yaml --out r").Status)
+	require.Equal(t, accuracy(t, compare(t, "--data data.csv --x A,B --y y,z --h 0,60 --trials 50 --format csv")), accuracy(t, compare(t, "run study.yaml --out r --format csv")))
+	require.Contains(t, compare(t, "replay r --estimator mixture --h 60 --trial 3").Stdout, "agrees with the stored record")
+
+	require.NoError(t, os.Rename(simulate(t, 2, 200, 0, 0.5), file))
+	requireRefusal(t, compare(t, "replay r --estimator mixture --h 60 --trial 3"), "data have changed")
+	require.Contains(t, compare(t, "run study.yaml --out r --trials 1").Stderr, "4 new records")
+	requireRefusal(t, compare(t, "run study.yaml --snr 2"), "a data file settles this")
+	requireRefusal(t, compare(t, "--x a"), "applies to a data file")
+}
+
+// The files are not ours to copy; docs/your-data.md says where they are from.
+func TestThePublicFiles(t *testing.T) {
+	dir := os.Getenv("UNSHUFFLE_PUBLIC_DATA")
+	if dir == "" {
+		t.Skip("set UNSHUFFLE_PUBLIC_DATA to a folder with scm.csv and air_quality_data.csv")
+	}
+	for name, columns := range map[string]string{"scm.csv": " --x 2-62 --y 63-78", "air_quality_data.csv": " --x CO,TEMP,PRES,DEWP,RAIN,WSPM --y PM2.5,PM10,SO2,NO2,O3"} {
+		file, errs := filepath.Join(dir, name), map[string]float64{}
+		for _, row := range compare(t, "--h 0.3n --trials 10 --format csv --data "+file+columns).Rows(t) {
+			if row["metric"] == "fit_error" {
+				errs[row["estimator"]] = testkit.Number(t, row["estimate"])
+			}
+		}
+		require.Less(t, errs["mixture"], errs["naive"]/2)
+
+		clean, notes := fitJSON(t, file+columns+" --bootstrap 0 --estimators mixture")
+		require.Less(t, clean[0].MovedShare, 0.04)
+		require.Contains(t, strings.Join(notes, " "), "correlated residuals")
+		var shares []float64
+		for trial := range 5 {
+			moved := t.TempDir()
+			require.Zero(t, compare(t, fmt.Sprint("replay --h 0.3n --trial ", trial, " --export ", moved, " --data ", file, columns)).Status)
+			fits, _ := fitJSON(t, moved+"/X.npy --y-file "+moved+"/Y.npy --bootstrap 0 --estimators mixture")
+			require.InDelta(t, 0.3, fits[0].MovedShare, 0.06)
+			shares = append(shares, fits[0].MovedShare)
+		}
+		t.Logf("%s: fit_error %.3v; share %.3f with nothing moved, and %.3f with 0.3", name, errs, clean[0].MovedShare, shares)
+	}
+}

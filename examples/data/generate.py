@@ -1,0 +1,26 @@
+"""Writes linked.csv, and mislinked.csv with a quarter of its responses moved."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+
+N, MOVED = 300, 75
+HEADER = ["sample", "temperature", "pressure", "flow", "line", "strength", "weight", "gloss"]
+INTERCEPT = [20.0, 100.0, 5.0]
+# By temperature, pressure, flow, line b and line c.
+SLOPES = [[0.5, 0.0, -0.1], [2.0, 8.0, 0.0], [0.0, -1.0, 0.6], [3.0, 0.0, 1.0], [-2.0, 5.0, 0.0]]
+
+rng = np.random.default_rng(1)
+settings = rng.normal([60, 4, 20], [10, 1, 5], (N, 3)).round(1)
+line = rng.choice(["a", "b", "c"], N)
+X = np.column_stack([settings, line == "b", line == "c"])
+Y = (INTERCEPT + X @ SLOPES + rng.normal(0, [0.5, 1.0, 0.3], (N, 3))).round(2)
+moved, order = rng.permutation(N)[:MOVED], np.arange(N)
+order[moved] = np.roll(moved, 1)
+
+for name, responses in [("linked.csv", Y), ("mislinked.csv", Y[order])]:
+    with Path(__file__).with_name(name).open("w", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(HEADER)
+        writer.writerows([f"S{i + 1:03}", *settings[i], line[i], *responses[i]] for i in range(N))

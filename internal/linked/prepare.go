@@ -1,0 +1,106 @@
+package linked
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/unshuffle/unshuffle/framework/lsq"
+)
+
+// collinear is the share of a column's length that earlier columns must leave unexplained.
+const collinear = 1e-7
+
+func constant(c column) bool { return floats.Min(c.values) == floats.Max(c.values) }
+
+func (d *Data) prepare(x, y []column) error {
+	if d.Intercept {
+		if len(d.Used) <= len(x)+1 {
+			return fmt.Errorf("%d complete rows are too few for %d predictors and an intercept", len(d.Used), len(x))
+		}
+		if i := slices.IndexFunc(y, constant); i >= 0 {
+			return fmt.Errorf("the response %s is constant; leave it out of --y", y[i].name)
+		}
+	} else if len(d.Used) < len(x) {
+		return fmt.Errorf("%d complete rows are too few for %d predictors", len(d.Used), len(x))
+	}
+	if x = d.independent(x); len(x) == 0 {
+		return errors.New("every predictor is constant")
+	}
+	d.X, d.XNames, d.XUnits = d.matrix(x)
+	d.Y, d.YNames, d.YUnits = d.matrix(y)
+	return nil
+}
+
+// independent names the columns that add nothing to those before them, and leaves them
+// out unless the data are raw.
+func (d *Data) independent(x []column) []column {
+	var kept []column
+	var basis [][]float64
+	fate := "; it is left out"
+	if !d.Intercept {
+		fate = ""
+	}
+	for _, c := range x {
+		rest, _, _ := d.standardise(c)
+		length := floats.Norm(rest, 2)
+		for _, direction := range basis {
+			floats.AddScaled(rest, -floats.Dot(rest, direction), direction)
+		}
+		switch left := floats.Norm(rest, 2); {
+		case constant(c) && (d.Intercept || length == 0):
+			d.notef("%s is constant%s", c.name, fate)
+		case left <= collinear*length:
+			d.notef("%s is collinear with %s%s", c.name, d.explaining(kept, c), fate)
+		default:
+			floats.Scale(1/left, rest)
+			kept, basis = append(kept, c), append(basis, rest)
+		}
+	}
+	if !d.Intercept {
+		return x
+	}
+	return kept
+}
+
+func (d *Data) explaining(kept []column, c column) string {
+	x, names, _ := d.matrix(kept)
+	target, _, _ := d.matrix([]column{c})
+	var used []string
+	for j, weight := range lsq.Factorize(x).Solve(target, nil).RawMatrix().Data {
+		if math.Abs(weight)*mat.Norm(x.ColView(j), 2) > 1e-4*mat.Norm(target, 2) {
+			used = append(used, names[j])
+		}
+	}
+	return strings.Join(used, ", ")
+}
+
+func (d *Data) standardise(c column) (values []float64, centre, scale float64) {
+	if values = slices.Clone(c.values); !d.Intercept || constant(c) {
+		return values, 0, 1
+	}
+	for range 2 { // a large mean leaves a trace after one pass
+		mean := stat.Mean(values, nil)
+		floats.AddConst(-mean, values)
+		centre += mean
+	}
+	scale = floats.Norm(values, 2) / math.Sqrt(float64(len(values)))
+	floats.Scale(1/scale, values)
+	return values, centre, scale
+}
+
+func (d *Data) matrix(columns []column) (m *mat.Dense, names []string, units Units) {
+	m = mat.NewDense(len(d.Used), len(columns), nil)
+	for j, c := range columns {
+		values, centre, scale := d.standardise(c)
+		m.SetCol(j, values)
+		names, units.Centre, units.Scale = append(names, c.name), append(units.Centre, centre), append(units.Scale, scale)
+	}
+	return m, names, units
+}

@@ -1,0 +1,48 @@
+package runner
+
+// Shard is one of Count shares of the work, numbered from 1. The zero value is all of it.
+type Shard struct{ Number, Count int }
+
+// Has reports whether a trial is in the share.
+func (s Shard) Has(trial int) bool { return s.Count == 0 || trial%s.Count == s.Number-1 }
+
+// size counts those that it has among the first trials.
+func (s Shard) size(trials int) int {
+	if s.Count == 0 {
+		return trials
+	}
+	return (trials + s.Count - s.Number) / s.Count
+}
+
+// Deal gives each request this shard's trials. Trials are dealt like cards, and the deal
+// runs on from one request to the next, so shards differ by at most one in each and in all.
+func (s Shard) Deal(requests []Request) {
+	dealt := 0
+	for i := range requests {
+		if s.Count > 0 {
+			requests[i].Shard = Shard{(s.Number-1+s.Count-dealt)%s.Count + 1, s.Count}
+			dealt = (dealt + requests[i].Trials) % s.Count
+		}
+	}
+}
+
+// Unfinished lists those of so many shards that have fits to do, and counts the fits.
+func (r *Runner) Unfinished(requests []Request, count int) (shards []int, fits int) {
+	busy, dealt := make([]bool, count), 0
+	for _, request := range requests {
+		for _, e := range request.Estimators {
+			lacks, toDo := r.lacking(r.key(request.Cell, e), request.Trials, Shard{})
+			for trial, lacking := range lacks {
+				busy[(dealt+trial)%count] = busy[(dealt+trial)%count] || lacking
+			}
+			fits += toDo
+		}
+		dealt += request.Trials
+	}
+	for i := range busy {
+		if busy[i] {
+			shards = append(shards, i+1)
+		}
+	}
+	return shards, fits
+}

@@ -1,0 +1,131 @@
+package study
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/unshuffle/unshuffle/internal/linked"
+	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/table"
+)
+
+// ReadingKeys say how to read a data file. In a grid each has one value.
+var ReadingKeys = []string{"x", "y", "text", "missing", "decimal", "delimiter", "header", "sheet"}
+
+// Reading is a data file's path, under "file", and its ReadingKeys.
+type Reading map[string]Value
+
+// Source checks the settings.
+func (r Reading) Source() (s linked.Source, err error) {
+	s = linked.Source{File: r["file"].Text, X: r["x"].Text, Y: r["y"].Text, Text: r["text"].Text}
+	s.Sheet = r["sheet"].Text
+	if v := r["missing"]; v.IsSet() {
+		for _, word := range List(v.Origin, v.Text) {
+			s.Missing = append(s.Missing, word.Text)
+		}
+	}
+	if v := r["decimal"]; v.IsSet() {
+		if s.Decimal = map[string]byte{"point": '.', ".": '.', "comma": ',', ",": ','}[v.Text]; s.Decimal == 0 {
+			return s, v.Errorf("use point or comma")
+		}
+	}
+	if v := r["delimiter"]; v.IsSet() {
+		s.Delimiter = map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "space": ' '}[v.Text]
+		if r, size := utf8.DecodeRuneInString(v.Text); size == len(v.Text) && !strings.ContainsAny(v.Text, "\"\r\n") && r != utf8.RuneError {
+			s.Delimiter = r
+		} else if s.Delimiter == 0 {
+			return s, v.Errorf("use comma, semicolon, tab, space or one character")
+		}
+	}
+	if v := r["header"]; v.Text == "none" {
+		s.Header = table.NoHeader
+	} else if v.IsSet() {
+		if s.Header, err = v.Int(1, maxSize); err != nil {
+			return s, v.Errorf("use the number of a line, or none")
+		}
+	}
+	return s, nil
+}
+
+// addFileCells adds the cells of a grid that names files.
+func (s *Study) addFileCells(g Grid) error {
+	for _, axis := range synth.Axes {
+		if g[axis] != nil && !slices.Contains([]string{"file", "h", "block"}, axis) {
+			return g[axis][0].Errorf("a data file settles this; only h and block go with it")
+		}
+	}
+	for _, path := range g["file"] {
+		reading := Reading{"file": path}
+		for _, key := range ReadingKeys {
+			if g[key] != nil {
+				reading[key] = g[key][0]
+			}
+		}
+		file, err := s.load(reading)
+		if err != nil {
+			return err
+		}
+		full, _ := Grid{"h": g["h"], "block": g["block"], "snr": {{}}}.completed()
+		err = full.each(point{}, 0, func(p point) error {
+			cell := file.Cell()
+			err := p.setMoves(&cell)
+			s.add(cell, p)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Study) load(reading Reading) (*synth.File, error) {
+	for name, own := range s.Readings {
+		if maps.EqualFunc(own, reading, func(a, b Value) bool { return a.Text == b.Text }) {
+			return s.Files[name], nil
+		}
+	}
+	source, err := reading.Source()
+	if err != nil {
+		return nil, err
+	}
+	data, err := linked.Load(source)
+	if err != nil {
+		if origin := reading["file"].Origin; !strings.HasPrefix(origin, "--") {
+			err = fmt.Errorf("%s: %w (in a study file, a flag is a key beside file)", strings.TrimSuffix(origin, ": file"), err)
+		}
+		return nil, err
+	}
+	file := synth.NewFile(filepath.Base(source.File), data.X, data.Y, data.XUnits.Scale, data.YUnits.Scale)
+	s.Files[file.Name], s.Readings[file.Name], s.Notes = file, reading, append(s.Notes, data.Notes...)
+	return file, nil
+}
+
+func (g Grid) checkNoReading() error {
+	for _, key := range ReadingKeys {
+		if g[key] != nil {
+			return g[key][0].Errorf("this applies to a data file; name one with --data, or with file in a study")
+		}
+	}
+	return nil
+}
+
+// joined reads a list as one value, spelled as its flag would be.
+func (n node) joined() ([]Value, error) {
+	values, err := n.values(false)
+	if err != nil {
+		return nil, err
+	}
+	var texts []string
+	for _, v := range values {
+		if n.Content != nil && strings.Contains(v.Text, ",") {
+			v.Text = `"` + strings.ReplaceAll(v.Text, `"`, `""`) + `"`
+		}
+		texts = append(texts, v.Text)
+	}
+	return []Value{{strings.Join(texts, ","), values[0].Origin}}, nil
+}

@@ -1,0 +1,91 @@
+package synth
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strconv"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/lsq"
+)
+
+// File is correctly linked data, whose trials differ only in which rows are moved.
+type File struct {
+	// Name ends in a hash of the numbers, so that no record outlives an edit.
+	Name string
+	// XScale and YScale are each column's unit in the file.
+	XScale, YScale []float64
+
+	whole Dataset
+	snr   float64
+	// Rows that are identical have the same kind.
+	xKinds, yKinds []int
+	links          map[[2]int]bool
+}
+
+// Files holds them by name.
+type Files map[string]*File
+
+// NewFile takes centred and scaled data. Its B is the fit on the links as they stand.
+func NewFile(name string, x, y *mat.Dense, xScale, yScale []float64) *File {
+	f := &File{XScale: xScale, YScale: yScale, xKinds: kinds(x), yKinds: kinds(y), links: map[[2]int]bool{}}
+	hash := sha256.New()
+	for _, values := range [][]float64{x.RawMatrix().Data, y.RawMatrix().Data, xScale, yScale} {
+		for _, v := range values { // as float32, which processors agree on
+			_, _ = hash.Write(binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(v))))
+		}
+	}
+	f.Name = fmt.Sprintf("%s#%x", name, hash.Sum(nil)[:6])
+	for i := range f.xKinds {
+		f.links[[2]int{f.yKinds[i], f.xKinds[i]}] = true
+	}
+	n, m := y.Dims()
+	design := lsq.Factorize(x)
+	b, residual := design.Solve(y, nil), design.Residual(y, nil)
+	signal := lsq.Mul(x, b)
+	f.whole = Dataset{X: x, Y: y, B: b, Sigma: residual / math.Sqrt(float64(n*m)), File: f}
+	if f.snr, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", max(math.Pow(mat.Norm(signal, 2)/residual, 2), 1e-15)), 64); f.snr > 1e15 {
+		f.snr = math.Inf(1)
+	}
+	f.whole.SignalNorm = mat.Norm(f.FitInUnits(signal), 2)
+	return f
+}
+
+func kinds(m *mat.Dense) []int {
+	first, kinds := map[string]int{}, make([]int, m.RawMatrix().Rows)
+	for i := range kinds {
+		key, _ := binary.Append(nil, binary.LittleEndian, m.RawRowView(i))
+		if _, ok := first[string(key)]; !ok {
+			first[string(key)] = i
+		}
+		kinds[i] = first[string(key)]
+	}
+	return kinds
+}
+
+// Cell is the file with no row moved. Its SNR is that of the scaled columns.
+func (f *File) Cell() Cell {
+	n, p := f.whole.X.Dims()
+	return Cell{N: n, P: p, M: len(f.YScale), SNR: Ratio(f.snr), File: f.Name}
+}
+
+// Right reports whether a link is a true one up to identical rows. Both rows are
+// numbered as in the file.
+func (f *File) Right(yRow, xRow int) bool { return f.links[[2]int{f.yKinds[yRow], f.xKinds[xRow]}] }
+
+// InUnits converts coefficients to the file's units.
+func (f *File) InUnits(b *mat.Dense) *mat.Dense {
+	var own mat.Dense
+	own.Apply(func(i, j int, v float64) float64 { return v * f.YScale[j] / f.XScale[i] }, b)
+	return &own
+}
+
+// FitInUnits converts fitted values to the file's units.
+func (f *File) FitInUnits(fitted *mat.Dense) *mat.Dense {
+	var own mat.Dense
+	own.Apply(func(_, j int, v float64) float64 { return v * f.YScale[j] }, fitted)
+	return &own
+}
