@@ -43,7 +43,7 @@ func (f *Figure) Write(out io.Writer) error {
 	}
 	width := vg.Length(max(columns*panelWidth, 3*panelWidth/2))
 	for _, heading := range headings {
-		width = max(width, textStyle(10).Width(heading)+2*margin)
+		width = max(width, 1.15*textStyle(10).Width(heading)) // an SVG viewer's font may be wider
 	}
 	for _, name := range f.legend {
 		width = max(width, entryWidth(name)+2*margin)

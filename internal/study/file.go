@@ -142,11 +142,12 @@ func (n node) grid() (Grid, error) {
 	grid := Grid{}
 	for _, field := range fields {
 		reads := slices.Contains(ReadingKeys, field.key)
-		if reads {
+		switch {
+		case reads:
 			grid[field.key], err = field.joined()
-		} else if field.key == "b" && field.Kind == yaml.SequenceNode && len(field.Content) > 0 && field.child("b", field.Content[0]).Kind == yaml.SequenceNode {
+		case field.key == "b" && field.Kind == yaml.SequenceNode && len(field.Content) > 0 && field.child("b", field.Content[0]).Kind == yaml.SequenceNode:
 			grid["b"], err = field.matrix()
-		} else {
+		default:
 			grid[field.key], err = field.values(slices.Contains(wholeAxes, field.key))
 		}
 		if err != nil {

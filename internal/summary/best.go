@@ -16,7 +16,7 @@ func (b *Block) markBest(series []record.Series, m record.Metric) {
 	var rivals []int
 	for i, row := range b.Rows {
 		v := row.Metrics[m]
-		if !row.Told.B && !row.Told.Permutation && v.Kind == Measured && v.Covered == row.Trials && !(m == record.Seconds && row.OtherMachine) {
+		if !row.Told.B && !row.Told.Permutation && v.Kind == Measured && v.Covered == row.Trials && (m != record.Seconds || !row.OtherMachine) {
 			rivals = append(rivals, i)
 		}
 	}

@@ -124,13 +124,14 @@ func (s *Search) advance(trials int) (steps []step) {
 			p := s.points[index]
 			// These many more recoveries, or misses, would settle it.
 			toPass, toFail := b.needed-p.recovered, trials-b.needed+1-(p.trials-p.recovered)
-			if toPass <= 0 {
-				b.high = index
-			} else if toFail <= 0 {
-				b.low = index + 1
-			} else {
+			if toPass > 0 && toFail > 0 {
 				steps = append(steps, step{index, min(trials, p.trials+max(batch, min(toPass, max(toFail, p.recovered))))})
 				break
+			}
+			if toPass <= 0 {
+				b.high = index
+			} else {
+				b.low = index + 1
 			}
 		}
 	}

@@ -67,11 +67,12 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 			fit.InPlace[i] = min(fit.InPlace[i], 1-links.probability[i])
 		}
 	}
-	if links.confident {
+	switch {
+	case links.confident:
 		fit.Coefficients, fit.MovedShare = plain.Solve(p.Y, links.perm), new(links.movedShare())
-	} else if links.movedShare() > 0 {
+	case links.movedShare() > 0:
 		fit.Warnings = append(fit.Warnings, someSignal)
-	} else {
+	default:
 		fit.Warnings = append(fit.Warnings, weakSignal)
 	}
 	return fit, nil
