@@ -71,7 +71,7 @@ func TestMixtureSaysWhatItCannotDo(t *testing.T) {
 	for warning, cell := range map[string]synth.Cell{
 		"too weak to re-link":    synth.PaperCell(500, 3, 1, 150, 10),
 		"found no rows in place": synth.PaperCell(500, 50, 20, 500, 10),
-		"X does not predict Y":   synth.PaperCell(500, 3, 2, 0, 1e-12),
+		"predicts Y too weakly":  synth.PaperCell(500, 3, 2, 0, 1e-12),
 	} {
 		for trial := range 5 {
 			got := fit(t, mixture.New(), synth.Draw(cell, 1, trial))
@@ -95,4 +95,17 @@ func TestMixtureAnswersDegenerateProblems(t *testing.T) {
 			require.Zero(t, mat.Norm(fit(t, mixture.New(), d).Coefficients, 2))
 		}
 	}
+}
+
+// Rates of 20% and 80% look exactly like a perfect cure with 40% of the links wrong.
+func TestMixtureLeavesABinaryResponseAlone(t *testing.T) {
+	d := &synth.Dataset{X: mat.NewDense(200, 1, nil), Y: mat.NewDense(200, 1, nil)}
+	for i := range 200 {
+		d.X.Set(i, 0, float64(i%2)-0.5)
+		d.Y.Set(i, 0, d.X.At(i, 0)*map[bool]float64{true: -1, false: 1}[i < 40])
+	}
+	got := fit(t, mixture.New(), d)
+	require.InDelta(t, 0.6, got.Coefficients.At(0, 0), 1e-12)
+	require.Nil(t, got.MovedShare)
+	require.Contains(t, got.Warnings[0], "few values")
 }

@@ -86,8 +86,9 @@ func drawFigures(specs []figure.Spec, r summary.Report, remarks io.Writer) error
 		if err := errors.Join(writeOutput(spec.File, f.Write), writeOutput(spec.DataFile(), f.WriteData)); err != nil {
 			return err
 		}
-		if fmt.Fprintf(remarks, "wrote %s and %s\n", spec.File, spec.DataFile()); f.Hidden() > 0 {
-			fmt.Fprintf(remarks, "%s: a log axis leaves out %s at 0\n", spec.File, report.Count(f.Hidden(), "point"))
+		fmt.Fprintf(remarks, "wrote %s and %s\n", spec.File, spec.DataFile())
+		for _, text := range f.Omissions() {
+			fmt.Fprintf(remarks, "%s: %s\n", spec.File, report.Printable(text))
 		}
 	}
 	return nil

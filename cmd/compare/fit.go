@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -66,6 +67,9 @@ func newFitting(cmd *cobra.Command, path string) (f fitting, err error) {
 	}
 	reading := study.Reading(spec.Options)
 	reading["file"], spec.Grids, f.links = study.Value{Text: path}, nil, reading["links"].Text
+	if extension := strings.ToLower(filepath.Ext(f.links)); extension == ".xlsx" || extension == ".npy" {
+		return f, reading["links"].Errorf("this is written as CSV; end the name in .csv")
+	}
 	if f.source, err = reading.Source(); err != nil {
 		return f, err
 	}

@@ -50,6 +50,9 @@ func findThresholds(cmd *cobra.Command, _ []string) error {
 	if cmd.Flags().Changed(vary) {
 		return fmt.Errorf("--%s is what --vary searches; leave it out", vary)
 	}
+	if vary == threshold.SNR && cmd.Flags().Changed("data") {
+		return errors.New("--vary snr: a data file has the noise that it has; vary h")
+	}
 	b, result, err := newSearch(cmd, study.Spec{Grids: []study.Grid{{vary: study.List("--vary", placeholder)}}})
 	if err != nil {
 		return err

@@ -66,6 +66,7 @@ func Solve(ctx context.Context, scores Scores) ([]int, error) {
 			s.load(scores)
 		}
 	}
+	s.restoreTiedRows(perm)
 	s.undoIdleCycles(perm)
 	return perm, nil
 }

@@ -196,3 +196,19 @@ func TestStopsWhenCancelled(t *testing.T) {
 		require.Greater(t, ctx.left, -4, "kept working after cancellation")
 	}
 }
+
+func TestCopiesOfARowStayInPlaceWhileOthersMove(t *testing.T) {
+	rng := rand.New(rand.NewPCG(17, 18))
+	for _, k := range []int{1, 3} {
+		right := around(rng, gaussian(rng, 4, k), 200, 0)
+		left := fill(200, k, func(i, j int) float64 {
+			if i < 40 {
+				return right.At((i+1)%40, j)
+			}
+			return right.At(i, j)
+		})
+		perm, err := Match(t.Context(), left, right)
+		require.NoError(t, err)
+		require.Equal(t, Identity(200)[40:], perm[40:])
+	}
+}

@@ -35,3 +35,29 @@ func (p *problem) undoIdleCycles(perm []int) {
 		}
 	}
 }
+
+// restoreTiedRows gives a row its own column back wherever the exchange costs nothing,
+// as it does among copies of a row.
+func (p *problem) restoreTiedRows(perm []int) {
+	holder := make([]int, p.n)
+	for i, j := range perm {
+		holder[j] = i
+	}
+	left, right, a, b := p.left.given.RawRowView, p.right.given.RawRowView, p.left.scale, p.right.scale
+	pending := Identity(p.n)
+	for len(pending) > 0 {
+		i := pending[len(pending)-1]
+		j, k := perm[i], holder[i]
+		if pending = pending[:len(pending)-1]; j == i {
+			continue
+		}
+		gain, other, own, taken := p.sparseAt(i, i)-p.sparseAt(i, j)+(p.sparseAt(k, j)-p.sparseAt(k, i)), left(k), right(i), right(j)
+		for c, v := range left(i) {
+			gain += (a*v - a*other[c]) * (b*own[c] - b*taken[c])
+		}
+		if gain >= 0 {
+			perm[i], holder[i], perm[k], holder[j] = i, i, j, k
+			pending = append(pending, k, j)
+		}
+	}
+}

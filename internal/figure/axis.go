@@ -57,8 +57,14 @@ func settingAxis(name string, log bool, texts []string) axis {
 		}
 		a.named = append(a.named, plot.Tick{Value: a.high, Label: text})
 	}
-	if step == 0 {
+	switch {
+	case step == 0:
 		a.high += 0.4
+	case a.named == nil:
+	case a.log:
+		a.high *= math.Pow(a.high/a.low, 1.0/30)
+	default:
+		a.high += step / 5
 	}
 	return a
 }
@@ -121,8 +127,10 @@ func linearTicks(low, high float64) (values []float64) {
 
 func logTicks(low, high float64) (values []float64) {
 	decades, multiples := math.Log10(high/low), []float64{1}
-	if decades < 2.6 {
+	if long := low < 0.01 || high > 1e4; decades < 2.6 && !long {
 		multiples = []float64{1, 2, 5}
+	} else if decades < 2 {
+		multiples = []float64{1, 3}
 	}
 	stride := math.Ceil(decades / 6)
 	for power := stride * math.Floor(math.Log10(low)/stride); power <= math.Log10(high); power += stride {

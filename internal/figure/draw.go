@@ -122,7 +122,7 @@ func (f *Figure) drawPanels(c draw.Canvas, rows, columns int) {
 }
 
 func entryWidth(name string) vg.Length {
-	return swatch + textStyle(9).Width(report.Printable(name)) + 2*margin
+	return swatch + 1.15*textStyle(9).Width(report.Printable(name)) + 2*margin
 }
 
 func (f *Figure) legendRows(width vg.Length) (rows [][]string) {

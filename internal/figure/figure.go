@@ -16,6 +16,9 @@ import (
 
 const maxPanels, maxLines = 36, 30
 
+// rounding is the size below which a metric counts as 0 on a log scale.
+const rounding = 1e-13
+
 // Figure is a Spec with its points, sorted into panels and lines.
 type Figure struct {
 	Spec
@@ -27,6 +30,8 @@ type Figure struct {
 	panels  []panel
 	looks   map[string]look // by a line's name
 	legend  []string
+	// unmeasured lists the labels without any point.
+	unmeasured []string
 }
 
 type panel struct {
@@ -46,6 +51,13 @@ func New(spec Spec, r summary.Report, builtins []string) (*Figure, error) {
 		return nil, err
 	}
 	f := &Figure{Spec: spec, points: points}
+	for _, b := range r.Blocks {
+		for _, row := range b.Rows {
+			if !slices.ContainsFunc(points, func(p point) bool { return p.Label == row.Label }) {
+				f.unmeasured = appendNew(f.unmeasured, row.Label)
+			}
+		}
+	}
 	if spec.Plot == Curve && spec.Against == nil {
 		f.Against = []study.Value{{Text: widestAxis(points)}}
 	}
@@ -54,6 +66,9 @@ func New(spec Spec, r summary.Report, builtins []string) (*Figure, error) {
 		name := v.Text
 		if axis := strings.ReplaceAll(name, "-", "_"); slices.Contains(dataAxes, axis) {
 			name = axis
+		}
+		if name == logDet && slices.ContainsFunc(points, func(p point) bool { return p.settings[logDet] == "" }) {
+			return nil, v.Errorf("that needs synthetic data with the same B in every trial")
 		}
 		if known := knownSettings(points); !slices.Contains(known, name) {
 			return nil, v.Errorf("%w", suggest.Unknown("parameter", name, known))
@@ -107,6 +122,16 @@ func (f *Figure) caption(used []string) (varying []string) {
 	}
 	if f.Caption = strings.TrimPrefix(synth.Describe(fixed)+"; ", "; ") + trials + " a point"; f.Plot != Phase {
 		f.Caption += ", with 95% intervals"
+	}
+	var failed, missing int
+	for _, p := range f.points {
+		failed, missing = failed+p.Failed, missing+p.Missing
+	}
+	if failed > 0 {
+		f.Caption += "; " + report.Count(failed, "fit") + " failed"
+	}
+	if missing > 0 {
+		f.Caption += "; " + report.Count(missing, "record") + " missing"
 	}
 	return varying
 }
@@ -166,15 +191,16 @@ func axisTitle(name string) string { return cmp.Or(axisTitles[name], name) }
 
 // drawable is false for a point that a log axis has no place for.
 func (f *Figure) drawable(p point) bool {
-	return f.Plot == Phase || !(f.LogY && p.value.Estimate <= 0 || f.LogX && f.Plot == Curve && number(p.settings[f.against[0]]) <= 0)
+	return f.Plot == Phase || !(f.LogY && p.value.Estimate < rounding || f.LogX && f.Plot == Curve && number(p.settings[f.against[0]]) <= 0)
 }
 
-// Hidden counts the points that only the data file has.
-func (f *Figure) Hidden() (count int) {
-	for _, p := range f.points {
-		if !f.drawable(p) {
-			count++
-		}
+// Omissions says what the picture leaves out.
+func (f *Figure) Omissions() (remarks []string) {
+	if hidden := slices.DeleteFunc(slices.Clone(f.points), f.drawable); len(hidden) > 0 {
+		remarks = append(remarks, "a log axis leaves out "+report.Count(len(hidden), "point")+" at 0")
 	}
-	return count
+	if f.unmeasured != nil {
+		remarks = append(remarks, "there is no "+f.Metric+" to draw for "+strings.Join(f.unmeasured, ", "))
+	}
+	return remarks
 }

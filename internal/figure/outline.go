@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"image/color"
 	"strings"
 	"unicode"
 
@@ -13,6 +14,14 @@ import (
 
 // outlining draws text beyond ASCII as shapes, because gonum's PDF canvas garbles it.
 type outlining struct{ vg.CanvasWriterTo }
+
+// SetColor undoes the multiplication by alpha, which that canvas would apply again.
+func (c outlining) SetColor(colour color.Color) {
+	if colour != nil {
+		colour = color.RGBA(color.NRGBAModel.Convert(colour).(color.NRGBA))
+	}
+	c.CanvasWriterTo.SetColor(colour)
+}
 
 func (c outlining) FillString(face font.Face, at vg.Point, text string) {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {

@@ -38,7 +38,7 @@ func (f *Figure) valueAxis(name string, log bool, value func(point) summary.Valu
 		values = append(values, 1)
 	}
 	for _, p := range f.points {
-		if f.drawable(p) {
+		if f.drawable(p) && (!log || value(p).Estimate >= rounding) {
 			values = append(values, value(p).Estimate, value(p).Low, value(p).High)
 		}
 	}
@@ -69,11 +69,15 @@ func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
 		}
 		slices.SortFunc(spots, func(a, b spot) int { return cmp.Compare(a.x, b.x) })
 		style := f.looks[l.name]
+		// Points that join no line step aside, or their intervals would merge.
+		alone := func(s spot) bool { return s.named || len(spots) == 1 || spots[1].named }
+		count := vg.Length(len(f.legend))
+		aside := vg.Point{X: min(5, 20/count) * (vg.Length(slices.Index(f.legend, l.name)) - (count-1)/2)}
 		var middle, band []vg.Point
 		for _, s := range spots {
 			low, high := p.at(s.x, y.clamp(s.Low, s.Estimate)), p.at(s.x, y.clamp(s.High, s.Estimate))
-			if s.named || len(spots) == 1 || spots[1].named {
-				p.StrokeLines(draw.LineStyle{Color: style.colour, Width: 0.8}, []vg.Point{low, high})
+			if alone(s) {
+				p.StrokeLines(draw.LineStyle{Color: style.colour, Width: 0.8}, []vg.Point{low.Add(aside), high.Add(aside)})
 			} else {
 				middle, band = append(middle, p.at(s.x, s.Estimate)), slices.Concat([]vg.Point{low}, band, []vg.Point{high})
 			}
@@ -84,7 +88,9 @@ func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
 		}
 		p.StrokeLines(style.line(), middle)
 		for i, s := range spots {
-			if s.named || i%(1+len(spots)/25) == 0 {
+			if alone(s) {
+				p.DrawGlyphNoClip(style.glyph(), p.at(s.x, s.Estimate).Add(aside))
+			} else if i%(1+len(spots)/25) == 0 {
 				p.DrawGlyphNoClip(style.glyph(), p.at(s.x, s.Estimate))
 			}
 		}

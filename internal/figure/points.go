@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -96,30 +95,26 @@ func knownSettings(points []point) []string {
 	return slices.Sorted(maps.Keys(known))
 }
 
-// asShares respells a size as a share of n where that joins cells, so that p = 0.1n is
-// one curve along n.
+// asShares respells a size as a share of n where that joins more cells, so that p = 0.1n
+// is one curve along n.
 func asShares(points []point, keep []string) {
 	for _, name := range []string{"p", "m", "h", "block"} {
-		shares, joined := make([]string, len(points)), map[string]bool{}
+		spellings, reach := make([][]string, len(points)), map[string][]string{}
 		for i, p := range points {
-			if share := number(p.settings[name]) / float64(p.source.Cell.N); !math.IsNaN(share) {
-				shares[i] = strconv.FormatFloat(share, 'g', 2, 64) + "n"
+			spellings[i] = []string{p.settings[name]}
+			for _, step := range []int{50, 10, 1} { // thousandths, round ones first
+				for share := step; share <= 1000; share += step {
+					if strconv.Itoa(share*p.source.Cell.N/1000) == p.settings[name] && !slices.Contains(keep, name) {
+						spellings[i] = append(spellings[i], short(float64(share)/1000)+"n")
+					}
+				}
 			}
-			joined[shares[i]] = true
+			for _, spelling := range spellings[i] {
+				reach[spelling] = appendNew(reach[spelling], p.settings["n"])
+			}
 		}
-		// Rounding must not join two cells of one n.
-		sizes, faithful := map[string]string{}, true
 		for i, p := range points {
-			key := p.settings["n"] + " " + shares[i]
-			if size, ok := sizes[key]; ok && size != p.settings[name] {
-				faithful = false
-			}
-			sizes[key] = p.settings[name]
-		}
-		if faithful && !slices.Contains(keep, name) && len(joined) < len(distinct(points, name)) {
-			for i, p := range points {
-				p.settings[name] = shares[i]
-			}
+			p.settings[name] = slices.MaxFunc(spellings[i], func(a, b string) int { return len(reach[a]) - len(reach[b]) })
 		}
 	}
 }

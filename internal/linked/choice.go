@@ -15,7 +15,7 @@ type choice struct {
 	id         int
 }
 
-// choose takes every column but the ID from a file that has only X or only Y.
+// choose takes every named column but the ID from a file that has only X or only Y.
 func choose(s Source, xTable, yTable *table.Table) (c choice, err error) {
 	find := func(flag, list string, t *table.Table) (columns []int) {
 		if list == "" || err != nil {
@@ -48,7 +48,7 @@ func choose(s Source, xTable, yTable *table.Table) (c choice, err error) {
 		if numeric := s.ID != "" && s.ID[0] >= '0' && s.ID[0] <= '9'; numeric && t != c.idTable {
 			ids = nil // a position is in one file alone
 		}
-		return slices.DeleteFunc(find(flag, fmt.Sprint("1-", len(t.Names)), t), func(column int) bool { return slices.Contains(ids, column) })
+		return slices.DeleteFunc(find(flag, fmt.Sprint("1-", len(t.Names)), t), func(column int) bool { return slices.Contains(ids, column) || slices.Contains(t.Unnamed, column) })
 	}
 	if c.x, c.y, c.text = all("--x", s.X, xTable), all("--y", s.Y, yTable), find("--text", s.Text, xTable); err != nil {
 		return c, err

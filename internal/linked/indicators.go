@@ -33,7 +33,7 @@ func (d *Data) indicators(t *table.Table, index int, declared bool) ([]column, e
 	}
 	levels := slices.Sorted(maps.Keys(spellings))
 	if !declared && !slices.ContainsFunc(levels, func(level string) bool { return !quantity.MatchString(level) }) {
-		return nil, t.Errorf(d.Used[0], index, "is not a plain number; remove its unit, or give --text if the column holds categories")
+		return nil, t.Errorf(d.Used[0], index, "is not a plain number; write dates and units as plain numbers, or give --text if the column holds categories")
 	}
 	name := t.Names[index]
 	if len(levels) == 1 {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -50,15 +51,18 @@ func Load(s Source) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	yTable, d := xTable, &Data{Intercept: !s.Raw, Notes: xTable.Notes, IDs: make([]string, len(xTable.Rows))}
+	yTable, d := xTable, &Data{Intercept: !s.Raw, Notes: xTable.Notes}
 	if s.YFile != "" {
 		if yTable, err = table.Read(s.YFile, s.Options); err != nil {
 			return nil, err
 		}
-		if d.Notes = append(d.Notes, yTable.Notes...); len(xTable.Rows) != len(yTable.Rows) {
-			return nil, unequalRows(xTable, yTable)
+		if err := table.Pair(xTable, yTable); err != nil {
+			return nil, err
 		}
+		d.Notes = append(d.Notes, yTable.Notes...)
+		d.compareIDs(s.ID, xTable, yTable)
 	}
+	d.IDs = make([]string, len(xTable.Rows))
 	chosen, err := choose(s, xTable, yTable)
 	if err != nil {
 		return nil, err
@@ -75,34 +79,13 @@ func Load(s Source) (*Data, error) {
 	if dropped := len(d.IDs) - len(d.Used); len(d.Used) == 0 {
 		return nil, cmp.Or(emptyColumn(xTable, chosen.x), emptyColumn(yTable, chosen.y), fmt.Errorf("%s: every row has a missing value in the chosen columns", s.File))
 	} else if dropped > 0 {
-		d.notef("dropped %d of %d rows for a missing value", dropped, len(d.IDs))
+		d.notef("dropped %d of %d rows for a missing value (%.300s)", dropped, len(d.IDs), strings.Join(append(missingCounts(xTable, chosen.x), missingCounts(yTable, chosen.y)...), ", "))
 	}
 	x, y, err := d.read(chosen, xTable, yTable)
 	if err == nil {
 		err = d.prepare(x, y)
 	}
 	return d, err
-}
-
-func emptyColumn(t *table.Table, columns []int) error {
-	for _, column := range columns {
-		row := 0
-		for row < len(t.Rows) && t.Missing(row, column) {
-			row++
-		}
-		if row == len(t.Rows) {
-			return t.Errorf(0, column, "is missing, as in every row; leave the column out")
-		}
-	}
-	return nil
-}
-
-func unequalRows(a, b *table.Table) error {
-	if len(a.Rows) < len(b.Rows) {
-		a, b = b, a
-	}
-	return fmt.Errorf("%s:%d: column 1: this row has no partner: the file has %d rows and %s has %d; they must pair up, with NA for a missing value",
-		a.File, a.Rows[len(b.Rows)].Line, len(a.Rows), b.File, len(b.Rows))
 }
 
 func (d *Data) notef(format string, args ...any) {

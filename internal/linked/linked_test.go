@@ -68,7 +68,7 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 		"names.csv":      swap("dose", ` "DOSE" `, "site", "'Site'", "out\n", " Out \n"),
 		"blank-rows.csv": swap("\nc", "\n\n,,,\nc") + "\n\n",
 		"title.csv":      "Trial, phase 2\n\n" + clean, "padded-title.csv": "Trial,,,\n" + clean, "hint.csv": "sep=;\n" + swap(",", ";"),
-		"trailing.csv": swap("\n", ",\n"), "padding.csv": swap(",", " , "), "case.csv": swap("e,7,south", "e,7,South"),
+		"spaces.txt": "# " + swap(",", " "), "trailing.csv": swap("\n", ",\n"), "padding.csv": swap(",", " , "), "case.csv": swap("e,7,south", "e,7,South"),
 		"book.xlsx": workbook(t),
 	} {
 		got, err := load(t, name, content)
@@ -112,7 +112,7 @@ func TestFlagsSettleDoubts(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []float64{1200, 3, 4.5, -1, 2, 8}, d.Y.RawMatrix().Data)
 	require.Equal(t, []string{"dose", "site=2+", "site=west"}, d.XNames)
-	require.Contains(t, d.Notes, "dropped 2 of 8 rows for a missing value")
+	require.Contains(t, d.Notes, "dropped 2 of 8 rows for a missing value (2 in dose)")
 }
 
 func TestConstantAndCollinearColumnsAreNamed(t *testing.T) {
@@ -147,4 +147,16 @@ func TestAFilePastTheLimitIsRefused(t *testing.T) {
 	require.NoError(t, os.Truncate(path, 1<<40))
 	_, err := Load(Source{File: path})
 	require.ErrorContains(t, err, "at most 256 MiB")
+}
+
+func TestTwoFilesPairUpOrSayWhyNot(t *testing.T) {
+	pair := func(x, y string) (*Data, error) {
+		return Load(Source{File: write(t, "x.csv", x), YFile: write(t, "y.csv", y), Raw: true})
+	}
+	d, err := pair(",a\n0,1\n1,2\n2,3\n3,4\n", "y\n1,5\n\"\"\n3\n4,25\n")
+	require.NoError(t, err)
+	require.Equal(t, []any{[]float64{1, 3, 4}, []float64{1.5, 3, 4.25}}, []any{d.X.RawMatrix().Data, d.Y.RawMatrix().Data})
+
+	_, err = pair("a,b\n1,2\n,\n3,5\n4,1\n", "y,z\n1,1\n2,2\n,\n4,4\n")
+	require.ErrorContains(t, err, "x.csv:3: column 1: this row is empty")
 }

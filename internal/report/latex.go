@@ -5,13 +5,18 @@ import (
 	"strings"
 )
 
-// The symbols are those of our own text, which pdfLaTeX does not know.
+// pdfLaTeX knows neither Greek nor the symbols of our own text.
 var latexEscapes = strings.NewReplacer(
 	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "_", `\_`, "%", `\%`,
 	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`,
 	"[", "{[}", "*", "{*}", "--", "-{}-", "`", `\textasciigrave{}`,
 	"–", "--", "×", `$\times$`, "±", `$\pm$`, "≥", `$\geq$`, "≤", `$\leq$`, "→", `$\to$`, "†", `$\dagger$`,
 	"Π", `$\Pi$`, "σ", `$\sigma$`, "µ", `$\mu$`, "‖", `$\|$`, "−", "$-$", "…", `\dots{}`,
+	"α", `$\alpha$`, "β", `$\beta$`, "γ", `$\gamma$`, "δ", `$\delta$`, "ε", `$\varepsilon$`, "ζ", `$\zeta$`, "η", `$\eta$`,
+	"θ", `$\theta$`, "ι", `$\iota$`, "κ", `$\kappa$`, "λ", `$\lambda$`, "μ", `$\mu$`, "ν", `$\nu$`, "ξ", `$\xi$`,
+	"π", `$\pi$`, "ρ", `$\rho$`, "τ", `$\tau$`, "υ", `$\upsilon$`, "φ", `$\phi$`, "χ", `$\chi$`, "ψ", `$\psi$`,
+	"ω", `$\omega$`, "Γ", `$\Gamma$`, "Δ", `$\Delta$`, "Θ", `$\Theta$`, "Λ", `$\Lambda$`, "Ξ", `$\Xi$`, "Σ", `$\Sigma$`,
+	"Φ", `$\Phi$`, "Ψ", `$\Psi$`, "Ω", `$\Omega$`,
 )
 
 func escapeLatex(text string) string { return latexEscapes.Replace(Printable(text)) }

@@ -56,7 +56,7 @@ func layout(r summary.Report) (d Document) {
 func explainBold(d Document) Document {
 	for i := range d {
 		if d[i].Best != nil {
-			d[i].Notes = slices.Insert(d[i].Notes, 0, Note{Text: "Bold: the best, oracles aside, and those that a paired test at 5% cannot tell from it."})
+			d[i].Notes = slices.Insert(d[i].Notes, 0, Note{Text: "Bold: the best, oracles aside, and those that a paired test at 5% cannot tell from it. A value that leaves out failed trials does not compete."})
 			break
 		}
 	}

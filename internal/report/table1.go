@@ -24,8 +24,8 @@ func (t Thresholds) table1() Document {
 		return strconv.FormatFloat(math.Floor(100*h/float64(n))/100, 'f', 2, 64)
 	}
 	exactShare := func(h float64) string { return strconv.FormatFloat(h/float64(n), 'f', 3, 64) }
-	main := Section{Title: "Table 1, measured", Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}
-	spans := Section{Title: "95% intervals", Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}
+	main := Section{Title: "Zhang and Li's Table 1, measured", Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}
+	spans := Section{Title: "95% intervals of the thresholds", Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}
 	for _, s := range t.Searches {
 		if !slices.ContainsFunc(main.Rows, func(row []string) bool { return row[0] == s.Label }) {
 			main.Rows, spans.Rows = append(main.Rows, []string{s.Label}), append(spans.Rows, []string{s.Label})

@@ -14,6 +14,9 @@ import (
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
+// unsaved stands for a formula that was never computed.
+const unsaved = "=…"
+
 // roundedNumber is how a workbook shows a long ID.
 var roundedNumber = regexp.MustCompile(`^[\d.]+E\+\d+$`)
 
@@ -38,7 +41,7 @@ func (t *Table) readWorkbook(content []byte) error {
 		if err != nil {
 			return fmt.Errorf("%s: sheet %s: %w", t.File, sheet, err)
 		}
-		if own != nil {
+		if slices.ContainsFunc(own, func(r Row) bool { return !blank(r) }) {
 			rows, used = own, append(used, sheet)
 		}
 	}
@@ -46,7 +49,8 @@ func (t *Table) readWorkbook(content []byte) error {
 		return fmt.Errorf("%s has the sheets %s; name one with --sheet", t.File, strings.Join(used, ", "))
 	}
 	t.options.Decimal = 0 // numbers are stored with a point, whatever the language
-	return t.fill(rows, true)
+	t.workbook = true
+	return t.fill(rows)
 }
 
 func sheetRows(book *excelize.File, sheet string) (rows []Row, err error) {
@@ -60,7 +64,17 @@ func sheetRows(book *excelize.File, sheet string) (rows []Row, err error) {
 		if i < len(shown) {
 			row.shown = shown[i]
 		}
-		rows = appendRow(rows, row)
+		for column, cell := range cells {
+			if cell == "" && i > 0 {
+				name, _ := excelize.CoordinatesToCellName(column+1, i+1)
+				if kind, _ := book.GetCellType(sheet, name); kind != excelize.CellTypeFormula { // which has saved the empty text
+					if formula, _ := book.GetCellFormula(sheet, name); formula != "" {
+						cells[column] = unsaved
+					}
+				}
+			}
+		}
+		rows = append(rows, trimmed(row))
 	}
 	return rows, err
 }
@@ -79,7 +93,7 @@ func (t *Table) readArray(content []byte) (err error) {
 	description := reader.Header.Descr
 	shape, element := append(slices.Clone(description.Shape), 1), npy.TypeFrom(description.Type)
 	if len(shape) < 2 || len(shape) > 3 || slices.Min(shape) < 1 || element == nil || element.Kind() < reflect.Int || element.Kind() > reflect.Float64 {
-		return fmt.Errorf("%s: the array has shape %v and type %s; save a matrix or a vector of real numbers", t.File, description.Shape, description.Type)
+		return fmt.Errorf("%s: the array has shape %v and type %s; save a matrix or a vector of floats, as with astype(float)", t.File, description.Shape, description.Type)
 	}
 	rows, cols := shape[0], shape[1]
 	if float64(rows)*float64(cols) > maxCells {

@@ -13,9 +13,17 @@ const maxCells = 30_000_000
 var totalLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|mean|average):?$`)
 
 // fill finds the names, and checks the rows below them. A workbook's rows may end early.
-func (t *Table) fill(rows []Row, padded bool) error {
-	if len(rows) == 0 {
+func (t *Table) fill(rows []Row) error {
+	for _, row := range rows {
+		if blank(row) {
+			t.blanks = append(t.blanks, row.Line)
+		}
+	}
+	if rows = slices.DeleteFunc(rows, blank); len(rows) == 0 {
 		return fmt.Errorf("%s is empty", t.File)
+	}
+	if len(rows[0].Cells) > 1 && rows[0].Cells[0] == "#" && len(rows) > 1 && len(rows[0].Cells) > len(rows[1].Cells) { // as NumPy's savetxt
+		rows[0].Cells = rows[0].Cells[1:]
 	}
 	header, err := t.findHeader(rows)
 	if err != nil {
@@ -27,12 +35,15 @@ func (t *Table) fill(rows []Row, padded bool) error {
 		t.Names = slices.Clone(rows[header].Cells[:rows[header].width()])
 	}
 	for i, name := range t.Names {
-		if t.Names[i] = unquote(name); name == "" {
-			t.Names[i] = strconv.Itoa(i + 1)
+		if t.Names[i] = unquote(strings.TrimPrefix(name, "# ")); name == "" {
+			t.Names[i], t.Unnamed = strconv.Itoa(i+1), append(t.Unnamed, i)
 		}
 	}
 	if t.Rows = rows[header+1:]; len(t.Rows) == 0 {
 		return fmt.Errorf("%s has names but no rows", t.File)
+	}
+	if header >= 0 {
+		t.blanks = slices.DeleteFunc(t.blanks, func(line int) bool { return line < rows[header].Line })
 	}
 	if header > 0 {
 		t.notef("the names are on line %d, and the lines above are passed over", rows[header].Line)
@@ -42,7 +53,7 @@ func (t *Table) fill(rows []Row, padded bool) error {
 		return t.tooManyCells()
 	}
 	for i, row := range t.Rows {
-		if row.width() > width || len(row.Cells) < width && !padded {
+		if row.width() > width || len(row.Cells) < width && !t.workbook {
 			return fmt.Errorf("%s:%d: column %d: the row has %d cells where the first has %d; mend or remove it, or give --delimiter or --header if those were misread",
 				t.File, row.Line, min(len(row.Cells), width)+1, len(row.Cells), width)
 		}
@@ -87,6 +98,10 @@ func (t *Table) findHeader(rows []Row) (int, error) {
 	case header == 0 && numbers(row) == len(row.Cells) && count(row, func(cell string) bool { return strings.ContainsAny(cell, ".,") }) > 0:
 		t.notef("the first row holds numbers, so the columns are named 1 to %d", len(row.Cells))
 		return NoHeader, nil
+	case header == 1 && !t.workbook && len(rows[0].Cells) == width-1 && width > 2 && numbers(rows[0]) == 0: // as R's write.table
+		rows[0].Cells = slices.Insert(rows[0].Cells, 0, "")
+		t.notef("the names are one short, so the first column is taken for row names")
+		return 0, nil
 	default:
 		return 0, fmt.Errorf("%s:%d: column 1: names should stand here, but the row holds numbers; give --header LINE or --header none, or --delimiter if that was misread", t.File, row.Line)
 	}

@@ -54,7 +54,7 @@ func (t *Table) Missing(row, column int) bool {
 // HasNumbers reports whether any cell of the column is a number.
 func (t *Table) HasNumbers(column int) bool {
 	for i, row := range t.Rows {
-		if spelling(row.Cells[column]) != word && !t.Missing(i, column) {
+		if spelling(row.Cells[column]) != word && !t.Missing(i, column) || row.Cells[column] == unsaved {
 			return true
 		}
 	}
@@ -80,6 +80,8 @@ func (t *Table) Numbers(columns []int, advice func(column int) string) ([][]floa
 			case t.Missing(i, column):
 				numbers[k][i] = math.NaN()
 				continue
+			case cell == unsaved:
+				return nil, t.Errorf(i, column, "is a formula without a saved value; open the workbook in a spreadsheet and save it")
 			case f == word:
 				return nil, t.Errorf(i, column, "is not a number; mend it, or give --missing if it means no value%s", advice(column))
 			case f&mark == 0:

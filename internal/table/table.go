@@ -31,12 +31,15 @@ const NoHeader = -1
 type Table struct {
 	File  string
 	Names []string
-	Rows  []Row
+	// Unnamed lists the columns that the header leaves empty, such as an index.
+	Unnamed []int
+	Rows    []Row
 	// Notes say what was passed over or assumed.
 	Notes []string
 
-	options    Options
-	semicolons bool
+	options              Options
+	semicolons, workbook bool
+	blanks               []int // lines below the names whose cells are all empty
 }
 
 // Row is a line of a file.

@@ -38,10 +38,10 @@ func (t *Table) readText(content []byte) error {
 	if err != nil {
 		return fmt.Errorf("%s:%w", t.File, err)
 	}
-	return t.fill(rows, false)
+	return t.fill(rows)
 }
 
-// split returns up to limit rows that are not blank. It allows stray quotes, as in 5" or
+// split returns up to limit rows. It allows stray quotes, as in 5" or
 // after padding, but not one that swallows the lines after it.
 func split(text []byte, delimiter rune, limit int) (rows []Row, err error) {
 	reader := csv.NewReader(bytes.NewReader(unpadQuotes(text, delimiter)))
@@ -60,7 +60,7 @@ func split(text []byte, delimiter rune, limit int) (rows []Row, err error) {
 			}
 		}
 		line, _ := reader.FieldPos(0)
-		rows = appendRow(rows, Row{Line: line, Cells: cells})
+		rows = append(rows, trimmed(Row{Line: line, Cells: cells}))
 	}
 	return rows, nil
 }
@@ -73,28 +73,40 @@ func unpadQuotes(text []byte, delimiter rune) []byte {
 	return regexp.MustCompile(`([^"]") +(`+regexp.QuoteMeta(string(delimiter))+`|\r?\n|$)`).ReplaceAll(text, []byte("$1$2"))
 }
 
-func appendRow(rows []Row, row Row) []Row {
+func trimmed(row Row) Row {
 	for i, cell := range row.Cells {
 		row.Cells[i] = strings.TrimSpace(cell)
 	}
-	if row.width() == 0 {
-		return rows
-	}
-	return append(rows, row)
+	return row
 }
+
+func blank(r Row) bool { return r.width() == 0 }
 
 // chooseDelimiter takes the one that splits the most rows alike. A comma loses a tie,
 // since it may be a decimal mark.
 func chooseDelimiter(text []byte) rune {
-	best, most := ',', 0
-	for _, delimiter := range []rune{'\t', ';', '|', ','} {
+	sample := func(delimiter rune) []Row {
 		rows, _ := split(text[:min(len(text), 4<<20)], delimiter, sampleRows)
-		width, count := commonest(rows, func(r Row) int { return len(r.Cells) })
-		if width > 1 && count > most+most/10 {
+		return slices.DeleteFunc(rows, blank)
+	}
+	best, most := ',', 0
+	for _, delimiter := range []rune{'\t', ';', '|', ',', ' '} {
+		width, count := commonest(sample(delimiter), func(r Row) int { return len(r.Cells) })
+		if width > 1 && count > most+most/10 && (delimiter != ' ' || most == 0) {
 			best, most = delimiter, count
 		}
 	}
+	if lines := sample(';'); best == ',' && len(lines) > 1 && oneColumnWithCommas(lines) {
+		return ';'
+	}
 	return best
+}
+
+// oneColumnWithCommas recognises one name above numbers with decimal commas.
+func oneColumnWithCommas(lines []Row) bool {
+	hasComma := func(r Row) bool { return strings.Contains(r.Cells[0], ",") }
+	return !hasComma(lines[0]) && slices.ContainsFunc(lines, hasComma) &&
+		!slices.ContainsFunc(lines, func(r Row) bool { return hasComma(r) && spelling(r.Cells[0])&comma == 0 })
 }
 
 func commonest(rows []Row, measure func(Row) int) (value, count int) {

@@ -195,4 +195,7 @@ func (s *Search) conclude() {
 	} else if sure == 0 {
 		s.Status = Always
 	}
+	if s.Status == summary.Measured && math.IsNaN(s.Estimate) {
+		s.Notes = append(s.Notes, "unclear: the crossing seems to lie beyond the range, and only more --trials can show that")
+	}
 }

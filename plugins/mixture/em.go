@@ -125,18 +125,6 @@ func leaveOneOut(fitted, y *mat.Dense, leverages []float64) *mat.Dense {
 	return fitted
 }
 
-// starved reports whether the rows in place are too few to leave any residual.
-func (m *model) starved() bool { return floats.Sum(m.inPlace) < float64(m.x.RawMatrix().Cols)+0.5 }
-
-// collapsed reports whether the data show no relation between the rows as linked.
-func (m *model) collapsed() bool {
-	if m.starved() {
-		return true
-	}
-	_, gain := posterior(slices.Clone(m.inPlace), m.squares, m.moved.logs, m.noise, m.alpha)
-	return !(gain > 2+math.Log(float64(len(m.inPlace))))
-}
-
 // coefficients weights by the probabilities alone, not by the tails, so that a file
 // without wrong links gives least squares back.
 func (m *model) coefficients(x *mat.Dense) *mat.Dense {

@@ -19,7 +19,9 @@ var relinking = framework.Parameter{Name: "relink", Default: "auto", Summary: "a
 const (
 	weakSignal = "the signal is too weak to re-link rows; only the coefficients can be trusted"
 	someSignal = "the signal is too weak to re-link every row; the coefficients rest on the rows in place"
-	noSignal   = "found no rows in place: nearly all have moved, or X does not predict Y; this is plain least squares"
+	noSignal   = "found no rows in place: nearly all have moved, or X predicts Y too weakly or not linearly; this is plain least squares"
+	fewRows    = "there are too few rows for so many predictors to show a wrong link; this is plain least squares"
+	fewValues  = "the responses take few values, so noise cannot be told from wrong links; this is plain least squares"
 )
 
 // New returns the estimator.
@@ -42,13 +44,22 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	n, _ := p.X.Dims()
 	plain := lsq.Factorize(p.X)
 	fit := framework.Estimate{Permutation: assign.Identity(n), Warnings: plain.Warnings()}
+	giveUp := func(reason string) (framework.Estimate, error) {
+		fit.Coefficients, fit.Warnings = plain.Solve(p.Y, nil), append(fit.Warnings, reason)
+		return fit, nil
+	}
+	if n <= plain.Rank()+1 {
+		return giveUp(fewRows)
+	}
+	if discrete(p.Y) {
+		return giveUp(fewValues)
+	}
 	model := newModel(p)
 	if err := model.learn(ctx); err != nil {
 		return fit, err
 	}
 	if model.collapsed() {
-		fit.Coefficients, fit.Warnings = plain.Solve(p.Y, nil), append(fit.Warnings, noSignal)
-		return fit, nil
+		return giveUp(noSignal)
 	}
 	fit.Coefficients, fit.Iterations, fit.Converged = model.coefficients(p.X), model.rounds, model.converged
 	fit.MovedShare, fit.InPlace = new(model.alpha), model.inPlace
