@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"google.golang.org/grpc"
+
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/synth"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -95,7 +97,7 @@ func (e *Estimator) processID() string { return e.Plugin.ID() + "\x00" + e.Name 
 
 func (s *Session) fit(ctx context.Context, proc *process, e *Estimator, task *Task) (response *wire.FitResponse, err error) {
 	err = proc.call(ctx, s.options.Timeout, func(ctx context.Context) error {
-		response, err = proc.Fit(ctx, task.request(e))
+		response, err = proc.Fit(ctx, task.request(e), grpc.ForceCodecV2(wire.Codec))
 		return err
 	})
 	return response, err

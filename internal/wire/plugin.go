@@ -76,6 +76,7 @@ func Serve(server EstimatorServer) {
 				grpc.MaxRecvMsgSize(math.MaxInt32),
 				grpc.StaticStreamWindowSize(Window),
 				grpc.StaticConnWindowSize(Window),
+				grpc.ForceServerCodecV2(Codec),
 				grpc.ReadBufferSize(Buffer),
 				grpc.NumStreamWorkers(1),
 				grpc.UnaryInterceptor(intercept),
