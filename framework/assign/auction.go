@@ -7,10 +7,10 @@ import (
 
 // These affect only the speed.
 const (
-	firstStep, lastStep = 0.2, 0.005 // in grains
+	firstStep, lastStep = 0.08, 0.003 // in grains
 	growth, shrinkage   = 30, 5
 	// Bids for each row in a phase. A step that runs out of the first is too small.
-	trialBids, phaseBids = 4, 40
+	trialBids, phaseBids = 10, 40
 	// stragglers is the share of rows that a phase leaves, since the last few take the longest.
 	stragglers = 0.003
 )
@@ -49,10 +49,12 @@ func (s *solver) auction() error {
 func (s *solver) releaseUnhappy(tolerance float64) error {
 	doubtful := s.spare[:0]
 	for row := range int32(s.n) {
-		if s.column[row] != unassigned && s.profit(row) < s.bestListed(row)-tolerance {
+		switch {
+		case s.column[row] == unassigned:
+		case s.listsBetter(row, tolerance):
 			s.leave(row)
 			s.free = append(s.free, row)
-		} else if s.column[row] != unassigned && s.profit(row) < s.lists[row].bound-tolerance {
+		case s.profit(row) < s.lists[row].bound-tolerance:
 			doubtful = append(doubtful, row)
 		}
 	}
@@ -61,7 +63,7 @@ func (s *solver) releaseUnhappy(tolerance float64) error {
 		return err
 	}
 	for _, row := range doubtful {
-		if s.profit(row) < s.bestListed(row)-tolerance {
+		if s.listsBetter(row, tolerance) {
 			s.leave(row)
 			s.free = append(s.free, row)
 		}
@@ -105,18 +107,12 @@ func (s *solver) bidUntil(step float64, few, budget int) (settled bool, err erro
 // good: by at least the step, if that evicts a row. It declines if a column off the
 // list might be better by more than the step.
 func (s *solver) bid(row int32, step float64) (outbid int32, ok bool) {
-	// Positive floats sort as integers do, with no branch, and the low bits carry the slot.
-	const slotBits = 31
 	list, prices := &s.lists[row], s.prices
 	floor := list.bound - step
 	if math.IsInf(floor, -1) { // every column is listed
 		floor = s.bestListed(row) - s.longestRise()
 	}
-	var best, second int64
-	for t, j := range list.cols[:list.count] {
-		key := int64(math.Float64bits(list.scores[t]-prices[j]-floor))&^slotBits | int64(t)
-		best, second = max(best, key), max(second, min(best, key))
-	}
+	best, second := list.topTwo(prices, floor)
 	if best <= slotBits {
 		return row, false
 	}
@@ -131,6 +127,21 @@ func (s *solver) bid(row int32, step float64) (outbid int32, ok bool) {
 	return outbid, true
 }
 
+const slotBits = 31
+
+// topTwo returns the two largest profits above the floor, as the bits of their excess.
+// Positive floats sort as integers do, with no branch, and the low bits carry the slot.
+// Inlined, the comparisons would become branches again.
+//
+//go:noinline
+func (list *shortlist) topTwo(prices []float64, floor float64) (best, second int64) {
+	for t, j := range list.cols[:list.count] {
+		key := int64(math.Float64bits(list.scores[t]-floor-prices[j]))&^slotBits | int64(t)
+		best, second = max(best, key), max(second, min(best, key))
+	}
+	return best, second
+}
+
 // longestRise keeps a bid without a rival within the scale of the scores.
 func (s *solver) longestRise() float64 { return 4 * float64(s.k) }
 
@@ -138,6 +149,9 @@ func (s *solver) longestRise() float64 { return 4 * float64(s.k) }
 // product of the two sides' distances to the nearest distinct row.
 func (s *solver) grain() float64 {
 	spacing := func(rows []float64, weights []float64) float64 {
+		if s.k >= 12 { // in so many dimensions, more rows come little nearer
+			rows = rows[:min(len(rows), 256*s.k)]
+		}
 		var nearest [3]float64
 		for t := range nearest {
 			from, least := rows[scattered(t, len(rows)/s.k)*s.k:][:s.k], math.Inf(1)

@@ -23,9 +23,10 @@ func findCopies(rows []float64, k int, sparse []Entry, index func(Entry) int) gr
 	for i := range n {
 		row, hash := rows[i*k:][:k], uint64(0)
 		for _, v := range row {
-			hash = (hash ^ hash>>29 ^ math.Float64bits(v+0)) * 0x9e3779b97f4a7c15
+			bits := math.Float64bits(v + 0)
+			hash = 9*hash + (bits ^ bits>>32)
 		}
-		at := int((hash >> 32) * uint64(len(table)) >> 32)
+		at := int((hash * 0x9e3779b97f4a7c15 >> 32) * uint64(len(table)) >> 32)
 		for !touched[i] && table[at] != unassigned && !slices.Equal(row, rows[int(table[at])*k:][:k]) {
 			at = (at + 1) % len(table)
 		}

@@ -11,7 +11,7 @@ const (
 	// capacity is the most candidates that a row keeps. A bid needs it to be at most 32.
 	capacity = 24
 	// A first scan keeps only the best column, until rows turn out to collide.
-	easyRank, crowdedRank, fullRank = 2, 8, 13
+	easyRank, crowdedRank, fullRank = 2, 6, 11
 )
 
 // shortlist is a row's best columns when it was last scanned. No other column's

@@ -54,8 +54,8 @@ func (s *solver) solve(ctx context.Context) error {
 	return s.augment()
 }
 
-// crowded reports whether, to judge by so many rows, over a twentieth will collide.
-func (s *solver) crowded(scanned int) bool { return 20*len(s.free) > scanned*scanned/s.n }
+// crowded reports whether, to judge by so many rows, over a tenth will collide.
+func (s *solver) crowded(scanned int) bool { return 10*len(s.free) > scanned*scanned/s.n }
 
 func (s *solver) begin() error {
 	s.prices, s.lists, s.free, s.spare = resize(s.prices, s.cols), resize(s.lists, s.n), s.free[:0], resize(s.spare, s.n)
@@ -117,4 +117,15 @@ func (s *solver) bestListed(row int32) float64 {
 		best = max(best, list.scores[t]-s.prices[j])
 	}
 	return best
+}
+
+// listsBetter reports whether a listed column beats the row's own by more than the tolerance.
+func (s *solver) listsBetter(row int32, tolerance float64) bool {
+	list, enough := &s.lists[row], s.profit(row)+tolerance
+	for t, j := range list.cols[:list.count] {
+		if list.scores[t]-s.prices[j] > enough {
+			return true
+		}
+	}
+	return false
 }
