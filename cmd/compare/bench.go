@@ -137,6 +137,9 @@ func (b *bench) provenance(adaptive bool) store.Run {
 		Generator: synth.Version, Seed: b.Seed, Trials: b.Trials, Adaptive: adaptive, Timeout: b.Timeout.String(),
 		Machine: runner.ThisMachine(b.Threads, b.Workers), Cells: b.Cells,
 	}
+	if b.writer != nil {
+		run.ID = b.writer.ID()
+	}
 	run.Files = map[string]map[string]string{}
 	for name, reading := range b.Readings {
 		run.Files[name] = map[string]string{}

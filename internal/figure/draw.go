@@ -5,6 +5,8 @@ import (
 	"image/color"
 	"io"
 	"math"
+	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -38,12 +40,15 @@ func (f *Figure) Write(out io.Writer) error {
 	}
 	rows := (len(f.panels) + columns - 1) / columns
 	headings := []string{f.Caption}
+	if columns == 1 || len(f.Caption) > 90 {
+		headings = strings.SplitN(f.Caption, "; ", 2)
+	}
 	if f.Title != "" {
-		headings = []string{report.Printable(f.Title), f.Caption}
+		headings = slices.Insert(headings, 0, report.Printable(f.Title))
 	}
 	width := vg.Length(max(columns*panelWidth, 3*panelWidth/2))
 	for _, heading := range headings {
-		width = max(width, 1.15*textStyle(10).Width(heading)) // an SVG viewer's font may be wider
+		width = max(width, 1.35*textStyle(10).Width(heading)) // an SVG viewer's font may be wider
 	}
 	for _, name := range f.legend {
 		width = max(width, entryWidth(name)+2*margin)

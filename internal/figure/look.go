@@ -21,8 +21,10 @@ var (
 		rgb(0x0072B2), rgb(0xE69F00), rgb(0x009E73), rgb(0xD55E00), rgb(0xCC79A7),
 		rgb(0x332288), rgb(0x999933), rgb(0x000000), rgb(0x56B4E9), rgb(0x882255),
 	}
-	dashes  = [][]vg.Length{nil, {6, 2}, {1.5, 1.5}, {6, 2, 1.5, 2}, {3, 3}, {10, 3}, {6, 2, 1.5, 2, 1.5, 2}}
-	markers = []draw.GlyphDrawer{
+	// spareColours are not those of the built-ins that a plugin is usually set against.
+	spareColours = []int{4, 5, 6, 9}
+	dashes       = [][]vg.Length{nil, {6, 2}, {1.5, 1.5}, {6, 2, 1.5, 2}, {3, 3}, {10, 3}, {6, 2, 1.5, 2, 1.5, 2}}
+	markers      = []draw.GlyphDrawer{
 		draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}, diamond{},
 	}
 )
@@ -47,6 +49,7 @@ func estimatorLooks(labels, builtins []string) map[string]look {
 	looks, taken := map[string]look{}, map[int]bool{}
 	for _, label := range slices.Sorted(slices.Values(labels)) {
 		slot := slices.Index(builtins, label)
+		colour := slot
 		if slot < 0 {
 			free := slots - len(builtins)
 			own := int(crc32.ChecksumIEEE([]byte(label))) % free
@@ -54,8 +57,9 @@ func estimatorLooks(labels, builtins []string) map[string]look {
 				own = (own + 1) % free
 			}
 			taken[own], slot = true, len(builtins)+own
+			colour = spareColours[own%len(spareColours)]
 		}
-		looks[label] = look{colours[slot%len(colours)], slot % len(dashes), slot % len(markers)}
+		looks[label] = look{colours[colour%len(colours)], slot % len(dashes), slot % len(markers)}
 	}
 	return looks
 }

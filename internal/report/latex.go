@@ -31,7 +31,11 @@ func renderLatex(s Section) (string, error) {
 	if len(s.Header) == 0 {
 		return strings.Join(notes, ""), nil
 	}
-	fmt.Fprintf(&out, "\\begin{table}[!htbp]\n\\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}\n\\caption{%s}\n", escapeLatex(s.Title))
+	size := "footnotesize"
+	if s.Groups != nil {
+		size = "scriptsize"
+	}
+	fmt.Fprintf(&out, "\\begin{table}[!htbp]\n\\centering\\%s\\setlength{\\tabcolsep}{3pt}\n\\caption{%s}\n", size, escapeLatex(s.Title))
 	fmt.Fprintf(&out, "\\begin{tabular}{%s%s}\n\\toprule\n", strings.Repeat("l", s.TextColumns), strings.Repeat("r", len(s.Header)-s.TextColumns))
 	if s.Groups != nil {
 		var titles, rules []string

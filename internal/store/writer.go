@@ -26,6 +26,9 @@ type Writer struct {
 	err    error
 }
 
+// ID is the run's.
+func (w *Writer) ID() string { return w.id }
+
 // Create starts a run in dir, and fills in its ID and format.
 func Create(dir string, run Run) (*Writer, error) {
 	w, err := create(dir, run)
