@@ -127,7 +127,7 @@ func linearTicks(low, high float64) (values []float64) {
 
 func logTicks(low, high float64) (values []float64) {
 	decades, multiples := math.Log10(high/low), []float64{1}
-	if long := low < 0.01 || high > 1e4; decades < 2.6 && !long {
+	if long := low < 0.01 || high > 1e4; decades < 2.8 && !long {
 		multiples = []float64{1, 2, 5}
 	} else if decades < 2 {
 		multiples = []float64{1, 3}

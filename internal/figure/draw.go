@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,9 @@ const (
 	swatch                  = 26
 )
 
+// trialsStart is where a long caption breaks.
+var trialsStart = regexp.MustCompile(`; (\d+( to \d+)? trial)`)
+
 func textStyle(size vg.Length) text.Style {
 	return text.Style{Color: color.Black, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: plot.DefaultTextHandler, YAlign: draw.YCenter}
 }
@@ -41,7 +45,7 @@ func (f *Figure) Write(out io.Writer) error {
 	rows := (len(f.panels) + columns - 1) / columns
 	headings := []string{f.Caption}
 	if columns == 1 || len(f.Caption) > 90 {
-		headings = strings.SplitN(f.Caption, "; ", 2)
+		headings = strings.Split(trialsStart.ReplaceAllString(f.Caption, "\n$1"), "\n")
 	}
 	if f.Title != "" {
 		headings = slices.Insert(headings, 0, report.Printable(f.Title))
