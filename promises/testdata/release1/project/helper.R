@@ -1,0 +1,1 @@
+by_rank <- function(y, fitted) order(fitted)[rank(y, ties.method = "first")]
