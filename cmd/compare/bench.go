@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/lineage"
 	"github.com/unshuffle/unshuffle/internal/progress"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/report"
@@ -28,9 +29,11 @@ type bench struct {
 	estimators []*host.Estimator
 	out        string
 	retry      bool
+	searching  bool
 	shard      runner.Shard
 	stored     *store.Results
 	runner     *runner.Runner
+	ledger     *lineage.Ledger
 	writer     *store.Writer
 	display    *progress.Display
 	stderr     io.Writer
@@ -65,7 +68,7 @@ func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
 
 	out, hasOut := flags.Options["out"]
 	b.retry = flags.Options["retry-failed"].Text == "true"
-	if b.out = out.Text; b.out == "" && (hasOut || b.retry) {
+	if b.out = out.Text; b.out == "" && (hasOut || b.retry || flags.Options["rerun"].IsSet()) {
 		return nil, errors.New("name the folder of stored results with --out RESULTS")
 	}
 	if err := b.setShard(); err != nil {
@@ -78,8 +81,14 @@ func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
 	if b.stored, err = store.Read(dirs...); err != nil {
 		return nil, err
 	}
+	if err := b.settle(cmd.Context()); err != nil {
+		return nil, err
+	}
+	if err := b.checkExpected(); err != nil {
+		return nil, err
+	}
 	b.runner = runner.New(runner.Config{
-		Seed: b.Seed, Files: b.Files, Workers: b.Workers, Host: host.Options{Threads: b.Threads, Timeout: b.Timeout},
+		Seed: b.Seed, Files: b.Files, Workers: b.Workers, Host: host.Options{Threads: b.Threads, Timeout: b.Timeout, Used: b.used},
 		Known: &b.stored.Records, RetryFailed: b.retry, Save: b.save, Observer: b.display,
 	})
 	return b, nil
@@ -90,36 +99,6 @@ func (b *bench) save(source record.Source, e record.Estimator, o record.Outcome)
 		return nil
 	}
 	return b.writer.Append(source, e, o)
-}
-
-// announceStored names the plugins that were edited since they last ran here, and
-// the failures that will be reused.
-func (b *bench) announceStored() {
-	for _, e := range b.estimators {
-		current := &store.Version{Estimator: e.Estimator, File: e.Plugin.File}
-		for _, old := range b.stored.Versions() {
-			if !current.Revises(old) || b.stored.Outdated(old) || old.Label != e.Label && old.Params != e.Params {
-				continue
-			}
-			if count, _ := b.countStored(old.Identity); count > 0 {
-				fmt.Fprintf(b.stderr, "%s has changed (%s, was %s): its %s from before will be kept but not used\n",
-					report.Printable(e.Label), e.Fingerprint, old.Fingerprint, report.Count(count, "record"))
-			}
-		}
-		if _, failed := b.countStored(e.Identity); failed > 0 && !b.retry {
-			fmt.Fprintf(b.stderr, "%s has %s; --retry-failed runs them again\n", report.Printable(e.Label), report.Count(failed, "stored failure"))
-		}
-	}
-}
-
-// countStored counts an estimator's records among the study's trials.
-func (b *bench) countStored(e record.Identity) (count, failed int) {
-	for _, cell := range b.Cells {
-		key := record.Key{Source: record.Source{Generator: synth.Version, Seed: b.Seed, Cell: cell}, Identity: e}
-		s := record.Series{Outcomes: record.Between(b.stored.Records.Outcomes(key), 0, b.Trials)}
-		count, failed = count+len(s.Outcomes), failed+s.Count(record.Failed)
-	}
-	return count, failed
 }
 
 // begin records the run's provenance. An adaptive run may stop short of its trials.
@@ -135,7 +114,7 @@ func (b *bench) provenance(adaptive bool) store.Run {
 	run := store.Run{
 		Version: version(), StudyText: b.spec.Text, Shard: b.spec.Options["shard"].Text,
 		Generator: synth.Version, Seed: b.Seed, Trials: b.Trials, Adaptive: adaptive, Timeout: b.Timeout.String(),
-		Machine: runner.ThisMachine(b.Threads, b.Workers), Cells: b.Cells,
+		Machine: runner.ThisMachine(b.Threads, b.Workers), Cells: b.Cells, Uses: b.ledger.Uses(),
 	}
 	if b.writer != nil {
 		run.ID = b.writer.ID()

@@ -77,6 +77,9 @@ func builtinEstimators(plugin string) (names []string) {
 }
 
 func newCatalog(spec study.Spec) (c catalog.Catalog, err error) {
+	if c.Timeout, err = spec.Timeout(); err != nil {
+		return c, err
+	}
 	self, err := os.Executable()
 	c.Bridge, c.Interpreters = []string{self, bridgeCommand}, map[string]string{}
 	for _, language := range bridge.Languages {

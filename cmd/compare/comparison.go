@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unshuffle/unshuffle/internal/interrupt"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/runner"
@@ -64,6 +65,7 @@ func (c comparison) run(cmd *cobra.Command, file study.Spec) error {
 	} else {
 		series, err = b.runner.Run(cmd.Context(), requests)
 	}
+	interrupt.AllowTime(cmd.Context())
 	err = b.end(err)
 	if b.shard.Count > 0 {
 		figures, series = nil, slices.DeleteFunc(series, func(s record.Series) bool { return len(s.Outcomes)+s.Missing == 0 })

@@ -87,7 +87,7 @@ func drawFigures(specs []figure.Spec, r summary.Report, remarks io.Writer) error
 			return err
 		}
 		fmt.Fprintf(remarks, "wrote %s and %s\n", spec.File, spec.DataFile())
-		for _, text := range f.Omissions() {
+		for _, text := range f.Remarks() {
 			fmt.Fprintf(remarks, "%s: %s\n", spec.File, report.Printable(text))
 		}
 	}

@@ -37,14 +37,14 @@ func newFilter(flags *pflag.FlagSet) (filter, error) {
 }
 
 // named reports whether a label, an estimator's name or a built-in plugin's name
-// selects the series.
-func named(s record.Series, name string) bool {
+// selects the estimator.
+func named(s record.Estimator, name string) bool {
 	return name == catalog.All || name == s.Label || name == s.Name || s.Builtin() && slices.Contains(builtinEstimators(name), s.Name)
 }
 
 func (f filter) apply(all []record.Series) (kept []record.Series) {
 	for _, s := range all {
-		if f.names != nil && !slices.ContainsFunc(f.names, func(name string) bool { return named(s, name) }) || !f.Grids[0].Selects(s.Cell) {
+		if f.names != nil && !slices.ContainsFunc(f.names, func(name string) bool { return named(s.Estimator, name) }) || !f.Grids[0].Selects(s.Cell) {
 			continue
 		}
 		if seeds, ok := f.Options["seed"]; ok && !slices.ContainsFunc(study.List("", seeds.Text), func(v study.Value) bool { return v.Float() == float64(s.Seed) }) {
@@ -66,7 +66,7 @@ func (f filter) apply(all []record.Series) (kept []record.Series) {
 // require is apply, but a name or a whole filter that selects nothing is an error.
 func (f filter) require(all []record.Series) ([]record.Series, error) {
 	for _, name := range f.names {
-		if !slices.ContainsFunc(all, func(s record.Series) bool { return named(s, name) }) {
+		if !slices.ContainsFunc(all, func(s record.Series) bool { return named(s.Estimator, name) }) {
 			return nil, suggest.Unknown("stored estimator", name, labelsOf(all))
 		}
 	}

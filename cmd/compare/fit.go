@@ -122,13 +122,20 @@ func fit(cmd *cobra.Command, args []string) error {
 		}
 		result.Fits = append(result.Fits, own)
 	}
-	if err := result.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), format); err != nil {
+	errTable := result.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), format)
+	err = errors.Join(errTable, f.writeLinks(result, cmd.ErrOrStderr()))
+	if failed == nil {
 		return err
 	}
-	if err = f.writeLinks(result, cmd.ErrOrStderr()); failed != nil {
-		return exitError{exitFailed, strings.Join(failed, ", ") + " failed"}
+	failure := strings.Join(failed, ", ") + " failed"
+	switch {
+	case errors.Is(err, errNoProbabilities) && errTable == nil:
+		return exitError{exitFailed, failure + "; " + err.Error()}
+	case err != nil:
+		return fmt.Errorf("%s; %w", failure, err)
+	default:
+		return exitError{exitFailed, failure}
 	}
-	return err
 }
 
 func (f fitting) run(ctx context.Context, e *host.Estimator, data *linked.Data, stderr io.Writer) (*repair.Fit, error) {
@@ -162,13 +169,15 @@ func (f fitting) run(ctx context.Context, e *host.Estimator, data *linked.Data, 
 	return own, err
 }
 
+var errNoProbabilities = errors.New("not written, since no estimator gave probabilities; mixture does, unless it finds no rows in place")
+
 func (f fitting) writeLinks(result report.Fits, stderr io.Writer) error {
 	if f.links == "" {
 		return nil
 	}
 	i := slices.IndexFunc(result.Fits, func(own *repair.Fit) bool { return own.InPlace != nil })
 	if i < 0 {
-		return fmt.Errorf("--links %s: not written, since no estimator gave probabilities; mixture does, unless it finds no rows in place", f.links)
+		return fmt.Errorf("--links %s: %w", f.links, errNoProbabilities)
 	}
 	err := writeOutput(f.links, func(out io.Writer) error { return report.WriteLinks(out, result.Data, result.Fits[i]) })
 	if err == nil {

@@ -37,7 +37,7 @@ var optionHelp = map[string]string{
 	"seed":    "the `number` that decides every dataset",
 	"workers": "`number` of fits run at once (default: one for each CPU)",
 	"threads": "`number` of threads for each fit",
-	"timeout": "longest `time` for one fit",
+	"timeout": "longest `time` for one fit, or for a plugin to load",
 }
 
 func addOptionFlags(flags *pflag.FlagSet, names ...string) {
@@ -101,6 +101,7 @@ func addRunFlags(flags *pflag.FlagSet) {
 	addOptionFlags(flags, "trials", "seed", "workers", "threads", "timeout")
 	flags.String("out", "", "keep records in this `folder`, and run only those that it lacks")
 	flags.Bool("retry-failed", false, "run stored failures again")
+	flags.Var(&listFlag{}, "rerun", "set aside the stored records of these estimators, and fit them afresh")
 	addInterpreterFlags(flags)
 }
 

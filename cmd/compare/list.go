@@ -10,6 +10,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/catalog"
 	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/report"
+	"github.com/unshuffle/unshuffle/internal/study"
 )
 
 func newListCommand() *cobra.Command {
@@ -19,12 +20,14 @@ func newListCommand() *cobra.Command {
 		Example: "  compare list\n  compare list twostage:sigma=known ./mine.py",
 		RunE:    list,
 	}
+	cmd.Flags().String("timeout", "2m", "longest `time` for a plugin to load")
 	addInterpreterFlags(cmd.Flags())
 	return cmd
 }
 
 func list(cmd *cobra.Command, names []string) error {
 	flags, errFlags := specFromFlags(cmd.Flags())
+	flags.Options["timeout"] = study.Value{Text: cmd.Flag("timeout").Value.String(), Origin: "--timeout"}
 	c, errCatalog := newCatalog(flags)
 	if err := errors.Join(errFlags, errCatalog); err != nil {
 		return err

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/unshuffle/unshuffle/internal/atomicfile"
 )
 
 // checkOutput refuses, before any work, a flag's file that could not be written or
@@ -34,7 +36,7 @@ func sameFile(a, b string) bool {
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
-// writeOutput touches the file only once its content is whole.
+// writeOutput replaces the file only by a complete one.
 func writeOutput(path string, write func(io.Writer) error) error {
 	if path == "" {
 		return nil
@@ -43,5 +45,5 @@ func writeOutput(path string, write func(io.Writer) error) error {
 	if err := write(&content); err != nil {
 		return err
 	}
-	return os.WriteFile(path, content.Bytes(), 0o666)
+	return atomicfile.Write(path, content.Bytes())
 }

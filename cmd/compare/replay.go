@@ -13,6 +13,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/uses"
 )
 
 func newReplayCommand() *cobra.Command {
@@ -84,8 +85,12 @@ func replay(cmd *cobra.Command, dirs []string) error {
 		return err
 	}
 	section := report.Replay(fmt.Sprintf("%s on trial %d of %v (seed %d)", label, number, t.Cells[0], t.Seed), e.Estimator, t.stored, outcome)
-	if t.stored != nil && t.fingerprint != e.Fingerprint {
-		section.Notes = append(section.Notes, report.Note{Text: fmt.Sprintf("the plugin has changed since the record was stored (%s, was %s)", e.Fingerprint, t.fingerprint)})
+	change, err := t.change(e)
+	if err != nil {
+		return err
+	}
+	if change != "" {
+		section.Notes = append(section.Notes, report.Note{Text: "the plugin has changed since the record was stored (" + change + ")"})
 	}
 	if err := (report.Document{section}).Write(cmd.OutOrStdout(), report.Table); err != nil {
 		return err
@@ -99,8 +104,24 @@ func replay(cmd *cobra.Command, dirs []string) error {
 // trial is a study of one cell, and what is stored of the trial to be replayed.
 type trial struct {
 	*study.Study
-	spec        study.Spec
-	stored      *record.Outcome
-	fingerprint string
-	storedFile  string
+	spec       study.Spec
+	stored     *record.Outcome
+	identity   record.Identity
+	used       uses.Set
+	storedFile string
+}
+
+// change says how the estimator differs from the one that made the stored record, or returns "".
+func (t trial) change(e *host.Estimator) (string, error) {
+	if t.stored == nil {
+		return "", nil
+	}
+	if e.Hash() != t.identity.Hash() {
+		return fmt.Sprintf("%s, was %s", e.Fingerprint, t.identity.Fingerprint), nil
+	}
+	path, err := t.used.Changed(e.Plugin.File)
+	if path == "" {
+		return "", err
+	}
+	return path + " differs", nil
 }

@@ -107,7 +107,7 @@ func (t *trial) loadStored(dirs []string, f filter, label string, number int) (c
 	if len(outcomes) == 0 {
 		return catalog.Spec{}, fmt.Errorf("--trial %d: %s has no record of that trial in (%v); it has %d, numbered from 0", number, label, s.Cell, len(s.Outcomes))
 	}
-	t.stored, t.fingerprint = &outcomes[0], s.Fingerprint
+	t.stored, t.identity, t.used = &outcomes[0], s.Identity, results.Code(s.Identity).Used
 	return storedEstimator(results, s, f.Options["plugin"].Text)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unshuffle/unshuffle/internal/export"
+	"github.com/unshuffle/unshuffle/internal/lineage"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/store"
@@ -64,7 +65,7 @@ func reportStored(cmd *cobra.Command, dirs []string) error {
 	if series, err = filter.require(series); err != nil {
 		return err
 	}
-	notes := outdatedNotes(filter.apply(outdated))
+	notes := append(outdatedNotes(filter.apply(outdated)), packageNotes(results, series)...)
 	if filter.Options["records"].Text == "true" {
 		if figures != nil || page != "" {
 			return errors.New("--records goes with neither --figure nor --html")
@@ -125,6 +126,16 @@ func outdatedNotes(outdated []record.Series) (notes []string) {
 		}
 		notes = append(notes, fmt.Sprintf("%s: left out %s of earlier versions (%s); --all-versions shows them",
 			label, report.Count(count, "record"), strings.Join(fingerprints, ", ")))
+	}
+	return notes
+}
+
+func packageNotes(results *store.Results, series []record.Series) (notes []string) {
+	for _, label := range labelsOf(series) {
+		s := series[slices.IndexFunc(series, func(s record.Series) bool { return s.Label == label })]
+		if mixed := lineage.MixedPackages(results.Version(s.Identity)); mixed != "" {
+			notes = append(notes, fmt.Sprintf("%s: its records were made with different versions of a package (%s)", label, mixed))
+		}
 	}
 	return notes
 }

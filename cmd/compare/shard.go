@@ -13,11 +13,14 @@ import (
 
 const maxShards = 100_000
 
-// setShard reads --shard and --expect.
-func (b *bench) setShard() error {
+func (b *bench) checkExpected() error {
 	if v, ok := b.spec.Options["expect"]; ok && v.Text != b.digest() {
 		return fmt.Errorf("the study, its data or a plugin has changed since this task was submitted (%s, was %s); nothing was run; submit again", b.digest(), v.Text)
 	}
+	return nil
+}
+
+func (b *bench) setShard() error {
 	v, ok := b.spec.Options["shard"]
 	if !ok {
 		return nil
@@ -27,6 +30,9 @@ func (b *bench) setShard() error {
 	count, errCount := strconv.Atoi(second)
 	if errNumber != nil || errCount != nil || number < 1 || number > count || count > maxShards {
 		return v.Errorf("write K/N, as in 3/16, with K from 1 to N and N up to %d", maxShards)
+	}
+	if rerun := b.spec.Options["rerun"]; rerun.IsSet() {
+		return rerun.Errorf("each shard would set aside the others' records; give it to compare submit, or first to one short run")
 	}
 	b.shard = runner.Shard{Number: number, Count: count}
 	return b.checkShardable()

@@ -82,6 +82,7 @@ func newSearch(cmd *cobra.Command, spec study.Spec) (b *bench, result report.Thr
 	spec.Options = map[string]study.Value{"trials": {Text: thresholdTrials, Origin: "the default trials"}}
 	if b, err = newBench(cmd, spec); err == nil {
 		result.Trials, result.Seed = b.Trials, b.Seed
+		b.searching = true
 	}
 	return b, result, err
 }

@@ -6,11 +6,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hashicorp/go-plugin"
 
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -23,6 +26,9 @@ func Serve(interpreter, script string) {
 	s := &server{language: LanguageOf(script), script: script}
 	s.load = sync.OnceValue(func() error { return s.start(interpreter) })
 	wire.Serve(s)
+	if s.driver != nil {
+		s.driver.dismiss()
+	}
 }
 
 // server relies on the host making one call at a time.
@@ -35,21 +41,26 @@ type server struct {
 	driver    *interpreter
 	signature signature
 	imported  []string
+	revision  string
 }
 
 func (s *server) start(interpreter string) error {
-	folder, err := os.Getwd()
+	private := os.Getenv(plugin.EnvUnixSocketDir)
+	driver, _ := fs.Sub(drivers, s.language.driver) // Every language has its folder.
+	if err := os.CopyFS(private, driver); err != nil {
+		return err
+	}
+	var err error
+	s.driver, err = startInterpreter(s.language.command(interpreter, private))
 	if err != nil {
 		return err
 	}
-	if s.driver, err = startInterpreter(s.language.command(interpreter)); err != nil {
-		return err
-	}
-	response, err := s.driver.ask("load", textField("script", s.script), textField("folder", folder))
+	response, err := s.driver.ask("load", textField("script", s.script))
 	if err != nil {
 		return err
 	}
 	s.imported = response.texts("imported")
+	s.revision = response.text("revision")
 	s.signature, err = newSignature(response.texts("names"), response.texts("types"), response.texts("defaults"))
 	return err
 }
@@ -83,7 +94,7 @@ func (s *server) Describe(_ context.Context, request *wire.DescribeRequest) (*wi
 	info := &wire.Info{
 		Name:    cmp.Or(declared.text("name"), strings.TrimSuffix(file, filepath.Ext(file))),
 		Summary: cmp.Or(declared.text("summary"), "A script in "+s.language.Name), Citation: declared.text("citation"),
-		Parameters: s.signature.declared(), Sources: s.sources(declared.texts("sources")),
+		Parameters: s.signature.declared(), Sources: s.sources(declared.texts("sources")), Revision: s.revision,
 	}
 	wanted := s.signature.truth
 	if f, ok := declared.find("needs"); ok {

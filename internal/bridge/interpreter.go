@@ -3,23 +3,32 @@ package bridge
 import (
 	"bufio"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
+
+const serialField = ".serial"
 
 // interpreter runs a driver, which reads file descriptor 3 and writes 4, so that
 // the script may print what it likes. It stays in the plugin's process group, and
 // the host ends it with that.
 type interpreter struct {
 	cmd       *exec.Cmd
+	input     io.Closer
 	requests  *bufio.Writer
 	responses *bufio.Reader
 	exited    chan struct{}
+	// serial numbers the requests, and each response must repeat it.
+	serial float64
 }
 
 func startInterpreter(cmd *exec.Cmd) (*interpreter, error) {
@@ -34,7 +43,10 @@ func startInterpreter(cmd *exec.Cmd) (*interpreter, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	in := &interpreter{cmd, bufio.NewWriter(requests), bufio.NewReader(responses), make(chan struct{})}
+	in := &interpreter{
+		cmd: cmd, input: requests, exited: make(chan struct{}),
+		requests: bufio.NewWriter(requests), responses: bufio.NewReader(responses),
+	}
 	go func() {
 		_ = cmd.Wait() // ProcessState has the result
 		close(in.exited)
@@ -47,7 +59,9 @@ func startInterpreter(cmd *exec.Cmd) (*interpreter, error) {
 
 // ask returns the driver's response, or a gRPC status.
 func (in *interpreter) ask(verb string, arguments ...field) (message, error) {
-	append(message{textField("", verb)}, arguments...).write(in.requests)
+	in.serial++
+	head := message{textField("", verb), numberField(serialField, kindFloat, nil, in.serial)}
+	append(head, arguments...).write(in.requests)
 	var response message
 	err := in.requests.Flush()
 	if err == nil {
@@ -56,10 +70,13 @@ func (in *interpreter) ask(verb string, arguments ...field) (message, error) {
 	if err != nil {
 		return nil, in.explain(err)
 	}
+	if len(response) == 0 || response[0].name != serialField || !slices.Equal(response[0].values(), []float64{in.serial}) {
+		return nil, status.Error(codes.Aborted, "a reply came that belongs to another request; only one process may return from fit")
+	}
 	if problem := response.text(".error"); problem != "" {
 		return nil, status.Error(codes.InvalidArgument, problem)
 	}
-	return response, nil
+	return response[1:], nil
 }
 
 func (in *interpreter) explain(err error) error {
@@ -68,10 +85,16 @@ func (in *interpreter) explain(err error) error {
 	case <-time.After(5 * time.Second):
 		return status.Errorf(codes.Aborted, "lost touch with %s: %v", in.cmd.Path, err)
 	}
-	if state, ok := in.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && state.Signaled() && state.Signal() == syscall.SIGTERM {
-		// Die alike, so that the host sees a fit cut short and not a failure.
-		_ = syscall.Kill(os.Getpid(), syscall.SIGTERM)
+	if signal, ok := wire.OutsideSignal(in.cmd.ProcessState); ok {
+		// Die alike, so that the host can find out whose fault it was.
+		_ = syscall.Kill(os.Getpid(), signal)
 		time.Sleep(time.Minute)
 	}
 	return status.Errorf(codes.Aborted, "%s ended with %v", in.cmd.Path, in.cmd.ProcessState)
+}
+
+// dismiss ends the driver's input, and waits while the interpreter tidies up.
+func (in *interpreter) dismiss() {
+	_ = in.input.Close()
+	<-in.exited
 }

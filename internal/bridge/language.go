@@ -2,7 +2,7 @@ package bridge
 
 import (
 	"cmp"
-	_ "embed"
+	"embed"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,12 +11,10 @@ import (
 	"strings"
 )
 
-var (
-	//go:embed driver.py
-	pythonDriver string
-	//go:embed driver.R
-	rDriver string
-)
+// drivers has a folder for each language.
+//
+//go:embed python/*.py r/*.R
+var drivers embed.FS
 
 // Language is one in which estimators can be scripts.
 type Language struct {
@@ -28,7 +26,9 @@ type Language struct {
 	programs []string
 	install  string
 	firstRow int
-	command  func(interpreter string) *exec.Cmd
+	driver   string // its folder in drivers
+	// command runs the driver, which has been copied to the plugin's private folder.
+	command func(interpreter, folder string) *exec.Cmd
 }
 
 // Languages lists them all.
@@ -36,18 +36,33 @@ var Languages = []*Language{
 	{
 		Name: "Python", Setting: "python", Extensions: []string{".py"},
 		programs: []string{"python3", "python"}, install: "Python 3 with NumPy",
-		command: func(interpreter string) *exec.Cmd { return exec.Command(interpreter, "-u", "-c", pythonDriver) },
+		driver: "python", command: pythonCommand,
 	},
 	{
 		Name: "R", Setting: "rscript", Extensions: []string{".R", ".r"},
 		programs: []string{"Rscript"}, install: "R", firstRow: 1,
-		command: func(interpreter string) *exec.Cmd {
-			// Rscript mangles a long -e, and runs any .Rprofile in the folder where it starts.
-			cmd := exec.Command(interpreter, "-e", `eval(parse(text=Sys.getenv("UNSHUFFLE_DRIVER")),new.env(parent=baseenv()))`)
-			cmd.Env, cmd.Dir = append(os.Environ(), "UNSHUFFLE_DRIVER="+rDriver), "/"
-			return cmd
-		},
+		driver: "r", command: rCommand,
 	},
+}
+
+func pythonCommand(interpreter, folder string) *exec.Cmd {
+	return exec.Command(interpreter, "-u", "-B", filepath.Join(folder, "unshuffle_driver.py"))
+}
+
+// rCommand starts R in the current folder, as by hand, so that it finds the project's .Renviron.
+func rCommand(interpreter, folder string) *exec.Cmd {
+	const start = `sys.source(file.path(Sys.getenv("UNSHUFFLE_FOLDER"),"driver.R"),new.env(parent=baseenv()))`
+	cmd := exec.Command(interpreter, "-e", start)
+	cmd.Env = append(os.Environ(), "UNSHUFFLE_FOLDER="+folder)
+	for name, ours := range map[string]string{
+		// The private folder is removed even if R is killed, and R's temporary files with it.
+		"TMPDIR": folder,
+		// Otherwise R would run an .Rprofile in the current folder, which nobody has named.
+		"R_PROFILE_USER": cmp.Or(os.Getenv("R_PROFILE_USER"), "~/.Rprofile"),
+	} {
+		cmd.Env = append(cmd.Env, name+"="+ours, "UNSHUFFLE_OUR_"+name+"="+ours, "UNSHUFFLE_THEIR_"+name+"="+os.Getenv(name))
+	}
+	return cmd
 }
 
 // LanguageOf returns nil unless the file is named like a script.

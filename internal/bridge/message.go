@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -103,9 +104,10 @@ func (d *decoder) bytes(n int) []byte {
 	if d.err != nil {
 		return nil
 	}
-	content := make([]byte, n)
-	_, d.err = io.ReadFull(d.in, content)
-	return content
+	// A size may be garbage, so memory grows only as the bytes arrive.
+	content := bytes.NewBuffer(make([]byte, 0, min(n, 1<<20)+bytes.MinRead))
+	_, d.err = io.CopyN(content, d.in, int64(n))
+	return content.Bytes()
 }
 
 func (d *decoder) size() int {
@@ -119,16 +121,17 @@ func (d *decoder) text() string { return string([]rune(string(d.bytes(d.size()))
 
 func readMessage(in io.Reader) (m message, err error) {
 	d := decoder{in: in}
-	for range d.size() {
+	for fields := d.size(); fields > 0 && d.err == nil; fields-- {
 		f, count := field{name: d.text(), kind: kind(d.size())}, 1
-		for range d.size() {
-			f.dims = append(f.dims, d.size())
-			count *= f.dims[len(f.dims)-1]
+		for rank := d.size(); rank > 0 && d.err == nil; rank-- {
+			size := d.size()
+			f.dims = append(f.dims, size)
+			count = min(count*size, math.MaxInt32)
 		}
 		if f.kind != kindText {
 			f.numbers, count = d.bytes(8*count), 0
 		}
-		for range count {
+		for ; count > 0 && d.err == nil; count-- {
 			f.texts = append(f.texts, d.text())
 		}
 		m = append(m, f)

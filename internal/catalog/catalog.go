@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/suggest"
@@ -28,6 +29,8 @@ type Catalog struct {
 	Bridge []string
 	// Interpreters holds those that the user named, by the language's Setting.
 	Interpreters map[string]string
+	// Timeout limits the loading of a plugin.
+	Timeout time.Duration
 }
 
 // Resolve starts each plugin once, has it validate its parameters, and stops it.
@@ -49,7 +52,7 @@ func (c Catalog) Resolve(ctx context.Context, specs []Spec) ([]*host.Estimator, 
 			switch i := slices.IndexFunc(estimators, func(other *host.Estimator) bool { return other.Label == e.Label }); {
 			case i < 0:
 				estimators = append(estimators, e)
-			case estimators[i].Identity != e.Identity:
+			case estimators[i].Identity != e.Identity || estimators[i].Plugin.File != e.Plugin.File:
 				return nil, fmt.Errorf("%s %s: two different estimators have the label %q", spec.Origin, spec, e.Label)
 			}
 		}
@@ -81,7 +84,7 @@ func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host
 	}
 	probe := probes[plugin.ID()]
 	if probe == nil {
-		if probe, err = host.NewProbe(ctx, plugin); err != nil {
+		if probe, err = host.NewProbe(ctx, plugin, c.Timeout); err != nil {
 			return nil, err
 		}
 		probes[plugin.ID()] = probe

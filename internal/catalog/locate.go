@@ -80,7 +80,7 @@ func (c Catalog) file(path string) (host.Plugin, error) {
 	}
 	if language := bridge.LanguageOf(path); language != nil {
 		interpreter, err := language.Interpreter(c.Interpreters[language.Setting])
-		return host.Plugin{Command: slices.Concat(c.Bridge, []string{interpreter, path}), File: path}, err
+		return host.Plugin{Command: slices.Concat(c.Bridge, []string{interpreter, path}), File: path, Script: true}, err
 	}
 	return host.Plugin{Command: []string{path}, File: path}, nil
 }

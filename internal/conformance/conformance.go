@@ -5,7 +5,6 @@ package conformance
 import (
 	"context"
 	"errors"
-	"math"
 
 	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/synth"
@@ -31,30 +30,6 @@ type Finding struct {
 	Cell    synth.Cell
 }
 
-// cell has a Gaussian B, which unlike the default is not its own transpose.
-func cell(n, p, m, h int, snr float64) synth.Cell {
-	c := synth.PaperCell(n, p, m, h, snr)
-	c.B = synth.Gaussian
-	return c
-}
-
-// Each problem departs from the first in one way, so that a failure names its cause.
-var problems = []struct {
-	name string
-	cell synth.Cell
-}{
-	{"an ordinary problem", cell(120, 6, 4, 20, 1e4)},
-	{"no row moved (h = 0)", cell(120, 6, 4, 0, 1e4)},
-	{"every row moved (h = n)", cell(120, 6, 4, 120, 1e4)},
-	{"no noise (σ = 0)", cell(120, 6, 4, 20, math.Inf(1))},
-	{"a perfect fit (h = 0, σ = 0)", cell(120, 6, 4, 0, math.Inf(1))},
-	{"one response (m = 1)", cell(120, 6, 1, 20, 1e4)},
-	{"one predictor (p = m = 1)", cell(120, 1, 1, 20, 1e12)},
-	{"as many responses as predictors (m = p)", cell(120, 6, 6, 12, 1e4)},
-	{"more responses than predictors (m > p)", cell(120, 4, 9, 20, 1e4)},
-	{"few rows (n = 8)", cell(8, 2, 2, 5, 1e6)},
-}
-
 // attempt is a dataset with either an answer or a failure.
 type attempt struct {
 	cell    synth.Cell
@@ -76,9 +51,8 @@ func attemptAll(ctx context.Context, e *host.Estimator, options host.Options, tr
 	defer session.Close()
 	attempts := make([]attempt, len(trials))
 	for i, t := range trials {
-		a := attempt{cell: t.cell, data: synth.Draw(t.cell, Seed, t.number)}
-		var err error
-		if a.answer, err = session.Fit(ctx, e, host.NewTask(a.data)); err != nil && !errors.As(err, &a.failure) {
+		a, err := try(ctx, session, e, t)
+		if err != nil {
 			return nil, err
 		}
 		attempts[i] = a
@@ -86,8 +60,21 @@ func attemptAll(ctx context.Context, e *host.Estimator, options host.Options, tr
 	return attempts, nil
 }
 
+func try(ctx context.Context, session *host.Session, e *host.Estimator, t trial) (a attempt, err error) {
+	a = attempt{cell: t.cell, data: synth.Draw(t.cell, Seed, t.number)}
+	a.answer, err = session.Fit(ctx, e, host.NewTask(a.data))
+	if errors.As(err, &a.failure) {
+		return a, nil
+	}
+	return a, err
+}
+
 // Check runs every check. Its error is for a run that could not go on.
 func Check(ctx context.Context, e *host.Estimator, options host.Options) (findings []Finding, err error) {
+	problems, err := suitableProblems(ctx, e, options)
+	if err != nil {
+		return nil, err
+	}
 	var trials []trial
 	for _, p := range problems {
 		trials = append(trials, trial{p.cell, 0})

@@ -13,6 +13,7 @@ import (
 	"github.com/sbinet/npyio"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/internal/atomicfile"
 	"github.com/unshuffle/unshuffle/internal/synth"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -47,7 +48,7 @@ func Dataset(dir string, d *synth.Dataset) error {
 		return err
 	}
 	for path, content := range files {
-		if err := os.WriteFile(path, content, 0o666); err != nil {
+		if err := atomicfile.Write(path, content); err != nil {
 			return err
 		}
 	}

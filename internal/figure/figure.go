@@ -133,7 +133,14 @@ func (f *Figure) caption(used []string) (varying []string) {
 	if missing > 0 {
 		f.Caption += "; " + report.Count(missing, "record") + " missing"
 	}
+	if f.searched() {
+		f.Caption += "; biased: from a threshold search"
+	}
 	return varying
+}
+
+func (f *Figure) searched() bool {
+	return slices.ContainsFunc(f.points, func(p point) bool { return p.Searched })
 }
 
 func describe(p point, names []string) string {
@@ -194,13 +201,16 @@ func (f *Figure) drawable(p point) bool {
 	return f.Plot == Phase || !(f.LogY && p.value.Estimate < rounding || f.LogX && f.Plot == Curve && number(p.settings[f.against[0]]) <= 0)
 }
 
-// Omissions says what the picture leaves out.
-func (f *Figure) Omissions() (remarks []string) {
+// Remarks says what the picture leaves out, and where it may mislead.
+func (f *Figure) Remarks() (remarks []string) {
 	if hidden := slices.DeleteFunc(slices.Clone(f.points), f.drawable); len(hidden) > 0 {
 		remarks = append(remarks, "a log axis leaves out "+report.Count(len(hidden), "point")+" at 0")
 	}
 	if f.unmeasured != nil {
 		remarks = append(remarks, "there is no "+f.Metric+" to draw for "+strings.Join(f.unmeasured, ", "))
+	}
+	if f.searched() {
+		remarks = append(remarks, "warning: some points are from a threshold search, "+summary.SearchWarning+"; draw from compare run instead")
 	}
 	return remarks
 }

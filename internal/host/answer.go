@@ -20,6 +20,8 @@ const maxWarnings = 10
 type Answer struct {
 	framework.Estimate
 	Seconds float64
+	// Capped means that the estimator stopped without converging.
+	Capped bool
 }
 
 func check(r *wire.FitResponse, data *synth.Dataset) (Answer, error) {

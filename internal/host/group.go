@@ -11,6 +11,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // watchdog leads the plugin's process group. Its input ends when the host does,
@@ -78,8 +80,14 @@ func (g *group) startPlugin() error {
 
 func (g *group) started() bool { return g.exited != nil }
 
-// Kill ends every process of the group and waits for the last of their output.
+// Kill is kill for go-plugin.
 func (g *group) Kill(context.Context) error {
+	g.kill()
+	return nil
+}
+
+// kill ends every process of the group and waits for the last of their output.
+func (g *group) kill() {
 	g.killOnce.Do(func() {
 		_ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGKILL)
 		_ = g.plugin.Process.Kill() // in case it left the group
@@ -89,7 +97,6 @@ func (g *group) Kill(context.Context) error {
 		<-g.drained
 		_ = g.pipe.Close()
 	})
-	return nil
 }
 
 func (g *group) Wait(context.Context) error {
@@ -107,10 +114,11 @@ func (g *group) exitsWithin(limit time.Duration) bool {
 	}
 }
 
-// terminated reports whether the plugin, which has exited, died of SIGTERM.
-func (g *group) terminated() bool {
-	status, ok := g.plugin.ProcessState.Sys().(syscall.WaitStatus)
-	return ok && status.Signaled() && status.Signal() == syscall.SIGTERM
+// signalled reports whether the plugin, which has exited, died of a signal that people,
+// schedulers and the kernel send.
+func (g *group) signalled() bool {
+	_, ok := wire.OutsideSignal(g.plugin.ProcessState)
+	return ok
 }
 
 func (g *group) ID() string {

@@ -1,4 +1,7 @@
 // Package host starts, calls, watches and stops plugin processes.
+//
+// A [Probe] turns a [Plugin] into Estimators. A [Session] then fits them, and returns either a
+// checked [Answer] or a [Failure] that is the plugin's own fault. Start reading at [Session.Fit].
 package host
 
 import (
@@ -9,54 +12,69 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/uses"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // Options apply to every process of a run.
 type Options struct {
 	Threads int
-	// Timeout limits one fit.
-	Timeout time.Duration
+	// Timeout limits one fit, and the loading of a plugin unless LoadTimeout is longer.
+	Timeout, LoadTimeout time.Duration
 	// Echo, if set, receives what plugins print.
 	Echo io.Writer
+	// Used, if set, is told what a script's process has used, before any answer or failure
+	// that may depend on it. An error from it ends the run.
+	Used func(*Estimator, uses.Set) error
 }
+
+const (
+	// leastLoadTime lets an interpreter start when fits are given only a moment.
+	leastLoadTime = 5 * time.Second
+	// farewellTime is how long a script's interpreter may take to tidy up at the end.
+	farewellTime = 2 * time.Second
+	// longestSocketRoot leaves room for the rest of a socket's path, which may have 104 bytes.
+	longestSocketRoot = 56
+)
+
+func (o Options) loadTime() time.Duration { return max(o.Timeout, o.LoadTimeout, leastLoadTime) }
 
 var threadVariables = []string{
 	"GOMAXPROCS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS",
 	"VECLIB_MAXIMUM_THREADS", "NUMEXPR_NUM_THREADS", "NUMBA_NUM_THREADS",
 }
 
-// ErrCutShort means that a call was ended from outside, through no fault of the
-// plugin. It leaves no record.
-var ErrCutShort = errors.New("stopped from outside")
-
-// Failure is a call that went wrong through the plugin's fault.
-type Failure struct{ record.Detail }
-
-func (f *Failure) Error() string { return f.Message }
+// shortages are the errors of a host that has run out of files, memory, processes or disk.
+var shortages = []error{syscall.EMFILE, syscall.ENFILE, syscall.ENOMEM, syscall.EAGAIN, syscall.ENOSPC}
 
 type process struct {
 	wire.EstimatorClient
 	client *plugin.Client
 	group  *group
+
+	// log is nil unless the plugin is a script. opened is what that opened in the latest call.
+	log    *uses.Log
+	opened uses.Set
+	// reported has the size of the log's set when Options.Used was last told, by estimator.
+	reported map[*Estimator]int
 }
 
+// start waits for the plugin's handshake as long as its patience lasts.
 func start(ctx context.Context, p Plugin, options Options, patience time.Duration) (*process, error) {
 	g := &group{plugin: exec.Command(p.Command[0], p.Command[1:]...), output: newOutput(options.Echo)}
-	proc := &process{group: g}
+	proc := &process{group: g, reported: map[*Estimator]int{}}
 	proc.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		Plugins:          plugin.PluginSet{wire.PluginName: &wire.Plugin{}},
@@ -68,14 +86,17 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 		SyncStderr:       g.output,
 		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketRoot()},
 		GRPCDialOptions: []grpc.DialOption{
-			grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window), grpc.WithWriteBufferSize(wire.Buffer),
+			grpc.WithStaticStreamWindowSize(wire.Window),
+			grpc.WithStaticConnWindowSize(wire.Window),
+			grpc.WithWriteBufferSize(wire.Buffer),
 		},
-		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, socketDir string) (runner.Runner, error) {
-			g.socketDir, g.plugin.Env = socketDir, append(os.Environ(), template.Env...)
-			for _, name := range threadVariables {
-				g.plugin.Env = append(g.plugin.Env, name+"="+strconv.Itoa(max(options.Threads, 1)))
+		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, socketDir string) (_ runner.Runner, err error) {
+			g.socketDir = socketDir
+			g.plugin.Env = environment(template.Env, options.Threads)
+			if p.Script {
+				proc.log, err = uses.NewLog(p.File, socketDir)
 			}
-			return g, nil
+			return g, err
 		},
 	})
 	defer context.AfterFunc(ctx, func() { _ = g.output.handshakeSink.Close() })()
@@ -84,10 +105,21 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 		return proc, nil
 	}
 	proc.stop()
-	if ctx.Err() != nil || g.started() && g.terminated() {
+	if ctx.Err() != nil {
 		return nil, ErrCutShort
 	}
-	return nil, &Failure{record.Detail{Cause: record.CauseCrash, Message: g.explainStart(err), Stderr: g.output.text()}}
+	if slices.ContainsFunc(shortages, func(shortage error) bool { return errors.Is(err, shortage) }) {
+		return nil, fmt.Errorf("this machine has no room for another process: %w", err)
+	}
+	return nil, &Failure{Detail: record.Detail{Cause: record.CauseCrash, Message: g.explainStart(err), Stderr: g.output.text()}}
+}
+
+func environment(handshake []string, threads int) []string {
+	variables := append(os.Environ(), handshake...)
+	for _, name := range threadVariables {
+		variables = append(variables, name+"="+strconv.Itoa(max(threads, 1)))
+	}
+	return variables
 }
 
 func (p *process) connect() error {
@@ -102,7 +134,7 @@ func (p *process) connect() error {
 
 // socketRoot avoids a TMPDIR so long that a socket's path would overflow.
 func socketRoot() string {
-	if dir := os.TempDir(); len(dir) <= 56 {
+	if dir := os.TempDir(); len(dir) <= longestSocketRoot {
 		return dir
 	}
 	return "/tmp"
@@ -112,21 +144,22 @@ func (g *group) explainStart(err error) string {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == g.plugin.Path {
 		return fmt.Sprintf("not a plugin: it cannot be run (%v)", pathErr.Err)
 	}
-	switch version, ours := g.output.protocolVersion(), strconv.Itoa(int(wire.Handshake.ProtocolVersion)); {
-	case g.started() && version == "":
+	theirs := g.output.protocolVersion()
+	ours := strconv.Itoa(int(wire.Handshake.ProtocolVersion))
+	switch {
+	case g.started() && theirs == "":
 		message := "not a plugin: it gave no handshake; a Go plugin's main must call framework.Serve"
 		if headline := headline(g.output.text()); headline != "" {
 			message += fmt.Sprintf(" (it printed %.100q)", headline)
 		}
 		return message
-	case g.started() && version != ours:
-		return fmt.Sprintf("speaks plugin protocol version %s, but this compare speaks %s; rebuild it against this version", version, ours)
+	case g.started() && theirs != ours:
+		return fmt.Sprintf("speaks plugin protocol version %s, but this compare speaks %s; rebuild it against this version",
+			theirs, ours)
 	default:
 		return fmt.Sprintf("could not be started: %v", err)
 	}
 }
-
-var panicLine = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
 
 // headline picks the line of a plugin's output most likely to say what went wrong.
 func headline(output string) string {
@@ -136,58 +169,23 @@ func headline(output string) string {
 	return output[strings.LastIndexByte(output, '\n')+1:]
 }
 
-func (p *process) stop() {
-	if !p.group.started() {
-		_ = os.RemoveAll(p.group.socketDir)
-		return
+// dismiss lets a script's interpreter end as it would by hand, and remove its temporary files.
+func (p *process) dismiss() {
+	if p.log != nil {
+		defer time.AfterFunc(farewellTime, p.group.kill).Stop()
+		p.client.Kill() // This first asks the plugin to end.
 	}
-	_ = p.group.Kill(context.Background())
-	p.client.Kill()
-}
-
-// fail stops the process, whose state can no longer be trusted.
-func (p *process) fail(cause, message string) *Failure {
 	p.stop()
-	return &Failure{record.Detail{Cause: cause, Message: message, Stderr: p.group.output.text()}}
 }
 
-// call makes one request. On an error the process has been stopped, and the
-// error is ErrCutShort or a *Failure.
-func (p *process) call(ctx context.Context, timeout time.Duration, request func(context.Context) error) error {
-	// A timer, not a deadline: gRPC would pass a deadline on, and the plugin's
-	// own report of it would look like an error.
-	callCtx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer time.AfterFunc(timeout, func() { cancel(context.DeadlineExceeded) }).Stop()
-	go func() {
-		select {
-		case <-p.group.exited: // a child may be holding the connection open
-			cancel(nil)
-		case <-callCtx.Done():
-		}
-	}()
-
-	err := request(callCtx)
-	switch code := status.Code(err); {
-	case err == nil:
-		return nil
-	case ctx.Err() != nil:
-		p.stop()
-		return ErrCutShort
-	case errors.Is(context.Cause(callCtx), context.DeadlineExceeded):
-		return p.fail(record.CauseTimeout, fmt.Sprintf("no answer within %v", timeout))
-	case (code == codes.Unavailable || code == codes.Canceled) && p.group.exitsWithin(5*time.Second):
-		failure := p.fail(record.CauseCrash, "the plugin ended with "+p.group.plugin.ProcessState.String())
-		if p.group.terminated() {
-			return ErrCutShort
-		}
-		if line := panicLine.FindString(failure.Stderr); line != "" {
-			failure.Message = line
-		}
-		return failure
-	case code == codes.Aborted: // a process behind the plugin died
-		return p.fail(record.CauseCrash, status.Convert(err).Message())
-	default:
-		return p.fail(record.CauseError, clip(status.Convert(err).Message()))
+// stop ends the process at once, and releases all that it held. It may be called again.
+func (p *process) stop() {
+	if p.log != nil {
+		p.log.Close()
 	}
+	if p.group.started() {
+		p.group.kill()
+		p.client.Kill()
+	}
+	_ = os.RemoveAll(p.group.socketDir)
 }

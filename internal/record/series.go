@@ -17,6 +17,8 @@ type Series struct {
 	Missing int
 	// Skipped means that trials were left out after repeated time-outs.
 	Skipped bool
+	// Searched means that a threshold search chose how many trials there are, by their results.
+	Searched bool
 }
 
 // Key identifies the series.

@@ -23,6 +23,8 @@ const Sure = 0.9
 type Fit struct {
 	Label string
 	framework.Estimate
+	// Capped means that the estimator stopped without converging.
+	Capped bool
 	// Failure says why there is no answer.
 	Failure string
 
@@ -39,7 +41,7 @@ type Fit struct {
 // Run fits the data as they are.
 func Run(ctx context.Context, session *host.Session, e *host.Estimator, d *linked.Data, seed uint64) (*Fit, error) {
 	answer, err := session.Fit(ctx, e, host.NewTask(&synth.Dataset{X: d.X, Y: d.Y, EstimatorSeed: seed % (1 << 31)}))
-	fit := &Fit{Label: e.Label, Estimate: answer.Estimate, ShareMargin: math.NaN()}
+	fit := &Fit{Label: e.Label, Estimate: answer.Estimate, Capped: answer.Capped, ShareMargin: math.NaN()}
 	if answer.Coefficients != nil {
 		fit.Terms = terms(d, answer.Coefficients, intercept(answer.Estimate, d.X, d.Y))
 		fit.supplyMargins(d)

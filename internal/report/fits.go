@@ -152,7 +152,7 @@ func fitNotes(fit *repair.Fit) []string {
 		notes = append(notes, "failed: "+fit.Failure)
 	case fit.NotApplicable != "":
 		notes = append(notes, "not applicable: "+fit.NotApplicable)
-	case fit.Iterations > 0 && !fit.Converged:
+	case fit.Capped:
 		notes = append(notes, "it hit its iteration cap")
 	}
 	if fit.LinkProbability == nil && !slices.IsSorted(fit.Permutation) {

@@ -138,6 +138,7 @@ type thresholdJSON struct {
 	High     Float        `json:"high"`
 	Told     []string     `json:"told"`
 	Failed   int          `json:"failed"`
+	Declined int          `json:"not_applicable"`
 	Notes    []string     `json:"notes,omitempty"`
 }
 
@@ -146,7 +147,7 @@ func (t Thresholds) json() thresholdsJSON {
 	for _, s := range t.Searches {
 		row := thresholdJSON{
 			Label: s.Label, Cell: s.Cell, H: &s.Cell.H, Metric: s.Axis + "_threshold", Status: s.Status,
-			Estimate: Float(s.Estimate), Low: Float(s.Low), High: Float(s.High), Told: s.ToldNames(), Failed: s.Failed, Notes: s.Notes,
+			Estimate: Float(s.Estimate), Low: Float(s.Low), High: Float(s.High), Told: s.ToldNames(), Failed: s.Failed, Declined: s.Declined, Notes: s.Notes,
 		}
 		if s.Axis == threshold.H {
 			row.H, row.SNR = nil, &s.Cell.SNR

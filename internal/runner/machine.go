@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/shirou/gopsutil/v4/cpu"
-	"github.com/shirou/gopsutil/v4/mem"
 
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/synth"
@@ -28,21 +27,18 @@ func ThisMachine(threads, workers int) record.Machine {
 const solverBytesPerRow, solverBytesPerEntry = 512, 32
 
 // CheckMemory refuses cells whose trials, so many at a time, would not fit in
-// this machine's memory.
+// the memory that this process may use.
 func CheckMemory(cells []synth.Cell, estimators, workers int) error {
-	memory, err := mem.VirtualMemory()
-	if err != nil {
-		return nil //nolint:nilerr // Unknown memory is no reason to refuse.
-	}
+	memory, owner := availableMemory()
 	for _, cell := range cells {
 		// The host holds the data, its parts and a send buffer; a plugin receives two copies.
 		plugin := 2 * cell.Bytes()
 		if rank := min(cell.P, cell.M); rank > 1 {
 			plugin += float64(cell.N) * float64(solverBytesPerRow+solverBytesPerEntry*rank)
 		}
-		if need := float64(workers) * (3*cell.Bytes() + float64(estimators)*plugin); need > float64(memory.Total) {
-			return fmt.Errorf("%v needs about %.0f GiB of memory and this machine has %.0f; use fewer --workers or estimators, or a smaller problem",
-				cell, need/(1<<30), float64(memory.Total)/(1<<30))
+		if need := float64(workers) * (3*cell.Bytes() + float64(estimators)*plugin); need > memory {
+			return fmt.Errorf("%v needs about %.3g GiB of memory and %s %.3g; use fewer --workers or estimators, or a smaller problem",
+				cell, need/(1<<30), owner, memory/(1<<30))
 		}
 	}
 	return nil

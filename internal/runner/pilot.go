@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"math/bits"
 	"runtime"
@@ -54,6 +53,7 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 	busy := slices.DeleteFunc(slices.Clone(cells), func(c *cellPlan) bool { return slices.Max(c.toDo) == 0 })
 	p := pilot{seed: r.config.Seed, files: r.config.Files, timings: map[record.Identity][]timing{}, failures: map[record.Identity]*record.Detail{}}
 	options := r.config.Host
+	options.LoadTimeout = options.Timeout
 	options.Timeout = min(options.Timeout, pilotTimeout)
 	session := host.NewSession(options)
 	defer session.Close()
@@ -134,7 +134,7 @@ func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
 	drawShare := time.Since(start).Seconds() / float64(len(j.estimators))
 	for _, e := range j.estimators {
 		// Starting a process is paid once, so it must not be multiplied by the trials.
-		if err := session.Start(ctx, e); err != nil && !errors.As(err, new(*host.Failure)) {
+		if err := session.Start(ctx, e); err != nil {
 			return err
 		}
 		start = time.Now()

@@ -161,13 +161,13 @@ func (r *Runner) work(ctx context.Context, session *host.Session, job job) error
 		key := r.key(job.cell, e)
 		var outcome *record.Outcome
 		if !r.skips(key) {
-			switch fitted, err := Fit(ctx, session, e, task()); {
-			case err == nil:
-				fitted.Trial, fitted.Machine = job.trial, r.machine
-				outcome = &fitted
-			case !errors.Is(err, host.ErrCutShort):
+			fitted, err := Fit(ctx, session, e, task())
+			if err != nil {
 				return err
 			}
+			fitted.Trial = job.trial
+			fitted.Machine = r.machine
+			outcome = &fitted
 		}
 		if err := r.finish(key, e.Estimator, outcome); err != nil {
 			return err
@@ -212,7 +212,7 @@ func Fit(ctx context.Context, session *host.Session, e *host.Estimator, task *ho
 	outcome := record.Outcome{
 		Values:     score.Accuracy(answer.Estimate, task.Data, e.Told),
 		Iterations: int32(answer.Iterations),
-		Capped:     answer.Iterations > 0 && !answer.Converged,
+		Capped:     answer.Capped,
 	}
 	outcome.Values[record.Seconds] = answer.Seconds
 	if len(answer.Warnings) > 0 {

@@ -13,7 +13,8 @@ import (
 	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
-// Format is the version of the files. Adding a field does not change it.
+// Format is the version of the files. An annotation does not change it, but a record whose key
+// depends on a new field needs a higher one, or older readers would take it for a plain record.
 const Format = 1
 
 const (
@@ -70,6 +71,7 @@ type Line struct {
 	Capped       bool     `json:"capped"`
 	record.Machine
 	record.Detail
+	Checksum string `json:"checksum,omitempty"`
 }
 
 func (l *Line) metrics() [record.NumMetrics]**float64 {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,14 +35,29 @@ type Results struct {
 	estimators  map[estimatorText]*Version
 	details     map[string]*record.Detail
 	outputBytes int
+	codes       map[CodeID]*Code
+	runs        map[string]*Run
+	renamed     map[string]string
+	// searched has the number of trials up to the last that a threshold search fitted.
+	searched map[record.Key]int
 }
+
+// unknownRun stands for one whose run file is gone.
+var unknownRun Run
 
 type estimatorText struct{ name, params, fingerprint string }
 
 // Read opens results folders, and changes nothing in them. A last line that was
 // cut short is passed over; any other damage is an error with its file and line.
-func Read(dirs ...string) (*Results, error) {
-	r := &Results{versions: map[record.Identity]*Version{}, estimators: map[estimatorText]*Version{}, details: map[string]*record.Detail{}}
+func Read(dirs ...string) (*Results, error) { return ReadRenaming(nil, dirs...) }
+
+// ReadRenaming is Read, but it also gives data files these names, in place of their former ones.
+func ReadRenaming(renamed map[string]string, dirs ...string) (*Results, error) {
+	r := &Results{
+		versions: map[record.Identity]*Version{}, estimators: map[estimatorText]*Version{},
+		details: map[string]*record.Detail{}, codes: map[CodeID]*Code{}, runs: map[string]*Run{},
+		renamed: map[string]string{}, searched: map[record.Key]int{},
+	}
 	var recordFiles []string
 	for _, dir := range dirs {
 		entries, err := os.ReadDir(dir)
@@ -64,6 +80,13 @@ func Read(dirs ...string) (*Results, error) {
 	}
 	slices.SortFunc(r.Runs, func(a, b Run) int { return cmp.Compare(a.ID, b.ID) })
 	for _, run := range r.Runs {
+		maps.Copy(r.renamed, run.Renamed)
+	}
+	maps.Copy(r.renamed, renamed)
+	for i := range r.Runs {
+		run := &r.Runs[i]
+		run.rename(r.renamed)
+		r.runs[run.ID] = run
 		if err := r.addRun(run); err != nil {
 			return nil, err
 		}
@@ -133,19 +156,26 @@ func (r *Results) addLine(text []byte) error {
 		return err
 	}
 	outcome, err := line.outcome()
-	if err := cmp.Or(err, checkCell(line.Cell)); err != nil {
+	if err := cmp.Or(err, checkCell(line.Cell), line.verify(text)); err != nil {
 		return err
 	}
-	version, err := r.version(line.Estimator, line.Run)
+	run := cmp.Or(r.runs[line.Run], &unknownRun)
+	version, err := r.version(run.keptApart(line.Estimator), line.Run)
 	if err != nil {
 		return err
 	}
+	r.noteWriter(version, run)
+	line.File = cmp.Or(r.renamed[line.File], line.File)
 	outcome.Machine = unique.Make(line.Machine)
 	if outcome.Status != record.OK || line.Warnings != nil {
 		outcome.Detail = r.share(line.Detail)
 	}
 	source := record.Source{Generator: line.Generator, Seed: *line.Seed, Cell: line.Cell}
-	r.Records.Add(record.Key{Source: source, Identity: version.Identity}, outcome)
+	key := record.Key{Source: source, Identity: version.Identity}
+	r.Records.Add(key, outcome)
+	if run.searched(line.Cell) {
+		r.searched[key] = max(r.searched[key], outcome.Trial+1)
+	}
 	return nil
 }
 

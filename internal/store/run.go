@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,6 +35,19 @@ type Run struct {
 	// Files says how each data file was read, by its name in the cells. The path, under
 	// "file", is relative to the results folder on disk.
 	Files map[string]map[string]string `json:"files,omitempty"`
+	// Renamed has the name of each data file, by the one that the first release gave it.
+	Renamed map[string]string `json:"renamed,omitempty"`
+	// Uses has an entry for each script.
+	Uses []Uses `json:"uses,omitempty"`
+	// Alpha and Sizes are what the study's claims depend on, besides the fields above. Sizes
+	// has each cell's sizes as they were written, such as 0.1n.
+	Alpha float64  `json:"alpha,omitempty"`
+	Sizes []string `json:"sizes,omitempty"`
+
+	// variants has other fingerprints for the scripts that must be kept apart from earlier runs'.
+	variants map[CodeID]string
+	// listed has the Cells of an adaptive run.
+	listed map[synth.Cell]bool
 }
 
 // RunEstimator adds where an estimator came from.
@@ -42,6 +56,12 @@ type RunEstimator struct {
 	// File is "" for a built-in. On disk it is relative to the results folder, so
 	// that a project can move; in memory it is absolute.
 	File string `json:"file,omitempty"`
+}
+
+// Decoded cannot fail, since a run is checked as it is read.
+func (e RunEstimator) Decoded() record.Estimator {
+	decoded, _ := e.decode()
+	return decoded
 }
 
 func readRun(path string) (run Run, err error) {
@@ -73,6 +93,9 @@ func readRun(path string) (run Run, err error) {
 			err = checkCell(cell)
 		}
 	}
+	if err == nil && run.Sizes != nil && len(run.Sizes) != len(run.Cells) {
+		err = errors.New("sizes and cells differ in length")
+	}
 	if err == nil {
 		return run, nil
 	}
@@ -82,3 +105,23 @@ func readRun(path string) (run Run, err error) {
 	}
 	return run, fmt.Errorf("%s:%d: damaged run file: %w; deleting the file loses no records", path, line, err)
 }
+
+// rename gives the run's data files their present names, and lists its cells.
+func (run *Run) rename(renamed map[string]string) {
+	for former, name := range renamed {
+		if reading, ok := run.Files[former]; ok {
+			delete(run.Files, former)
+			run.Files[name] = reading
+		}
+	}
+	run.listed = map[synth.Cell]bool{}
+	for i, cell := range run.Cells {
+		run.Cells[i].File = cmp.Or(renamed[cell.File], cell.File)
+		if run.Adaptive {
+			run.listed[run.Cells[i]] = true
+		}
+	}
+}
+
+// searched reports whether the run came to a cell by itself, as only a threshold search does.
+func (run *Run) searched(cell synth.Cell) bool { return run.Adaptive && !run.listed[cell] }

@@ -26,7 +26,7 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 	}
 	for _, run := range r.Runs {
 		for _, e := range run.Estimators {
-			identity := r.estimators[estimatorText{e.Name, string(e.Params), e.Fingerprint}].Identity
+			identity := e.Decoded().Identity
 			for _, cell := range run.Cells {
 				key := record.Key{Source: record.Source{Generator: run.Generator, Seed: run.Seed, Cell: cell}, Identity: identity}
 				if !run.Adaptive {
@@ -48,6 +48,7 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 	for _, key := range keys {
 		s := record.Series{Source: key.Source, Estimator: estimators[key.Identity], Outcomes: r.Records.Outcomes(key)}
 		s.Missing = wanted[key] - len(record.Between(s.Outcomes, 0, wanted[key]))
+		s.Searched = r.searched[key] > wanted[key]
 		if !hidden[key.Identity] {
 			shown = append(shown, s)
 		} else if len(s.Outcomes) > 0 {

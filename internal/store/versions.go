@@ -13,9 +13,14 @@ import (
 type Version struct {
 	record.Estimator
 	// File is the plugin's absolute path, if it is known and not built in.
-	File    string
+	File string
+	// Packages lists the versions of each installed package with which its records were made.
+	Packages map[string][]string
+
 	lastRun string
 	order   int
+	// lastWriter is the run of the record that was read last.
+	lastWriter *Run
 }
 
 // version finds the estimator that a run mentions.
@@ -27,51 +32,97 @@ func (r *Results) version(e Estimator, run string) (*Version, error) {
 		if err != nil {
 			return nil, err
 		}
-		if v = r.versions[decoded.Identity]; v == nil {
-			v = &Version{Estimator: decoded, order: len(r.versions)}
+		v = r.versions[decoded.Identity]
+		if v == nil {
+			v = &Version{Estimator: decoded, Packages: map[string][]string{}, order: len(r.versions)}
 		}
-		r.estimators[text], r.versions[v.Identity] = v, v
+		r.estimators[text] = v
+		r.versions[v.Identity] = v
+	}
+	if run > v.lastRun || v.lastRun == "" {
+		code := r.code(CodeOf(v.Identity))
+		code.lastRun = max(code.lastRun, run)
 	}
 	if run > v.lastRun {
-		v.lastRun, v.Label = run, e.Label
+		v.lastRun = run
+		v.Label = e.Label
 	}
 	return v, nil
 }
 
-func (r *Results) addRun(run Run) error {
-	for _, e := range run.Estimators {
-		v, err := r.version(e.Estimator, run.ID)
-		if err == nil && e.File != "" {
-			v.File, err = filepath.Abs(e.File)
-		}
+func (r *Results) addRun(run *Run) error {
+	r.addUses(run)
+	for i, e := range run.Estimators {
+		run.Estimators[i].Estimator = run.keptApart(e.Estimator)
+		v, err := r.version(run.Estimators[i].Estimator, run.ID)
 		if err != nil {
 			return err
 		}
+		if e.File == "" {
+			continue
+		}
+		v.File, err = filepath.Abs(e.File)
+		if err != nil {
+			return err
+		}
+		code := r.code(CodeOf(v.Identity))
+		code.Paths = appendNew(code.Paths, v.File)
 	}
 	return nil
 }
+
+// noteWriter takes in what was followed by a run that has a record of this version.
+func (r *Results) noteWriter(v *Version, run *Run) {
+	if run == v.lastWriter {
+		return
+	}
+	v.lastWriter = run
+	id := CodeOf(v.Identity)
+	i := slices.IndexFunc(run.Uses, func(used Uses) bool { return used.CodeID == id })
+	if i < 0 {
+		r.code(id).Unfollowed = true
+		return
+	}
+	for name, version := range run.Uses[i].Packages {
+		v.Packages[name] = appendNew(v.Packages[name], version)
+	}
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// Version returns nil for an estimator that the results do not mention.
+func (r *Results) Version(e record.Identity) *Version { return r.versions[e] }
 
 // Versions lists the estimators in the order in which they were first run.
 func (r *Results) Versions() []*Version {
 	return slices.SortedFunc(maps.Values(r.versions), func(a, b *Version) int { return cmp.Compare(a.order, b.order) })
 }
 
-// Revises reports whether v and other are one plugin at two fingerprints, under
+// Revises reports whether v and other are one plugin in two versions of its code, under
 // any parameters.
 func (v *Version) Revises(other *Version) bool {
-	if v.Name != other.Name || v.Fingerprint == other.Fingerprint {
+	if v.Name != other.Name || v.Code() == other.Code() {
 		return false
 	}
 	return v.Label == other.Label || v.File == other.File && (v.File != "" || v.Builtin() && other.Builtin())
 }
 
-// Outdated reports whether the plugin has since been run at another fingerprint.
+// Outdated reports whether the estimator has since been fitted afresh, or run with other code.
 func (r *Results) Outdated(v *Version) bool {
-	lastUse, lastRevision := "", ""
+	var lastUse, lastRevision string
 	for _, other := range r.versions {
-		if other.Name == v.Name && other.Fingerprint == v.Fingerprint {
+		sameCode := CodeOf(other.Identity) == CodeOf(v.Identity)
+		switch {
+		case sameCode && other.Params == v.Params && other.Rerun() > v.Rerun():
+			return true
+		case sameCode:
 			lastUse = max(lastUse, other.lastRun)
-		} else if other.Revises(v) {
+		case other.Revises(v):
 			lastRevision = max(lastRevision, other.lastRun)
 		}
 	}

@@ -9,25 +9,34 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
+	"github.com/unshuffle/unshuffle/internal/atomicfile"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
-// syncInterval bounds what a power cut can lose. A killed process loses nothing.
-const syncInterval = 5 * time.Second
+const (
+	// syncInterval bounds what a power cut can lose. A killed process loses nothing.
+	syncInterval = 5 * time.Second
+	// checkInterval bounds the work that goes into a folder that has been deleted.
+	checkInterval = 200 * time.Millisecond
+)
 
 // Writer appends to a file that no other writer touches, so it needs no lock.
+// It is safe for concurrent use.
 type Writer struct {
-	id     string
-	file   *os.File
-	synced time.Time
-	wrote  bool
-	err    error
+	mu              sync.Mutex
+	dir             string
+	run             Run
+	file            *os.File
+	synced, checked time.Time
+	wrote           bool
+	err             error
 }
 
 // ID is the run's.
-func (w *Writer) ID() string { return w.id }
+func (w *Writer) ID() string { return w.run.ID }
 
 // Create starts a run in dir, and fills in its ID and format.
 func Create(dir string, run Run) (*Writer, error) {
@@ -46,69 +55,118 @@ func create(dir string, run Run) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	run.Format, run.ID = Format, time.Now().UTC().Format("20060102T150405.000000Z-")+rand.Text()[:6]
+	run, err = run.relativeTo(dir)
+	if err != nil {
+		return nil, err
+	}
+	run.Format = Format
+	run.ID = time.Now().UTC().Format("20060102T150405.000000Z-") + rand.Text()[:6]
+	w := &Writer{dir: dir, run: run, synced: time.Now()}
+	if err := w.writeRun(); err != nil {
+		return nil, err
+	}
+	w.file, err = os.OpenFile(filepath.Join(dir, run.ID+recordsSuffix), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o666)
+	return w, err
+}
+
+// relativeTo returns a copy whose paths start from the results folder, so that a project can move.
+func (run Run) relativeTo(dir string) (_ Run, err error) {
 	run.Estimators = slices.Clone(run.Estimators)
 	for i, e := range run.Estimators {
-		if e.File != "" {
-			if run.Estimators[i].File, err = filepath.Rel(dir, e.File); err != nil {
-				return nil, err
-			}
+		if e.File == "" {
+			continue
+		}
+		run.Estimators[i].File, err = filepath.Rel(dir, e.File)
+		if err != nil {
+			return run, err
 		}
 	}
 	run.Files = maps.Clone(run.Files)
 	for name, reading := range run.Files {
 		run.Files[name] = maps.Clone(reading)
-		if run.Files[name]["file"], err = filepath.Rel(dir, reading["file"]); err != nil {
-			return nil, err
+		run.Files[name]["file"], err = filepath.Rel(dir, reading["file"])
+		if err != nil {
+			return run, err
 		}
 	}
-	text, err := json.MarshalIndent(run, "", " ")
-	if err != nil {
-		return nil, err
-	}
-	if err := writeWhole(filepath.Join(dir, run.ID+runSuffix), append(text, '\n')); err != nil {
-		return nil, err
-	}
-	file, err := os.OpenFile(filepath.Join(dir, run.ID+recordsSuffix), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o666)
-	return &Writer{id: run.ID, file: file, synced: time.Now()}, err
+	return run, nil
 }
 
-// writeWhole lets readers see all of the file or none of it.
-func writeWhole(path string, content []byte) error {
-	file, err := os.Create(path + ".tmp")
+func (w *Writer) writeRun() error {
+	text, err := json.MarshalIndent(w.run, "", " ")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.Write(filepath.Join(w.dir, w.run.ID+runSuffix), append(text, '\n'))
 }
 
-// Append writes one record. After an error it writes no more, so that only a
-// file's last line can be cut short.
+// SetUses replaces what the run's scripts have used. Call it before appending a record that
+// depends on something new.
+func (w *Writer) SetUses(used []Uses) error {
+	return w.attempt(func() error {
+		w.run.Uses = used
+		return w.writeRun()
+	})
+}
+
+// Append writes one record.
 func (w *Writer) Append(source record.Source, e record.Estimator, o record.Outcome) error {
+	line := NewLine(source, e, o)
+	line.Run = w.run.ID
+	return w.attempt(func() error {
+		text, err := line.sealed()
+		if err != nil {
+			return err
+		}
+		w.wrote = true
+		if _, err := w.file.Write(text); err != nil || time.Since(w.synced) < syncInterval {
+			return err
+		}
+		w.synced = time.Now()
+		return w.file.Sync()
+	})
+}
+
+// attempt writes nothing after an error, so that only a file's last line can be cut short.
+func (w *Writer) attempt(write func() error) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.err == nil && time.Since(w.checked) > checkInterval {
+		w.err = w.checkPresent()
+	}
 	if w.err != nil {
 		return w.err
 	}
-	line := NewLine(source, e, o)
-	line.Run, w.wrote = w.id, true
-	err := json.NewEncoder(w.file).Encode(line)
-	if err == nil && time.Since(w.synced) > syncInterval {
-		err, w.synced = w.file.Sync(), time.Now()
-	}
-	if err != nil {
-		w.err = fmt.Errorf("cannot store results: %w; earlier records are safe, and running again continues from them", err)
+	if err := write(); err != nil {
+		w.err = w.checkPresent()
+		if w.err == nil {
+			w.err = fmt.Errorf("cannot store results: %w; earlier records are safe, and running again continues from them", err)
+		}
 	}
 	return w.err
 }
 
+// checkPresent is needed because writing to a deleted file succeeds.
+func (w *Writer) checkPresent() error {
+	w.checked = time.Now()
+	open, errOpen := w.file.Stat()
+	named, errNamed := os.Stat(w.file.Name())
+	if errOpen != nil || errNamed != nil || !os.SameFile(open, named) {
+		return fmt.Errorf("cannot store results: %s was deleted or moved during the run; run again", w.file.Name())
+	}
+	return nil
+}
+
 // Close flushes the file, or removes it if there was nothing to write.
 func (w *Writer) Close() error {
-	if !w.wrote {
-		return errors.Join(w.file.Close(), os.Remove(w.file.Name()))
+	if w.err == nil {
+		if err := w.checkPresent(); err != nil {
+			return errors.Join(err, w.file.Close())
+		}
 	}
-	return errors.Join(w.file.Sync(), w.file.Close())
+	if w.wrote {
+		return errors.Join(w.file.Sync(), w.file.Close())
+	}
+	_ = os.Remove(w.file.Name()) // An empty file does no harm.
+	return w.file.Close()
 }

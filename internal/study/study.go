@@ -132,11 +132,18 @@ func (s Spec) settings() (*Study, error) {
 	if study.Workers, err = s.option("workers", workers).Int(1, maxParallel); err != nil {
 		return nil, err
 	}
-	timeout := s.option("timeout", DefaultOptions["timeout"])
-	if study.Timeout, err = time.ParseDuration(timeout.Text); err != nil || study.Timeout <= 0 {
-		return nil, timeout.Errorf("use a time with its unit, such as 30s or 5m")
+	study.Timeout, err = s.Timeout()
+	return study, err
+}
+
+// Timeout is the longest time for one fit.
+func (s Spec) Timeout() (time.Duration, error) {
+	written := s.option("timeout", DefaultOptions["timeout"])
+	timeout, err := time.ParseDuration(written.Text)
+	if err != nil || timeout <= 0 {
+		return 0, written.Errorf("use a time with its unit, such as 30s or 5m")
 	}
-	return study, nil
+	return timeout, nil
 }
 
 func (s Spec) option(name, standard string) Value {

@@ -16,6 +16,9 @@ const Alpha = 0.05
 // Yardstick is the built-in estimator of whose time others' are multiples.
 const Yardstick = "oracle-b"
 
+// SearchWarning ends a sentence about records from a threshold search.
+const SearchWarning = "which stops each point by its results, so their rates and intervals are biased"
+
 // Options add to a report.
 type Options struct {
 	// Versus is the label of the estimator to compare the others with.
@@ -43,6 +46,9 @@ type Block struct {
 type Row struct {
 	record.Estimator
 	Trials, Failed, Declined, Missing, Capped int
+
+	// Searched means that a threshold search chose the number of trials, by their results.
+	Searched bool
 
 	Metrics [record.NumMetrics]Value
 	// Best marks the metrics in which it is the best of its block, or tied with that.
@@ -91,6 +97,9 @@ func Summarize(series []record.Series, options Options) Report {
 	if slices.ContainsFunc(sources, func(s record.Source) bool { return s.Cell.File != "" }) {
 		report.Notes = append(report.Notes, "With a data file, B is the fit on its true links, and intervals describe shuffles of that one file.")
 	}
+	if slices.ContainsFunc(series, func(s record.Series) bool { return s.Searched }) {
+		report.Notes = append(report.Notes, "Some of these records are from a threshold search, "+SearchWarning+".")
+	}
 	report.correct()
 	return report
 }
@@ -102,7 +111,7 @@ func block(series []record.Series, options Options) Block {
 	rival := slices.IndexFunc(series, func(s record.Series) bool { return s.Label == options.Versus })
 	for i, s := range series {
 		row := Row{
-			Estimator: s.Estimator, Trials: len(s.Outcomes), Missing: s.Missing,
+			Estimator: s.Estimator, Trials: len(s.Outcomes), Missing: s.Missing, Searched: s.Searched,
 			Failed: s.Count(record.Failed), Declined: s.Count(record.NotApplicable),
 		}
 		for m := range record.Seconds {

@@ -7,6 +7,7 @@ package threshold
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -35,10 +36,11 @@ type Search struct {
 	// Interval is the least SNR, or the largest h, that reaches the target. NaN marks a
 	// side that is open, and an estimate beyond the range.
 	stats.Interval
-	// Fits counts the records behind it, and Failed those that failed.
-	Fits, Failed int
-	Notes        []string
+	// Fits counts the records behind it, Failed those that failed, and Declined those that did not apply.
+	Fits, Failed, Declined int
+	Notes                  []string
 
+	reason     string // why a trial did not apply
 	values     []float64
 	points     map[int]*point
 	bisections [3]bisection // for the upper limit of the rate, the rate, and its lower limit
@@ -48,7 +50,7 @@ type Search struct {
 type bisection struct{ needed, low, high int }
 
 // point is what is known so far of the trials at one value.
-type point struct{ trials, recovered, failed, missing int }
+type point struct{ trials, recovered, failed, declined, missing int }
 
 // Need asks for an estimator's trials 0 to Trials−1 in a cell.
 type Need struct {
@@ -140,19 +142,32 @@ func (s *Search) advance(trials int) (steps []step) {
 
 func (s *Search) receive(from step, series record.Series) {
 	declined := series.Count(record.NotApplicable)
+	if i := slices.IndexFunc(series.Outcomes, func(o record.Outcome) bool { return o.Status == record.NotApplicable }); i >= 0 {
+		s.reason = series.Outcomes[i].Detail.Message
+	}
 	switch {
 	case s.Status != summary.Measured:
 	case declined > 0 && declined == len(series.Outcomes):
-		s.Status, s.Notes = summary.Absent, []string{"not applicable: " + series.Outcomes[0].Detail.Message}
+		s.Status, s.Notes = summary.Absent, []string{s.declinedPoint(from)}
 	case declined == 0 && !series.Measures(record.Recovery):
 		s.Status, s.Notes = summary.Absent, []string{"it returns no permutation"}
 	case from.trials > s.points[from.index].trials:
-		p := &point{trials: from.trials, failed: series.Count(record.Failed), missing: series.Missing}
+		p := &point{trials: from.trials, failed: series.Count(record.Failed), declined: declined, missing: series.Missing}
 		for _, o := range series.Outcomes {
 			p.recovered += int(o.Value(record.Recovery))
 		}
 		s.points[from.index] = p
 	}
+}
+
+// declinedPoint names the point, unless the estimator has answered at no other.
+func (s *Search) declinedPoint(at step) string {
+	for _, p := range s.points {
+		if p.declined < p.trials {
+			return fmt.Sprintf("not applicable at %s %s, so the search stopped: %s", s.Axis, synth.FormatNumber(s.values[at.index]), s.reason)
+		}
+	}
+	return "not applicable: " + s.reason
 }
 
 func (s *Search) done() (share float64) {
@@ -170,9 +185,13 @@ func (s *Search) conclude() {
 	missing := 0
 	for _, p := range s.points {
 		s.Fits, s.Failed, missing = s.Fits+p.trials-p.missing, s.Failed+p.failed, missing+p.missing
+		s.Declined += p.declined
 	}
 	if s.Failed+missing > 0 {
 		s.Notes = append(s.Notes, fmt.Sprintf("%d of %d fits failed and %d were skipped; they count as not recovered", s.Failed, s.Fits, missing))
+	}
+	if s.Declined > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("not applicable in %d of %d fits, which count as not recovered: %s", s.Declined, s.Fits, s.reason))
 	}
 	if s.Status != summary.Measured {
 		return

@@ -1,76 +1,18 @@
-# Runs a user's estimator for the bridge. message.go describes the pipe.
+# Runs a user's estimator for the bridge.
 # The script has the global environment; nothing it defines can mask these names.
 
-kinds <- c(text = 0L, float = 1L, whole = 2L, flag = 3L)
-requests <- file("/dev/fd/3", "rb", raw = TRUE)
-responses <- file("/dev/fd/4", "wb", raw = TRUE)
 state <- new.env()
+for (part in c("pipe.R", "uses.R")) sys.source(file.path(Sys.getenv("UNSHUFFLE_FOLDER"), part), environment())
 
-read_sizes <- function(count = 1L) readBin(requests, "integer", count, endian = "little")
-
-read_text <- function() {
-  text <- rawToChar(readBin(requests, "raw", read_sizes()))
-  if (l10n_info()[["UTF-8"]]) Encoding(text) <- "UTF-8"
-  text
-}
-
-read_value <- function() {
-  kind <- read_sizes()
-  dims <- read_sizes(read_sizes())
-  if (kind == kinds[["text"]]) {
-    return(read_text())
-  }
-  values <- readBin(requests, "double", prod(dims), endian = "little")
-  if (length(dims) == 2L) {
-    matrix(values, dims[1L], dims[2L], byrow = TRUE)
-  } else if (kind == kinds[["flag"]]) {
-    values != 0
-  } else if (kind == kinds[["whole"]] && all(abs(values) < 2^31)) {
-    as.integer(values)
-  } else {
-    values
+# The bridge set these only for R's start. The script sees them as the user had them.
+restore_variables <- function() {
+  for (name in c("TMPDIR", "R_PROFILE_USER")) {
+    if (Sys.getenv(name) == Sys.getenv(paste0("UNSHUFFLE_OUR_", name))) {
+      theirs <- Sys.getenv(paste0("UNSHUFFLE_THEIR_", name))
+      if (theirs == "") Sys.unsetenv(name) else do.call(Sys.setenv, structure(list(theirs), names = name))
+    }
   }
 }
-
-read_message <- function() {
-  fields <- list()
-  for (i in seq_len(sum(read_sizes()))) {
-    name <- read_text()
-    fields[[i]] <- read_value()
-    names(fields)[i] <- name
-  }
-  fields
-}
-
-encode_sizes <- function(...) writeBin(as.integer(c(...)), raw(), endian = "little")
-
-encode_text <- function(text) {
-  bytes <- charToRaw(text)
-  c(encode_sizes(length(bytes)), bytes)
-}
-
-encode_field <- function(name, value) {
-  if (is.character(value)) {
-    texts <- unlist(lapply(value, encode_text), use.names = FALSE)
-    return(c(encode_text(name), encode_sizes(kinds[["text"]], 1L, length(value)), texts))
-  }
-  if (length(dim(value)) == 2L) value <- as.matrix(value)
-  if (!is.numeric(value) && !is.logical(value)) {
-    refuse(name, " must be real numbers or text, not a ", class(value)[1L])
-  }
-  dims <- if (is.null(dim(value))) length(value) else dim(value)
-  if (length(dims) == 2L) value <- t(value)
-  numbers <- writeBin(as.double(value), raw(), endian = "little")
-  c(encode_text(name), encode_sizes(kinds[["float"]], length(dims), dims), numbers)
-}
-
-encode <- function(fields) {
-  fields <- fields[!vapply(fields, is.null, NA)]
-  c(encode_sizes(length(fields)), unlist(Map(encode_field, names(fields), fields), use.names = FALSE))
-}
-
-# refuse reports a mistake that a traceback would not help with.
-refuse <- function(...) stop(errorCondition(paste0(...), class = "plain_error"))
 
 is_named_list <- function(x) is.list(x) && sum(nzchar(names(x))) == length(x)
 
@@ -93,25 +35,17 @@ classify <- function(default) {
   }
 }
 
-# tracked_source stands in for source(), so that a sourced file is hashed too.
-tracked_source <- function(file, local = FALSE, ...) {
-  if (!missing(file) && is.character(file) && file.exists(file)) {
-    state$imported <- c(state$imported, normalizePath(file))
-  }
-  base::source(file, local = if (isTRUE(local)) parent.frame() else local, ...)
-}
-
 load_script <- function(request) {
   options(keep.source = TRUE, warn = 1)
-  state$imported <- character()
-  attach(list(source = tracked_source), name = "unshuffle", warn.conflicts = FALSE)
-  setwd(request$folder)
+  restore_variables()
+  follow_sources()
+  folder <- getwd()
   # Editors on Windows begin a file with a byte-order mark.
   lines <- sub("^\\xef\\xbb\\xbf", "", readLines(request$script, warn = FALSE), perl = TRUE, useBytes = TRUE)
   code <- parse(text = lines, srcfile = srcfilecopy(request$script, lines))
   setwd(dirname(request$script))
   eval(code, globalenv())
-  setwd(request$folder)
+  setwd(folder)
   state$fit <- get0("fit", globalenv(), mode = "function", inherits = FALSE)
   if (is.null(state$fit)) refuse("the script defines no function fit(X, Y)")
   arguments <- as.list(formals(state$fit))
@@ -121,7 +55,7 @@ load_script <- function(request) {
   classes <- vapply(state$defaults, classify, character(2L))
   list(
     names = as.character(names(state$defaults)), types = classes[1L, ], defaults = classes[2L, ],
-    imported = state$imported
+    imported = followed$sourced
   )
 }
 
@@ -172,14 +106,26 @@ explain <- function(error) {
 }
 
 verbs <- list(load = load_script, describe = describe, fit = fit)
+
+respond <- function(request) {
+  verb <- verbs[[request[[1L]]]]
+  serial <- request[".serial"]
+  arguments <- request[-(1:2)]
+  state$problem <- NULL
+  tryCatch(
+    withCallingHandlers(encode(c(serial, verb(arguments))), error = explain),
+    error = function(error) encode(c(serial, list(.error = c(state$problem, conditionMessage(error)))))
+  )
+}
+
+driver <- Sys.getpid()
 repeat {
   request <- read_message()
   if (length(request) == 0L) break
-  state$problem <- NULL
-  response <- tryCatch(
-    withCallingHandlers(encode(verbs[[request[[1L]]]](request[-1L])), error = explain),
-    error = function(error) encode(list(.error = c(state$problem, conditionMessage(error))))
-  )
+  response <- respond(request)
+  # A child that the script forked must end here. Quitting would remove the parent's temporary files.
+  if (Sys.getpid() != driver) tools::pskill(Sys.getpid(), tools::SIGKILL)
+  note_packages()
   flush(stdout())
   writeBin(response, responses)
   flush(responses)

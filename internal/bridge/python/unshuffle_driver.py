@@ -1,76 +1,40 @@
-"""Runs a user's estimator for the bridge. message.go describes the pipe."""
+"""Runs a user's estimator for the bridge."""
 
+import os
 import sys
 
-# -c put the current folder on the path, and nothing may be run from there unasked.
-sys.path[:] = [entry for entry in sys.path if entry]
-sys.dont_write_bytecode = True
+# Our modules come last, and nothing may be run from the current folder unasked.
+HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path[:] = [entry for entry in sys.path if entry not in ("", HERE)] + [HERE]
 
 import faulthandler
 import inspect
-import os
 import random
-import struct
 import time
 import traceback
 import types
 from collections.abc import Mapping
-from typing import Any, BinaryIO
+from typing import Any
 
-TEXT, FLOAT, WHOLE, FLAG = range(4)
+import unshuffle_uses
+from unshuffle_pipe import PlainError, encode, read_message
 
-
-class PlainError(Exception):
-    """A mistake that a traceback would not help with."""
-
-
-def read_message(pipe: BinaryIO) -> "dict[str, Any]":
-    def size() -> int:
-        return int.from_bytes(pipe.read(4), "little")
-
-    def text() -> str:
-        return os.fsdecode(pipe.read(size()))
-
-    fields: dict[str, Any] = {}
-    for _ in range(size()):
-        name, kind = text(), size()
-        shape = [size() for _ in range(size())]
-        if kind == TEXT:
-            fields[name] = text()
-        elif not shape:
-            (number,) = struct.unpack("<d", pipe.read(8))
-            fields[name] = {FLOAT: float, WHOLE: int, FLAG: bool}[kind](number)
-        else:
-            import numpy as np
-
-            array = np.empty(shape, "<f8")
-            pipe.readinto(array.data.cast("B"))  # type: ignore[attr-defined]
-            fields[name] = array.astype(np.intp) if kind == WHOLE else array
-    return fields
+SCRIPT_VARIABLE = "UNSHUFFLE_SCRIPT"
 
 
-def encode_text(text: str) -> bytes:
-    raw = text.encode(errors="replace")
-    return struct.pack("<i", len(raw)) + raw
+def run_script(namespace: "dict[str, Any]") -> None:
+    path = namespace["__file__"] = os.environ[SCRIPT_VARIABLE]
+    with open(path, "rb") as file:
+        source = file.read()
+    exec(compile(source, path, "exec"), namespace)  # noqa: S102
 
 
-def encode_field(name: str, value: Any) -> bytes:
-    texts = [value] if isinstance(value, str) else value
-    if isinstance(texts, (list, tuple)) and all(isinstance(t, str) for t in texts):
-        head = struct.pack("<3i", TEXT, 1, len(texts))
-        return encode_text(name) + head + b"".join(map(encode_text, texts))
+def is_numpy_scalar(default: Any) -> bool:
+    """Whether it is one that no Python type stands for; np.float64 is a float."""
     import numpy as np
 
-    array = np.asarray(value)
-    if array.dtype.kind not in "biuf":
-        raise PlainError(f"{name} must be real numbers or text, not {value!r:.60}")
-    head = struct.pack(f"<{2 + array.ndim}i", FLOAT, array.ndim, *array.shape)
-    return encode_text(name) + head + array.astype("<f8").tobytes()
-
-
-def encode(fields: "Mapping[str, Any]") -> bytes:
-    parts = [encode_field(str(k), v) for k, v in fields.items() if v is not None]
-    return struct.pack("<i", len(parts)) + b"".join(parts)
+    numeric = isinstance(default, (np.generic, np.ndarray)) and default.dtype.kind in "biuf"
+    return numeric and default.ndim == 0 and not isinstance(default, float)
 
 
 def classify(default: Any) -> "tuple[str, str]":
@@ -78,6 +42,8 @@ def classify(default: Any) -> "tuple[str, str]":
         return "required", ""
     if default is None:
         return "none", "none"
+    if is_numpy_scalar(default):
+        return classify(default.item())
     if isinstance(default, bool):
         return "flag", str(default).lower()
     for name, kind in (("whole", int), ("float", float), ("text", str)):
@@ -95,12 +61,13 @@ class Script:
     def load(self, request: "dict[str, Any]") -> "Mapping[str, Any]":
         import numpy.random  # noqa: F401 (before the script's folder can shadow it)
 
-        path = self.module.__file__ = request["script"]
+        path = os.environ[SCRIPT_VARIABLE] = request["script"]
         self.folder = os.path.dirname(os.path.realpath(path))
-        sys.argv, sys.modules[self.module.__name__] = [path], self.module
+        sys.argv = [path]
+        sys.modules[self.module.__name__] = self.module
         sys.path.insert(0, self.folder)
-        with open(path, "rb") as file:
-            exec(compile(file.read(), path, "exec"), vars(self.module))  # noqa: S102
+        unshuffle_uses.follow()
+        run_script(vars(self.module))
         fit = getattr(self.module, "fit", None)
         if not callable(fit):
             raise PlainError("the script defines no function fit(X, Y)")
@@ -115,6 +82,8 @@ class Script:
             "types": [kind for kind, _ in classes],
             "defaults": [text for _, text in classes],
             "imported": self.imported(),
+            # The first release passed such parameters as text, so its records do not hold.
+            "revision": "2" if any(map(is_numpy_scalar, self.defaults.values())) else None,
         }
 
     def imported(self) -> "list[str]":
@@ -175,6 +144,23 @@ class Script:
         return f"{type(error).__name__}: {text}{where}"
 
 
+def respond(script: Script, request: "dict[str, Any]") -> bytes:
+    verb = getattr(script, request.pop(""))
+    serial = {".serial": request.pop(".serial")}
+    driver = os.getpid()
+    try:
+        response = encode({**serial, **verb(request)})
+    except BaseException as error:  # sys.exit is a failed fit too.
+        if os.getpid() != driver:
+            raise
+        response = encode({**serial, ".error": script.explain(error)})
+    # A child that the script forked must end here, or it would answer too.
+    if os.getpid() != driver:
+        os._exit(0)
+    unshuffle_uses.note_modules()
+    return response
+
+
 def main() -> None:
     faulthandler.enable()
     script = Script()
@@ -182,12 +168,12 @@ def main() -> None:
         os.set_inheritable(descriptor, False)
     with open(3, "rb") as requests, open(4, "wb") as responses:
         while request := read_message(requests):
-            try:
-                response = encode(getattr(script, request.pop(""))(request))
-            except BaseException as error:  # noqa: BLE001 (sys.exit is a failed fit too)
-                response = encode({".error": script.explain(error)})
-            responses.write(response)
+            responses.write(respond(script, request))
             responses.flush()
 
 
-main()
+if __name__ == "__main__":
+    main()
+else:
+    # A worker that multiprocessing has spawned imports the main module first.
+    unshuffle_uses.follow()

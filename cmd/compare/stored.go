@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/lineage"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/report"
+	"github.com/unshuffle/unshuffle/internal/store"
+	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/uses"
+)
+
+// settle decides which of the stored records are the estimators' own.
+func (b *bench) settle(ctx context.Context) error {
+	rerun, err := b.toRerun()
+	if err != nil {
+		return err
+	}
+	b.ledger, err = lineage.Settle(ctx, b.estimators, lineage.Config{
+		Stored: b.stored, Storing: b.out != "", Rerun: rerun, Samples: b.storedTrials,
+		Host: host.Options{Threads: b.Threads, Timeout: b.Timeout},
+	})
+	return err
+}
+
+func (b *bench) toRerun() (rerun []*host.Estimator, err error) {
+	names := b.spec.Options["rerun"]
+	if !names.IsSet() {
+		return nil, nil
+	}
+	for _, name := range study.List(names.Origin, names.Text) {
+		before := len(rerun)
+		for _, e := range b.estimators {
+			if named(e.Estimator, name.Text) || e.Spec == name.Text {
+				rerun = append(rerun, e)
+			}
+		}
+		if len(rerun) == before {
+			return nil, name.Errorf("it must be among the study's estimators: %w", suggest.Unknown("label", name.Text, b.labels()))
+		}
+	}
+	return rerun, nil
+}
+
+// storedTrials draws a trial that the estimator answered in its first cell, and one in its last.
+func (b *bench) storedTrials(e record.Identity) (tasks []*host.Task) {
+	var keys []record.Key
+	answered := func(o record.Outcome) bool { return o.Status == record.OK }
+	for _, key := range b.stored.Records.Keys() {
+		drawable := key.Generator == synth.Version && (key.Cell.File == "" || b.Files[key.Cell.File] != nil)
+		if key.Identity == e && drawable && slices.ContainsFunc(b.stored.Records.Outcomes(key), answered) {
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) > 2 {
+		keys = []record.Key{keys[0], keys[len(keys)-1]}
+	}
+	for _, key := range keys {
+		outcomes := b.stored.Records.Outcomes(key)
+		trial := outcomes[slices.IndexFunc(outcomes, answered)].Trial
+		tasks = append(tasks, host.NewTask(b.Files.Draw(key.Cell, key.Seed, trial)))
+	}
+	return tasks
+}
+
+// used stores what a script has used, before any record that depends on it.
+func (b *bench) used(e *host.Estimator, set uses.Set) error {
+	return b.ledger.Add(e, set, func(all []store.Uses) error {
+		if b.writer == nil {
+			return nil
+		}
+		return b.writer.SetUses(all)
+	})
+}
+
+// announceStored names the plugins that have changed since they last ran here, and
+// the failures that will be reused.
+func (b *bench) announceStored() {
+	for _, e := range b.estimators {
+		say := func(format string, args ...any) {
+			fmt.Fprintln(b.stderr, report.Printable(e.Label+fmt.Sprintf(format, args...)))
+		}
+		for _, old := range b.ledger.Replaced(e, b.stored) {
+			if count, _ := b.countStored(old.Identity); count > 0 {
+				say(" %s: its %s from before will be kept but not used", old.Why, report.Count(count, "record"))
+			}
+		}
+		if changes := b.ledger.ChangedPackages(e, b.stored); changes != "" {
+			say(": an installed package has changed (%s); its stored records are still used, and --rerun %s fits it afresh", changes, e.Label)
+		}
+		if _, failed := b.countStored(e.Identity); failed > 0 && !b.retry {
+			say(" has %s; --retry-failed runs them again", report.Count(failed, "stored failure"))
+		}
+	}
+}
+
+// countStored counts an estimator's records among the study's trials. A search fits other cells
+// than it lists, so for one of those every cell counts.
+func (b *bench) countStored(e record.Identity) (count, failed int) {
+	listed := map[synth.Cell]bool{}
+	for _, cell := range b.Cells {
+		listed[cell] = true
+	}
+	for _, key := range b.stored.Records.Keys() {
+		if key.Identity != e || key.Generator != synth.Version || key.Seed != b.Seed || !listed[key.Cell] && !b.searching {
+			continue
+		}
+		s := record.Series{Outcomes: record.Between(b.stored.Records.Outcomes(key), 0, b.Trials)}
+		count += len(s.Outcomes)
+		failed += s.Count(record.Failed)
+	}
+	return count, failed
+}

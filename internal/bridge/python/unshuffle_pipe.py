@@ -1,0 +1,61 @@
+"""Reads and writes the bridge's messages. message.go describes them."""
+
+import os
+import struct
+from collections.abc import Mapping
+from typing import Any, BinaryIO
+
+TEXT, FLOAT, WHOLE, FLAG = range(4)
+
+
+class PlainError(Exception):
+    """A mistake that a traceback would not help with."""
+
+
+def read_message(pipe: BinaryIO) -> "dict[str, Any]":
+    def size() -> int:
+        return int.from_bytes(pipe.read(4), "little")
+
+    def text() -> str:
+        return os.fsdecode(pipe.read(size()))
+
+    fields: dict[str, Any] = {}
+    for _ in range(size()):
+        name, kind = text(), size()
+        shape = [size() for _ in range(size())]
+        if kind == TEXT:
+            fields[name] = text()
+        elif not shape:
+            (number,) = struct.unpack("<d", pipe.read(8))
+            fields[name] = {FLOAT: float, WHOLE: int, FLAG: bool}[kind](number)
+        else:
+            import numpy as np
+
+            array = np.empty(shape, "<f8")
+            pipe.readinto(array.data.cast("B"))  # type: ignore[attr-defined]
+            fields[name] = array.astype(np.intp) if kind == WHOLE else array
+    return fields
+
+
+def encode_text(text: str) -> bytes:
+    raw = text.encode(errors="replace")
+    return struct.pack("<i", len(raw)) + raw
+
+
+def encode_field(name: str, value: Any) -> bytes:
+    texts = [value] if isinstance(value, str) else value
+    if isinstance(texts, (list, tuple)) and all(isinstance(t, str) for t in texts):
+        head = struct.pack("<3i", TEXT, 1, len(texts))
+        return encode_text(name) + head + b"".join(map(encode_text, texts))
+    import numpy as np
+
+    array = np.asarray(value)
+    if array.dtype.kind not in "biuf":
+        raise PlainError(f"{name} must be real numbers or text, not {value!r:.60}")
+    head = struct.pack(f"<{2 + array.ndim}i", FLOAT, array.ndim, *array.shape)
+    return encode_text(name) + head + array.astype("<f8").tobytes()
+
+
+def encode(fields: "Mapping[str, Any]") -> bytes:
+    parts = [encode_field(str(k), v) for k, v in fields.items() if v is not None]
+    return struct.pack("<i", len(parts)) + b"".join(parts)

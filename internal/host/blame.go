@@ -1,0 +1,58 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+)
+
+// maxPausedFits bounds the repeats on a host that is suspended again and again.
+const maxPausedFits = 3
+
+// Fit returns a checked answer. The error is a *Failure if the plugin is at fault, after which
+// the next Fit starts it afresh. Any other error but ErrCutShort means that the run cannot go on.
+func (s *Session) Fit(ctx context.Context, e *Estimator, task *Task) (Answer, error) {
+	answer, err := s.fitAwake(ctx, e, task)
+	first, ok := errors.AsType[*Failure](err)
+	if !ok || !first.signalled {
+		return answer, err
+	}
+
+	// An exit status does not say who sent a signal. A plugin that kills itself does so again.
+	killsBefore := memoryKills()
+	answer, err = s.fitAwake(ctx, e, task)
+	if err == nil {
+		answer.Warnings = append(answer.Warnings, "fitted again, after "+first.Message)
+	}
+	if second, ok := errors.AsType[*Failure](err); ok && second.signalled && memoryKills() != killsBefore {
+		return Answer{}, fmt.Errorf("the machine ran out of memory while %s was fitting; no trial is held against it; "+
+			"use fewer --workers, a smaller problem or more memory", e.Label)
+	}
+	return answer, err
+}
+
+// fitAwake repeats a fit during which the host was suspended. Its time may include the pause, or
+// it may have overrun its time-out unseen.
+func (s *Session) fitAwake(ctx context.Context, e *Estimator, task *Task) (Answer, error) {
+	for fits := 1; ; fits++ {
+		answer, took, err := s.fitOnce(ctx, e, task)
+		if err != nil || !took.spoilsTiming() {
+			return answer, err
+		}
+		if fits == maxPausedFits {
+			answer.Warnings = append(answer.Warnings, "the host was suspended during the fit, so its time may be too long")
+			return answer, nil
+		}
+	}
+}
+
+var memoryKillCount = regexp.MustCompile(`(?m)^oom_kill \d+$`)
+
+// memoryKills changes whenever Linux kills a process for want of memory, in any cgroup.
+// It is "" on other systems.
+var memoryKills = func() string {
+	counters, _ := os.ReadFile("/proc/vmstat")
+	return string(memoryKillCount.Find(counters))
+}

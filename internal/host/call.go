@@ -1,0 +1,109 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/unshuffle/unshuffle/internal/record"
+)
+
+// exitTime is how long a process may take to end after its connection has.
+const exitTime = 5 * time.Second
+
+// ErrCutShort means that the caller's context ended a call. It leaves no record.
+var ErrCutShort = errors.New("stopped from outside")
+
+// Failure is a call that went wrong through the plugin's fault.
+type Failure struct {
+	record.Detail
+	// signalled marks a death by a signal that may have come from outside.
+	signalled bool
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+var panicLine = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
+
+// call makes one request. On an error the process has been stopped, and the error is
+// ErrCutShort, a *Failure, or one from following the files that a script uses.
+func (p *process) call(ctx context.Context, timeout time.Duration, request func(context.Context) error) error {
+	// This is no deadline, since gRPC would pass one on, and the plugin's own report of it
+	// would look like an error.
+	callCtx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go p.watch(callCtx, timeout, cancel)
+
+	start := time.Now()
+	err := request(callCtx)
+	if err != nil && ctx.Err() != nil {
+		p.stop()
+		return ErrCutShort
+	}
+	if err != nil {
+		timedOut := errors.Is(context.Cause(callCtx), context.DeadlineExceeded)
+		err = p.diagnose(err, timedOut, timeout)
+	}
+	// A failure depends on the script's files as much as an answer does.
+	if errLog := p.readLog(start); errLog != nil {
+		err = errLog
+	}
+	if err != nil {
+		p.stop()
+	}
+	return err
+}
+
+// watch cancels a call when the plugin ends, or when the host has been awake for the time-out.
+func (p *process) watch(ctx context.Context, timeout time.Duration, cancel context.CancelCauseFunc) {
+	elapsed := stopwatch()
+	for left := timeout; left > 0; left = timeout - elapsed().awake {
+		select {
+		case <-time.After(left):
+		case <-p.group.exited: // A child may be holding the connection open.
+			cancel(nil)
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+	cancel(context.DeadlineExceeded)
+}
+
+func (p *process) diagnose(err error, timedOut bool, timeout time.Duration) *Failure {
+	code := status.Code(err)
+	disconnected := code == codes.Unavailable || code == codes.Canceled
+	switch {
+	case timedOut:
+		return p.fail(record.CauseTimeout, fmt.Sprintf("no answer within %v", timeout))
+	case disconnected && p.group.exitsWithin(exitTime):
+		failure := p.fail(record.CauseCrash, "the plugin ended with "+p.group.plugin.ProcessState.String())
+		failure.signalled = p.group.signalled()
+		if line := panicLine.FindString(failure.Stderr); line != "" {
+			failure.Message = line
+		}
+		return failure
+	case code == codes.Aborted: // A process behind the plugin died.
+		return p.fail(record.CauseCrash, status.Convert(err).Message())
+	default:
+		return p.fail(record.CauseError, clip(status.Convert(err).Message()))
+	}
+}
+
+// fail kills the process, whose state can no longer be trusted, and so gets all of its output.
+func (p *process) fail(cause, message string) *Failure {
+	p.group.kill()
+	return &Failure{Detail: record.Detail{Cause: cause, Message: message, Stderr: p.group.output.text()}}
+}
+
+func (p *process) readLog(start time.Time) (err error) {
+	if p.log != nil {
+		p.opened, err = p.log.Read(start)
+	}
+	return err
+}
