@@ -4,6 +4,7 @@ dependencies:
   - python=3.12.15
   - numpy=2.5.4
   - scipy=1.18.1
+  - joblib=1.5.3
   - lap=0.5.12
   - pot=0.9.6.post1
   - ruff=0.16.9

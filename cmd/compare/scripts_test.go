@@ -156,12 +156,12 @@ fit <- function(X, Y, pids = "") {
 	})
 }
 
-func TestADeadInterpreterIsACrashUnlessItWasTerminated(t *testing.T) {
+func TestAScriptThatKillsItselfHasFailed(t *testing.T) {
 	inBoth(t, "import os\ndef fit(X, Y, signal=9):\n    if len(X) == 12: os.kill(os.getpid(), signal)\n    return {}",
 		"fit <- function(X, Y, signal = 9) {\n if (nrow(X) == 12) tools::pskill(Sys.getpid(), signal)\n list()\n}",
 		func(t *testing.T, path string) {
 			require.Contains(t, unwrapped(compare(t, tiny+"--estimators", path).Stdout), "2 failed (crash)")
-			require.Contains(t, unwrapped(compare(t, tiny+"--estimators", path+":signal=15").Stdout), "2 of 2 trials are missing")
+			require.Contains(t, unwrapped(compare(t, tiny+"--estimators", path+":signal=15").Stdout), "2 failed (crash)")
 		})
 }
 

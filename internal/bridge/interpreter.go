@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -28,7 +28,7 @@ type interpreter struct {
 	responses *bufio.Reader
 	exited    chan struct{}
 	// serial numbers the requests, and each response must repeat it.
-	serial float64
+	serial int
 }
 
 func startInterpreter(cmd *exec.Cmd) (*interpreter, error) {
@@ -60,7 +60,8 @@ func startInterpreter(cmd *exec.Cmd) (*interpreter, error) {
 // ask returns the driver's response, or a gRPC status.
 func (in *interpreter) ask(verb string, arguments ...field) (message, error) {
 	in.serial++
-	head := message{textField("", verb), numberField(serialField, kindFloat, nil, in.serial)}
+	serial := strconv.Itoa(in.serial)
+	head := message{textField("", verb), textField(serialField, serial)}
 	append(head, arguments...).write(in.requests)
 	var response message
 	err := in.requests.Flush()
@@ -70,7 +71,7 @@ func (in *interpreter) ask(verb string, arguments ...field) (message, error) {
 	if err != nil {
 		return nil, in.explain(err)
 	}
-	if len(response) == 0 || response[0].name != serialField || !slices.Equal(response[0].values(), []float64{in.serial}) {
+	if response.text(serialField) != serial {
 		return nil, status.Error(codes.Aborted, "a reply came that belongs to another request; only one process may return from fit")
 	}
 	if problem := response.text(".error"); problem != "" {

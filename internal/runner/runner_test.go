@@ -56,6 +56,7 @@ func TestABadPluginCostsOnlyItsOwnTrial(t *testing.T) {
 		{"panic", record.CauseCrash, "panic: on purpose"},
 		{"exit", record.CauseCrash, "exit status 7"},
 		{"child-exit", record.CauseCrash, "exit status 7"},
+		{"term", record.CauseCrash, "signal: terminated"},
 		{"error", record.CauseError, "gave up"},
 		{"busy", record.CauseTimeout, "no answer within 3s"},
 		{"stop", record.CauseTimeout, "no answer within 3s"},
@@ -113,14 +114,6 @@ func TestThreeTimeoutsSkipTheRestOfACell(t *testing.T) {
 	require.True(t, series[0].Skipped)
 	require.Equal(t, 2, series[1].Count(record.Failed))
 	require.False(t, series[1].Skipped)
-}
-
-func TestSIGTERMLeavesNoRecord(t *testing.T) {
-	estimators := resolve(t, testkit.Build(t, testkit.Faulty)+":fault=term"+onTrial(1))
-	s := run(t, patient, Request{Cell: stillCell, Estimators: estimators, Trials: 3})[0]
-	require.Equal(t, 2, s.Count(record.OK))
-	require.Zero(t, s.Count(record.Failed))
-	require.Equal(t, 1, s.Missing)
 }
 
 func TestAnEstimatorGetsOnlyTheTruthItAskedFor(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"unique"
@@ -77,6 +78,7 @@ func TestHarmlessRewritingChangesNothing(t *testing.T) {
 	for _, variant := range []string{
 		"\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n\r\n"),
 		strings.TrimSuffix(text, "\n"),
+		regexp.MustCompile(`,"checksum":"\w+"`).ReplaceAllString(text, ""),
 		strings.Replace(text, `{"a":"1","b":"2"}`, `{"b": "2", "a": "1"}`, 1),
 		strings.ReplaceAll(text, `"trial"`, `"later_field":[1],"trial"`),
 	} {
@@ -97,6 +99,9 @@ func TestDamageIsReportedWithFileAndLine(t *testing.T) {
 		edit(`"recovery":0`, `"recovery":7`): "recovery is 7",
 		edit(`"recovery":0`, `"recovery":1`): "but wrong_rows is 0.04",
 		edit(`"wrong_rows"`, `"wrong_r0ws"`): "a metric is missing",
+		edit(`"n":50`, `"n":51`):             "checksum",
+		edit(`0.001`, `0.002`):               "checksum",
+		edit(`"a":"1"`, `"a":"3"`):           "checksum",
 		edit(`"n":50`, `"n":0`):              "cell",
 		edit(`"format":1`, `"format":2`):     "upgrade",
 	} {

@@ -19,6 +19,7 @@ import (
 // An entry is three words with spaces between, and ends in a zero byte:
 //
 //	read TIME PATH        TIME is when the file was last modified, in seconds, or "-" if it is absent
+//	passed TIME PATH      it was named to another program, which may read it or write it
 //	wrote - PATH
 //	package VERSION NAME
 const LogName = "uses.log"
@@ -74,6 +75,7 @@ func (l *Log) Close() { _ = l.file.Close() }
 type opening struct {
 	path     string
 	modified float64 // NaN if it was absent
+	passed   bool
 }
 
 // Read returns what the script opened in the call that began at start, and adds it to All.
@@ -113,12 +115,12 @@ func (l *Log) parse() (openings []opening, err error) {
 		verb, rest, _ := strings.Cut(entry, " ")
 		value, name, _ := strings.Cut(rest, " ")
 		switch verb {
-		case "read":
+		case "read", "passed":
 			modified, err := strconv.ParseFloat(value, 64)
 			if err != nil {
 				modified = math.NaN()
 			}
-			openings = append(openings, opening{name, modified})
+			openings = append(openings, opening{name, modified, verb == "passed"})
 		case "wrote":
 			l.written[name] = true
 		case "package":
@@ -157,7 +159,12 @@ func (l *Log) hash(o opening, name string, start time.Time) (string, error) {
 		if err != nil || !stat.Mode().IsRegular() || madeInCall && !isCode(name) {
 			return "", nil //nolint:nilerr // A file that has gone was a temporary one.
 		}
-		if math.Abs(seconds(stat.ModTime())-o.modified) > timeRounding {
+		changed := math.Abs(seconds(stat.ModTime())-o.modified) > timeRounding
+		if changed && o.passed {
+			l.written[o.path] = true
+			return "", nil
+		}
+		if changed {
 			return "", &ChangedError{name}
 		}
 	}

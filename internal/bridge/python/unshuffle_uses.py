@@ -52,7 +52,7 @@ def own_path(file: Any) -> "str | None":
     return None if is_installed(path) else path
 
 
-def note_read(file: Any) -> None:
+def note_read(file: Any, verb: str = "read") -> None:
     path = own_path(file)
     if path is None:
         return
@@ -60,7 +60,7 @@ def note_read(file: Any) -> None:
         modified = repr(os.stat(path).st_mtime)
     except OSError:
         modified = "-"
-    log("read", modified, path)
+    log(verb, modified, path)
 
 
 def note_open(file: Any, mode: "str | None", flags: int) -> None:
@@ -81,7 +81,7 @@ def note_command(words: Any, folder: Any) -> None:
         for part in {os.fsdecode(word), *os.fsdecode(word).split()}:
             path = os.path.join(os.fsdecode(folder or ""), part)
             if os.path.isfile(path):
-                note_read(path)
+                note_read(path, "passed")
 
 
 def audit(event: str, arguments: "tuple[Any, ...]") -> None:

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -66,6 +67,10 @@ func misbehave(params framework.Params, p framework.Problem, answer *framework.E
 	case "exit-if-asked":
 		if os.Getenv("FAULTY_EXIT") != "" {
 			os.Exit(7)
+		}
+	case "reverse-if-asked":
+		if os.Getenv("FAULTY_REVERSE") != "" {
+			slices.Reverse(answer.Permutation)
 		}
 	case "error":
 		return errors.New("gave up")
