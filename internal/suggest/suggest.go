@@ -4,24 +4,65 @@ package suggest
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
 
-// Unknown names the closest of the known names, or all of them if none is close.
+const (
+	// maxEdits is how far a name may be from the one that is suggested.
+	maxEdits = 2
+	// maxLength is the most characters of a name that are compared or shown. The cost
+	// of a comparison grows with its square.
+	maxLength = 200
+	// maxListed is the most names that an error offers.
+	maxListed = 50
+)
+
+// Unknown names the closest of the known names, or lists them if none is close.
 func Unknown(kind, name string, known []string) error {
-	closest, least := "", min(3, len(name))
+	unknown := fmt.Sprintf("unknown %s %q", kind, shortened(name))
+	if len(known) == 0 {
+		return fmt.Errorf("%s; there are none", unknown)
+	}
+	meant := closest(name, known)
+	if meant != "" {
+		return fmt.Errorf("%s; did you mean %q?", unknown, meant)
+	}
+	var listed []string
+	for _, candidate := range known[:min(len(known), maxListed)] {
+		listed = append(listed, shortened(candidate))
+	}
+	if len(known) > maxListed {
+		listed = append(listed, fmt.Sprintf("or %d more", len(known)-maxListed))
+	}
+	return fmt.Errorf("%s; use one of %s", unknown, strings.Join(listed, ", "))
+}
+
+// closest returns "" if no name is close.
+func closest(name string, known []string) string {
+	length := utf8.RuneCountInString(name)
+	if length > maxLength {
+		return ""
+	}
+	best := ""
+	least := min(maxEdits+1, len(name))
 	for _, candidate := range known {
-		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
-			closest, least = candidate, d
+		if utf8.RuneCountInString(candidate) > length+maxEdits {
+			continue
+		}
+		edits := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if edits < least {
+			best = candidate
+			least = edits
 		}
 	}
-	switch {
-	case closest != "":
-		return fmt.Errorf("unknown %s %q; did you mean %q?", kind, name, closest)
-	case len(known) == 0:
-		return fmt.Errorf("unknown %s %q; there are none", kind, name)
-	default:
-		return fmt.Errorf("unknown %s %q; use one of %s", kind, name, strings.Join(known, ", "))
+	return best
+}
+
+func shortened(name string) string {
+	if utf8.RuneCountInString(name) <= maxLength {
+		return name
 	}
+	return fmt.Sprintf("%.*s…", maxLength, name)
 }
