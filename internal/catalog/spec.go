@@ -82,6 +82,7 @@ func canonical(value, standard string) string {
 	if _, err := strconv.ParseFloat(standard, 64); err != nil {
 		return value
 	}
+	value = PlainNumber(value)
 	v, err := strconv.ParseFloat(value, 64)
 	switch {
 	case err != nil || !(math.Abs(v) < 1e15): // larger whole numbers could be rounded

@@ -24,6 +24,13 @@ const (
 	Undecided = "undecided"
 )
 
+// Limits on a plan. Each is checked before the work that it bounds.
+const (
+	maxComparisons = 100_000
+	// maxSelection bounds the cells times the size of every where, in bytes.
+	maxSelection = 30_000_000
+)
+
 // Plan is a file's claims, broken into comparisons.
 type Plan struct {
 	Alpha  float64
@@ -59,104 +66,172 @@ type Side struct {
 // NewPlan finds what is wrong with the claims before any work starts. The baseline
 // is nil if none was given.
 func NewPlan(s *study.Study, estimators []record.Estimator, baseline []record.Series) (*Plan, error) {
+	if err := checkSelection(s); err != nil {
+		return nil, err
+	}
 	plan := &Plan{Alpha: s.Alpha, Seed: s.Seed}
+	known := newRoster(estimators)
+	stored := bySide(baseline)
+	room := maxComparisons
 	usesBaseline := false
 	for _, written := range s.Claims {
 		c := &Claim{Claim: written}
-		if err := c.checkEstimators(estimators); err != nil {
+		if err := c.checkEstimators(known); err != nil {
 			return nil, err
 		}
-		if err := c.expand(s); err != nil {
+		if err := c.expand(s, room); err != nil {
 			return nil, err
 		}
+		room -= len(c.Comparisons)
 		if c.Versus.Text == study.Baseline {
 			usesBaseline = true
-			if err := c.attach(baseline, s.Seed); err != nil {
+			if err := c.attach(stored, s.Seed); err != nil {
 				return nil, err
 			}
 		}
 		plan.Claims = append(plan.Claims, c)
 	}
 	if baseline != nil && !usesBaseline {
-		return nil, errors.New("--baseline is given, but no claim uses it; add one with no_worse_than: baseline and a margin")
+		return nil, errors.New("--baseline is given, but no claim uses it; " +
+			"add one with no_worse_than: baseline and a margin")
 	}
 	return plan, nil
 }
 
-func (c *Claim) checkEstimators(estimators []record.Estimator) error {
-	var labels []string
-	for _, e := range estimators {
-		labels = append(labels, e.Label)
+// checkSelection bounds the search for the claims' cells, which is long even if it finds
+// few. A claim without a where is left to the limit on comparisons.
+func checkSelection(s *study.Study) error {
+	cost := 0
+	for _, c := range s.Claims {
+		if len(c.Where) > 0 {
+			cost += len(s.Cells) * c.Where.SelectionCost()
+		}
+		if cost > maxSelection {
+			return fmt.Errorf("%s: the %d cells times the bytes of every where pass the limit of %d at this claim; "+
+				"split the study", c.Origin, len(s.Cells), maxSelection)
+		}
 	}
+	return nil
+}
+
+// roster holds the first estimator with each label.
+type roster struct {
+	labels  []string
+	byLabel map[string]record.Estimator
+}
+
+func newRoster(estimators []record.Estimator) roster {
+	r := roster{byLabel: map[string]record.Estimator{}}
+	for _, e := range estimators {
+		if _, ok := r.byLabel[e.Label]; !ok {
+			r.labels = append(r.labels, e.Label)
+			r.byLabel[e.Label] = e
+		}
+	}
+	return r
+}
+
+func (c *Claim) checkEstimators(known roster) error {
 	named := []study.Value{c.Estimator}
 	switch {
 	case c.Versus.Text == c.Estimator.Text:
 		return c.Versus.Errorf("that compares the estimator with itself")
-	case c.Versus.Text == study.Baseline && slices.Contains(labels, study.Baseline):
+	case c.Versus.Text == study.Baseline && slices.Contains(known.labels, study.Baseline):
 		return c.Versus.Errorf("here that word means stored results; give the estimator another label")
 	case c.Versus.IsSet() && c.Versus.Text != study.Baseline:
 		named = append(named, c.Versus)
 	}
 	for _, v := range named {
-		i := slices.Index(labels, v.Text)
-		if i < 0 {
-			return v.Errorf("it must be among the study's estimators: %w", suggest.Unknown("label", v.Text, labels))
+		e, ok := known.byLabel[v.Text]
+		if !ok {
+			unknown := suggest.Unknown("label", v.Text, known.labels)
+			return v.Errorf("it must be among the study's estimators: %w", unknown)
 		}
-		if estimators[i].Given(c.Metric) {
+		if e.Given(c.Metric) {
 			return v.Errorf("its %v is given, not estimated, so there is nothing to claim", c.Metric)
 		}
 	}
 	return nil
 }
 
-func (c *Claim) expand(s *study.Study) error {
+// expand makes the claim's comparisons, if there is room for them.
+func (c *Claim) expand(s *study.Study, room int) error {
 	cells, err := s.Selected(c.Claim)
 	if err != nil {
 		return err
 	}
-	add := func(cell synth.Cell, rival *Side) {
-		for _, bound := range c.Bounds {
-			c.Comparisons = append(c.Comparisons, &Comparison{
-				Own: Side{c.Estimator.Text, cell}, Rival: rival, Bound: bound, limit: s.Trials,
-				Result: Result{Verdict: Undecided, Interval: stats.Unknown()},
-			})
-		}
+	var curves [][]synth.Cell
+	if c.Along.IsSet() {
+		curves = s.Curves(cells, c.Along.Text)
 	}
-	if !c.Along.IsSet() {
-		for _, cell := range cells {
-			if c.Versus.IsSet() {
-				add(cell, &Side{c.Versus.Text, cell})
-			} else {
-				add(cell, nil)
-			}
-		}
-		return nil
+	// The first cell of a curve has nothing to be compared with.
+	if (len(cells)-len(curves))*len(c.Bounds) > room {
+		return fmt.Errorf("%s: the claims pass the limit of %d comparisons here, one for each bound in each cell; "+
+			"narrow them with where, or split the study", c.Origin, maxComparisons)
 	}
-	for _, curve := range s.Curves(cells, c.Along.Text) {
+	if c.Along.IsSet() {
+		return c.addTrends(curves, s.Trials)
+	}
+	for _, cell := range cells {
+		var rival *Side
+		if c.Versus.IsSet() {
+			rival = &Side{c.Versus.Text, cell}
+		}
+		c.add(cell, rival, s.Trials)
+	}
+	return nil
+}
+
+func (c *Claim) addTrends(curves [][]synth.Cell, trials int) error {
+	for _, curve := range curves {
 		if len(curve) < 2 {
-			return c.Along.Errorf("no selected cell differs from (%v) in this alone; list more values, or narrow where", curve[0])
+			return c.Along.Errorf("no selected cell differs from (%v) in this alone; list more values, or narrow where",
+				curve[0])
 		}
 		for i, cell := range curve[1:] {
-			add(cell, &Side{c.Estimator.Text, curve[i]})
+			c.add(cell, &Side{c.Estimator.Text, curve[i]}, trials)
 		}
 	}
 	return nil
 }
 
+func (c *Claim) add(cell synth.Cell, rival *Side, trials int) {
+	for _, bound := range c.Bounds {
+		c.Comparisons = append(c.Comparisons, &Comparison{
+			Own: Side{c.Estimator.Text, cell}, Rival: rival, Bound: bound, limit: trials,
+			Result: Result{Verdict: Undecided, Interval: stats.Unknown()},
+		})
+	}
+}
+
+// bySide indexes the series that a comparison could use. It is nil if the baseline is.
+func bySide(baseline []record.Series) map[Side][]*record.Series {
+	if baseline == nil {
+		return nil
+	}
+	index := map[Side][]*record.Series{}
+	for i, s := range baseline {
+		if s.Generator == synth.Version && len(s.Outcomes) > 0 {
+			side := Side{s.Label, s.Cell}
+			index[side] = append(index[side], &baseline[i])
+		}
+	}
+	return index
+}
+
 // attach pairs each comparison with the stored records of its estimator's label.
-func (c *Claim) attach(baseline []record.Series, seed uint64) error {
+func (c *Claim) attach(baseline map[Side][]*record.Series, seed uint64) error {
 	if baseline == nil {
 		return c.Versus.Errorf("name the stored results with --baseline RESULTS")
 	}
 	for _, comparison := range c.Comparisons {
 		var otherSeed error
-		for _, s := range baseline {
-			switch {
-			case s.Label != comparison.Own.Label || s.Cell != comparison.Own.Cell || s.Generator != synth.Version || len(s.Outcomes) == 0:
-			case s.Seed != seed:
-				otherSeed = c.Versus.Errorf("it has seed %d and the study has seed %d; trials pair up only under one seed", s.Seed, seed)
-			default:
-				comparison.stored = &s
+		for _, s := range baseline[comparison.Own] {
+			if s.Seed == seed {
+				comparison.stored = s
+			} else {
+				otherSeed = c.Versus.Errorf("it has seed %d and the study has seed %d; "+
+					"trials pair up only under one seed", s.Seed, seed)
 			}
 		}
 		stored := comparison.stored
@@ -164,7 +239,8 @@ func (c *Claim) attach(baseline []record.Series, seed uint64) error {
 		case stored == nil && otherSeed != nil:
 			return otherSeed
 		case stored == nil || stored.Outcomes[0].Trial != 0:
-			return c.Versus.Errorf("it has no records of %s from trial 0 in (%v)", comparison.Own.Label, comparison.Own.Cell)
+			return c.Versus.Errorf("it has no records of %s from trial 0 in (%v)",
+				comparison.Own.Label, comparison.Own.Cell)
 		case stored.Given(c.Metric):
 			return c.Versus.Errorf("its %v is given, not estimated, so there is nothing to claim", c.Metric)
 		}

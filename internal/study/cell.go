@@ -3,7 +3,6 @@ package study
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/synth"
@@ -14,8 +13,9 @@ const maxSize = 1 << 40
 // point is one value for every axis.
 type point map[string]Value
 
-func (p point) cell() (cell synth.Cell, err error) {
-	for _, set := range []func(*synth.Cell) error{p.setShape, p.setMoves, p.setSNR, p.setDesign, p.setB, p.setNoise} {
+func (p point) cell(parsed entriesCache) (cell synth.Cell, err error) {
+	setB := func(c *synth.Cell) error { return p.setB(c, parsed) }
+	for _, set := range []func(*synth.Cell) error{p.setShape, p.setMoves, p.setSNR, p.setDesign, setB, p.setNoise} {
 		if err := set(&cell); err != nil {
 			return cell, err
 		}
@@ -82,50 +82,47 @@ func (p point) setSNR(c *synth.Cell) error {
 }
 
 func (p point) setDesign(c *synth.Cell) (err error) {
-	c.Design, err = p["design"].oneOf(synth.Gaussian, synth.Rademacher, synth.StudentT, synth.Correlated)
+	c.Design, err = p["design"].oneOf(gridWords["design"]...)
 	switch c.Design {
 	case synth.StudentT:
 		c.DesignDF, err = p["design_df"].degreesOfFreedom()
 	case synth.Correlated:
-		if c.Rho = p["rho"].Float(); !(math.Abs(c.Rho) < 1) {
+		c.Rho = p["rho"].Float()
+		if !(math.Abs(c.Rho) < 1) {
 			return p["rho"].Errorf("use a correlation strictly between -1 and 1")
 		}
 	}
 	return err
 }
 
-func (p point) setB(c *synth.Cell) error {
-	switch c.B = p["b"].Text; c.B {
+func (p point) setB(c *synth.Cell, parsed entriesCache) error {
+	c.B = p["b"].Text
+	switch c.B {
 	case synth.Diagonal, synth.Gaussian:
 	case synth.StableRank:
-		if c.StableRank = p["stable_rank"].Float(); !(c.StableRank >= 1 && c.StableRank <= float64(min(c.P, c.M))) {
+		c.StableRank = p["stable_rank"].Float()
+		if !(c.StableRank >= 1 && c.StableRank <= float64(min(c.P, c.M))) {
 			return p["stable_rank"].Errorf("use a number from 1 to min(p, m) = %d", min(c.P, c.M))
 		}
 	default:
-		b, err := synth.ParseEntries(c.B)
+		b, err := parsed.get(c.B)
 		if err != nil {
-			return p["b"].Errorf(`%w; use diagonal, gaussian, stable-rank, or entries such as "1 0; 0 1"`, err)
+			return p["b"].Errorf(`%.200w; use diagonal, gaussian, stable-rank, or entries such as "1 0; 0 1"`, err)
 		}
-		if rows, cols := b.Dims(); rows != c.P || cols != c.M {
-			return p["b"].Errorf("these entries are %d×%d, but p×m is %d×%d", rows, cols, c.P, c.M)
+		if b.rows != c.P || b.cols != c.M {
+			return p["b"].Errorf("these entries are %d×%d, but p×m is %d×%d", b.rows, b.cols, c.P, c.M)
 		}
-		c.B = synth.FormatEntries(b)
+		c.B = b.text
 	}
 	return nil
 }
 
 func (p point) setNoise(c *synth.Cell) (err error) {
-	if c.Noise, err = p["noise"].oneOf(synth.Gaussian, synth.StudentT); c.Noise == synth.StudentT {
+	c.Noise, err = p["noise"].oneOf(gridWords["noise"]...)
+	if c.Noise == synth.StudentT {
 		c.NoiseDF, err = p["noise_df"].degreesOfFreedom()
 	}
 	return err
-}
-
-func (v Value) oneOf(choices ...string) (string, error) {
-	if !slices.Contains(choices, v.Text) {
-		return "", v.Errorf("use one of %s", strings.Join(choices, ", "))
-	}
-	return v.Text, nil
 }
 
 func (v Value) degreesOfFreedom() (float64, error) {

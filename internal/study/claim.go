@@ -15,7 +15,10 @@ const Baseline = "baseline"
 const TimeRatio = "time_ratio"
 
 var (
-	claimKeys   = []string{"name", "where", "estimator", "versus", "metric", "at_least", "at_most", "rises_with", "falls_with", "no_worse_than", "margin"}
+	claimKeys = []string{
+		"name", "where", "estimator", "versus", "metric",
+		"at_least", "at_most", "rises_with", "falls_with", "no_worse_than", "margin",
+	}
 	numericAxes = []string{"n", "p", "m", "h", "snr", "design_df", "rho", "stable_rank", "noise_df", "block"}
 )
 
@@ -41,7 +44,7 @@ type Bound struct {
 }
 
 func (n node) claims() (claims []Claim, err error) {
-	items, err := n.items()
+	items, err := n.itemsUpTo(maxClaims)
 	if err != nil {
 		return nil, err
 	}
@@ -65,9 +68,7 @@ func (n node) claim() (Claim, error) {
 	set := map[string]Value{}
 	for _, field := range fields {
 		if field.key == "where" {
-			if c.Where, err = field.grid(); err == nil {
-				err = c.Where.checkNoReading()
-			}
+			c.Where, err = field.where()
 		} else {
 			set[field.key], err = field.value()
 		}
@@ -75,15 +76,14 @@ func (n node) claim() (Claim, error) {
 			return c, err
 		}
 	}
-	c.Name, c.Estimator, c.Versus = set["name"].Text, set["estimator"], set["versus"]
+	c.Name = set["name"].Text
+	c.Estimator = set["estimator"]
+	c.Versus = set["versus"]
 	if !c.Estimator.IsSet() || !set["metric"].IsSet() {
 		return c, n.errorf("a claim needs an estimator and a metric")
 	}
-	var known bool
-	if c.Metric, known = record.ParseMetric(set["metric"].Text); set["metric"].Text == TimeRatio {
-		c.Metric, c.Ratio = record.Seconds, true
-	} else if !known {
-		return c, set["metric"].Errorf("%w", suggest.Unknown("metric", set["metric"].Text, append(slices.Clone(record.MetricNames), TimeRatio)))
+	if err := c.setMetric(set["metric"]); err != nil {
+		return c, err
 	}
 	if err := c.setKind(n, set); err != nil {
 		return c, err
@@ -94,6 +94,30 @@ func (n node) claim() (Claim, error) {
 	return c, nil
 }
 
+func (n node) where() (Grid, error) {
+	grid, err := n.grid()
+	if err != nil {
+		return nil, err
+	}
+	return grid.respelled(), grid.checkNoReading()
+}
+
+func (c *Claim) setMetric(v Value) error {
+	names := append(slices.Clone(record.MetricNames), TimeRatio)
+	name := usualSpelling(v.Text, names)
+	if name == TimeRatio {
+		c.Metric = record.Seconds
+		c.Ratio = true
+		return nil
+	}
+	metric, ok := record.ParseMetric(name)
+	if !ok {
+		return v.Errorf("%w", suggest.Unknown("metric", name, names))
+	}
+	c.Metric = metric
+	return nil
+}
+
 func (c *Claim) setKind(n node, set map[string]Value) error {
 	has := func(keys ...string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return set[key].IsSet() })
@@ -101,7 +125,8 @@ func (c *Claim) setKind(n node, set map[string]Value) error {
 	kinds := []bool{has("at_least", "at_most"), has("rises_with"), has("falls_with"), has("no_worse_than")}
 	switch {
 	case len(slices.DeleteFunc(kinds, func(used bool) bool { return !used })) != 1:
-		return n.errorf("a claim needs exactly one of: at_least or at_most (or both), rises_with, falls_with, no_worse_than")
+		return n.errorf("a claim needs exactly one of: " +
+			"at_least or at_most (or both), rises_with, falls_with, no_worse_than")
 	case has("margin") != has("no_worse_than"):
 		return n.errorf("no_worse_than and margin go together, as in {no_worse_than: baseline, margin: 0.05}")
 	case has("at_least", "at_most"):
@@ -109,19 +134,31 @@ func (c *Claim) setKind(n node, set map[string]Value) error {
 	case has("versus") || c.Ratio:
 		return n.errorf("versus and %s go only with at_least or at_most", TimeRatio)
 	case has("no_worse_than"):
-		margin := set["margin"].Float()
-		if !(margin > 0 && margin < c.Metric.Ceiling()) {
-			return set["margin"].Errorf("use a number above 0 and below %v, in the units of %v", c.Metric.Ceiling(), c.Metric)
-		}
-		if c.Versus, c.Bounds = set["no_worse_than"], []Bound{{Value: margin}}; c.Metric == record.Recovery {
-			c.Bounds = []Bound{{Value: -margin, AtLeast: true}}
-		}
-		return nil
+		return c.setMargin(set["no_worse_than"], set["margin"])
+	case has("rises_with"):
+		return c.setTrend(set["rises_with"], Bound{AtLeast: true})
+	default:
+		return c.setTrend(set["falls_with"], Bound{})
 	}
-	if c.Along, c.Bounds = set["falls_with"], []Bound{{}}; has("rises_with") {
-		c.Along, c.Bounds = set["rises_with"], []Bound{{AtLeast: true}}
+}
+
+func (c *Claim) setMargin(rival, v Value) error {
+	margin := v.Float()
+	if !(margin > 0 && margin < c.Metric.Ceiling()) {
+		return v.Errorf("use a number above 0 and below %v, in the units of %v", c.Metric.Ceiling(), c.Metric)
 	}
-	_, err := c.Along.oneOf(numericAxes...)
+	c.Versus = rival
+	c.Bounds = []Bound{{Value: margin}}
+	if c.Metric == record.Recovery {
+		c.Bounds = []Bound{{Value: -margin, AtLeast: true}}
+	}
+	return nil
+}
+
+func (c *Claim) setTrend(along Value, bound Bound) error {
+	axis, err := along.oneOf(numericAxes...)
+	c.Along = Value{axis, along.Origin}
+	c.Bounds = []Bound{bound}
 	return err
 }
 

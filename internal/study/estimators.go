@@ -11,8 +11,6 @@ import (
 	"github.com/unshuffle/unshuffle/internal/catalog"
 )
 
-const maxEstimators = 1000
-
 func (n node) estimators() (specs []catalog.Spec, err error) {
 	items, err := n.items()
 	if err != nil {
@@ -28,21 +26,38 @@ func (n node) estimators() (specs []catalog.Spec, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if specs = append(specs, more...); len(specs) > maxEstimators {
-			return nil, item.errorf("a study may have at most %d estimators", maxEstimators)
+		specs = append(specs, more...)
+		if len(specs) > maxEstimators {
+			return nil, item.tooManyEstimators()
 		}
 	}
 	return specs, nil
 }
 
+func (n node) tooManyEstimators() error {
+	return n.errorf("a study may have at most %d estimators; split it", maxEstimators)
+}
+
+func (n node) checkParameters(count int) error {
+	if count > maxParameters {
+		return n.errorf("this estimator has %d parameters, and the limit is %d; compare list NAME shows those it takes",
+			count, maxParameters)
+	}
+	return nil
+}
+
 func (n node) estimator() (catalog.Spec, error) {
 	v, err := n.value()
-	spec := catalog.Parse(v.Text)
-	spec.Dir, spec.Origin = filepath.Dir(n.file), n.position()+":"
-	if err == nil && strings.Contains(spec.Plugin, ",") && !strings.Contains(spec.Plugin, "/") {
-		err = v.Errorf("write a list in brackets, as in [onestep, altmin]")
+	if err != nil {
+		return catalog.Spec{}, err
 	}
-	return spec, err
+	spec := catalog.Parse(v.Text)
+	spec.Dir = filepath.Dir(n.file)
+	spec.Origin = n.position() + ":"
+	if strings.Contains(spec.Plugin, ",") && !strings.Contains(spec.Plugin, "/") {
+		return spec, v.Errorf("write a list in brackets, as in [onestep, altmin]")
+	}
+	return spec, n.checkParameters(len(spec.Params))
 }
 
 // estimatorGrid expands {name, label, params} into every combination of params.
@@ -65,36 +80,62 @@ func (n node) estimatorGrid() ([]catalog.Spec, error) {
 		}
 		base.Label = label.Text
 	}
-	var params []node
-	if field, ok := fields["params"]; ok {
-		if params, err = field.fields(nil); err != nil {
-			return nil, err
-		}
+	params, ok := fields["params"]
+	if !ok {
+		return []catalog.Spec{base}, nil
 	}
-	specs := []catalog.Spec{base}
-	for _, param := range params {
-		values, err := param.values(false)
+	return params.combinations(base)
+}
+
+// parameter is one key of params with its values.
+type parameter struct {
+	name   string
+	values []Value
+}
+
+// combinations adds each choice of the params to base. The last one varies fastest.
+func (n node) combinations(base catalog.Spec) ([]catalog.Spec, error) {
+	fields, err := n.fields(nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := n.checkParameters(len(base.Params) + len(fields)); err != nil {
+		return nil, err
+	}
+	var params []parameter
+	count := 1
+	for _, field := range fields {
+		values, err := field.values(false)
 		if err != nil {
 			return nil, err
 		}
-		if len(specs)*len(values) > maxEstimators {
-			return nil, param.errorf("a study may have at most %d estimators", maxEstimators)
+		count *= len(values)
+		if count > maxEstimators {
+			return nil, field.tooManyEstimators()
 		}
-		specs = withEach(specs, param, values)
+		params = append(params, parameter{field.key, values})
+	}
+	specs := make([]catalog.Spec, count)
+	for i := range specs {
+		specs[i] = combination(base, params, i, count)
+		if err := n.spend(len(specs[i].String()) + len(specs[i].Label)); err != nil {
+			return nil, err
+		}
 	}
 	return specs, nil
 }
 
-func withEach(specs []catalog.Spec, param node, values []Value) (expanded []catalog.Spec) {
-	for _, base := range specs {
-		for _, v := range values {
-			spec := base
-			spec.Params = append(slices.Clone(base.Params), catalog.Param{Name: param.key, Value: v.Text})
-			if spec.Label != "" && len(values) > 1 {
-				spec.Label += ":" + param.key + "=" + v.Text
-			}
-			expanded = append(expanded, spec)
+// combination returns the one at this index, of so many in all.
+func combination(spec catalog.Spec, params []parameter, index, count int) catalog.Spec {
+	spec.Params = slices.Clone(spec.Params)
+	period := count
+	for _, p := range params {
+		period /= len(p.values)
+		text := p.values[index/period%len(p.values)].Text
+		spec.Params = append(spec.Params, catalog.Param{Name: p.name, Value: text})
+		if spec.Label != "" && len(p.values) > 1 {
+			spec.Label += ":" + p.name + "=" + text
 		}
 	}
-	return expanded
+	return spec
 }

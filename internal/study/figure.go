@@ -11,7 +11,7 @@ var FigureKeys = []string{"file", "plot", "metric", "against", "lines", "log", "
 type Figure map[string]Value
 
 func (n node) figures() (figures []Figure, err error) {
-	items, err := n.items()
+	items, err := n.itemsUpTo(maxFigures)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,8 @@ func (n node) figures() (figures []Figure, err error) {
 		if !file.IsSet() {
 			return nil, item.errorf("a figure needs a file, such as recovery.svg")
 		}
-		figure["file"], figures = n.fromFile(file), append(figures, figure)
+		figure["file"] = n.fromFile(file)
+		figures = append(figures, figure)
 	}
 	return figures, nil
 }

@@ -11,14 +11,17 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
-const maxFileBytes = 1 << 20
-
 var (
-	fileKeys  = []string{"data", "estimators", "claims", "figures", "alpha", "seed", "trials", "precision", "versus", "workers", "threads", "timeout", "python", "rscript"}
+	fileKeys = []string{
+		"data", "estimators", "claims", "figures", "alpha", "seed", "trials", "precision", "versus",
+		"workers", "threads", "timeout", "python", "rscript",
+	}
 	wholeAxes = []string{"n", "p", "m", "h", "block"}
 	yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
@@ -70,27 +73,39 @@ func Parse(path string, text []byte) (Spec, error) {
 			return spec, err
 		}
 	}
-	written, err := yaml.Marshal(root.Node) // UTF-8, whatever the file's encoding
-	spec.Text = string(written)
+	spec.respellBesideNames()
+	spec.Text, err = storedText(text)
 	return spec, err
 }
 
+// storedText is the study as it was written, in UTF-8 and with plain line ends. Writing out
+// the parsed tree instead would move its lines, and take a thousand times its size in memory.
+func storedText(text []byte) (string, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	return lineEnds.Replace(string(decoded)), err
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func rootNode(path string, text []byte) (root node, err error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	shared := &document{file: path, mappings: map[mappingID]*mapping{}}
 	for {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
+		var next yaml.Node
+		err := decoder.Decode(&next)
+		switch {
 		case errors.Is(err, io.EOF) && root.Node == nil:
 			return root, fmt.Errorf("%s:1: the study is empty", path)
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
 			return root, syntaxError(path, text, err)
-		case document.Content[0].Tag == "!!null":
+		case next.Content[0].Tag == "!!null":
 		case root.Node != nil:
-			return root, fmt.Errorf("%s:%d: a second document starts here; for several grids, give data a list", path, document.Line)
+			return root, fmt.Errorf("%s:%d: a second document starts here; for several grids, give data a list",
+				path, next.Line)
 		default:
-			root = node{document.Content[0], path, "a study"}
+			root = node{next.Content[0], shared, "a study"}
 		}
 	}
 }
@@ -122,8 +137,9 @@ func (n node) grids() (grids []Grid, err error) {
 		for _, axis := range grid {
 			values += len(axis) - 1
 		}
-		if grids = append(grids, grid); values+len(grids) > MaxCells {
-			return nil, item.errorf("the study has more than the limit of %d cells", MaxCells)
+		grids = append(grids, grid)
+		if values+len(grids) > MaxCells {
+			return nil, item.errorf("the study has more than the limit of %d cells; split it", MaxCells)
 		}
 	}
 	return grids, nil
@@ -140,7 +156,7 @@ func (n node) grid() (Grid, error) {
 		switch {
 		case reads:
 			grid[field.key], err = field.joined()
-		case field.key == "b" && field.Kind == yaml.SequenceNode && len(field.Content) > 0 && field.child("b", field.Content[0]).Kind == yaml.SequenceNode:
+		case field.key == "b" && field.isListOfLists():
 			grid["b"], err = field.matrix()
 		default:
 			grid[field.key], err = field.values(slices.Contains(wholeAxes, field.key))
@@ -148,11 +164,12 @@ func (n node) grid() (Grid, error) {
 		if err != nil {
 			return nil, err
 		}
+		first := grid[field.key][0]
 		if field.key == "file" {
 			for i, path := range grid["file"] {
 				grid["file"][i] = n.fromFile(path)
 			}
-		} else if first := grid[field.key][0]; !reads && strings.Contains(first.Text, ",") {
+		} else if !reads && strings.Contains(first.Text, ",") {
 			return nil, first.Errorf("write a list in brackets, as in [2, 3], and decimals with a point")
 		}
 	}
@@ -162,14 +179,10 @@ func (n node) grid() (Grid, error) {
 // matrix reads a list of rows as one value.
 func (n node) matrix() ([]Value, error) {
 	var rows []string
-	size := 0
 	for _, raw := range n.Content {
 		entries, err := n.child(n.key, raw).values(false)
 		if err != nil {
 			return nil, err
-		}
-		if size += len(entries); size > maxFileBytes {
-			return nil, n.errorf("b has more than %d entries", maxFileBytes)
 		}
 		var row []string
 		for _, entry := range entries {
@@ -177,5 +190,12 @@ func (n node) matrix() ([]Value, error) {
 		}
 		rows = append(rows, strings.Join(row, " "))
 	}
-	return []Value{{strings.Join(rows, "; "), n.position() + ": " + n.key}}, nil
+	return []Value{{strings.Join(rows, "; "), n.origin()}}, nil
+}
+
+func (n node) isListOfLists() bool {
+	if n.Kind != yaml.SequenceNode || len(n.Content) == 0 {
+		return false
+	}
+	return n.child(n.key, n.Content[0]).Kind == yaml.SequenceNode
 }

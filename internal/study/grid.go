@@ -3,14 +3,13 @@ package study
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/synth"
 )
-
-// MaxCells is the most cells in a study.
-const MaxCells = 100_000
 
 // Grid lists values by axis. Its cells are all their combinations.
 type Grid map[string][]Value
@@ -32,30 +31,49 @@ var refinements = []struct{ axis, kindAxis, kind string }{
 
 // expand adds the grids' cells in order.
 func (s *Study) expand(grids []Grid) error {
-	count := 0.0
-	for _, grid := range grids {
-		full, err := grid.completed()
-		if err != nil {
-			return err
-		}
-		size := 1.0
-		for _, values := range full {
-			size *= float64(len(values))
-		}
-		count += size
+	if err := checkExtent(grids); err != nil {
+		return err
 	}
-	if count > MaxCells {
-		return fmt.Errorf("the grid has %.0f cells, and the limit is %d; list fewer values", count, MaxCells)
-	}
-	s.sizes, s.Files, s.Readings = map[synth.Cell]string{}, synth.Files{}, map[string]Reading{}
+	s.sizes = map[synth.Cell]string{}
+	s.Files = synth.Files{}
+	s.Readings = map[string]Reading{}
 	for _, grid := range grids {
 		add := s.addCells
 		if grid["file"] != nil {
 			add = s.addFileCells
 		}
-		if err := add(grid); err != nil {
+		if err := add(grid.respelled()); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// checkExtent counts the cells and their text without making any.
+func checkExtent(grids []Grid) error {
+	var cells, bytes float64
+	for _, grid := range grids {
+		full, err := grid.completed()
+		if err != nil {
+			return err
+		}
+		count := 1.0
+		meanBytes := 0.0
+		for _, values := range full {
+			count *= float64(len(values))
+			for _, v := range values {
+				meanBytes += float64(len(v.Text)) / float64(len(values))
+			}
+		}
+		cells += count
+		bytes += count * meanBytes
+	}
+	if cells > MaxCells {
+		return fmt.Errorf("the grid has %.0f cells, and the limit is %d; list fewer values", cells, MaxCells)
+	}
+	if bytes > maxCellBytes {
+		return fmt.Errorf("the values of the %.0f cells take %.0f MiB when written out, and the limit is %d MiB; "+
+			"use fewer cells or a smaller b", cells, math.Ceil(bytes/(1<<20)), maxCellBytes>>20)
 	}
 	return nil
 }
@@ -65,8 +83,9 @@ func (s *Study) addCells(g Grid) error {
 		return err
 	}
 	full, _ := g.completed()
+	parsed := entriesCache{}
 	return full.each(point{}, 0, func(p point) error {
-		cell, err := p.cell()
+		cell, err := p.cell(parsed)
 		s.add(cell, p)
 		return err
 	})
@@ -96,8 +115,9 @@ func (g Grid) completed() (Grid, error) {
 	}
 	defaults := maps.Clone(DefaultData)
 	for _, v := range g["b"] {
-		if b, err := synth.ParseEntries(v.Text); err == nil {
-			defaults["p"], defaults["m"] = strconv.Itoa(b.RawMatrix().Rows), strconv.Itoa(b.RawMatrix().Cols)
+		if b, err := parseEntries(v.Text); err == nil {
+			defaults["p"] = strconv.Itoa(b.RawMatrix().Rows)
+			defaults["m"] = strconv.Itoa(b.RawMatrix().Cols)
 		}
 	}
 	for axis, text := range defaults {
@@ -108,8 +128,9 @@ func (g Grid) completed() (Grid, error) {
 	return full, nil
 }
 
-func includes(values []Value, text string) bool {
-	return slices.ContainsFunc(values, func(v Value) bool { return v.Text == text })
+// includes reports whether a fixed word is among the values, in any letter case.
+func includes(values []Value, word string) bool {
+	return slices.ContainsFunc(values, func(v Value) bool { return strings.EqualFold(v.Text, word) })
 }
 
 // order makes SNR vary fastest, so that neighbouring cells share their draws.

@@ -3,66 +3,36 @@ package study
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/unshuffle/unshuffle/internal/suggest"
 )
+
+// document is what the nodes of one study file share.
+type document struct {
+	file          string
+	mappings      map[mappingID]*mapping
+	expandedBytes int
+}
 
 // node is a place in a study file.
 type node struct {
 	*yaml.Node
-	file string
-	key  string // under which it stands
+	*document
+	key string // under which it stands
 }
 
 func (n node) child(key string, raw *yaml.Node) node {
 	if raw.Kind == yaml.AliasNode {
 		raw = raw.Alias
 	}
-	return node{raw, n.file, key}
+	return node{raw, n.document, key}
 }
 
 func (n node) position() string { return fmt.Sprintf("%s:%d", n.file, n.Line) }
 
 func (n node) errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %w", n.position(), fmt.Errorf(format, args...))
-}
-
-// fields returns a mapping's values in order. Unless known is nil, it lists the
-// keys that are allowed.
-func (n node) fields(known []string) ([]node, error) {
-	if n.Kind != yaml.MappingNode {
-		return nil, n.errorf("%s must be a mapping of key: value, with a space after each colon", n.key)
-	}
-	var fields []node
-	seen := map[string]int{}
-	for pair := range slices.Chunk(n.Content, 2) {
-		key := n.child("", pair[0])
-		switch {
-		case key.Tag == "!!merge":
-			return nil, key.errorf("merging with << is not supported; repeat the keys, or refer to single values with *name")
-		case known != nil && !slices.Contains(known, key.Value):
-			return nil, key.errorf("%w", suggest.Unknown("key", key.Value, known))
-		case seen[key.Value] > 0:
-			return nil, key.errorf("%q is already set on line %d", key.Value, seen[key.Value])
-		}
-		seen[key.Value] = key.Line
-		fields = append(fields, n.child(key.Value, pair[1]))
-	}
-	return fields, nil
-}
-
-// keyed is fields by key.
-func (n node) keyed(known ...string) (map[string]node, error) {
-	fields, err := n.fields(known)
-	byKey := map[string]node{}
-	for _, field := range fields {
-		byKey[field.key] = field
-	}
-	return byKey, err
 }
 
 // items returns a list's members. Anything else is a list of one.
@@ -87,8 +57,14 @@ func (n node) value() (Value, error) {
 	if n.Tag == "!!null" {
 		return Value{}, n.errorf("%s has no value", n.key)
 	}
-	return Value{n.Value, n.position() + ": " + n.key}, nil
+	if err := n.spend(len(n.Value) + separatorBytes); err != nil {
+		return Value{}, err
+	}
+	return Value{n.Value, n.origin()}, nil
 }
+
+// origin begins an error about the node's value. The key may be the user's own, and long.
+func (n node) origin() string { return fmt.Sprintf("%s:%d: %.80s", n.file, n.Line, n.key) }
 
 // program reads a name on PATH, or a path from the file's folder.
 func (n node) program() (Value, error) {
@@ -115,8 +91,9 @@ func (n node) values(whole bool) (values []Value, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if values = append(values, more...); len(values) > MaxCells {
-			return nil, n.errorf("%s has more than %d values", n.key, MaxCells)
+		values = append(values, more...)
+		if len(values) > MaxCells {
+			return nil, n.errorf("%.80s has more than %d values; list fewer", n.key, MaxCells)
 		}
 	}
 	return values, nil

@@ -7,69 +7,119 @@ import (
 	"strings"
 )
 
+var rangeKeys = []string{"from", "to", "points", "scale"}
+
 // rangeDigits keeps a range's values short, and the same on every processor.
 const rangeDigits = 6
 
+// rangePointBytes is charged for each point before it is computed, since points that round
+// to the same value take time but leave no text.
+const rangePointBytes = 4
+
+// span is a checked range.
+type span struct {
+	from, to    float64
+	points      int
+	logarithmic bool
+	// suffix is "n" if the ends are shares of n.
+	suffix string
+}
+
 // spread expands {from, to, points, scale}. Both ends may be shares of n.
 func (n node) spread(whole bool) ([]Value, error) {
-	fields, err := n.keyed("from", "to", "points", "scale")
+	s, err := n.span()
 	if err != nil {
 		return nil, err
 	}
-	set := map[string]Value{"scale": {Text: "linear"}}
-	for key, field := range fields {
-		if set[key], err = field.value(); err != nil {
-			return nil, err
-		}
-	}
-	if len(set) < 4 {
-		return nil, n.errorf("a range needs from, to and points, as in {from: 1, to: 10, points: 8, scale: log}")
-	}
-	points, err := set["points"].Int(2, MaxCells)
-	if err != nil {
+	if err := n.spend(s.points * rangePointBytes); err != nil {
 		return nil, err
-	}
-	scale, err := set["scale"].oneOf("linear", "log")
-	if err != nil {
-		return nil, err
-	}
-	suffix := ""
-	if strings.HasSuffix(set["from"].Text, "n") {
-		suffix, whole = "n", false
-	}
-	var ends [2]float64
-	for i, end := range []Value{set["from"], set["to"]} {
-		text, ok := strings.CutSuffix(end.Text, suffix)
-		if ends[i] = (Value{Text: text}).Float(); !ok || math.IsNaN(ends[i]) || math.IsInf(ends[i], 0) {
-			return nil, end.Errorf("use finite numbers at both ends, or shares of n at both, such as 0.1n and 1n")
-		}
-		if scale == "log" && ends[i] <= 0 {
-			return nil, end.Errorf("a log scale needs both ends above 0")
-		}
 	}
 	var values []Value
-	for _, v := range spaced(ends[0], ends[1], points, scale == "log", whole) {
-		values = append(values, Value{strconv.FormatFloat(v, 'f', -1, 64) + suffix, n.position() + ": " + n.key})
+	origin := n.origin()
+	for _, v := range s.spaced(whole && s.suffix == "") {
+		if math.IsNaN(v) || math.IsInf(v, 0) || s.logarithmic && v == 0 && !whole {
+			return nil, n.errorf("the points of this range cannot be computed; bring its ends closer to 1")
+		}
+		text := strconv.FormatFloat(v, 'f', -1, 64) + s.suffix
+		if err := n.spend(len(text)); err != nil {
+			return nil, err
+		}
+		values = append(values, Value{text, origin})
 	}
 	return values, nil
 }
 
-func spaced(from, to float64, points int, logarithmic, whole bool) []float64 {
-	values := make([]float64, points)
+func (n node) span() (s span, err error) {
+	fields, err := n.keyed(rangeKeys...)
+	if err != nil {
+		return s, err
+	}
+	set := map[string]Value{"scale": {Text: "linear"}}
+	for _, key := range rangeKeys {
+		field, ok := fields[key]
+		if !ok {
+			continue
+		}
+		set[key], err = field.value()
+		if err != nil {
+			return s, err
+		}
+	}
+	if len(set) < len(rangeKeys) {
+		return s, n.errorf("a range needs from, to and points, as in {from: 1, to: 10, points: 8, scale: log}")
+	}
+	s.points, err = set["points"].Int(2, MaxCells)
+	if err != nil {
+		return s, err
+	}
+	scale, err := set["scale"].oneOf("linear", "log")
+	if err != nil {
+		return s, err
+	}
+	s.logarithmic = scale == "log"
+	if strings.HasSuffix(strings.ToLower(set["from"].Text), "n") {
+		s.suffix = "n"
+	}
+	s.from, err = s.end(set["from"])
+	if err != nil {
+		return s, err
+	}
+	s.to, err = s.end(set["to"])
+	return s, err
+}
+
+func (s span) end(v Value) (float64, error) {
+	text, ok := strings.CutSuffix(strings.ToLower(v.Text), s.suffix)
+	end := Value{Text: text}.Float()
+	if !ok || math.IsNaN(end) || math.IsInf(end, 0) {
+		return 0, v.Errorf("use finite numbers at both ends, or shares of n at both, such as 0.1n and 1n")
+	}
+	if s.logarithmic && end <= 0 {
+		return 0, v.Errorf("a log scale needs both ends above 0")
+	}
+	return end, nil
+}
+
+func (s span) spaced(whole bool) []float64 {
+	values := make([]float64, s.points)
+	last := s.points - 1
 	for digits := rangeDigits; ; digits += 3 {
 		for i := range values {
-			t := float64(i) / float64(points-1)
-			v := (from*float64(points-1-i) + to*float64(i)) / float64(points-1)
-			if logarithmic {
-				v = from * math.Pow(to/from, t)
+			v := (s.from*float64(last-i) + s.to*float64(i)) / float64(last)
+			if s.logarithmic {
+				v = s.from * math.Pow(s.to/s.from, float64(i)/float64(last))
 			}
-			if values[i], _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64); whole {
+			if whole {
 				values[i] = math.Round(v)
+			} else {
+				values[i], _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
 			}
 		}
-		values[0], values[points-1] = from, to
+		values[0] = s.from
+		values[last] = s.to
 		// A narrow range needs more digits to keep its points apart.
-		if distinct := slices.Compact(slices.Clone(values)); whole || digits >= 15 || len(distinct) == points {
+		distinct := slices.Compact(slices.Clone(values))
+		if whole || digits >= 15 || len(distinct) == s.points {
 			return distinct
 		}
 	}

@@ -3,10 +3,9 @@ package study
 import (
 	"fmt"
 	"math"
-	"math/big"
-	"regexp"
-	"strconv"
 	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/catalog"
 )
 
 // Value is a setting as the user wrote it.
@@ -38,11 +37,8 @@ func List(flag, text string) (values []Value) {
 
 // Float returns NaN for text that is no number, which fails any range check.
 func (v Value) Float() float64 {
-	if strings.EqualFold(v.Text, ".inf") { // YAML's spelling
-		return math.Inf(1)
-	}
-	number, err := strconv.ParseFloat(v.Text, 64)
-	if err != nil {
+	number, ok := catalog.ParseNumber(v.Text)
+	if !ok {
 		return math.NaN()
 	}
 	return number + 0 // −0 becomes 0
@@ -50,7 +46,8 @@ func (v Value) Float() float64 {
 
 // Int returns a whole number from lowest to highest.
 func (v Value) Int(lowest, highest int) (int, error) {
-	switch number := v.Float(); {
+	number := v.Float()
+	switch {
 	case number != math.Trunc(number) || number < float64(lowest):
 		return 0, v.Errorf("use a whole number, %d or more", lowest)
 	case number > float64(highest):
@@ -60,28 +57,55 @@ func (v Value) Int(lowest, highest int) (int, error) {
 	}
 }
 
-var shareOfN = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)?n$`)
-
 // size returns a count, or a share of n such as 0.25n, rounded down.
 func (v Value) size(n, lowest int) (int, error) {
-	match := shareOfN.FindStringSubmatch(v.Text)
-	if match == nil {
-		if number := v.Float(); number != math.Trunc(number) {
-			return 0, v.Errorf("use a whole number, or a share of n such as 0.25n")
-		}
+	count := v.count(n)
+	_, isShare := v.share()
+	switch {
+	case count != math.Trunc(count):
+		return 0, v.Errorf("use a whole number, or a share of n such as 0.25n")
+	case !isShare:
 		return v.Int(lowest, maxSize)
-	}
-	// Exact arithmetic: in floating point, 0.29 × 100 rounds down to 28.
-	count := big.NewRat(int64(n), 1)
-	if share, ok := new(big.Rat).SetString(match[1]); ok {
-		count.Mul(count, share)
-	}
-	floor := new(big.Int).Quo(count.Num(), count.Denom())
-	if !floor.IsInt64() || floor.Int64() > maxSize {
+	case count > maxSize:
 		return 0, v.Errorf("the limit is %d", maxSize)
+	case count < float64(lowest):
+		return 0, v.Errorf("that is %.0f when n is %d; use at least %d", count, n, lowest)
 	}
-	if int(floor.Int64()) < lowest {
-		return 0, v.Errorf("that is %d when n is %d; use at least %d", floor, n, lowest)
+	return int(count), nil
+}
+
+// count is size without its checks.
+func (v Value) count(n int) float64 {
+	share, ok := v.share()
+	if !ok {
+		return v.Float()
 	}
-	return int(floor.Int64()), nil
+	if share == "" {
+		return float64(n)
+	}
+	// Long multiplication is exact: in floating point, 0.29 × 100 rounds down to 28.
+	whole, fraction, _ := strings.Cut(share, ".")
+	carry := 0
+	for i := len(fraction) - 1; i >= 0; i-- {
+		carry = (int(fraction[i]-'0')*n + carry) / 10
+	}
+	times := 0.0
+	for _, digit := range whole {
+		times = 10*times + float64(digit-'0')
+	}
+	return times*float64(n) + float64(carry)
+}
+
+// share returns the 0.25 of 0.25n, and "" for n alone.
+func (v Value) share() (share string, ok bool) {
+	if !strings.HasSuffix(v.Text, "n") && !strings.HasSuffix(v.Text, "N") {
+		return "", false
+	}
+	share = v.Text[:len(v.Text)-1]
+	whole, fraction, _ := strings.Cut(share, ".")
+	return share, share != "." && allDigits(whole) && allDigits(fraction)
+}
+
+func allDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
