@@ -50,7 +50,14 @@ func FactorizeWeighted(x *mat.Dense, weights []float64) *Design {
 
 // Solve returns the p×m matrix B that minimises Σᵢ wⱼ‖Yᵢ − XⱼB‖² with
 // j = perm[i]; of several such, the one of least norm. A nil perm is the identity.
+//
+// Rows of Y may share a row of X, or leave some out. Such a match costs a factorisation
+// of its own, whose rank may be lower than [Design.Rank].
 func (d *Design) Solve(y *mat.Dense, perm []int) *mat.Dense {
+	if !d.oneToOne(y, perm) {
+		x, weighted := d.matchedRows(y, perm)
+		return Factorize(x).solve(weighted)
+	}
 	if perm != nil || d.roots != nil {
 		y = arrange(y, perm, d.roots)
 	}
@@ -59,8 +66,49 @@ func (d *Design) Solve(y *mat.Dense, perm []int) *mat.Dense {
 
 // Residual returns the norm that Solve minimises, at its solution.
 func (d *Design) Residual(y *mat.Dense, perm []int) float64 {
+	if !d.oneToOne(y, perm) {
+		x, weighted := d.matchedRows(y, perm)
+		return Factorize(x).Residual(weighted, nil)
+	}
 	linked := arrange(y, perm, d.roots)
 	return floats.Distance(linked.RawMatrix().Data, Mul(d.x, d.solve(linked)).RawMatrix().Data, 2)
+}
+
+// oneToOne reports whether each row of X has exactly one row of Y.
+func (d *Design) oneToOne(y *mat.Dense, perm []int) bool {
+	n := d.x.RawMatrix().Rows
+	if y.RawMatrix().Rows != n {
+		return false
+	}
+	if perm == nil {
+		return true
+	}
+	taken := make([]bool, n)
+	for _, j := range perm[:n] {
+		if taken[j] {
+			return false
+		}
+		taken[j] = true
+	}
+	return true
+}
+
+// matchedRows returns the row of X for each row of Y, and Y, both under the weights.
+func (d *Design) matchedRows(y *mat.Dense, perm []int) (x, weighted *mat.Dense) {
+	rows, _ := y.Dims()
+	x = mat.NewDense(rows, d.x.RawMatrix().Cols, nil)
+	weighted = mat.DenseCopyOf(y)
+	for i := range rows {
+		j := i
+		if perm != nil {
+			j = perm[i]
+		}
+		x.SetRow(i, d.x.RawRowView(j))
+		if d.roots != nil {
+			floats.Scale(d.roots[j], weighted.RawRowView(i))
+		}
+	}
+	return x, weighted
 }
 
 // InverseGram returns the pseudo-inverse of the (weighted) XᵀX.
