@@ -15,8 +15,22 @@ func MatchFitted(ctx context.Context, y, x, b *mat.Dense) ([]int, error) {
 }
 
 // Fitted returns the scores Y·(X·B)ᵀ in factors of at most min(p, m) columns.
+// They keep their digits at any magnitude of Y, X and B. Scores beyond about 1e±540,
+// far outside the range of a sparse entry, are scaled back to that size.
 func Fitted(y, x, b *mat.Dense) Scores {
-	if p, m := b.Dims(); m <= p || !finite(largest(b)) {
+	scores := plainFitted(y, x, b)
+	if safe(b) && safe(scores.Left) && safe(scores.Right) {
+		return scores
+	}
+	if !finite(largest(y)) || !finite(largest(x)) || !finite(largest(b)) {
+		return scores // Solve names the value.
+	}
+	return rescaledFitted(y, x, b)
+}
+
+func plainFitted(y, x, b *mat.Dense) Scores {
+	p, m := b.Dims()
+	if m <= p || !finite(largest(b)) {
 		return Scores{Left: y, Right: lsq.Mul(x, b)}
 	}
 	// Coordinates in an orthonormal basis keep distances, which guide the solver.
@@ -37,7 +51,8 @@ func rowBasis(b *mat.Dense) *mat.Dense {
 		}
 		length := floats.Norm(row, 2)
 		for c := range row {
-			if row[c] /= length; length <= 0x1p-48*given {
+			row[c] /= length
+			if length <= 0x1p-48*given {
 				row[c] = 0
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
 var (
@@ -21,7 +22,7 @@ var (
 )
 
 // New returns the estimator.
-func New() framework.Estimator { return estimator{} }
+func New() framework.Estimator { return rescale.Wrap(estimator{}) }
 
 type estimator struct{}
 

@@ -12,6 +12,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
 var relinking = framework.Parameter{Name: "relink", Default: "auto", Summary: "auto, or never, which only weights the rows and takes linear time"}
@@ -25,7 +26,7 @@ const (
 )
 
 // New returns the estimator.
-func New() framework.Estimator { return estimator{} }
+func New() framework.Estimator { return rescale.Wrap(estimator{}) }
 
 type estimator struct{}
 

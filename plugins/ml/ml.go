@@ -5,18 +5,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
 const maxSearchRows = 10
 
 // New returns the estimator.
-func New() framework.Estimator { return estimator{} }
+func New() framework.Estimator { return rescale.Wrap(estimator{}) }
 
 type estimator struct{}
 
@@ -29,21 +31,38 @@ func (estimator) Describe(framework.Params) (framework.Info, error) {
 	}, nil
 }
 
-func (estimator) Fit(ctx context.Context, problem framework.Problem, _ framework.Params) (fit framework.Estimate, err error) {
+func (estimator) Fit(ctx context.Context, problem framework.Problem, _ framework.Params) (framework.Estimate, error) {
 	x, y := problem.X, problem.Y
 	n, p := x.Dims()
 	_, m := y.Dims()
 	if (p > 1 || m > 1) && n > maxSearchRows {
-		return framework.Estimate{NotApplicable: fmt.Sprintf("NP-hard unless p = m = 1; exact search stops at %d rows", maxSearchRows)}, nil
+		reason := fmt.Sprintf("NP-hard unless p = m = 1; exact search stops at %d rows", maxSearchRows)
+		return framework.Estimate{NotApplicable: reason}, nil
 	}
+	var fit framework.Estimate
+	var err error
 	design := lsq.Factorize(x)
 	if p == 1 && m == 1 {
 		fit.Permutation, err = sortBothWays(ctx, x, y, design)
 	} else {
-		fit.Permutation = search(lsq.Mul(y, y.T()), lsq.Mul(lsq.Mul(x, design.InverseGram()), x.T()))
+		fit.Permutation, err = searchAll(x, y, design)
 	}
-	fit.Coefficients, fit.Warnings = design.Solve(y, fit.Permutation), design.Warnings()
-	return fit, err
+	if err != nil {
+		return framework.Estimate{}, err
+	}
+	fit.Coefficients = design.Solve(y, fit.Permutation)
+	fit.Warnings = design.Warnings()
+	return fit, nil
+}
+
+// searchAll refuses a projector that has overflowed, under which no permutation would beat the identity.
+func searchAll(x, y *mat.Dense, design *lsq.Design) ([]int, error) {
+	projector := lsq.Mul(lsq.Mul(x, design.InverseGram()), x.T())
+	sum := mat.Sum(projector)
+	if math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return nil, errors.New("X is not finite, or one column is under 1e-150 of another; change their units")
+	}
+	return search(lsq.Mul(y, y.T()), projector), nil
 }
 
 // sortBothWays relies on the best permutation being monotone, whichever B's sign.

@@ -7,10 +7,11 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
 // New returns the estimator.
-func New() framework.Estimator { return estimator{} }
+func New() framework.Estimator { return rescale.Wrap(estimator{}) }
 
 type estimator struct{}
 

@@ -7,10 +7,13 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
 // New returns oracle-b and oracle-pi.
-func New() []framework.Estimator { return []framework.Estimator{knownB{}, knownPermutation{}} }
+func New() []framework.Estimator {
+	return []framework.Estimator{rescale.Wrap(knownB{}), rescale.Wrap(knownPermutation{})}
+}
 
 type knownB struct{}
 

@@ -8,6 +8,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
 var (
@@ -16,7 +17,7 @@ var (
 )
 
 // New returns the estimator.
-func New() framework.Estimator { return estimator{} }
+func New() framework.Estimator { return rescale.Wrap(estimator{}) }
 
 type estimator struct{}
 
