@@ -56,6 +56,8 @@ func TestWhatShardsCannotDoIsRefused(t *testing.T) {
 		"submit study.yaml --tasks 2":                          "--out RESULTS",
 		"submit study.yaml --out r --tasks 2 --workers 2":      "--cpus",
 		"submit study.yaml --out r --tasks 2 -- --array=1-900": "use --tasks",
+		"submit study.yaml --out r --tasks 2 -- --arr 1-900":   "use --tasks",
+		"submit study.yaml --out r --tasks 2 -- other.sh":      `"other.sh" is no option for sbatch`,
 	} {
 		requireRefusal(t, compare(t, line), message)
 	}
@@ -130,4 +132,46 @@ func TestAStudySurvivesCancellationOnSlurm(t *testing.T) {
 	require.Contains(t, report("--records").Stdout, ",1,2\n", "two CPUs give two workers")
 	require.Equal(t, local, accuracy(t, report("--format csv")))
 	require.Contains(t, submit("").Stderr, "nothing to submit")
+}
+
+func TestFlagsBeatSbatchVariables(t *testing.T) {
+	testkit.StartSlurm(t)
+	t.Chdir(t.TempDir())
+	testkit.Write(t, ".", "study.yaml", shardedStudy)
+	for name, value := range map[string]string{
+		"PARTITION": "nowhere", "TIMELIMIT": "77", "MEM_PER_CPU": "7M", "ARRAY_INX": "8-9",
+		"OUTPUT": "elsewhere.log", "JOB_NAME": "other", "ACCOUNT": "other", "REQUEUE": "1",
+	} {
+		t.Setenv("SBATCH_"+name, value)
+	}
+	const line = "submit study.yaml --out r --tasks 3 --partition main --time 5 --mem 100M --cpus 2 "
+	const options = "-- --hold -A lab --no-requeue --comment"
+	requireSettings := func(submitted string) {
+		t.Helper()
+		id := strings.TrimSpace(strings.TrimPrefix(submitted, "Submitted batch job"))
+		job := testkit.Slurm("scontrol", "show", "job", id)
+		for _, setting := range []string{
+			"Partition=main", "TimeLimit=00:05:00", "MinMemoryNode=100M", "CPUs/Task=2", "ArrayTaskId=1-3",
+			"/r/logs/", "JobName=compare-study", "Account=lab", "Requeue=0", "Comment=two words",
+		} {
+			require.Contains(t, job, setting)
+		}
+	}
+	result := compare(t, line+options, "two words")
+	require.Zero(t, result.Status, result.Stderr)
+	requireSettings(result.Stdout)
+
+	printed := compare(t, line+"--print "+options, "two words")
+	_, command, found := strings.Cut(printed.Stderr, "submit with: ")
+	require.True(t, found, printed.Stderr)
+	testkit.Write(t, ".", "SCRIPT", printed.Stdout)
+	requireSettings(testkit.Start(t, "sh", "-c", command).Result().Stdout)
+
+	// A word that no option takes must not be submitted in place of the script.
+	require.Equal(t, exitBadInput, compare(t, line+"-- --hold SCRIPT").Status)
+
+	// What no flag sets is still the environment's to decide.
+	result = compare(t, "submit study.yaml --out r --tasks 3 --partition main -- --hold --parsable")
+	job := testkit.Slurm("scontrol", "show", "job", strings.TrimSpace(result.Stdout))
+	require.Contains(t, job, "TimeLimit=01:17:00")
 }

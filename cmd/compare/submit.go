@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -84,29 +85,48 @@ func submit(cmd *cobra.Command, args []string) error {
 		fmt.Fprintf(b.stderr, "%s has every record; there is nothing to submit\n", b.out)
 		return nil
 	}
-	script, err := array.Script()
+	arguments, err := array.Arguments()
 	if err != nil {
 		return err
 	}
 	if b.spec.Options["print"].Text == "true" {
-		if _, missing := os.Stat(array.Logs); missing != nil {
-			fmt.Fprintf(b.stderr, "to give this to sbatch yourself, first create the folder %s\n", array.Logs)
-		}
-		_, err = io.WriteString(cmd.OutOrStdout(), script)
-		return err
+		explainScript(b.stderr, array.Logs, arguments)
+		return printScript(cmd.OutOrStdout(), array)
 	}
 	if err := os.MkdirAll(array.Logs, 0o777); err != nil {
 		return err
 	}
-	if err := slurm.Submit(cmd.Context(), script, cmd.OutOrStdout(), b.stderr); err != nil {
+	if err := array.Submit(cmd.Context(), cmd.OutOrStdout(), b.stderr); err != nil {
 		return err
 	}
-	fmt.Fprintf(b.stderr, "%s to do, in %d of %s; logs go to %s\n", report.Count(fits, "fit"), len(array.Shards), report.Count(array.Tasks, "task"), array.Logs)
+	fmt.Fprintf(b.stderr, "%s to do, in %d of %s; logs go to %s\n",
+		report.Count(fits, "fit"), len(array.Shards), report.Count(array.Tasks, "task"), array.Logs)
 	// A run without records, so that a report knows what is missing before any task starts.
 	if err := b.begin(false); err != nil {
 		return err
 	}
 	return b.writer.Close()
+}
+
+func printScript(out io.Writer, array slurm.Array) error {
+	script, err := array.Script()
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(out, script)
+	return err
+}
+
+// explainScript says what someone who submits the script by hand must do besides.
+func explainScript(remarks io.Writer, logs string, arguments []string) {
+	if _, err := os.Stat(logs); err != nil {
+		fmt.Fprintf(remarks, "to give this to sbatch yourself, first create the folder %s\n", logs)
+	}
+	variables := slurm.Variables()
+	if len(variables) > 0 {
+		fmt.Fprintf(remarks, "sbatch prefers %s to the #SBATCH lines; to keep them, submit with: sbatch %s SCRIPT\n",
+			strings.Join(variables, ", "), shellquote.Join(arguments...))
+	}
 }
 
 func (b *bench) jobArray(flags *pflag.FlagSet, more []string) (a slurm.Array, fits int, err error) {

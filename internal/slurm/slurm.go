@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -31,29 +30,16 @@ type Array struct {
 	Threads int
 }
 
-// Script returns what sbatch reads.
+// Script returns what sbatch reads. It holds the Arguments too, so that it can stand alone.
 func (a Array) Script() (string, error) {
-	if strings.Contains(a.Logs, `\`) {
-		return "", fmt.Errorf("the folder %s has a backslash in its path, and Slurm cannot write logs there", a.Logs)
+	arguments, err := a.Arguments()
+	if err != nil {
+		return "", err
 	}
 	var script strings.Builder
 	script.WriteString("#!/bin/sh\n")
-	own := []string{
-		"--job-name=" + a.Name, "--array=" + ranges(a.Shards), "--nodes=1", "--ntasks=1", "--open-mode=append",
-		"--output=" + filepath.Join(strings.ReplaceAll(a.Logs, "%", "%%"), "%A_%a.log"),
-	}
-	for i, word := range append(own, a.Options...) {
-		if strings.ContainsAny(word, "\r\n") {
-			return "", fmt.Errorf("%q has a line break, which sbatch cannot take", word)
-		}
-		if i >= len(own) && (strings.HasPrefix(word, "--array") || strings.HasPrefix(word, "-a")) {
-			return "", errors.New("compare sets the array itself; use --tasks")
-		}
-		if i > 0 && !strings.HasPrefix(word, "-") { // the value of the option before it
-			script.WriteString(" " + directiveWord(word))
-		} else {
-			script.WriteString("\n#SBATCH " + directiveWord(word))
-		}
+	for _, word := range arguments {
+		script.WriteString("\n#SBATCH " + directiveWord(word))
 	}
 	fmt.Fprintf(&script, `
 
@@ -90,17 +76,29 @@ func ranges(numbers []int) string {
 	return strings.Join(parts, ",")
 }
 
-// Submit hands a script to sbatch, and passes on what that prints.
-func Submit(ctx context.Context, script string, stdout, stderr io.Writer) error {
+// Submit hands the array to sbatch, and passes on what that prints. The options go on its
+// command line, which beats SBATCH_* variables; those beat the lines of a script.
+func (a Array) Submit(ctx context.Context, stdout, stderr io.Writer) error {
+	arguments, err := a.Arguments()
+	if err != nil {
+		return err
+	}
+	script, err := a.Script()
+	if err != nil {
+		return err
+	}
 	var complaint bytes.Buffer
-	cmd := exec.CommandContext(ctx, "sbatch")
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(script), stdout, &complaint
-	switch err := cmd.Run(); {
+	cmd := exec.CommandContext(ctx, "sbatch", arguments...)
+	cmd.Stdin = strings.NewReader(script)
+	cmd.Stdout = stdout
+	cmd.Stderr = &complaint
+	err = cmd.Run()
+	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return errors.New("sbatch is not on PATH; submit from a cluster's login node, or see the script with --print")
 	case err != nil:
 		return fmt.Errorf("sbatch refused the job (%w): %s", err, strings.TrimSpace(complaint.String()))
 	}
-	_, err := complaint.WriteTo(stderr)
+	_, err = complaint.WriteTo(stderr)
 	return err
 }
