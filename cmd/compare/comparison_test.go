@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -127,38 +126,5 @@ func TestTheTableFitsAHundredColumns(t *testing.T) {
 		if !strings.Contains(line, "compare replay") { // a command to paste is never broken
 			require.LessOrEqual(t, utf8.RuneCountInString(line), 100, line)
 		}
-	}
-}
-
-// A built-in's records are keyed by its revision, so its answers must not change
-// under one. A new revision needs a new entry, which the failure prints.
-func TestBuiltinAnswersBelongToTheirRevision(t *testing.T) {
-	var names []string
-	for _, b := range builtins {
-		names = append(names, b.name)
-	}
-	result := compare(t, "--n 8,60 --p 3 --m 1,6 --snr 3,1e4 --b gaussian --trials 5 --format json --estimators", strings.Join(names, ","))
-	var report struct {
-		Cells []struct {
-			Estimators []struct {
-				Name, Fingerprint string
-				Metrics           map[string]struct{ Estimate float64 }
-			}
-		}
-	}
-	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &report), result.Stderr)
-	got := map[string]float64{}
-	for _, cell := range report.Cells {
-		for _, e := range cell.Estimators {
-			got[e.Name+" "+e.Fingerprint] += e.Metrics["perm_distance"].Estimate + e.Metrics["b_error"].Estimate
-		}
-	}
-	var want map[string]float64
-	text, err := os.ReadFile("testdata/revisions.json")
-	require.NoError(t, err)
-	require.NoError(t, json.Unmarshal(text, &want))
-	for revision, sum := range got {
-		require.Contains(t, want, revision, "add to testdata/revisions.json: %v", got)
-		require.InDelta(t, want[revision], sum, 1e-7, "%s answers differently; raise its Revision", revision)
 	}
 }

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/unshuffle/unshuffle/internal/catalog"
+)
+
+// revisionTolerance is relative. Processors differ near 1e-12, and one wrong row is far above it.
+const revisionTolerance = 1e-7
+
+// revisionVariants sets each parameter of each built-in, and takes each of its choices.
+var revisionVariants = []string{
+	"altmin:iterations=1", "twostage:c=0.3", "twostage:sigma=known", "mixture:relink=never",
+	"admm:start=sort", "admm:start=identity", "admm:rho=0.3", "admm:iterations=2",
+}
+
+// revisionStudies have enough rows, where they are large, to pass every threshold of the
+// solver (the last is at 1,056) and of mixture (128 sampled rows, 100 suspects).
+var revisionStudies = []struct {
+	name, flags string
+	// large leaves out admm's default of 100 rounds, which would take most of the time.
+	large bool
+}{
+	{name: "small", flags: "--n 8,60 --p 3 --m 1,6 --snr 3,1e4 --b gaussian --trials 5"},
+	{name: "t noise", flags: "--n 150 --p 4 --m 4 --snr 5,100 --noise-df 2.5,5,10,30 --trials 2", large: true},
+	{name: "large", flags: "--n 1100 --p 10 --m 1,8 --snr 4,1e3 --b gaussian --trials 1", large: true},
+	{name: "large, t noise", flags: "--n 1100 --p 8 --m 8 --h 0.4n --snr 8,50 --noise-df 3 --trials 1", large: true},
+	{name: "wide", flags: "--n 400 --p 100 --m 110 --snr 0.5 --rho 0.5 --trials 1 --threads 2", large: true},
+}
+
+// answers holds the sums of perm_distance and of b_error, by "STUDY: LABEL FINGERPRINT".
+type answers map[string][2]float64
+
+func (a answers) add(t *testing.T, study, flags string, estimators []string) {
+	result := compare(t, flags+" --format json --estimators", strings.Join(estimators, ","))
+	var report struct {
+		Cells []struct {
+			Estimators []struct {
+				Estimator, Fingerprint string
+				Metrics                map[string]struct{ Estimate float64 }
+			}
+		}
+	}
+	require.Zero(t, result.Status, result.Stderr)
+	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &report))
+	for _, cell := range report.Cells {
+		for _, e := range cell.Estimators {
+			key := study + ": " + e.Estimator + " " + e.Fingerprint
+			sums := a[key]
+			sums[0] += e.Metrics["perm_distance"].Estimate
+			sums[1] += e.Metrics["b_error"].Estimate
+			a[key] = sums
+		}
+	}
+}
+
+// of returns an estimator's answers in the small study.
+func (a answers) of(t *testing.T, label string) [2]float64 {
+	for key, sums := range a {
+		if strings.HasPrefix(key, "small: "+label+" ") {
+			return sums
+		}
+	}
+	require.FailNow(t, "no answers of "+label)
+	return [2]float64{}
+}
+
+func TestBuiltinAnswersBelongToTheirRevision(t *testing.T) {
+	got := answers{}
+	for _, study := range revisionStudies {
+		estimators := slices.Clone(revisionVariants)
+		for _, b := range builtins {
+			estimators = append(estimators, b.name)
+		}
+		if study.large {
+			estimators = slices.DeleteFunc(estimators, func(label string) bool {
+				return strings.HasPrefix(label, "admm") && label != "admm:iterations=2"
+			})
+		}
+		got.add(t, study.name, study.flags, estimators)
+	}
+	var want answers
+	text, err := os.ReadFile("testdata/revisions.json")
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &want))
+	for _, key := range slices.Sorted(maps.Keys(got)) {
+		sums, ok := want[key]
+		if !ok {
+			t.Errorf("add to testdata/revisions.json: %q: [%.10g, %.10g],", key, got[key][0], got[key][1])
+			continue
+		}
+		for i, sum := range sums {
+			if !(math.Abs(got[key][i]-sum) <= revisionTolerance*sum) {
+				t.Errorf("%s answers %v, not %v; raise its Revision", key, got[key], sums)
+			}
+		}
+	}
+	for _, variant := range revisionVariants {
+		standard := got.of(t, catalog.Parse(variant).Plugin)
+		require.NotEqual(t, standard, got.of(t, variant), "%s answers as the default does, so it guards nothing", variant)
+	}
+}
+
+func TestEveryBuiltinParameterHasARevisionVariant(t *testing.T) {
+	for _, b := range builtins {
+		for _, estimator := range b.estimators {
+			info, err := estimator.Describe(nil)
+			require.NoError(t, err)
+			for _, p := range info.Parameters {
+				prefix := info.Name + ":" + p.Name + "="
+				varies := func(variant string) bool {
+					return strings.HasPrefix(variant, prefix) && variant != prefix+p.Default
+				}
+				require.True(t, slices.ContainsFunc(revisionVariants, varies), "add %sVALUE to revisionVariants", prefix)
+			}
+		}
+	}
+}
