@@ -13,46 +13,71 @@ const latexFlush = `% Set the waiting tables before LaTeX runs out of room for t
 \csname @deferlist\endcsname\ifnum\count255>11 \aftergroup\clearpage\fi}%
 `
 
-// renderLatex needs only the booktabs package. A float cannot break, so a table that is
-// larger than a page becomes several.
+// latexEngine is a kind of TeX. They differ in the characters that they can set.
+type latexEngine int
+
+const (
+	pdfEngine latexEngine = iota
+	// unicodeEngine is XeLaTeX or LuaLaTeX, which alone define \Umathchar.
+	unicodeEngine
+)
+
+// renderLatex needs only the booktabs package. A character's code is far wider than the
+// character, so a section that needs any is laid out for each engine.
 func renderLatex(s Section) (string, error) {
+	native := unicodeEngine.render(s)
+	coded := pdfEngine.render(s)
+	if native == coded {
+		return native, nil
+	}
+	return "\\ifdefined\\Umathchar % XeLaTeX and LuaLaTeX\n" + native + "\\else % pdfLaTeX\n" + coded + "\\fi\n", nil
+}
+
+// render makes several floats of a table that is larger than a page, since a float cannot break.
+func (e latexEngine) render(s Section) string {
 	var notes []string
 	for _, note := range s.Notes {
 		notes = append(notes, note.Text)
 	}
+	if len(s.Header) == 0 && notes == nil {
+		return ""
+	}
 	if len(s.Header) == 0 {
-		return latexParagraphs(notes, ""), nil
+		return "{\\raggedright\n" + e.notes(e.paragraphs(notes)) + "}\n"
 	}
-	table := newLatexTable(s)
-	notes = append(notes, table.clipped...)
+	table := e.newTable(s)
 	pieces := table.pieces()
-	var inside []string
-	if pieces[len(pieces)-1].height+paragraphLines(notes) <= latexPageLines {
-		inside = notes
-		notes = nil
-	}
+	paragraphs := e.paragraphs(append(notes, table.clipped...))
 	var out strings.Builder
 	for i, piece := range pieces {
-		caption := latexProse(table.title)
+		caption := e.prose(table.title)
 		if len(pieces) > 1 {
 			caption += fmt.Sprintf(" (part %d of %d)", i+1, len(pieces))
 		}
-		fmt.Fprintf(&out, "\\begin{table}[!htbp]\n\\centering%s\\setlength{\\tabcolsep}{3pt}\n", table.size)
-		fmt.Fprintf(&out, "\\caption{%s}\n", caption)
-		table.writeTabular(&out, piece)
-		if i == len(pieces)-1 && inside != nil {
-			out.WriteString("\\par\\smallskip\\raggedright\n" + latexNotes(inside))
+		body := "\\caption{" + caption + "}\n" + table.tabular(piece)
+		if i == len(pieces)-1 {
+			count := e.fitting(paragraphs, latexPageLines-piece.height)
+			body += e.notesBelow(paragraphs[:count])
+			paragraphs = paragraphs[count:]
 		}
-		out.WriteString("\\end{table}\n" + latexFlush)
+		out.WriteString(table.float(body))
 	}
-	if notes != nil {
-		// Without the new page, they would come before the table that they are about.
-		out.WriteString("\\clearpage\n" + latexParagraphs(notes, table.size))
+	// As plain text, the other notes could come before the table that they are about.
+	for len(paragraphs) > 0 {
+		count := max(1, e.fitting(paragraphs, latexPageLines))
+		out.WriteString(table.float(e.notesBelow(paragraphs[:count])))
+		paragraphs = paragraphs[count:]
 	}
-	return out.String(), nil
+	return out.String()
 }
 
-func (t latexTable) writeTabular(out *strings.Builder, piece latexPiece) {
+func (t latexTable) float(body string) string {
+	return "\\begin{table}[!htbp]\n\\centering" + t.size + "\\setlength{\\tabcolsep}{3pt}\n" +
+		body + "\\end{table}\n" + latexFlush
+}
+
+func (t latexTable) tabular(piece latexPiece) string {
+	out := &strings.Builder{}
 	var alignment strings.Builder
 	for _, column := range piece.columns {
 		if column < t.TextColumns {
@@ -63,14 +88,14 @@ func (t latexTable) writeTabular(out *strings.Builder, piece latexPiece) {
 	}
 	fmt.Fprintf(out, "\\begin{tabular}{%s}\n\\toprule\n", alignment.String())
 	if t.Groups != nil {
-		writeLatexGroups(out, Section{Groups: picked(t.Groups, piece.columns)}.groups())
+		t.writeGroups(out, Section{Groups: picked(t.Groups, piece.columns)}.groups())
 	}
 	for _, line := range latexLines(t.header, piece.columns) {
-		writeLatexLine(out, mapped(line, escapeLatex))
+		writeLatexLine(out, mapped(line, t.escape))
 	}
 	out.WriteString("\\midrule\n")
 	for _, line := range piece.lines {
-		fields := mapped(line.fields, escapeLatex)
+		fields := mapped(line.fields, t.escape)
 		for i, column := range piece.columns {
 			if fields[i] != "" && t.Best[Entry{line.row, t.Header[column]}] {
 				fields[i] = `\textbf{` + fields[i] + "}"
@@ -79,13 +104,14 @@ func (t latexTable) writeTabular(out *strings.Builder, piece latexPiece) {
 		writeLatexLine(out, fields)
 	}
 	out.WriteString("\\bottomrule\n\\end{tabular}\n")
+	return out.String()
 }
 
-func writeLatexGroups(out *strings.Builder, groups []group) {
+func (e latexEngine) writeGroups(out *strings.Builder, groups []group) {
 	var titles []string
 	var rules strings.Builder
 	for _, g := range groups {
-		titles = append(titles, fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, g.Columns, escapeLatex(g.Title)))
+		titles = append(titles, fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, g.Columns, e.escape(g.Title)))
 		if g.Title != "" {
 			fmt.Fprintf(&rules, `\cmidrule(lr){%d-%d}`, g.First+1, g.First+g.Columns)
 		}
@@ -95,55 +121,30 @@ func writeLatexGroups(out *strings.Builder, groups []group) {
 }
 
 func writeLatexLine(out *strings.Builder, fields []string) {
-	line := strings.Join(fields, " & ")
-	if strings.HasPrefix(strings.TrimSpace(line), "(") {
-		line = "{}" + line // The rule before it could take the bracket for its own.
-	}
-	out.WriteString(line + ` \\` + "\n")
+	out.WriteString(strings.Join(fields, " & ") + ` \\` + "\n")
 }
 
-func latexParagraphs(notes []string, size string) string {
-	if notes == nil {
+func (e latexEngine) notesBelow(paragraphs []string) string {
+	if len(paragraphs) == 0 {
 		return ""
 	}
-	return "{" + size + "\\raggedright\n" + latexNotes(notes) + "}\n"
+	return "\\par\\smallskip\\raggedright\n" + e.notes(paragraphs)
 }
 
-func latexNotes(notes []string) string {
-	// TeX holds a paragraph in memory, which is fixed.
-	const paragraphWidth = 5000
+func (e latexEngine) notes(paragraphs []string) string {
 	var out strings.Builder
-	for _, note := range notes {
-		for _, paragraph := range wrapLatex(note, paragraphWidth) {
-			out.WriteString(latexProse(paragraph) + "\\par\n")
-		}
+	for _, paragraph := range paragraphs {
+		out.WriteString(e.prose(paragraph) + "\\par\n")
 	}
 	return out.String()
 }
 
-// latexProse escapes text that TeX will break into lines, and lets it break a long word.
-func latexProse(text string) string {
-	const (
-		wordWidth = 30
-		// sourceBytes is far below the 200,000 that TeX can read as one line.
-		sourceBytes = 2000
-	)
-	var out strings.Builder
-	lineStart := 0
-	for i, word := range strings.Fields(Printable(text)) {
-		if i > 0 {
-			out.WriteString(" ")
-		}
-		for k, part := range wrapLatex(word, wordWidth) {
-			if k > 0 {
-				out.WriteString(`\hfil\penalty0\hfilneg{}`)
-			}
-			if out.Len()-lineStart > sourceBytes {
-				out.WriteString("%\n")
-				lineStart = out.Len()
-			}
-			out.WriteString(escapeLatex(part))
-		}
+// prose escapes text that TeX will break into lines, and lets it break a long word.
+func (e latexEngine) prose(text string) string {
+	var words []string
+	for word := range strings.SplitSeq(Printable(text), " ") {
+		parts := mapped(e.wrap(word, latexWordWidth), e.escape)
+		words = append(words, strings.Join(parts, `\hfil\penalty0\hfilneg{}`))
 	}
-	return out.String()
+	return strings.Join(words, " ")
 }

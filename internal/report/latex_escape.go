@@ -9,24 +9,21 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// escapeLatex spells any text so that every engine compiles it and no character is lost.
-func escapeLatex(text string) string {
-	var out, foreign strings.Builder
+// escape spells any text so that the engine compiles it and no character is lost.
+func (e latexEngine) escape(text string) string {
+	var out strings.Builder
 	letters := splitLetters(Printable(text))
 	for i, letter := range letters {
 		spelled, ok := spellLatex(letter)
 		if !ok {
-			foreign.WriteString(letter)
-			continue
+			spelled = e.spellForeign(letter)
 		}
-		out.WriteString(spellForeign(foreign.String()))
-		foreign.Reset()
 		out.WriteString(spelled)
 		if i+1 < len(letters) && isDash(letter) && isDash(letters[i+1]) {
 			out.WriteString("{}") // TeX would join them into one longer dash.
 		}
 	}
-	return out.String() + spellForeign(foreign.String())
+	return out.String()
 }
 
 func isDash(letter string) bool { return letter == "-" || letter == "–" || letter == "—" }
@@ -68,9 +65,9 @@ func spellLatex(letter string) (string, bool) {
 	case r < utf8.RuneSelf:
 		return string(r), true
 	case strings.ContainsRune(superscripts, r):
-		return `\textsuperscript{` + escapeLatex(norm.NFKC.String(letter)) + "}", true
+		return `\textsuperscript{` + pdfEngine.escape(norm.NFKC.String(letter)) + "}", true
 	case strings.ContainsRune(subscripts, r):
-		return `\textsubscript{` + escapeLatex(norm.NFKC.String(letter)) + "}", true
+		return `\textsubscript{` + pdfEngine.escape(norm.NFKC.String(letter)) + "}", true
 	}
 	return spellAccented(letter)
 }
@@ -121,35 +118,22 @@ func accentedGreek(base rune, accents []latexAccent) (string, bool) {
 	return "$" + spelled + "$", true
 }
 
-// spellForeign leaves the text as it is to XeLaTeX and LuaLaTeX, which alone define \Umathchar.
-func spellForeign(text string) string {
-	if text == "" {
-		return ""
-	}
-	var fallback strings.Builder
-	for _, r := range text {
-		fallback.WriteString(spellForPdfLatex(r))
-	}
-	// A mark may sit on a character that is special.
-	var plain strings.Builder
-	for _, r := range text {
-		command, special := latexText[r]
-		if special && r < utf8.RuneSelf {
-			plain.WriteString(command)
-		} else {
-			plain.WriteRune(r)
+// spellForeign spells a letter that LaTeX has no command for. Under pdfLaTeX it shows as
+// its code, unless the document's packages can set it.
+func (e latexEngine) spellForeign(letter string) string {
+	var out strings.Builder
+	for _, r := range norm.NFC.String(letter) {
+		spelled, known := spellLatex(string(r))
+		switch {
+		case known && (e == pdfEngine || r < utf8.RuneSelf): // A mark may sit on a special character.
+			out.WriteString(spelled)
+		case e == unicodeEngine:
+			out.WriteRune(r)
+		case strings.ContainsRune(latexT1, r):
+			fmt.Fprintf(&out, `{\fontencoding{T1}\selectfont %c}`, r)
+		default:
+			fmt.Fprintf(&out, `\ifcsname u8:\detokenize{%c}\endcsname %c\else{[}U+%04X]\fi{}`, r, r, r)
 		}
 	}
-	return `\ifdefined\Umathchar{}` + plain.String() + `\else{}` + fallback.String() + `\fi{}`
-}
-
-// spellForPdfLatex shows a character's code, unless the document's packages can set it.
-func spellForPdfLatex(r rune) string {
-	if spelled, ok := spellLatex(string(r)); ok {
-		return spelled
-	}
-	if strings.ContainsRune(latexT1, r) {
-		return fmt.Sprintf(`{\fontencoding{T1}\selectfont %c}`, r)
-	}
-	return fmt.Sprintf(`\ifcsname u8:\detokenize{%c}\endcsname %c\else{[}U+%04X]\fi{}`, r, r, r)
+	return out.String()
 }

@@ -17,6 +17,9 @@ const (
 	latexPageLines = 40
 	// latexTextWidth is that of a caption or a note, which keep within the margins.
 	latexTextWidth = 60.0
+	// A longer word may break, and a longer note becomes several paragraphs.
+	latexWordWidth      = 30.0
+	latexParagraphWidth = 30 * latexTextWidth
 	// scriptsizeGain is how much more fits across the page in the smaller font.
 	scriptsizeGain = 1.12
 
@@ -32,6 +35,7 @@ var latexCellWidths = []float64{latexPageWidth, 60, 45, 36, 28}
 // latexTable is a section whose cells are broken into lines.
 type latexTable struct {
 	Section
+	latexEngine
 	title, size string
 	header      [][]string   // by column
 	rows        [][][]string // by row and column
@@ -53,9 +57,9 @@ type latexLine struct {
 	fields []string
 }
 
-func newLatexTable(s Section) (t latexTable) {
+func (e latexEngine) newTable(s Section) (t latexTable) {
 	for _, cellWidth := range latexCellWidths {
-		t = wrappedTable(s, cellWidth)
+		t = e.wrappedTable(s, cellWidth)
 		if floats.Sum(t.widths) <= t.pageWidth {
 			break
 		}
@@ -63,8 +67,8 @@ func newLatexTable(s Section) (t latexTable) {
 	return t
 }
 
-func wrappedTable(s Section, cellWidth float64) latexTable {
-	t := latexTable{Section: s, size: `\footnotesize`, pageWidth: latexPageWidth}
+func (e latexEngine) wrappedTable(s Section, cellWidth float64) latexTable {
+	t := latexTable{Section: s, latexEngine: e, size: `\footnotesize`, pageWidth: latexPageWidth}
 	t.widths = make([]float64, len(s.Header))
 	t.title = t.clip(s.Title, latexTitleWidth, 1)[0]
 	for column, heading := range s.Header {
@@ -74,7 +78,7 @@ func wrappedTable(s Section, cellWidth float64) latexTable {
 	for _, row := range s.Rows {
 		cells := make([][]string, len(s.Header))
 		for column, text := range row {
-			cells[column] = wrapLatex(text, cellWidth)
+			cells[column] = t.wrap(text, cellWidth)
 			t.widen(column, cells[column])
 		}
 		t.rows = append(t.rows, cells)
@@ -89,7 +93,7 @@ func wrappedTable(s Section, cellWidth float64) latexTable {
 
 func (t *latexTable) widen(column int, lines []string) {
 	for _, line := range lines {
-		t.widths[column] = max(t.widths[column], latexWidth(line)+latexColumnGap)
+		t.widths[column] = max(t.widths[column], t.width(line)+latexColumnGap)
 	}
 }
 
@@ -101,13 +105,13 @@ func (t *latexTable) fitGroups() {
 		title := t.clip(g.Title, latexGroupWidth, 1)[0]
 		t.Groups = append(t.Groups, slices.Repeat([]string{title}, g.Columns)...)
 		widths := t.widths[g.First:][:g.Columns]
-		widths[g.Columns-1] += max(0, latexWidth(title)+latexColumnGap-floats.Sum(widths))
+		widths[g.Columns-1] += max(0, t.width(title)+latexColumnGap-floats.Sum(widths))
 	}
 }
 
 // clip wraps text into at most so many lines.
 func (t *latexTable) clip(text string, width float64, most int) []string {
-	lines := wrapLatex(text, width)
+	lines := t.wrap(text, width)
 	if len(lines) > most {
 		lines = lines[:most]
 		lines[most-1] += "…"
@@ -120,7 +124,7 @@ func (t *latexTable) clip(text string, width float64, most int) []string {
 func (t latexTable) pieces() (pieces []latexPiece) {
 	for _, columns := range t.bands() {
 		empty := latexPiece{columns: columns}
-		empty.height = paragraphLines([]string{t.title})*2 + len(latexLines(t.header, columns))
+		empty.height = 2*len(t.wrap(t.title, latexTextWidth)) + len(latexLines(t.header, columns))
 		if t.Groups != nil {
 			empty.height++
 		}
@@ -180,18 +184,30 @@ func latexLines(cells [][]string, columns []int) (lines [][]string) {
 	return lines
 }
 
-func paragraphLines(paragraphs []string) (count int) {
-	for _, text := range paragraphs {
-		count += len(wrapLatex(text, latexTextWidth))
+// paragraphs breaks any note that is longer than a page.
+func (e latexEngine) paragraphs(notes []string) (paragraphs []string) {
+	for _, note := range notes {
+		paragraphs = append(paragraphs, e.wrap(note, latexParagraphWidth)...)
 	}
-	return count
+	return paragraphs
 }
 
-// wrapLatex breaks text into at least one line: after a space or a separator if there is one
+// fitting counts the leading paragraphs that fit in so many lines.
+func (e latexEngine) fitting(paragraphs []string, lines int) int {
+	for i, text := range paragraphs {
+		lines -= len(e.wrap(text, latexTextWidth))
+		if lines < 0 {
+			return i
+		}
+	}
+	return len(paragraphs)
+}
+
+// wrap breaks text into at least one line: after a space or a separator if there is one
 // in the second half of the line, and never before a combining mark.
-func wrapLatex(text string, width float64) (lines []string) {
+func (e latexEngine) wrap(text string, width float64) (lines []string) {
 	for {
-		end := lineEnd(text, width)
+		end := e.lineEnd(text, width)
 		lines = append(lines, text[:end])
 		text = text[end:]
 		if text == "" {
@@ -200,11 +216,11 @@ func wrapLatex(text string, width float64) (lines []string) {
 	}
 }
 
-func lineEnd(text string, width float64) int {
+func (e latexEngine) lineEnd(text string, width float64) int {
 	used := 0.0
 	afterSeparator := 0
 	for at, r := range text {
-		used += runeWidth(r)
+		used += e.runeWidth(r)
 		if used > width && at > 0 && !unicode.Is(unicode.Mn, r) {
 			if afterSeparator > at/2 {
 				return afterSeparator
@@ -218,15 +234,15 @@ func lineEnd(text string, width float64) int {
 	return len(text)
 }
 
-func latexWidth(text string) (width float64) {
+func (e latexEngine) width(text string) (width float64) {
 	for _, r := range text {
-		width += runeWidth(r)
+		width += e.runeWidth(r)
 	}
 	return width
 }
 
 // runeWidth follows Computer Modern, and errs towards the wide.
-func runeWidth(r rune) float64 {
+func (e latexEngine) runeWidth(r rune) float64 {
 	const codeWidth = 10 // as in [U+4E2D]
 	switch {
 	case strings.ContainsRune(" .,:;'!()[]-ijlft", r):
@@ -239,8 +255,10 @@ func runeWidth(r rune) float64 {
 		return 1.05
 	case isKnownToLatex(r):
 		return 1.7
-	default:
+	case e == pdfEngine:
 		return codeWidth
+	default:
+		return 2.1
 	}
 }
 

@@ -107,7 +107,12 @@ func TestLatexSetsOrNamesEveryCharacter(t *testing.T) {
 }
 
 func TestLatexLeavesOtherScriptsToUnicodeEngines(t *testing.T) {
-	require.True(t, strings.HasPrefix(escapeLatex("中文"), `\ifdefined\Umathchar{}中文\else`))
+	source, err := renderLatex(Section{Header: []string{"температура воздуха", "中文"}})
+	require.NoError(t, err)
+	require.Regexp(t, `(?s)^\\ifdefined\\Umathchar.*температура воздуха & 中文 .*\\else % pdfLaTeX`, source)
+}
+
+func TestLatexKnowsAllOfGreek(t *testing.T) {
 	for r := 'Α'; r <= 'ώ'; r++ {
 		require.Equal(t, unicode.IsLetter(r), isKnownToLatex(r), "%c", r)
 	}
