@@ -106,7 +106,7 @@ func TestBuiltinAnswersBelongToTheirRevision(t *testing.T) {
 	}
 	for _, variant := range revisionVariants {
 		standard := got.of(t, catalog.Parse(variant).Plugin)
-		require.NotEqual(t, standard, got.of(t, variant), "%s answers as the default does, so it guards nothing", variant)
+		require.NotEqual(t, standard, got.of(t, variant), "%s guards nothing: it answers as the default", variant)
 	}
 }
 
@@ -120,7 +120,7 @@ func TestEveryBuiltinParameterHasARevisionVariant(t *testing.T) {
 				varies := func(variant string) bool {
 					return strings.HasPrefix(variant, prefix) && variant != prefix+p.Default
 				}
-				require.True(t, slices.ContainsFunc(revisionVariants, varies), "add %sVALUE to revisionVariants", prefix)
+				require.True(t, slices.ContainsFunc(revisionVariants, varies), "add a variant %sVALUE", prefix)
 			}
 		}
 	}

@@ -92,7 +92,8 @@ func TestLatexSetsOrNamesEveryCharacter(t *testing.T) {
 		s.Rows = append(s.Rows, []string{name})
 	}
 	var all strings.Builder
-	for _, span := range [][2]rune{{0x20, 0x52f}, {0xe3f, 0xe3f}, {0x1d00, 0x2c7f}, {0x3000, 0x300f}, {0xfb00, 0xfb06}} {
+	spans := [][2]rune{{0x20, 0x52f}, {0xe3f, 0xe3f}, {0x1d00, 0x2c7f}, {0x3000, 0x300f}, {0xfb00, 0xfb06}}
+	for _, span := range spans {
 		for r := span[0]; r <= span[1]; r++ {
 			if unicode.IsGraphic(r) || unicode.Is(unicode.Cf, r) {
 				all.WriteString(string(r) + " ")

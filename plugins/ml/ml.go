@@ -60,7 +60,7 @@ func searchAll(x, y *mat.Dense, design *lsq.Design) ([]int, error) {
 	projector := lsq.Mul(lsq.Mul(x, design.InverseGram()), x.T())
 	sum := mat.Sum(projector)
 	if math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return nil, errors.New("X is not finite, or one column is under 1e-150 of another; change their units")
+		return nil, errors.New("a column of X is not finite, or is under 1e-150 of another; change their units")
 	}
 	return search(lsq.Mul(y, y.T()), projector), nil
 }

@@ -79,8 +79,8 @@ func (u units) restore(fit framework.Estimate) (framework.Estimate, error) {
 	overflows := finite && math.IsInf(largest(fit.Coefficients), 0)
 	vanishes := nonzero && math.Ldexp(1, u.y-u.x) < leastNormal
 	if overflows || vanishes {
-		return framework.Estimate{}, fmt.Errorf("Y is about 1e%.0f times X, so floating point cannot hold "+
-			"the coefficients; change the units of X or Y", float64(u.y-u.x)*math.Log10(2))
+		return framework.Estimate{}, fmt.Errorf("floating point cannot hold the coefficients, since "+
+			"Y is about 1e%.0f times X; change the units of X or Y", float64(u.y-u.x)*math.Log10(2))
 	}
 	return fit, nil
 }
