@@ -29,12 +29,18 @@ var revisionStudies = []struct {
 	name, flags string
 	// large leaves out admm's default of 100 rounds, which would take most of the time.
 	large bool
+	// only, unless empty, is the one estimator to run.
+	only string
 }{
 	{name: "small", flags: "--n 8,60 --p 3 --m 1,6 --snr 3,1e4 --b gaussian --trials 5"},
 	{name: "t noise", flags: "--n 150 --p 4 --m 4 --snr 5,100 --noise-df 2.5,5,10,30 --trials 2", large: true},
 	{name: "large", flags: "--n 1100 --p 10 --m 1,8 --snr 4,1e3 --b gaussian --trials 1", large: true},
 	{name: "large, t noise", flags: "--n 1100 --p 8 --m 8 --h 0.4n --snr 8,50 --noise-df 3 --trials 1", large: true},
 	{name: "wide", flags: "--n 400 --p 100 --m 110 --snr 0.5 --rho 0.5 --trials 1 --threads 2", large: true},
+	{ // Between them, these cells try each of mixture's degrees of freedom.
+		name: "tails", only: "mixture:relink=never",
+		flags: "--n 2000 --p 2 --m 3 --snr 100 --b gaussian --noise-df 2.1,3,4,5,6,8,10,12,16 --trials 2",
+	},
 }
 
 // answers holds the sums of perm_distance and of b_error, by "STUDY: LABEL FINGERPRINT".
@@ -85,6 +91,9 @@ func TestBuiltinAnswersBelongToTheirRevision(t *testing.T) {
 			estimators = slices.DeleteFunc(estimators, func(label string) bool {
 				return strings.HasPrefix(label, "admm") && label != "admm:iterations=2"
 			})
+		}
+		if study.only != "" {
+			estimators = []string{study.only}
 		}
 		got.add(t, study.name, study.flags, estimators)
 	}
