@@ -19,7 +19,8 @@ func MatchFitted(ctx context.Context, y, x, b *mat.Dense) ([]int, error) {
 // far outside the range of a sparse entry, are scaled back to that size.
 func Fitted(y, x, b *mat.Dense) Scores {
 	scores := plainFitted(y, x, b)
-	if safe(b) && safe(scores.Left) && safe(scores.Right) {
+	leftIsExact := scores.Left == y || safe(scores.Left)
+	if leftIsExact && safe(b) && safe(scores.Right) {
 		return scores
 	}
 	if !finite(largest(y)) || !finite(largest(x)) || !finite(largest(b)) {
