@@ -78,7 +78,7 @@ func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
 	if _, err := os.Stat(b.out); !errors.Is(err, fs.ErrNotExist) {
 		dirs = append(dirs, b.out)
 	}
-	if b.stored, err = store.Read(dirs...); err != nil {
+	if b.stored, err = store.ReadRenaming(b.Files.Renamed(), dirs...); err != nil {
 		return nil, err
 	}
 	if err := b.settle(cmd.Context()); err != nil {
@@ -115,6 +115,10 @@ func (b *bench) provenance(adaptive bool) store.Run {
 		Version: version(), StudyText: b.spec.Text, Shard: b.spec.Options["shard"].Text,
 		Generator: synth.Version, Seed: b.Seed, Trials: b.Trials, Adaptive: adaptive, Timeout: b.Timeout.String(),
 		Machine: runner.ThisMachine(b.Threads, b.Workers), Cells: b.Cells, Uses: b.ledger.Uses(),
+		Renamed: b.Files.Renamed(), Alpha: b.Alpha,
+	}
+	if len(b.Claims) > 0 {
+		run.Sizes = b.WrittenSizes()
 	}
 	if b.writer != nil {
 		run.ID = b.writer.ID()

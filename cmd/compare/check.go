@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/runner"
+	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
@@ -37,7 +38,7 @@ The exit status is 0 if all hold, 1 if one fails, and otherwise 3.
 	}
 	flags := cmd.Flags()
 	addStudyFlags(flags)
-	flags.String("alpha", study.DefaultOptions["alpha"], "largest `chance` of any wrong verdict on recovery")
+	addAlphaFlag(flags)
 	flags.String("baseline", "", "`folder` of stored results, for claims on the baseline")
 	flags.String("junit", "", "also write the verdicts to this `file` as JUnit XML")
 	addFormatFlag(flags, report.ClaimFormats)
@@ -88,24 +89,38 @@ func check(cmd *cobra.Command, args []string) error {
 }
 
 func (b *bench) planClaims() (*claims.Plan, error) {
-	var estimators []record.Estimator
-	for _, e := range b.estimators {
-		estimators = append(estimators, e.Estimator)
+	plan, err := planOf(b.provenance(true), b.spec)
+	if err != nil {
+		return nil, err
 	}
-	var baseline []record.Series
-	if dir, ok := b.spec.Options["baseline"]; ok {
-		if sameFile(dir.Text, b.out) {
-			return nil, dir.Errorf("--out would add to it, and the next check would compare the estimator with itself; use two folders")
-		}
-		results, err := readResults([]string{dir.Text})
-		if err != nil {
-			return nil, err
-		}
-		if baseline, _ = results.Series(false); baseline == nil {
-			return nil, dir.Errorf("it holds no records")
-		}
+	baseline, err := b.readBaseline()
+	if err != nil {
+		return nil, err
 	}
-	return claims.NewPlan(b.Study, estimators, baseline)
+	return plan, plan.UseBaseline(baseline)
+}
+
+// readBaseline returns nil if there is none.
+func (b *bench) readBaseline() ([]record.Series, error) {
+	dir, ok := b.spec.Options["baseline"]
+	if !ok {
+		return nil, nil
+	}
+	if sameFile(dir.Text, b.out) {
+		return nil, dir.Errorf("--out would add to it, and the next check would compare the estimator with itself; use two folders")
+	}
+	if err := store.CheckFolder(dir.Text); err != nil {
+		return nil, err
+	}
+	results, err := store.ReadRenaming(b.Files.Renamed(), dir.Text)
+	if err != nil {
+		return nil, err
+	}
+	baseline, _ := results.Series(false)
+	if baseline == nil {
+		return nil, dir.Errorf("it holds no records")
+	}
+	return baseline, nil
 }
 
 func (b *bench) claimSource(ctx context.Context) claims.Source {

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -86,4 +87,47 @@ func TestABaselineCatchesARegression(t *testing.T) {
 	requireRefusal(t, compare(t, "check --seed 2", before, "--baseline", baseline), "only under one seed")
 	requireRefusal(t, compare(t, "check --snr 5", before, "--baseline", baseline), "has no records of mine")
 	requireRefusal(t, compare(t, "check", before, "--baseline", baseline, "--out", baseline), "use two folders")
+}
+
+var pageVerdict = regexp.MustCompile(`(HOLDS|FAILS|UNDECIDED)[ (a-z)]*: \w+`)
+
+func TestACheckAndEveryPageGiveOneVerdict(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "s.yaml", `
+data: {n: [20, 200], p: 4, m: [4, 5], h: 0.2n, snr: 1000}
+estimators: [naive, {name: naive, label: twin}, oracle-b]
+claims:
+  - {name: trend, estimator: naive, metric: b_error, falls_with: n}
+  - {name: close, estimator: oracle-b, metric: recovery, where: {n: 20, m: 3}, at_least: 0.88}`)
+	verdicts := func(text string) []string { return pageVerdict.FindAllString(text, -1) }
+	seen := map[string]bool{}
+	for _, alpha := range []string{"0.001", "0.4"} {
+		flags := " --m 2,3 --trials 50 --alpha " + alpha
+		want := verdicts(p.compare("check s.yaml --out r" + flags).Stdout)
+		require.Len(t, want, 2)
+		seen[want[1]] = true
+		for _, line := range []string{"report r", "report r --m 2", "run s.yaml --out r" + flags, "run s.yaml" + flags} {
+			require.Zero(t, p.compare(line+" --html p.html").Status)
+			require.Equal(t, want, verdicts(readFile(t, p.path("p.html"))), line)
+		}
+	}
+	require.Len(t, seen, 2, "alpha decides the second claim")
+
+	require.Zero(t, p.compare("--estimators naive --trials 1 --rerun naive --out r --html p.html").Status)
+	require.Contains(t, readFile(t, p.path("p.html")), "naive has changed since the study last ran")
+}
+
+func TestClaimsOnABaselineKeepTheirShareOfAlphaOnAPage(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "s.yaml", `
+trials: 50
+data: {n: 20, p: 2, m: 2, h: 0, snr: [1, 2, 3]}
+estimators: [naive]
+claims:
+  - {estimator: naive, metric: recovery, where: {snr: 1}, at_least: 0.5}
+  - {estimator: naive, metric: recovery, no_worse_than: baseline, margin: 0.3}`)
+	require.Zero(t, p.compare("run s.yaml --out r --html p.html").Status)
+	interval := regexp.MustCompile(`[\d.]+–100%`).FindString(p.compare("check s.yaml --baseline r").Stdout)
+	require.NotEmpty(t, interval)
+	require.Contains(t, readFile(t, p.path("p.html")), interval)
 }

@@ -79,7 +79,7 @@ func (c comparison) run(cmd *cobra.Command, file study.Spec) error {
 	}
 	if err := errors.Join(
 		drawFigures(figures, result, cmd.ErrOrStderr()),
-		writePage(*c.page, append(b.stored.Runs, b.provenance(false)), series, result, nil),
+		b.writePage(*c.page, series, result),
 	); err != nil {
 		return err
 	}
@@ -103,4 +103,15 @@ func checkVersus(versus study.Value, labels []string) error {
 		return nil
 	}
 	return versus.Errorf("it must be one of the estimators being compared: %w", suggest.Unknown("label", versus.Text, labels))
+}
+
+// writePage judges claims on the results as they now stand, just as compare report would.
+func (b *bench) writePage(path string, series []record.Series, result summary.Report) error {
+	if path == "" {
+		return nil
+	}
+	if err := b.stored.AddRun(b.provenance(false)); err != nil {
+		return err
+	}
+	return writePage(path, b.stored, series, result, nil)
 }

@@ -168,3 +168,7 @@ func parseEstimators(list string) (specs []catalog.Spec, err error) {
 	}
 	return specs, nil
 }
+
+func addAlphaFlag(flags *pflag.FlagSet) {
+	flags.String("alpha", study.DefaultOptions["alpha"], "largest `chance` of any wrong verdict on recovery")
+}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/unshuffle/unshuffle/internal/claims"
 	"github.com/unshuffle/unshuffle/internal/figure"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/report"
@@ -26,11 +25,11 @@ func addPageFlag(flags *pflag.FlagSet) *string {
 }
 
 // writePage takes figures and claims from the latest run of each study.
-func writePage(path string, runs []store.Run, series []record.Series, result summary.Report, specs []figure.Spec) error {
+func writePage(path string, results *store.Results, series []record.Series, result summary.Report, specs []figure.Spec) error {
 	return writeOutput(path, func(out io.Writer) error {
-		page := report.Page{Title: "Unshuffle report", Results: result, Provenance: provenance(runs, series)}
+		page := report.Page{Title: "Unshuffle report", Results: result, Provenance: provenance(results.Runs, series)}
 		seen := map[string]bool{"": true}
-		for _, run := range slices.Backward(runs) {
+		for _, run := range slices.Backward(results.Runs) {
 			if seen[run.Study] {
 				continue
 			}
@@ -40,7 +39,7 @@ func writePage(path string, runs []store.Run, series []record.Series, result sum
 				return err
 			}
 			page.Provenance = append(page.Provenance, report.Section{Notes: []report.Note{{Text: run.Study, Verbatim: strings.Split(strings.TrimSpace(run.StudyText), "\n")}}})
-			page.Claims = append(page.Claims, storedClaims(spec, run, series)...)
+			page.Claims = append(page.Claims, storedClaims(spec, run, results)...)
 			for _, f := range spec.Figures {
 				if own, err := figure.NewSpec(f); err == nil {
 					specs = append(specs, own)
@@ -72,37 +71,6 @@ func pageFigures(specs []figure.Spec, result summary.Report) (figures []report.P
 		}
 	}
 	return figures, err
-}
-
-// storedClaims judges a study's claims on the records at hand, and fits nothing.
-func storedClaims(spec study.Spec, run store.Run, series []record.Series) (d report.Document) {
-	remark := func(text string) report.Document {
-		return append(d, report.Section{Notes: []report.Note{{Text: run.Study + ": " + text}}})
-	}
-	all := len(spec.Claims)
-	if spec.Claims = slices.DeleteFunc(spec.Claims, func(c study.Claim) bool { return c.Versus.Text == study.Baseline }); len(spec.Claims) < all {
-		d = remark("claims on a baseline are left to compare check")
-	}
-	if len(spec.Claims) == 0 {
-		return d
-	}
-	spec.Options["trials"], spec.Options["seed"] = study.Value{Text: strconv.Itoa(run.Trials)}, study.Value{Text: fmt.Sprint(run.Seed)}
-	s, err := spec.ResolveOn(run.Cells)
-	var plan *claims.Plan
-	if err == nil {
-		var estimators []record.Estimator
-		for _, own := range series {
-			estimators = append(estimators, own.Estimator)
-		}
-		plan, err = claims.NewPlan(s, estimators, nil)
-	}
-	if err == nil {
-		err = plan.Run(claims.Stored(series, run.Seed))
-	}
-	if err != nil {
-		return remark("its claims cannot be judged on these records: " + err.Error())
-	}
-	return append(d, report.Claims(plan)...)
 }
 
 func provenance(runs []store.Run, series []record.Series) report.Document {

@@ -86,7 +86,7 @@ func reportStored(cmd *cobra.Command, dirs []string) error {
 	if err := drawFigures(figures, result, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
-	if err := writePage(page, results.Runs, series, result, figures); err != nil || (figures != nil || page != "") && !cmd.Flags().Changed("format") {
+	if err := writePage(page, results, series, result, figures); err != nil || (figures != nil || page != "") && !cmd.Flags().Changed("format") {
 		return err
 	}
 	return report.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), format, result)

@@ -24,6 +24,7 @@ func newRunCommand() *cobra.Command {
 		Args:    oneArgument("a study file"),
 	}
 	comparison := addComparisonFlags(cmd)
+	addAlphaFlag(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		file, err := study.Load(args[0])
 		if err != nil {

@@ -89,19 +89,36 @@ func submit(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	rerun := b.spec.Options["rerun"]
 	if b.spec.Options["print"].Text == "true" {
+		if rerun.IsSet() {
+			return rerun.Errorf("--print stores nothing, so it cannot set records aside")
+		}
 		explainScript(b.stderr, array.Logs, arguments)
 		return printScript(cmd.OutOrStdout(), array)
 	}
 	if err := os.MkdirAll(array.Logs, 0o777); err != nil {
 		return err
 	}
+	// The tasks learn from the stored run which records are set aside, so it must be there first.
+	if rerun.IsSet() {
+		if err := b.storeEmptyRun(); err != nil {
+			return err
+		}
+	}
 	if err := array.Submit(cmd.Context(), cmd.OutOrStdout(), b.stderr); err != nil {
 		return err
 	}
 	fmt.Fprintf(b.stderr, "%s to do, in %d of %s; logs go to %s\n",
 		report.Count(fits, "fit"), len(array.Shards), report.Count(array.Tasks, "task"), array.Logs)
-	// A run without records, so that a report knows what is missing before any task starts.
+	if rerun.IsSet() {
+		return nil
+	}
+	return b.storeEmptyRun()
+}
+
+// storeEmptyRun lets a report know what is missing before any task starts.
+func (b *bench) storeEmptyRun() error {
 	if err := b.begin(false); err != nil {
 		return err
 	}
@@ -147,7 +164,7 @@ func (b *bench) jobArray(flags *pflag.FlagSet, more []string) (a slurm.Array, fi
 	} else if _, err := cpus.Int(b.Threads, maxShards); err != nil {
 		return a, 0, err
 	}
-	own := []string{"tasks", "print"}
+	own := []string{"tasks", "print", "rerun"}
 	for _, f := range sbatchFlags {
 		if own = append(own, f.name); b.spec.Options[f.name].IsSet() {
 			a.Options = append(a.Options, f.option+"="+b.spec.Options[f.name].Text)

@@ -46,7 +46,7 @@ func (c Catalog) Resolve(ctx context.Context, specs []Spec) ([]*host.Estimator, 
 	for _, spec := range c.expand(specs) {
 		resolved, err := c.resolve(ctx, spec, probes)
 		if err != nil {
-			return nil, fmt.Errorf("%s %s: %w", spec.Origin, spec, err)
+			return nil, fmt.Errorf("%s %.300s: %w", spec.Origin, spec, err)
 		}
 		for _, e := range resolved {
 			switch i := slices.IndexFunc(estimators, func(other *host.Estimator) bool { return other.Label == e.Label }); {

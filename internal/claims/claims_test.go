@@ -43,7 +43,9 @@ func (w world) series(side Side, trials int) record.Series {
 // run also returns the most trials that were asked of each side.
 func (w world) run(t *testing.T, s *study.Study, baseline ...record.Series) (*Plan, map[Side]int) {
 	t.Helper()
-	plan, err := NewPlan(s, []record.Estimator{{Label: "a"}, {Label: "b"}}, baseline)
+	plan, err := NewPlan(s, []record.Estimator{{Label: "a"}, {Label: "b"}})
+	require.NoError(t, err)
+	err = plan.UseBaseline(baseline)
 	require.NoError(t, err)
 	asked := map[Side]int{}
 	require.NoError(t, plan.Run(func(needs []Need) (series []record.Series, _ error) {

@@ -6,7 +6,6 @@
 package claims
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -36,6 +35,9 @@ type Plan struct {
 	Alpha  float64
 	Seed   uint64
 	Claims []*Claim
+
+	// comparisons share Alpha. They include those of claims that were left out.
+	comparisons int
 }
 
 // Claim holds if all its comparisons do.
@@ -63,37 +65,24 @@ type Side struct {
 	Cell  synth.Cell
 }
 
-// NewPlan finds what is wrong with the claims before any work starts. The baseline
-// is nil if none was given.
-func NewPlan(s *study.Study, estimators []record.Estimator, baseline []record.Series) (*Plan, error) {
+// NewPlan finds what is wrong with the claims before any work starts. Call UseBaseline or
+// LeaveOutBaseline next.
+func NewPlan(s *study.Study, estimators []record.Estimator) (*Plan, error) {
 	if err := checkSelection(s); err != nil {
 		return nil, err
 	}
 	plan := &Plan{Alpha: s.Alpha, Seed: s.Seed}
 	known := newRoster(estimators)
-	stored := bySide(baseline)
-	room := maxComparisons
-	usesBaseline := false
 	for _, written := range s.Claims {
 		c := &Claim{Claim: written}
 		if err := c.checkEstimators(known); err != nil {
 			return nil, err
 		}
-		if err := c.expand(s, room); err != nil {
+		if err := c.expand(s, maxComparisons-plan.comparisons); err != nil {
 			return nil, err
 		}
-		room -= len(c.Comparisons)
-		if c.Versus.Text == study.Baseline {
-			usesBaseline = true
-			if err := c.attach(stored, s.Seed); err != nil {
-				return nil, err
-			}
-		}
+		plan.comparisons += len(c.Comparisons)
 		plan.Claims = append(plan.Claims, c)
-	}
-	if baseline != nil && !usesBaseline {
-		return nil, errors.New("--baseline is given, but no claim uses it; " +
-			"add one with no_worse_than: baseline and a margin")
 	}
 	return plan, nil
 }
@@ -202,55 +191,6 @@ func (c *Claim) add(cell synth.Cell, rival *Side, trials int) {
 			Result: Result{Verdict: Undecided, Interval: stats.Unknown()},
 		})
 	}
-}
-
-// bySide indexes the series that a comparison could use. It is nil if the baseline is.
-func bySide(baseline []record.Series) map[Side][]*record.Series {
-	if baseline == nil {
-		return nil
-	}
-	index := map[Side][]*record.Series{}
-	for i, s := range baseline {
-		if s.Generator == synth.Version && len(s.Outcomes) > 0 {
-			side := Side{s.Label, s.Cell}
-			index[side] = append(index[side], &baseline[i])
-		}
-	}
-	return index
-}
-
-// attach pairs each comparison with the stored records of its estimator's label.
-func (c *Claim) attach(baseline map[Side][]*record.Series, seed uint64) error {
-	if baseline == nil {
-		return c.Versus.Errorf("name the stored results with --baseline RESULTS")
-	}
-	for _, comparison := range c.Comparisons {
-		var otherSeed error
-		for _, s := range baseline[comparison.Own] {
-			if s.Seed == seed {
-				comparison.stored = s
-			} else {
-				otherSeed = c.Versus.Errorf("it has seed %d and the study has seed %d; "+
-					"trials pair up only under one seed", s.Seed, seed)
-			}
-		}
-		stored := comparison.stored
-		switch {
-		case stored == nil && otherSeed != nil:
-			return otherSeed
-		case stored == nil || stored.Outcomes[0].Trial != 0:
-			return c.Versus.Errorf("it has no records of %s from trial 0 in (%v)",
-				comparison.Own.Label, comparison.Own.Cell)
-		case stored.Given(c.Metric):
-			return c.Versus.Errorf("its %v is given, not estimated, so there is nothing to claim", c.Metric)
-		}
-		unbroken := 0
-		for unbroken < len(stored.Outcomes) && stored.Outcomes[unbroken].Trial == unbroken {
-			unbroken++
-		}
-		comparison.limit = min(comparison.limit, unbroken)
-	}
-	return nil
 }
 
 // Verdict is the worst of the comparisons' verdicts.

@@ -19,21 +19,6 @@ type Need struct {
 // Source returns a series for each need, in order.
 type Source func([]Need) ([]record.Series, error)
 
-// Stored is a Source that fits nothing: a trial that the series lack is missing.
-func Stored(all []record.Series, seed uint64) Source {
-	return func(needs []Need) (found []record.Series, _ error) {
-		for _, need := range needs {
-			var s record.Series
-			if i := slices.IndexFunc(all, func(s record.Series) bool { return s.Label == need.Label && s.Cell == need.Cell && s.Seed == seed }); i >= 0 {
-				s = all[i]
-			}
-			s.Label, s.Cell = need.Label, need.Cell
-			found = append(found, s)
-		}
-		return found, nil
-	}
-}
-
 func looks(limit int) (at []int) {
 	for trials := firstLook; trials < limit; trials *= 2 {
 		at = append(at, trials)
@@ -44,10 +29,6 @@ func looks(limit int) (at []int) {
 // Run looks at ever more trials until every claim is decided or out of trials.
 // After an error the comparisons hold what their last look found.
 func (p *Plan) Run(source Source) error {
-	comparisons := 0
-	for _, c := range p.Claims {
-		comparisons += len(c.Comparisons)
-	}
 	for look := 0; ; look++ {
 		due, needs := p.due(look)
 		if len(due) == 0 {
@@ -66,7 +47,7 @@ func (p *Plan) Run(source Source) error {
 			if err != nil {
 				return fmt.Errorf("%s: %w", d.claim.Origin, err)
 			}
-			d.Result = sample.judge(p.Alpha/float64(comparisons), d.limit)
+			d.Result = sample.judge(p.Alpha/float64(p.comparisons), d.limit)
 		}
 	}
 }

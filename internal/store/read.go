@@ -83,6 +83,7 @@ func ReadRenaming(renamed map[string]string, dirs ...string) (*Results, error) {
 		maps.Copy(r.renamed, run.Renamed)
 	}
 	maps.Copy(r.renamed, renamed)
+	delete(r.renamed, "") // A synthetic cell has no file to rename.
 	for i := range r.Runs {
 		run := &r.Runs[i]
 		run.rename(r.renamed)

@@ -39,15 +39,19 @@ func (r *Results) version(e Estimator, run string) (*Version, error) {
 		r.estimators[text] = v
 		r.versions[v.Identity] = v
 	}
-	if run > v.lastRun || v.lastRun == "" {
-		code := r.code(CodeOf(v.Identity))
-		code.lastRun = max(code.lastRun, run)
-	}
 	if run > v.lastRun {
 		v.lastRun = run
 		v.Label = e.Label
+		code := r.code(CodeOf(v.Identity))
+		code.lastRun = max(code.lastRun, run)
 	}
 	return v, nil
+}
+
+// AddRun adds the latest run, whose records its caller has put in Records.
+func (r *Results) AddRun(run Run) error {
+	r.Runs = append(r.Runs, run)
+	return r.addRun(&r.Runs[len(r.Runs)-1])
 }
 
 func (r *Results) addRun(run *Run) error {

@@ -94,7 +94,8 @@ func (s *Study) addCells(g Grid) error {
 // add lists a repeated cell once.
 func (s *Study) add(cell synth.Cell, p point) {
 	if s.sizes[cell] == "" {
-		s.sizes[cell], s.Cells = fmt.Sprintln(p["p"].Text, p["m"].Text, p["h"].Text, p["block"].Text), append(s.Cells, cell)
+		s.sizes[cell] = fmt.Sprintf("p %s, m %s, h %s, block %s", p["p"].Text, p["m"].Text, p["h"].Text, p["block"].Text)
+		s.Cells = append(s.Cells, cell)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
-	"slices"
 	"strconv"
 	"time"
 
@@ -93,16 +92,6 @@ func (s Spec) Resolve() (*Study, error) {
 		return nil, err
 	}
 	return study, study.expand(s.Grids)
-}
-
-// ResolveOn is Resolve for a study that has been run on these cells. It reads no data file.
-func (s Spec) ResolveOn(cells []synth.Cell) (*Study, error) {
-	s.Grids = slices.DeleteFunc(slices.Clone(s.Grids), func(g Grid) bool { return g["file"] != nil })
-	study, err := s.Resolve()
-	if err == nil {
-		study.Cells = cells
-	}
-	return study, err
 }
 
 func (s Spec) settings() (*Study, error) {

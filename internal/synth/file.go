@@ -16,6 +16,8 @@ import (
 type File struct {
 	// Name ends in a hash of the numbers, so that no record outlives an edit.
 	Name string
+	// FormerName has the first release's hash, as this processor computes it.
+	FormerName string
 	// XScale and YScale are each column's unit in the file.
 	XScale, YScale []float64
 
@@ -28,6 +30,15 @@ type File struct {
 
 // Files holds them by name.
 type Files map[string]*File
+
+// Renamed has each file's name, by its former one.
+func (f Files) Renamed() map[string]string {
+	renamed := map[string]string{}
+	for name, file := range f {
+		renamed[file.FormerName] = name
+	}
+	return renamed
+}
 
 // NewFile takes centred and scaled data. Its B is the fit on the links as they stand.
 func NewFile(name string, x, y *mat.Dense, xScale, yScale []float64) *File {
