@@ -1,7 +1,6 @@
 package linked
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,55 +8,133 @@ import (
 	"github.com/unshuffle/unshuffle/internal/table"
 )
 
-type choice struct {
-	x, y, text []int
-	idTable    *table.Table
-	id         int
+// selection is some columns of one file.
+type selection struct {
+	*table.Table
+	columns []int
 }
 
-// choose takes every named column but the ID from a file that has only X or only Y.
+// choice is the columns in use. Without an ID, id has no table.
+type choice struct {
+	x, y, id selection
+	// declared lists the columns of --text, and categories has every predictor that is not numbers.
+	declared, categories map[int]bool
+}
+
 func choose(s Source, xTable, yTable *table.Table) (c choice, err error) {
-	find := func(flag, list string, t *table.Table) (columns []int) {
-		if list == "" || err != nil {
-			return nil
-		}
-		if columns, err = t.Columns(list); err != nil {
-			err = fmt.Errorf("%s: %w", flag, err)
-		}
-		return columns
-	}
 	if s.YFile == "" && (s.X == "" || s.Y == "") {
-		return c, fmt.Errorf("choose the predictors with --x and the responses with --y; %s has %.600s", s.File, fmt.Sprintf("%q", xTable.Names))
+		names := fmt.Sprintf("%.100q", xTable.Names)
+		return c, fmt.Errorf("choose the predictors with --x and the responses with --y; %s has %.600s", s.File, names)
 	}
-	if s.ID != "" {
-		if _, absent := xTable.Columns(s.ID); absent == nil {
-			c.idTable = xTable
-		}
-		c.idTable = cmp.Or(c.idTable, yTable)
-		if ids := find("--id", s.ID, c.idTable); len(ids) == 1 {
-			c.id = ids[0]
-		} else if err == nil {
-			return c, errors.New("--id takes one column")
-		}
-	}
-	all := func(flag, list string, t *table.Table) []int {
-		if list != "" {
-			return find(flag, list, t)
-		}
-		ids, _ := t.Columns(s.ID)
-		if numeric := s.ID != "" && s.ID[0] >= '0' && s.ID[0] <= '9'; numeric && t != c.idTable {
-			ids = nil // a position is in one file alone
-		}
-		return slices.DeleteFunc(find(flag, fmt.Sprint("1-", len(t.Names)), t), func(column int) bool { return slices.Contains(ids, column) || slices.Contains(t.Unnamed, column) })
-	}
-	if c.x, c.y, c.text = all("--x", s.X, xTable), all("--y", s.Y, yTable), find("--text", s.Text, xTable); err != nil {
+	c.id, err = chooseID(s.ID, xTable, yTable)
+	if err != nil {
 		return c, err
 	}
-	if i := slices.IndexFunc(c.x, func(column int) bool { return slices.Contains(c.y, column) }); i >= 0 && xTable == yTable {
-		return c, fmt.Errorf("%q is in both --x and --y", xTable.Names[c.x[i]])
+	c.x, err = c.findOrAll("--x", s.X, s.ID, xTable)
+	if err != nil {
+		return c, err
 	}
-	if len(c.x) == 0 || len(c.y) == 0 {
-		return c, errors.New("no column is left besides the ID")
+	c.y, err = c.findOrAll("--y", s.Y, s.ID, yTable)
+	if err != nil {
+		return c, err
 	}
-	return c, nil
+	text, err := find("--text", s.Text, xTable)
+	if err != nil {
+		return c, err
+	}
+	c.declared = setOf(text.columns)
+	return c, c.check()
+}
+
+func chooseID(id string, xTable, yTable *table.Table) (selection, error) {
+	if id == "" {
+		return selection{}, nil
+	}
+	found, err := find("--id", id, xTable)
+	if err != nil {
+		found, err = find("--id", id, yTable)
+	}
+	if err == nil && len(found.columns) != 1 {
+		return found, errors.New("--id takes one column")
+	}
+	return found, err
+}
+
+func find(flag, list string, t *table.Table) (selection, error) {
+	if list == "" {
+		return selection{Table: t}, nil
+	}
+	columns, err := t.Columns(list)
+	if err != nil {
+		return selection{}, fmt.Errorf("%s: %w", flag, err)
+	}
+	return selection{t, columns}, nil
+}
+
+// findOrAll takes every named column but the ID from a file that has only X or only Y.
+func (c choice) findOrAll(flag, list, id string, t *table.Table) (selection, error) {
+	if list != "" {
+		return find(flag, list, t)
+	}
+	ids, _ := t.Columns(id)
+	isPosition := id != "" && id[0] >= '0' && id[0] <= '9'
+	if isPosition && t != c.id.Table {
+		ids = nil // A position is in one file alone.
+	}
+	leftOut := setOf(slices.Concat(ids, t.Unnamed))
+	all := selection{Table: t}
+	for column := range t.Names {
+		if !leftOut[column] {
+			all.columns = append(all.columns, column)
+		}
+	}
+	return all, nil
+}
+
+func (c choice) check() error {
+	responses := setOf(c.y.columns)
+	for _, column := range c.x.columns {
+		if responses[column] && c.x.Table == c.y.Table {
+			return fmt.Errorf("%q is in both --x and --y", c.x.Names[column])
+		}
+	}
+	if len(c.x.columns) == 0 || len(c.y.columns) == 0 {
+		return errors.New("no column is left besides the ID")
+	}
+	return nil
+}
+
+func (c choice) tables() []*table.Table {
+	return slices.Compact([]*table.Table{c.x.Table, c.y.Table})
+}
+
+// use has the files check the chosen columns, and tells predictors of categories from those of numbers.
+func (c *choice) use() error {
+	for _, t := range c.tables() {
+		var columns []int
+		for _, own := range []selection{c.x, c.y, c.id} {
+			if own.Table == t {
+				columns = append(columns, own.columns...)
+			}
+		}
+		if err := t.Use(columns); err != nil {
+			return err
+		}
+	}
+	c.categories = map[int]bool{}
+	for _, column := range c.x.columns {
+		if c.declared[column] || !c.x.HasNumbers(column) {
+			c.categories[column] = true
+			c.x.SetCategories(column)
+		}
+	}
+	return nil
+}
+
+func setOf(columns []int) map[int]bool {
+	set := map[int]bool{}
+	for _, column := range columns {
+		set[column] = true
+	}
+	return set
 }

@@ -2,10 +2,8 @@
 package linked
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -47,88 +45,102 @@ type column struct {
 
 // Load reads and checks the data.
 func Load(s Source) (*Data, error) {
-	xTable, err := table.Read(s.File, s.Options)
+	xTable, yTable, err := readTables(s)
 	if err != nil {
 		return nil, err
 	}
-	yTable, d := xTable, &Data{Intercept: !s.Raw, Notes: xTable.Notes}
-	if s.YFile != "" {
-		if yTable, err = table.Read(s.YFile, s.Options); err != nil {
-			return nil, err
-		}
-		if err := table.Pair(xTable, yTable); err != nil {
-			return nil, err
-		}
-		d.Notes = append(d.Notes, yTable.Notes...)
-		d.compareIDs(s.ID, xTable, yTable)
-	}
-	d.IDs = make([]string, len(xTable.Rows))
 	chosen, err := choose(s, xTable, yTable)
 	if err != nil {
 		return nil, err
 	}
-	for i := range d.IDs {
-		if chosen.idTable != nil {
-			d.IDs[i] = chosen.idTable.Text(i, chosen.id)
-		}
-		lacks := func(t *table.Table) func(int) bool { return func(column int) bool { return t.Missing(i, column) } }
-		if !slices.ContainsFunc(chosen.x, lacks(xTable)) && !slices.ContainsFunc(chosen.y, lacks(yTable)) {
-			d.Used = append(d.Used, i)
-		}
+	if err := chosen.use(); err != nil {
+		return nil, err
 	}
-	if dropped := len(d.IDs) - len(d.Used); len(d.Used) == 0 {
-		return nil, cmp.Or(emptyColumn(xTable, chosen.x), emptyColumn(yTable, chosen.y), fmt.Errorf("%s: every row has a missing value in the chosen columns", s.File))
-	} else if dropped > 0 {
-		d.notef("dropped %d of %d rows for a missing value (%.300s)", dropped, len(d.IDs), strings.Join(append(missingCounts(xTable, chosen.x), missingCounts(yTable, chosen.y)...), ", "))
+	d := &Data{Intercept: !s.Raw}
+	d.readIDs(s.ID, chosen)
+	if err := d.findCompleteRows(chosen); err != nil {
+		return nil, err
 	}
-	x, y, err := d.read(chosen, xTable, yTable)
-	if err == nil {
-		err = d.prepare(x, y)
+	x, y, err := d.read(chosen)
+	if err != nil {
+		return nil, err
 	}
-	return d, err
+	var fileNotes []string
+	for _, t := range chosen.tables() {
+		fileNotes = append(fileNotes, t.Notes...)
+	}
+	d.Notes = append(fileNotes, d.Notes...)
+	return d, d.prepare(x, y)
+}
+
+// readTables returns one table twice if there is no second file.
+func readTables(s Source) (xTable, yTable *table.Table, err error) {
+	xTable, err = table.Read(s.File, s.Options)
+	if err != nil || s.YFile == "" {
+		return xTable, xTable, err
+	}
+	yTable, err = table.Read(s.YFile, s.Options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return xTable, yTable, table.Pair(xTable, yTable)
 }
 
 func (d *Data) notef(format string, args ...any) {
 	d.Notes = append(d.Notes, fmt.Sprintf(format, args...))
 }
 
-// read takes one file's numbers together, so that they share a decimal mark.
-func (d *Data) read(c choice, xTable, yTable *table.Table) (x, y []column, err error) {
-	numeric := slices.DeleteFunc(slices.Clone(c.x), func(own int) bool { return slices.Contains(c.text, own) || !xTable.HasNumbers(own) })
-	wanted := map[*table.Table][]int{xTable: numeric}
-	wanted[yTable] = slices.Concat(wanted[yTable], c.y)
-	found := map[*table.Table]map[int]column{}
-	for _, t := range slices.Compact([]*table.Table{xTable, yTable}) {
-		numbers, err := t.Numbers(wanted[t], func(own int) string {
-			if t == xTable && slices.Contains(c.x, own) {
-				return ", or --text if the column holds categories"
-			}
-			return ""
-		})
+func (d *Data) read(c choice) (x, y []column, err error) {
+	numbers := map[*table.Table]map[int]column{}
+	for _, t := range c.tables() {
+		numbers[t], err = d.readNumbers(c, t)
 		if err != nil {
 			return nil, nil, err
 		}
-		found[t] = map[int]column{}
-		for k, own := range wanted[t] {
-			for i, row := range d.Used {
-				numbers[k][i] = numbers[k][row]
-			}
-			found[t][own] = column{t.Names[own], numbers[k][:len(d.Used)]}
-		}
 	}
-	for _, own := range c.x {
-		more := []column{found[xTable][own]}
-		if !slices.Contains(numeric, own) {
-			if more, err = d.indicators(xTable, own, slices.Contains(c.text, own)); err != nil {
+	for _, own := range c.x.columns {
+		more := []column{numbers[c.x.Table][own]}
+		if c.categories[own] {
+			more, err = d.indicators(c.x.Table, own, c.declared[own])
+			if err != nil {
 				return nil, nil, err
 			}
 		}
-		if x = append(x, more...); 8*len(d.Used)*(len(x)+len(c.y)) > synth.MaxBytes {
-			return nil, nil, fmt.Errorf("%s: X and Y would hold over 1 GiB; choose fewer columns", xTable.File)
+		x = append(x, more...)
+		if 8*len(d.Used)*(len(x)+len(c.y.columns)) > synth.MaxBytes {
+			return nil, nil, fmt.Errorf("%s: X and Y would hold over 1 GiB; choose fewer columns", c.x.File)
 		}
 	}
-	for _, own := range c.y {
-		y = append(y, found[yTable][own])
+	for _, own := range c.y.columns {
+		y = append(y, numbers[c.y.Table][own])
 	}
 	return x, y, nil
+}
+
+// readNumbers takes one file's numbers together, so that they share a decimal mark.
+func (d *Data) readNumbers(c choice, t *table.Table) (map[int]column, error) {
+	var wanted []int
+	if t == c.x.Table {
+		wanted = slices.DeleteFunc(slices.Clone(c.x.columns), func(own int) bool { return c.categories[own] })
+	}
+	if t == c.y.Table {
+		wanted = append(wanted, c.y.columns...)
+	}
+	numbers, err := t.Numbers(wanted, func(own int) string {
+		if t == c.x.Table && slices.Contains(c.x.columns, own) {
+			return ", or --text if the column holds categories"
+		}
+		return ""
+	})
+	if err != nil {
+		return nil, err
+	}
+	found := map[int]column{}
+	for k, own := range wanted {
+		for i, row := range d.Used {
+			numbers[k][i] = numbers[k][row]
+		}
+		found[own] = column{t.Names[own], numbers[k][:len(d.Used)]}
+	}
+	return found, nil
 }

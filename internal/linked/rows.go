@@ -1,50 +1,83 @@
 package linked
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/unshuffle/unshuffle/internal/table"
 )
 
-func emptyColumn(t *table.Table, columns []int) error {
-	for _, column := range columns {
-		row := 0
-		for row < len(t.Rows) && t.Missing(row, column) {
-			row++
+// findCompleteRows sets d.Used to the rows that have a value in every chosen column.
+func (d *Data) findCompleteRows(c choice) error {
+	rows := len(c.x.Rows)
+	for row := range rows {
+		if c.x.lacksValue(row) || c.y.lacksValue(row) {
+			continue
 		}
-		if row == len(t.Rows) {
-			return t.Errorf(0, column, "is missing, as in every row; leave the column out")
+		if c.x.Repeats(row, c.x.columns) && c.y.Repeats(row, c.y.columns) {
+			return c.y.Errorf(row, c.y.columns[0], "is merged with the row above, as is every chosen column, "+
+				"so one record might count twice; remove the row, or unmerge the cells and fill them in")
+		}
+		d.Used = append(d.Used, row)
+	}
+	if len(d.Used) == 0 {
+		scattered := fmt.Errorf("%s: every row has a missing value in the chosen columns", c.x.File)
+		return cmp.Or(c.x.checkNoEmptyColumn(), c.y.checkNoEmptyColumn(), scattered)
+	}
+	if len(d.Used) < rows {
+		counts := strings.Join(append(c.x.missingCounts(), c.y.missingCounts()...), ", ")
+		d.notef("dropped %d of %d rows for a missing value (%.300s)", rows-len(d.Used), rows, counts)
+	}
+	return nil
+}
+
+func (s selection) lacksValue(row int) bool {
+	return slices.ContainsFunc(s.columns, func(column int) bool { return s.Missing(row, column) })
+}
+
+func (s selection) countMissing(column int) (count int) {
+	for row := range s.Rows {
+		if s.Missing(row, column) {
+			count++
+		}
+	}
+	return count
+}
+
+func (s selection) checkNoEmptyColumn() error {
+	for _, column := range s.columns {
+		if s.countMissing(column) == len(s.Rows) {
+			return s.Errorf(0, column, "is missing, as in every row; leave the column out")
 		}
 	}
 	return nil
 }
 
-func missingCounts(t *table.Table, columns []int) (counts []string) {
-	for _, column := range columns {
-		count := 0
-		for row := range t.Rows {
-			if t.Missing(row, column) {
-				count++
-			}
-		}
+func (s selection) missingCounts() (counts []string) {
+	for _, column := range s.columns {
+		count := s.countMissing(column)
 		if count > 0 {
-			counts = append(counts, fmt.Sprint(count, " in ", t.Names[column]))
+			counts = append(counts, fmt.Sprint(count, " in ", s.Names[column]))
 		}
 	}
 	return counts
 }
 
-// compareIDs speaks up if both files have the ID, and it disagrees with their order.
-func (d *Data) compareIDs(id string, a, b *table.Table) {
-	inA, _ := a.Columns(id)
-	inB, _ := b.Columns(id)
-	if len(inA) != 1 || len(inB) != 1 || !strings.EqualFold(a.Names[inA[0]], id) {
+// readIDs also speaks up if both files have the ID, and it disagrees with their order.
+func (d *Data) readIDs(name string, c choice) {
+	if c.id.Table == nil {
+		d.IDs = make([]string, len(c.x.Rows))
 		return
 	}
-	for row := range a.Rows {
-		if a.Text(row, inA[0]) != b.Text(row, inB[0]) {
-			d.notef("%s:%d: from here the two files' IDs differ; rows are paired by position, so sort or join first if the IDs are right", b.File, b.Rows[row].Line)
+	d.IDs = c.id.Texts(c.id.columns[0])
+	inY, _ := c.y.Columns(name)
+	if c.id.Table == c.y.Table || len(inY) != 1 || !strings.EqualFold(c.id.Names[c.id.columns[0]], name) {
+		return
+	}
+	for row, id := range c.y.Texts(inY[0]) {
+		if id != d.IDs[row] {
+			d.notef("%s:%d: from here the two files' IDs differ; rows are paired by position, "+
+				"so sort or join first if the IDs are right", c.y.File, c.y.Rows[row].Line)
 			return
 		}
 	}

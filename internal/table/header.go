@@ -2,109 +2,141 @@ package table
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-const maxCells = 30_000_000
-
-var totalLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|mean|average):?$`)
-
-// fill finds the names, and checks the rows below them. A workbook's rows may end early.
+// fill finds the names and the records among rows that are not blank.
 func (t *Table) fill(rows []Row) error {
-	for _, row := range rows {
-		if blank(row) {
-			t.blanks = append(t.blanks, row.Line)
-		}
-	}
-	if rows = slices.DeleteFunc(rows, blank); len(rows) == 0 {
+	if len(rows) == 0 {
 		return fmt.Errorf("%s is empty", t.File)
 	}
-	if len(rows[0].Cells) > 1 && rows[0].Cells[0] == "#" && len(rows) > 1 && len(rows[0].Cells) > len(rows[1].Cells) { // as NumPy's savetxt
-		rows[0].Cells = rows[0].Cells[1:]
-	}
+	dropCommentSign(rows)
 	header, err := t.findHeader(rows)
 	if err != nil {
 		return err
 	}
 	if header == NoHeader {
-		t.Names = numbered(len(rows[0].Cells))
-	} else {
-		t.Names = slices.Clone(rows[header].Cells[:rows[header].width()])
+		t.Names = numbered(max(rowLength(rows[0]), rows[0].width()))
+		return t.setRows(rows, rows[0])
 	}
-	for i, name := range t.Names {
-		if t.Names[i] = unquote(strings.TrimPrefix(name, "# ")); name == "" {
-			t.Names[i], t.Unnamed = strconv.Itoa(i+1), append(t.Unnamed, i)
-		}
-	}
-	if t.Rows = rows[header+1:]; len(t.Rows) == 0 {
-		return fmt.Errorf("%s has names but no rows", t.File)
-	}
-	if header >= 0 {
-		t.blanks = slices.DeleteFunc(t.blanks, func(line int) bool { return line < rows[header].Line })
-	}
+	names := rows[header]
+	t.setNames(rows[:header+1])
+	t.blanks = slices.DeleteFunc(t.blanks, func(line int) bool { return line < names.Line })
 	if header > 0 {
-		t.notef("the names are on line %d, and the lines above are passed over", rows[header].Line)
+		t.notef("the names are on line %d, and the lines above are passed over", names.Line)
 	}
-	width := len(t.Names)
-	if len(t.Rows)*width > maxCells {
-		return t.tooManyCells()
-	}
-	for i, row := range t.Rows {
-		if row.width() > width || len(row.Cells) < width && !t.workbook {
-			return fmt.Errorf("%s:%d: column %d: the row has %d cells where the first has %d; mend or remove it, or give --delimiter or --header if those were misread",
-				t.File, row.Line, min(len(row.Cells), width)+1, len(row.Cells), width)
-		}
-		t.Rows[i].Cells = append(row.Cells, make([]string, max(0, width-len(row.Cells)))...)[:width]
-	}
-	last := len(t.Rows) - 1
-	first := slices.IndexFunc(t.Rows[last].Cells, func(cell string) bool { return cell != "" })
-	if label := t.Rows[last].Cells[first]; totalLabel.MatchString(label) && !slices.ContainsFunc(t.Rows[:last], func(r Row) bool { return r.Cells[first] == label }) {
-		return t.Errorf(last, first, "looks like a row of totals, not a record; remove it")
-	}
-	return nil
+	return t.setRows(rows[header+1:], names)
 }
 
-func (t *Table) tooManyCells() error {
-	return fmt.Errorf("%s: a data file may have at most %d million cells; keep only the columns that you need", t.File, maxCells/1_000_000)
+// dropCommentSign removes the # that NumPy's savetxt puts before the names.
+func dropCommentSign(rows []Row) {
+	if len(rows) > 1 && len(rows[0].cells) > 1 && rows[0].cells[0] == "#" && rows[0].length > rows[1].length {
+		rows[0].cells = rows[0].cells[1:]
+		rows[0].length--
+	}
 }
 
-// findHeader takes the first row that is as wide as most and is mostly filled.
+// findHeader returns the index of the row of names, or NoHeader.
 func (t *Table) findHeader(rows []Row) (int, error) {
 	if t.options.Header == NoHeader {
 		return NoHeader, nil
 	}
-	if line := t.options.Header; line > 0 {
-		if i := slices.IndexFunc(rows, func(r Row) bool { return r.Line == line }); i >= 0 {
-			return i, nil
-		}
-		return 0, fmt.Errorf("--header %d: %s has nothing on that line", line, t.File)
+	if t.options.Header == 0 {
+		return t.guessHeader(rows)
+	}
+	header := place(rows, t.options.Header)
+	if header == len(rows) || rows[header].Line != t.options.Header {
+		return 0, fmt.Errorf("--header %d: %s has nothing on that line", t.options.Header, t.File)
+	}
+	if hasRowNames(rows[header:]) {
+		t.addRowNames(&rows[header])
+	}
+	return header, nil
+}
+
+func (t *Table) guessHeader(rows []Row) (int, error) {
+	if hasRowNames(rows) {
+		t.addRowNames(&rows[0])
+		return 0, nil
 	}
 	width, _ := commonest(rows, Row.width)
-	count := func(r Row, is func(string) bool) int {
-		return len(slices.DeleteFunc(slices.Clone(r.Cells), func(cell string) bool { return !is(cell) }))
-	}
-	filled := func(r Row) int { return count(r, func(cell string) bool { return cell != "" }) }
-	numbers := func(r Row) int { return count(r, func(cell string) bool { return spelling(cell) != word }) }
-	header := slices.IndexFunc(rows, func(r Row) bool { return r.width() >= width && 2*filled(r) >= width })
-	if header < 0 {
-		header = slices.IndexFunc(rows, func(r Row) bool { return r.width() >= width })
-	}
-	switch row := rows[header]; {
-	case 2*numbers(row) <= filled(row) && (header == 0 || numbers(row) < numbers(rows[min(header+1, len(rows)-1)]) || numbers(row) == 0):
-		return header, nil
-	case header == 0 && numbers(row) == len(row.Cells) && count(row, func(cell string) bool { return strings.ContainsAny(cell, ".,") }) > 0:
-		t.notef("the first row holds numbers, so the columns are named 1 to %d", len(row.Cells))
+	header := firstFullRow(rows, width)
+	row := rows[header]
+	numbers := row.numbers()
+	below := rows[min(header+1, len(rows)-1)]
+	hasMark := func(cell string) bool { return strings.ContainsAny(cell, ".,") }
+	switch {
+	case 2*numbers <= row.filled() && (header == 0 || numbers == 0 || numbers < below.numbers()):
+		return t.sheet.lastRowOfNames(rows, header), nil
+	case header == 0 && numbers == max(rowLength(row), row.width()) && slices.ContainsFunc(row.cells, hasMark):
+		t.notef("the first row holds numbers, so the columns are named 1 to %d", numbers)
 		return NoHeader, nil
-	case header == 1 && !t.workbook && len(rows[0].Cells) == width-1 && width > 2 && numbers(rows[0]) == 0: // as R's write.table
-		rows[0].Cells = slices.Insert(rows[0].Cells, 0, "")
-		t.notef("the names are one short, so the first column is taken for row names")
+	case header == 1 && width > 2 && rowLength(rows[0]) == width-1 && rows[0].numbers() == 0:
+		t.addRowNames(&rows[0])
 		return 0, nil
 	default:
-		return 0, fmt.Errorf("%s:%d: column 1: names should stand here, but the row holds numbers; give --header LINE or --header none, or --delimiter if that was misread", t.File, row.Line)
+		return 0, fmt.Errorf("%s:%d: column 1: names should stand here, but the row holds numbers; "+
+			"give --header LINE or --header none, or --delimiter if that was misread", t.File, row.Line)
 	}
+}
+
+// firstFullRow is the first that is as wide as most and is mostly filled. If that holds numbers,
+// notes may have widened the rows, so words above it that end at an empty column come first.
+func firstFullRow(rows []Row, width int) int {
+	full := slices.IndexFunc(rows, func(r Row) bool { return r.width() >= width && 2*r.filled() >= width })
+	if full < 0 {
+		full = slices.IndexFunc(rows, func(r Row) bool { return r.width() >= width })
+	}
+	if rows[full].numbers() == 0 {
+		return full
+	}
+	for i, row := range sample(rows[:full]) {
+		crosses := func(r Row) bool { return r.cell(row.width()) != "" }
+		below := sample(rows[i+1:])
+		isWords := row.filled() > 1 && row.numbers() == 0
+		if isWords && below[0].before(row.width()).numbers() > 0 && !slices.ContainsFunc(below, crosses) {
+			return i
+		}
+	}
+	return full
+}
+
+// hasRowNames recognises R's write.table, whose names are one short, by its quotes or its numbering.
+func hasRowNames(rows []Row) bool {
+	if len(rows) < 3 || rows[0].length == 0 || rows[0].numbers() > 0 {
+		return false
+	}
+	width, _ := commonest(rows[1:], Row.width)
+	quoted := rows[0].quoted && rows[1].quoted && rows[1].numbers() > 0
+	counted := true
+	for i, row := range sample(rows[1:]) {
+		counted = counted && row.cell(0) == strconv.Itoa(i+1)
+	}
+	return rowLength(rows[0]) == width-1 && (quoted || counted)
+}
+
+func (t *Table) addRowNames(names *Row) {
+	names.cells = slices.Insert(names.cells, 0, "")
+	names.length++
+	t.notef("the names are one short, so the first column is taken for row names")
+}
+
+// setNames takes the names from the last of the rows.
+func (t *Table) setNames(rows []Row) {
+	header := rows[len(rows)-1]
+	t.Names = make([]string, header.width())
+	for column := range t.Names {
+		if !header.mark(column).has(unsaved) {
+			t.Names[column] = unquote(strings.TrimPrefix(header.cell(column), "# "))
+		}
+		if t.Names[column] == "" {
+			t.Names[column] = strconv.Itoa(column + 1)
+			t.Unnamed = append(t.Unnamed, column)
+		}
+	}
+	t.sheet.qualify(t.Names, rows[:len(rows)-1])
 }
 
 func numbered(count int) []string {
@@ -117,6 +149,9 @@ func numbered(count int) []string {
 
 // unquote removes the quotes that CSV does not know, and evens out spaces.
 func unquote(name string) string {
+	if len(name) > maxNameBytes {
+		name = strings.ToValidUTF8(name[:maxNameBytes], "")
+	}
 	for _, quote := range []string{`'`, `"`} {
 		if len(name) > 2 && strings.HasPrefix(name, quote) && strings.HasSuffix(name, quote) {
 			name = name[1 : len(name)-1]

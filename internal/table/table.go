@@ -1,17 +1,21 @@
-// Package table reads a CSV file, a workbook or a NumPy matrix as named columns.
+// Package table reads delimited text, a workbook or a NumPy matrix as named columns.
+//
+// Start at Read. Each format yields rows of text, in which header.go finds the names and body.go
+// the records. What a cell holds is judged only when its column is asked for, by Use, Numbers
+// and Texts, so that the other columns need not be clean.
 package table
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
-)
 
-// MaxBytes is the largest file, and the most that a workbook may unpack to.
-const MaxBytes = 256 << 20
+	"golang.org/x/text/encoding"
+)
 
 // Options settle what a file leaves open. The zero value settles nothing.
 type Options struct {
@@ -19,95 +23,102 @@ type Options struct {
 	// Decimal is '.' or ','.
 	Decimal byte
 	// Header is the line of the names, or NoHeader.
-	Header  int
-	Sheet   string
-	Missing []string
+	Header int
+	Sheet  string
+	// Missing adds words that mean no value. Keep lists words that are categories all the same.
+	Missing, Keep []string
+	// Encoding is that of text without a byte-order mark. Nil means UTF-8.
+	Encoding encoding.Encoding
+	// SavedFormulas accepts the saved values of a workbook that asks to be recalculated.
+	SavedFormulas bool
 }
 
 // NoHeader makes the columns' numbers their names.
 const NoHeader = -1
 
-// Table has rows as long as Names.
+var errOtherKind = errors.New("not a kind of file that compare reads; save it as .csv, .xlsx or .npy")
+
+// Table is the records of a file, under their names.
 type Table struct {
 	File  string
 	Names []string
 	// Unnamed lists the columns that the header leaves empty, such as an index.
 	Unnamed []int
 	Rows    []Row
-	// Notes say what was passed over or assumed.
+	// Notes say what was passed over or assumed. Use and Texts add to them.
 	Notes []string
 
-	options              Options
-	semicolons, workbook bool
-	blanks               []int // lines below the names whose cells are all empty
-}
-
-// Row is a line of a file.
-type Row struct {
-	Line  int
-	Cells []string
-	// shown, unless nil, is the cells as a workbook formats them.
-	shown []string
+	options    Options
+	semicolons bool
+	sheet      *sheet // It is nil unless the file is a workbook.
+	blanks     []int  // These lines, below the names, have only empty cells.
+	categories map[int]bool
 }
 
 // Read tells the kind of file by its extension. Any other is delimited text.
 func Read(path string, options Options) (*Table, error) {
-	content, err := readLimited(path)
-	if err != nil {
-		return nil, err
-	}
-	t := &Table{File: path, options: options}
-	switch extension := strings.ToLower(filepath.Ext(path)); {
-	case extension == ".npy":
-		err = t.readArray(content)
-	case extension == ".xlsx" || extension == ".xlsm":
-		err = t.readWorkbook(content)
-	case bytes.HasPrefix(content, []byte("PK\x03\x04")) || extension == ".xls" || extension == ".gz":
-		err = fmt.Errorf("%s: not a kind of file that compare reads; save it as .csv, .xlsx or .npy", path)
-	default:
-		err = t.readText(content)
-	}
-	return t, err
-}
-
-func readLimited(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	tooLarge := fmt.Errorf("%s: a data file may have at most %d MiB; keep only the columns that you need", path, MaxBytes>>20)
-	if stat, err := file.Stat(); err == nil && stat.Size() > MaxBytes {
-		return nil, tooLarge
+	stat, err := file.Stat()
+	if err != nil {
+		return nil, err
 	}
-	content, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
-	if len(content) > MaxBytes {
-		return nil, tooLarge
+	if stat.Size() > MaxBytes {
+		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
-	return content, err
+	return parse(path, file, int(stat.Size()), options)
+}
+
+// parse takes the size only as a hint, since a pipe has none.
+func parse(path string, source io.Reader, size int, options Options) (*Table, error) {
+	t := &Table{File: path, options: options, categories: map[int]bool{}}
+	extension := strings.ToLower(filepath.Ext(path))
+	read := t.readText
+	switch extension {
+	case ".xls", ".gz":
+		return nil, fmt.Errorf("%s: %w", path, errOtherKind)
+	case ".npy":
+		read = t.readArray
+	case ".xlsx", ".xlsm":
+		read = t.readWorkbook
+	default:
+		source = decoded(source, options.Encoding)
+	}
+	content, err := readLimited(source, size)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, read(content)
+}
+
+func readLimited(source io.Reader, size int) (string, error) {
+	var content strings.Builder
+	content.Grow(size)
+	_, err := io.Copy(&content, io.LimitReader(source, MaxBytes+1))
+	if content.Len() > MaxBytes {
+		return "", errTooLarge
+	}
+	return content.String(), err
 }
 
 // Errorf names a cell by file, line and column.
 func (t *Table) Errorf(row, column int, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: column %s: %.60q %s", t.File, t.Rows[row].Line, t.describe(column), t.Rows[row].Cells[column], fmt.Sprintf(format, args...))
+	r := t.Rows[row]
+	cause := fmt.Sprintf(format, args...)
+	return fmt.Errorf("%s:%d: column %s: %.60q %s", t.File, r.Line, t.describe(column), r.cell(column), cause)
 }
 
 func (t *Table) describe(column int) string {
-	if number := fmt.Sprint(column + 1); t.Names[column] != number {
-		return fmt.Sprintf("%s (%s)", number, t.Names[column])
+	number := strconv.Itoa(column + 1)
+	if t.Names[column] == number {
+		return number
 	}
-	return t.Names[column]
+	return fmt.Sprintf("%s (%.60s)", number, strings.ToValidUTF8(t.Names[column], "?"))
 }
 
 func (t *Table) notef(format string, args ...any) {
 	t.Notes = append(t.Notes, t.File+": "+fmt.Sprintf(format, args...))
-}
-
-// Text is a cell as it was typed: a workbook's 007 or date is not its number.
-func (t *Table) Text(row, column int) string {
-	r := t.Rows[row]
-	if column < len(r.shown) && !roundedNumber.MatchString(r.shown[column]) {
-		return strings.TrimSpace(r.shown[column])
-	}
-	return r.Cells[column]
 }
