@@ -138,6 +138,29 @@ claims: [{where: {file: data.csv, h: 0.3n}, estimator: mixture, versus: naive, m
 	requireRefusal(t, compare(t, "--x a"), "applies to a data file")
 }
 
+func TestEncodingAndKeptLevelsAreFlagsAndStudyKeys(t *testing.T) {
+	t.Chdir(t.TempDir())
+	testkit.Write(t, ".", "a.csv", "x,g,y\n1,K\xf6ln,2\n2,NA,14\n3,K\xf6ln,6\n4,NA,18\n5,K\xf6ln,10\n6,NA,22\n")
+	const columns = "a.csv --x x,g --y y --estimators naive"
+	requireRefusal(t, compare(t, "fit "+columns), "give --encoding")
+	requireRefusal(t, compare(t, "fit "+columns+" --encoding runes"), "such as windows-1252")
+	requireRefusal(t, compare(t, "fit "+columns+" --formulas yes"), "use saved")
+
+	fits, _ := fitJSON(t, columns+" --encoding latin1 --keep NA --formulas saved")
+	require.InDelta(t, 2, fits[0].Coefficients[0][0], 1e-9)
+	require.InDelta(t, 10, fits[0].Coefficients[1][0], 1e-9)
+
+	testkit.Write(t, ".", "study.yaml", `
+trials: 2
+data: {file: a.csv, x: [x, g], y: y, h: 2, encoding: windows-1252, keep: [NA]}
+estimators: [naive]`)
+	for _, line := range []string{"run study.yaml", "--data " + columns + " --h 2 --encoding cp1252 --keep NA"} {
+		result := compare(t, line)
+		require.Zero(t, result.Status, result.Stderr)
+		require.Contains(t, result.Stdout+result.Stderr, "2 levels are measured from Köln")
+	}
+}
+
 // The files are not ours to copy; docs/your-data.md says where they are from.
 func TestThePublicFiles(t *testing.T) {
 	dir := os.Getenv("UNSHUFFLE_PUBLIC_DATA")

@@ -70,10 +70,13 @@ var readingHelp = map[string]string{
 	"y":         "its response `columns`",
 	"text":      "predictor `columns` that are categories, though they hold numbers",
 	"missing":   "`words` that mean no value, besides NA and an empty cell",
+	"keep":      "`words`, such as NA, that are categories and not missing values",
 	"decimal":   "the decimal `mark`: point or comma (default: as the numbers show)",
 	"delimiter": "the `character` between cells, or tab or space (default: as the rows show)",
 	"header":    "the `line` with the names, or none (default: the first full row)",
 	"sheet":     "`name` of the workbook's sheet",
+	"encoding":  "`name` of a text file's encoding, such as windows-1252 (default: UTF-8)",
+	"formulas":  "`saved` accepts the saved values of a workbook that needs recalculating",
 }
 
 func addReadingFlags(flags *pflag.FlagSet) {

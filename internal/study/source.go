@@ -8,13 +8,17 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/htmlindex"
+
 	"github.com/unshuffle/unshuffle/internal/linked"
 	"github.com/unshuffle/unshuffle/internal/synth"
 	"github.com/unshuffle/unshuffle/internal/table"
 )
 
 // ReadingKeys say how to read a data file. In a grid each has one value.
-var ReadingKeys = []string{"x", "y", "text", "missing", "decimal", "delimiter", "header", "sheet"}
+var ReadingKeys = []string{
+	"x", "y", "text", "missing", "keep", "decimal", "delimiter", "header", "sheet", "encoding", "formulas",
+}
 
 // Reading is a data file's path, under "file", and its ReadingKeys.
 type Reading map[string]Value
@@ -23,32 +27,60 @@ type Reading map[string]Value
 func (r Reading) Source() (s linked.Source, err error) {
 	s = linked.Source{File: r["file"].Text, X: r["x"].Text, Y: r["y"].Text, Text: r["text"].Text}
 	s.Sheet = r["sheet"].Text
-	if v := r["missing"]; v.IsSet() {
-		for _, word := range List(v.Origin, v.Text) {
-			s.Missing = append(s.Missing, word.Text)
-		}
-	}
-	if v := r["decimal"]; v.IsSet() {
-		if s.Decimal = map[string]byte{"point": '.', ".": '.', "comma": ',', ",": ','}[v.Text]; s.Decimal == 0 {
-			return s, v.Errorf("use point or comma")
-		}
-	}
-	if v := r["delimiter"]; v.IsSet() {
-		s.Delimiter = map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "space": ' '}[v.Text]
-		if r, size := utf8.DecodeRuneInString(v.Text); size == len(v.Text) && !strings.ContainsAny(v.Text, "\"\r\n") && r != utf8.RuneError {
-			s.Delimiter = r
-		} else if s.Delimiter == 0 {
-			return s, v.Errorf("use comma, semicolon, tab, space or one character")
-		}
-	}
-	if v := r["header"]; v.Text == "none" {
-		s.Header = table.NoHeader
-	} else if v.IsSet() {
-		if s.Header, err = v.Int(1, maxSize); err != nil {
-			return s, v.Errorf("use the number of a line, or none")
+	s.Missing = r.words("missing")
+	s.Keep = r.words("keep")
+	s.Decimal = map[string]byte{"point": '.', ".": '.', "comma": ',', ",": ','}[r["decimal"].Text]
+	s.Delimiter = parseDelimiter(r["delimiter"].Text)
+	s.Encoding, _ = htmlindex.Get(r["encoding"].Text)
+	s.SavedFormulas = r["formulas"].Text == "saved"
+	s.Header = parseHeader(r["header"])
+	for _, setting := range []struct {
+		key     string
+		isValid bool
+		advice  string
+	}{
+		{"decimal", s.Decimal != 0, "point or comma"},
+		{"delimiter", s.Delimiter != 0, "comma, semicolon, tab, space or one character"},
+		{"header", s.Header != 0, "the number of a line, or none"},
+		{"encoding", s.Encoding != nil, "a name such as windows-1252, latin2, macintosh, shift_jis or utf-16le"},
+		{"formulas", s.SavedFormulas, "saved, or leave it out"},
+	} {
+		if r[setting.key].IsSet() && !setting.isValid {
+			return s, r[setting.key].Errorf("use %s", setting.advice)
 		}
 	}
 	return s, nil
+}
+
+func (r Reading) words(key string) (words []string) {
+	if !r[key].IsSet() {
+		return nil
+	}
+	for _, word := range List(r[key].Origin, r[key].Text) {
+		words = append(words, word.Text)
+	}
+	return words
+}
+
+// parseDelimiter returns 0 for text that names none.
+func parseDelimiter(text string) rune {
+	character, size := utf8.DecodeRuneInString(text)
+	if size == len(text) && character != utf8.RuneError && !strings.ContainsAny(text, "\"\r\n") {
+		return character
+	}
+	return map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "space": ' '}[text]
+}
+
+// parseHeader returns 0 for a value that names no line.
+func parseHeader(v Value) int {
+	if v.Text == "none" {
+		return table.NoHeader
+	}
+	line, err := v.Int(1, maxSize)
+	if err != nil {
+		return 0
+	}
+	return line
 }
 
 // addFileCells adds the cells of a grid that names files.
