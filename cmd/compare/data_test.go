@@ -1,12 +1,15 @@
 package main
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -188,5 +191,38 @@ func TestThePublicFiles(t *testing.T) {
 			shares = append(shares, fits[0].MovedShare)
 		}
 		t.Logf("%s: fit_error %.3v; share %.3f with nothing moved, and %.3f with 0.3", name, errs, clean[0].MovedShare, shares)
+	}
+}
+
+// The middle level of each predictor is its mean, so centring leaves only rounding there.
+func TestADataFilesHashIsThatOfItsNumbers(t *testing.T) {
+	t.Parallel()
+	text := "dose,heat,y\n"
+	for i := range 18 {
+		text += fmt.Sprintf("0.%d,%.1f,%d.25\n", 1+i%3, 20.5+10.1*float64(i/3%3), i*i%7)
+	}
+	p := newProject(t, "grid.csv", text)
+	const line = "--data grid.csv --x 1-2 --y 3 --h 4 --trials 1 --estimators naive --format csv"
+
+	// This is the hash by its definition, with no arithmetic for a processor to differ in.
+	want := sha256.New()
+	fmt.Fprintln(want, 2, 1, 18)
+	for _, name := range []string{"dose", "heat", "y"} {
+		for _, row := range testkit.ParseCSV(t, text) {
+			require.NoError(t, binary.Write(want, binary.LittleEndian, testkit.Number(t, row[name])))
+		}
+	}
+	require.Equal(t, fmt.Sprintf("grid.csv#%x", want.Sum(nil)[:6]), p.compare(line).Rows(t)[0]["file"])
+}
+
+func TestIntervalsKeepTheirWidthInTinyUnits(t *testing.T) {
+	t.Parallel()
+	file := simulate(t, 1, 100, 10, 0.3)
+	const flags = " --x a,b --y y,z --bootstrap 10 --estimators mixture,naive"
+	want, _ := fitJSON(t, file+flags)
+	tiny := regexp.MustCompile(`(?m)(\d),([^,]+\d)$`).ReplaceAllString(readFile(t, file), "${1}e-300,${2}e-300")
+	got, _ := fitJSON(t, testkit.Write(t, t.TempDir(), "tiny.csv", tiny)+flags)
+	for i := range want {
+		require.InEpsilon(t, want[i].High[0][0]-want[i].Low[0][0], 1e300*(got[i].High[0][0]-got[i].Low[0][0]), 1e-3)
 	}
 }

@@ -60,7 +60,7 @@ func findTrial(dirs []string, f filter, label string, number int) (t trial, err 
 	t.spec.Estimators = []catalog.Spec{estimator}
 	if t.Study, err = t.spec.Resolve(); err == nil && len(t.Cells) > 1 {
 		err = ambiguous(len(t.Cells), t.Cells[0], t.Cells[1])
-	} else if err == nil && t.storedFile != "" && t.storedFile != t.Cells[0].File {
+	} else if err == nil && t.storedFile != "" && t.storedFile != t.Cells[0].File && t.Files.Renamed()[t.storedFile] == "" {
 		err = fmt.Errorf("the data have changed since the records were stored (%s, was %s)", t.Cells[0].File, t.storedFile)
 	}
 	return t, err

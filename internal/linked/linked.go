@@ -33,6 +33,9 @@ type Data struct {
 	IDs   []string
 	Used  []int
 	Notes []string
+	// Hash covers the numbers as the file has them. No arithmetic comes before it, so every
+	// processor gives the same.
+	Hash string
 }
 
 // Units has a file's value as Centre + Scale × the estimators' value, by column.

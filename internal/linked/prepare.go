@@ -1,6 +1,9 @@
 package linked
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math"
@@ -34,6 +37,7 @@ func (d *Data) prepare(x, y []column) error {
 		return errors.New("every predictor is constant")
 	}
 	d.noteSkew(y)
+	d.Hash = hash(x, y)
 	d.X, d.XNames, d.XUnits = d.matrix(x)
 	d.Y, d.YNames, d.YUnits = d.matrix(y)
 	return nil
@@ -109,6 +113,15 @@ func (d *Data) standardise(c column) (values []float64, centre, scale float64) {
 	scale = floats.Norm(values, 2) / math.Sqrt(float64(len(values)))
 	floats.Scale(1/scale, values)
 	return values, centre, scale
+}
+
+func hash(x, y []column) string {
+	digest := sha256.New()
+	fmt.Fprintln(digest, len(x), len(y), len(y[0].values))
+	for _, c := range slices.Concat(x, y) {
+		_ = binary.Write(digest, binary.LittleEndian, c.values) // A hash never fails.
+	}
+	return hex.EncodeToString(digest.Sum(nil)[:6])
 }
 
 func (d *Data) matrix(columns []column) (m *mat.Dense, names []string, units Units) {

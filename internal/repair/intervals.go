@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -41,6 +42,10 @@ func (f *Fit) AddClassical(d *linked.Data) {
 	}
 	r, _ := residuals(f.Estimate, d.X, d.Y)
 	inverse, errs := design.InverseGram(), mat.NewDense(p, len(d.YNames), nil)
+	if math.IsInf(mat.Trace(inverse), 0) {
+		f.Warnings = append(f.Warnings, "no intervals, since X is too near 0 for floating point; change its units")
+		return
+	}
 	margin := func(c int, variance float64) float64 {
 		return quantile(degrees) * mat.Norm(r.ColView(c), 2) * math.Sqrt(variance/float64(degrees))
 	}
@@ -102,9 +107,16 @@ func (f *Fit) AddBootstrap(ctx context.Context, d *linked.Data, b Bootstrap) err
 		for k, draw := range draws {
 			values[k] = draw.At(i, c)
 		}
-		return factor * stat.StdDev(values, nil)
+		return factor * spread(values)
 	}, f.Terms)
 	return nil
+}
+
+// spread is the standard deviation, without squaring values whose squares would vanish.
+func spread(values []float64) float64 {
+	deviations := slices.Clone(values)
+	floats.AddConst(-stat.Mean(values, nil), deviations)
+	return floats.Norm(deviations, 2) / math.Sqrt(float64(len(values)-1))
 }
 
 func resample(d *linked.Data, rng *rand.Rand) *linked.Data {

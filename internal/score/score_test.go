@@ -34,7 +34,7 @@ func TestAccuracy(t *testing.T) {
 
 func TestAFileIsScoredInItsUnitsAndUpToIdenticalRows(t *testing.T) {
 	x, y := mat.NewDense(4, 1, []float64{-1, -1, 1, 1}), mat.NewDense(4, 2, []float64{-2, -1, 0, -1, 0, 1, 2, 1})
-	file := synth.NewFile("a.csv", x, y, []float64{5}, []float64{3, 4})
+	file := synth.NewFile("a.csv", "hash", x, y, []float64{5}, []float64{3, 4})
 	truth := synth.Files{file.Name: file}.Draw(file.Cell(), 1, 0)
 	score := func(perm ...int) record.Values {
 		return Accuracy(framework.Estimate{Permutation: perm, Coefficients: mat.NewDense(1, 2, []float64{1, 0})}, truth, framework.Needs{})

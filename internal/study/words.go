@@ -16,6 +16,7 @@ var gridWords = map[string][]string{
 	"decimal":   {"point", "comma"},
 	"delimiter": {"comma", "semicolon", "tab", "space"},
 	"header":    {"none"},
+	"formulas":  {"saved"},
 }
 
 // usualSpelling returns the word that text is in some letter case, or else text.

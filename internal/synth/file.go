@@ -41,15 +41,10 @@ func (f Files) Renamed() map[string]string {
 }
 
 // NewFile takes centred and scaled data. Its B is the fit on the links as they stand.
-func NewFile(name string, x, y *mat.Dense, xScale, yScale []float64) *File {
+func NewFile(name, hash string, x, y *mat.Dense, xScale, yScale []float64) *File {
 	f := &File{XScale: xScale, YScale: yScale, xKinds: kinds(x), yKinds: kinds(y), links: map[[2]int]bool{}}
-	hash := sha256.New()
-	for _, values := range [][]float64{x.RawMatrix().Data, y.RawMatrix().Data, xScale, yScale} {
-		for _, v := range values { // as float32, which processors agree on
-			_, _ = hash.Write(binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(v))))
-		}
-	}
-	f.Name = fmt.Sprintf("%s#%x", name, hash.Sum(nil)[:6])
+	f.Name = name + "#" + hash
+	f.FormerName = name + "#" + formerHash(x.RawMatrix().Data, y.RawMatrix().Data, xScale, yScale)
 	for i := range f.xKinds {
 		f.links[[2]int{f.yKinds[i], f.xKinds[i]}] = true
 	}
@@ -63,6 +58,17 @@ func NewFile(name string, x, y *mat.Dense, xScale, yScale []float64) *File {
 	}
 	f.whole.SignalNorm = mat.Norm(f.FitInUnits(signal), 2)
 	return f
+}
+
+// formerHash depends on the processor, since a value that centring leaves near 0 is all rounding.
+func formerHash(parts ...[]float64) string {
+	hash := sha256.New()
+	for _, values := range parts {
+		for _, v := range values {
+			_, _ = hash.Write(binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(v))))
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
 }
 
 func kinds(m *mat.Dense) []int {
