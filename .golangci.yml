@@ -25,7 +25,7 @@ linters:
           deny:
             - {pkg: github.com/unshuffle/unshuffle, desc: wire imports nothing of ours}
         stats:
-          files: ["**/internal/stats/**"]
+          files: ["**/internal/analysis/stats/**"]
           deny:
             - {pkg: github.com/unshuffle/unshuffle, desc: stats knows nothing of estimators}
 issues:

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
 	"github.com/unshuffle/unshuffle/plugins/mixture"

@@ -11,7 +11,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
-	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/mixture"
 	"github.com/unshuffle/unshuffle/plugins/ml"

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
 	"github.com/unshuffle/unshuffle/plugins/onestep"
 	"github.com/unshuffle/unshuffle/plugins/oracle"

@@ -11,15 +11,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/lineage"
-	"github.com/unshuffle/unshuffle/internal/progress"
+	"github.com/unshuffle/unshuffle/internal/output/progress"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
-	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
 // bench is a study with its estimators, its stored results and a runner.

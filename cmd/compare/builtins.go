@@ -5,9 +5,9 @@ import (
 	"os"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/internal/bridge"
-	"github.com/unshuffle/unshuffle/internal/catalog"
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unshuffle/unshuffle/internal/claims"
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/analysis/claims"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"

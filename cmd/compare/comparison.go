@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/interrupt"
+	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
-	"github.com/unshuffle/unshuffle/internal/summary"
 )
 
 // comparison is the main job, whether its study comes from flags or a file.

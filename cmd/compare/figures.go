@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/unshuffle/unshuffle/internal/figure"
-	"github.com/unshuffle/unshuffle/internal/report"
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/output/figure"
+	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/study"
-	"github.com/unshuffle/unshuffle/internal/summary"
 )
 
 func addFigureFlags(flags *pflag.FlagSet) {

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/unshuffle/unshuffle/internal/catalog"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
-	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
 // filter is the flags that pick among stored records.

@@ -13,13 +13,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unshuffle/unshuffle/internal/catalog"
-	"github.com/unshuffle/unshuffle/internal/host"
-	"github.com/unshuffle/unshuffle/internal/linked"
-	"github.com/unshuffle/unshuffle/internal/progress"
+	"github.com/unshuffle/unshuffle/internal/data/linked"
+	repair "github.com/unshuffle/unshuffle/internal/fit"
+	"github.com/unshuffle/unshuffle/internal/output/progress"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/repair"
-	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 

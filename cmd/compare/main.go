@@ -10,9 +10,9 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/host"
 	"github.com/unshuffle/unshuffle/internal/interrupt"
-	"github.com/unshuffle/unshuffle/internal/report"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
 
 // Exit statuses.

@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/unshuffle/unshuffle/internal/figure"
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/output/figure"
+	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
-	"github.com/unshuffle/unshuffle/internal/summary"
 )
 
 func addPageFlag(flags *pflag.FlagSet) *string {

@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unshuffle/unshuffle/internal/export"
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/output/export"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/study"
-	"github.com/unshuffle/unshuffle/internal/uses"
 )
 
 func newReplayCommand() *cobra.Command {

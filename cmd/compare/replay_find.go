@@ -11,11 +11,11 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/unshuffle/unshuffle/internal/catalog"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
-	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
 // replayCommand is what a report prints beside a failure, and findTrial reads back.

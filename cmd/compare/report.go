@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unshuffle/unshuffle/internal/export"
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/lineage"
+	"github.com/unshuffle/unshuffle/internal/output/export"
+	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/store"
-	"github.com/unshuffle/unshuffle/internal/summary"
 )
 
 func newReportCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/unshuffle/unshuffle/internal/catalog"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 )
 
 // revisionTolerance is relative. Processors differ near 1e-12, and one wrong row is far above it.

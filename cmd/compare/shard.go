@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/runner"
-	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
 const maxShards = 100_000

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/lineage"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
-	"github.com/unshuffle/unshuffle/internal/synth"
-	"github.com/unshuffle/unshuffle/internal/uses"
 )
 
 // settle decides which of the stored records are the estimators' own.

@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/unshuffle/unshuffle/internal/report"
+	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/slurm"
 	"github.com/unshuffle/unshuffle/internal/study"
 )

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unshuffle/unshuffle/internal/catalog"
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/study"
-	"github.com/unshuffle/unshuffle/internal/summary"
-	"github.com/unshuffle/unshuffle/internal/threshold"
 )
 
 const table1Estimators = "ml,admm,twostage,onestep,altmin,mixture,oracle,oracle-map"

@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 
-	"github.com/unshuffle/unshuffle/internal/claims"
+	"github.com/unshuffle/unshuffle/internal/analysis/claims"
+	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/report"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
 )

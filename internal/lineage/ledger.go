@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/store"
-	"github.com/unshuffle/unshuffle/internal/uses"
 )
 
 // Ledger is what a run's scripts have used so far. It is safe for concurrent use.

@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/store"
-	"github.com/unshuffle/unshuffle/internal/uses"
 )
 
 // Config is what Settle decides by.

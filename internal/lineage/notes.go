@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/store"
 )
 

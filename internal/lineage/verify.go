@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/store"
-	"github.com/unshuffle/unshuffle/internal/uses"
 )
 
 // probe fits a small problem with each member of a script's family. Stored hashes cannot show

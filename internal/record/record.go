@@ -9,7 +9,7 @@ import (
 	"unique"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 )
 
 // Identity is everything about an estimator that decides its answers.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/shirou/gopsutil/v4/cpu"
 
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
 var cpuName = sync.OnceValue(func() string {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
 // job is one dataset and the estimators that still need it.

@@ -3,7 +3,7 @@ package runner
 import (
 	"context"
 
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/unshuffle/unshuffle/internal/host"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/score"
-	"github.com/unshuffle/unshuffle/internal/synth"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -210,7 +210,7 @@ func Fit(ctx context.Context, session *host.Session, e *host.Estimator, task *ho
 		return record.Outcome{Status: record.NotApplicable, Values: record.NoValues(), Detail: &record.Detail{Message: answer.NotApplicable}}, nil
 	}
 	outcome := record.Outcome{
-		Values:     score.Accuracy(answer.Estimate, task.Data, e.Told),
+		Values:     metric.Accuracy(answer.Estimate, task.Data, e.Told),
 		Iterations: int32(answer.Iterations),
 		Capped:     answer.Capped,
 	}

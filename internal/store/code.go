@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/uses"
 )
 
 // CodeID names one version of one estimator, under any parameters.

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/synth"
 )
 
 // Format is the version of the files. An annotation does not change it, but a record whose key

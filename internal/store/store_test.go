@@ -11,8 +11,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/synth"
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 )
 
 const maxSize = 1 << 40

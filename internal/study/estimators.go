@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/unshuffle/unshuffle/internal/catalog"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 )
 
 func (n node) estimators() (specs []catalog.Spec, err error) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 )
 
 // Selects reports whether, on each axis that the grid has, the cell has one of

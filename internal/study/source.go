@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/unshuffle/unshuffle/internal/linked"
-	"github.com/unshuffle/unshuffle/internal/synth"
-	"github.com/unshuffle/unshuffle/internal/table"
+	"github.com/unshuffle/unshuffle/internal/data/linked"
+	"github.com/unshuffle/unshuffle/internal/data/sheet"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 )
 
 // ReadingKeys say how to read a data file. In a grid each has one value.
@@ -74,7 +74,7 @@ func parseDelimiter(text string) rune {
 // parseHeader returns 0 for a value that names no line.
 func parseHeader(v Value) int {
 	if v.Text == "none" {
-		return table.NoHeader
+		return sheet.NoHeader
 	}
 	line, err := v.Int(1, maxSize)
 	if err != nil {

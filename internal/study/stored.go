@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 )
 
 // Settled is what a run's flags and study file came to, as far as its claims depend on it.

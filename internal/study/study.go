@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/unshuffle/unshuffle/internal/catalog"
-	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 )
 
 const (

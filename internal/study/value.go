@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/catalog"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 )
 
 // Value is a setting as the user wrote it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 )
 
 // Selected returns the cells that a claim is about. Every value in its where must

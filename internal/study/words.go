@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/synth"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 )
 
 // gridWords lists the fixed words that a grid's keys take.

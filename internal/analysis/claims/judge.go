@@ -1,0 +1,177 @@
+package claims
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/stats"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/study"
+)
+
+// maxProjection is the most trials that an undecided comparison suggests.
+const maxProjection = 1_000_000
+
+// Result is what the latest look at a comparison found.
+type Result struct {
+	Verdict string
+	// Interval has each limit at the level of the verdict.
+	stats.Interval
+	Trials int
+	// Needed is about how many trials would settle an undecided comparison, or 0.
+	Needed int
+	Notes  []string
+}
+
+// sample is the first trials of a comparison's one or two sides.
+type sample struct {
+	claim  *Claim
+	bound  study.Bound
+	trials int
+	sides  []record.Series
+}
+
+// evidence is a sample reduced to what its test needs.
+type evidence interface {
+	interval(level float64) stats.Interval
+	// verdict imagines the sample grown by a factor, with the same results.
+	verdict(level, growth float64) string
+}
+
+// judge spends alpha over the looks that the limit of trials allows.
+func (s sample) judge(alpha float64, limit int) Result {
+	r := Result{Trials: s.trials}
+	note := func(format string, args ...any) { r.Notes = append(r.Notes, fmt.Sprintf(format, args...)) }
+	var blocked, broken bool
+	for _, side := range s.sides {
+		failed := side.Count(record.Failed)
+		if failed > 0 {
+			first := side.Outcomes[slices.IndexFunc(side.Outcomes, func(o record.Outcome) bool { return o.Status == record.Failed })]
+			note("%s failed in %d of %d trials, which never helps a claim; trial %d: %s", side.Label, failed, len(side.Outcomes), first.Trial, first.Detail.Message)
+			broken = broken || failed == len(side.Outcomes)
+		}
+		if missing := s.trials - len(side.Outcomes); missing > 0 {
+			note("%s lacks %d of %d trials, so this cannot hold", side.Label, missing, s.trials)
+			blocked, r.Trials = true, min(r.Trials, len(side.Outcomes))
+		}
+	}
+
+	e, obstacle := s.evidence()
+	level := alpha / float64(len(looks(limit)))
+	r.Interval, r.Verdict = e.interval(level), e.verdict(level, 1)
+	if blocked = blocked || obstacle != ""; broken {
+		r.Verdict = Fails
+	} else if blocked && r.Verdict == Holds {
+		r.Verdict = Undecided
+	}
+	switch {
+	case r.Verdict != Undecided:
+	case obstacle != "":
+		note("%s", obstacle)
+	case !blocked && s.trials == limit:
+		if r.Needed = s.project(e, alpha); r.Needed > 0 {
+			note("about %d trials would settle it, if the results so far are typical", r.Needed)
+		} else {
+			note("even a million such trials would not settle it; move the bound, or give it a margin")
+		}
+	}
+	return r
+}
+
+// project returns the fewest trials, to two digits, at which such results would decide.
+func (s sample) project(e evidence, alpha float64) int {
+	var round []int
+	for trials := s.trials; trials < maxProjection; round = append(round, trials) {
+		step := int(math.Pow(10, max(0, math.Floor(math.Log10(float64(trials)))-1)))
+		trials += step - trials%step
+	}
+	first := sort.Search(len(round), func(i int) bool {
+		return e.verdict(alpha/float64(len(looks(round[i]))), float64(round[i])/float64(s.trials)) != Undecided
+	})
+	return append(round, 0)[first]
+}
+
+// span is what a trial's value may be: as scored, and at its lowest and highest.
+type span struct{ scored, low, high float64 }
+
+// spans returns each trial's metric, or its difference or ratio between the sides.
+// Scored is NaN where it was not measured.
+func (s sample) spans() []span {
+	m := s.claim.Metric
+	bySide := make([][]span, len(s.sides))
+	for i, side := range s.sides {
+		bySide[i] = slices.Repeat([]span{{math.NaN(), 0, m.Ceiling()}}, s.trials)
+		for _, o := range side.Outcomes {
+			if v := o.Values[m]; !math.IsNaN(v) && o.Status == record.OK {
+				bySide[i][o.Trial] = span{v, v, v}
+			} else {
+				bySide[i][o.Trial].scored = o.Value(m)
+			}
+		}
+	}
+	spans := bySide[0]
+	if len(s.sides) == 2 {
+		for t, rival := range bySide[1] {
+			own := spans[t]
+			if spans[t] = (span{own.scored - rival.scored, own.low - rival.high, own.high - rival.low}); s.claim.Ratio {
+				spans[t] = span{own.scored / rival.scored, own.low / rival.high, own.high / rival.low}
+			}
+		}
+	}
+	if m == record.Seconds {
+		spans = s.comparableTimes(spans)
+	}
+	return spans
+}
+
+// comparableTimes drops trials that were timed under other conditions: than the
+// rival's, or without a rival, than the latest trial's.
+func (s sample) comparableTimes(spans []span) (kept []span) {
+	own, rival := s.sides[0].Outcomes, s.sides[len(s.sides)-1].Outcomes
+	for a, b := range record.Pairs(own, rival) {
+		if len(s.sides) == 1 {
+			b = own[len(own)-1]
+		}
+		if a.Machine == b.Machine || a.Status != record.OK || b.Status != record.OK {
+			kept = append(kept, spans[a.Trial])
+		}
+	}
+	return kept
+}
+
+// evidence also returns what, if anything, stops the comparison from holding.
+func (s sample) evidence() (e evidence, obstacle string) {
+	spans := s.spans()
+	if s.claim.Metric == record.Recovery {
+		return newShares(spans, s.bound, len(s.sides) == 2), ""
+	}
+	var scored, worst []float64
+	for _, v := range spans {
+		if !math.IsNaN(v.scored) {
+			scored = append(scored, v.scored)
+		}
+		worst = append(worst, v.least(s.bound))
+	}
+	switch {
+	case len(spans) == 0:
+		obstacle = "no trials were timed with the same CPU, threads and workers"
+	case len(scored) < len(spans) && math.IsInf(s.claim.Metric.Ceiling(), 1):
+		obstacle = fmt.Sprintf("a trial without %v could have had any value, so this cannot hold", s.claim.Metric)
+	case !s.claim.onMedian() && len(scored) > 0 && slices.Min(scored) == slices.Max(scored):
+		obstacle = "every trial gives the same value, which decides nothing about a mean; make the claim on recovery"
+	}
+	if s.claim.onMedian() {
+		return medians{scored, s.bound}, obstacle
+	}
+	return means{scored, worst, s.bound}, obstacle
+}
+
+// least is the value least favourable to the bound.
+func (v span) least(bound study.Bound) float64 {
+	if bound.AtLeast {
+		return v.low
+	}
+	return v.high
+}

@@ -1,0 +1,66 @@
+package summary
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/stats"
+	"github.com/unshuffle/unshuffle/internal/record"
+)
+
+// markBest marks the best in a metric, and those that a paired test, with Holm's
+// correction, cannot tell from it. Oracles stand aside. So does a mean that leaves out
+// trials, which would reward failing on the hard ones.
+func (b *Block) markBest(series []record.Series, m record.Metric) {
+	var rivals []int
+	for i, row := range b.Rows {
+		v := row.Metrics[m]
+		if !row.Told.B && !row.Told.Permutation && v.Kind == Measured && v.Covered == row.Trials && (m != record.Seconds || !row.OtherMachine) {
+			rivals = append(rivals, i)
+		}
+	}
+	if len(rivals) == 0 {
+		return
+	}
+	loss := func(i int) float64 {
+		if m == record.Recovery {
+			return -b.Rows[i].Metrics[m].Estimate
+		}
+		return b.Rows[i].Metrics[m].Estimate
+	}
+	slices.SortStableFunc(rivals, func(i, j int) int { return cmp.Compare(loss(i), loss(j)) })
+	best := rivals[0]
+	if m == record.Recovery && loss(best) == 0 {
+		return // none ever recovered
+	}
+	b.Rows[best].Best[m] = true
+	var pValues []float64
+	for _, i := range rivals[1:] {
+		pValues = append(pValues, tieTest(series[i], series[best], m))
+	}
+	for k, p := range stats.Holm(pValues) {
+		b.Rows[rivals[k+1]].Best[m] = p >= Alpha
+	}
+}
+
+func tieTest(a, b record.Series, m record.Metric) float64 {
+	var gaps []float64
+	var above, below int
+	for left, right := range record.Pairs(a.Outcomes, b.Outcomes) {
+		gap := left.Value(m) - right.Value(m)
+		if math.Abs(gap) < 1e-12 { // rounding, not a difference
+			gap = 0
+		}
+		if gaps = append(gaps, gap); gap > 0 {
+			above++
+		} else if gap < 0 {
+			below++
+		}
+	}
+	// The sign test also serves times, which are skewed, and gaps that never vary.
+	if p := stats.TTest(gaps); m != record.Recovery && m != record.Seconds && !math.IsNaN(p) {
+		return p
+	}
+	return stats.SignTest(above, below)
+}

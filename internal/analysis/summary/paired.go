@@ -1,0 +1,77 @@
+package summary
+
+import (
+	"math"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/stats"
+	"github.com/unshuffle/unshuffle/internal/record"
+)
+
+// Difference is an estimator's metric minus its rival's, over their common trials.
+type Difference struct {
+	Metric record.Metric
+	Value
+	// HolmP is P corrected over every test of this metric in the report.
+	P, HolmP float64
+}
+
+// differences leaves out metrics that one side does not measure. Times come from
+// timed, and only where the rival's are from the same machine.
+func differences(s record.Series, timed []record.Outcome, rival record.Series) (all []Difference) {
+	for m := range record.NumMetrics {
+		if !s.Measures(m) || !rival.Measures(m) {
+			continue
+		}
+		outcomes := s.Outcomes
+		if m == record.Seconds {
+			outcomes = timed
+		}
+		var gaps []float64
+		for a, b := range record.Pairs(outcomes, rival.Outcomes) {
+			if gap := a.Value(m) - b.Value(m); !math.IsNaN(gap) && (m != record.Seconds || a.Machine == b.Machine) {
+				gaps = append(gaps, gap)
+			}
+		}
+		if len(gaps) > 0 {
+			all = append(all, difference(m, gaps))
+		}
+	}
+	return all
+}
+
+func difference(m record.Metric, gaps []float64) Difference {
+	if m != record.Recovery {
+		interval := stats.Mean(gaps, Alpha).Clamp(-m.Ceiling(), m.Ceiling())
+		return Difference{Metric: m, Value: newValue(Measured, interval, gaps), P: stats.TTest(gaps)}
+	}
+	var onlyOwn, onlyRival int
+	for _, gap := range gaps {
+		onlyOwn, onlyRival = onlyOwn+int(max(gap, 0)), onlyRival+int(max(-gap, 0))
+	}
+	interval := stats.PairedShares(onlyOwn, onlyRival, len(gaps), Alpha)
+	return Difference{Metric: m, Value: newValue(Measured, interval, gaps), P: stats.SignTest(onlyOwn, onlyRival)}
+}
+
+// correct applies Holm's method to each metric's tests.
+func (r *Report) correct() {
+	var families [record.NumMetrics][]*Difference
+	for _, b := range r.Blocks {
+		for _, row := range b.Rows {
+			for i, d := range row.Differences {
+				families[d.Metric] = append(families[d.Metric], &row.Differences[i])
+			}
+		}
+	}
+	if tests := max(len(families[record.Recovery]), len(families[record.BError])); tests > 1 {
+		r.Notes = append(r.Notes, "Holm p is corrected over all of a metric's comparisons in this report; the intervals are not.")
+	}
+	for _, family := range families {
+		pValues := make([]float64, len(family))
+		for i, d := range family {
+			pValues[i] = d.P
+		}
+		for i, p := range stats.Holm(pValues) {
+			family[i].HolmP = p
+		}
+	}
+}

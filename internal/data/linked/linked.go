@@ -1,0 +1,149 @@
+// Package linked turns the columns of a user's files into a regression problem.
+package linked
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/internal/data/sheet"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
+)
+
+// Source says what to read. Its lists of columns are as the user wrote them.
+type Source struct {
+	// YFile, if given, has the responses, with its rows in the order claimed.
+	File, YFile    string
+	X, Y, ID, Text string
+	sheet.Options
+	// Raw leaves the numbers untouched: no centring, no scaling, no column left out.
+	Raw bool
+}
+
+// Data is the complete rows, as estimators get them.
+type Data struct {
+	X, Y           *mat.Dense
+	XNames, YNames []string
+	// XUnits and YUnits lead back to the file's numbers.
+	XUnits, YUnits Units
+	// Intercept is false for raw data.
+	Intercept bool
+	// IDs has an entry for each row of the file, and Used lists the complete ones.
+	IDs   []string
+	Used  []int
+	Notes []string
+	// Hash covers the numbers as the file has them. No arithmetic comes before it, so every
+	// processor gives the same.
+	Hash string
+}
+
+// Units has a file's value as Centre + Scale × the estimators' value, by column.
+type Units struct{ Centre, Scale []float64 }
+
+type column struct {
+	name   string
+	values []float64
+}
+
+// Load reads and checks the data.
+func Load(s Source) (*Data, error) {
+	xTable, yTable, err := readTables(s)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := choose(s, xTable, yTable)
+	if err != nil {
+		return nil, err
+	}
+	if err := chosen.use(); err != nil {
+		return nil, err
+	}
+	d := &Data{Intercept: !s.Raw}
+	d.readIDs(s.ID, chosen)
+	if err := d.findCompleteRows(chosen); err != nil {
+		return nil, err
+	}
+	x, y, err := d.read(chosen)
+	if err != nil {
+		return nil, err
+	}
+	var fileNotes []string
+	for _, t := range chosen.tables() {
+		fileNotes = append(fileNotes, t.Notes...)
+	}
+	d.Notes = append(fileNotes, d.Notes...)
+	return d, d.prepare(x, y)
+}
+
+// readTables returns one table twice if there is no second file.
+func readTables(s Source) (xTable, yTable *sheet.Table, err error) {
+	xTable, err = sheet.Read(s.File, s.Options)
+	if err != nil || s.YFile == "" {
+		return xTable, xTable, err
+	}
+	yTable, err = sheet.Read(s.YFile, s.Options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return xTable, yTable, sheet.Pair(xTable, yTable)
+}
+
+func (d *Data) notef(format string, args ...any) {
+	d.Notes = append(d.Notes, fmt.Sprintf(format, args...))
+}
+
+func (d *Data) read(c choice) (x, y []column, err error) {
+	numbers := map[*sheet.Table]map[int]column{}
+	for _, t := range c.tables() {
+		numbers[t], err = d.readNumbers(c, t)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, own := range c.x.columns {
+		more := []column{numbers[c.x.Table][own]}
+		if c.categories[own] {
+			more, err = d.indicators(c.x.Table, own, c.declared[own])
+			if err != nil {
+				return nil, nil, err
+			}
+		}
+		x = append(x, more...)
+		if 8*len(d.Used)*(len(x)+len(c.y.columns)) > synth.MaxBytes {
+			return nil, nil, fmt.Errorf("%s: X and Y would hold over 1 GiB; choose fewer columns", c.x.File)
+		}
+	}
+	for _, own := range c.y.columns {
+		y = append(y, numbers[c.y.Table][own])
+	}
+	return x, y, nil
+}
+
+// readNumbers takes one file's numbers together, so that they share a decimal mark.
+func (d *Data) readNumbers(c choice, t *sheet.Table) (map[int]column, error) {
+	var wanted []int
+	if t == c.x.Table {
+		wanted = slices.DeleteFunc(slices.Clone(c.x.columns), func(own int) bool { return c.categories[own] })
+	}
+	if t == c.y.Table {
+		wanted = append(wanted, c.y.columns...)
+	}
+	numbers, err := t.Numbers(wanted, func(own int) string {
+		if t == c.x.Table && slices.Contains(c.x.columns, own) {
+			return ", or --text if the column holds categories"
+		}
+		return ""
+	})
+	if err != nil {
+		return nil, err
+	}
+	found := map[int]column{}
+	for k, own := range wanted {
+		for i, row := range d.Used {
+			numbers[k][i] = numbers[k][row]
+		}
+		found[own] = column{t.Names[own], numbers[k][:len(d.Used)]}
+	}
+	return found, nil
+}

@@ -1,0 +1,63 @@
+package sheet
+
+import "strconv"
+
+// unsavedText stands for a formula that was never computed.
+const unsavedText = "=…"
+
+const recalculate = "recalculate the workbook in a spreadsheet and save it"
+
+// calculation is what a workbook says of its formulas' saved values.
+type calculation struct {
+	// requested says that the writer asks for them to be computed on opening. Some such writers save
+	// true values, and the others save 0, so only a 0 is in doubt.
+	requested bool
+	// skipped says that they were not brought up to date before saving.
+	skipped bool
+}
+
+// read takes in a calcPr or sheetCalcPr element (ECMA-376 part 1, 18.2.2 and 18.3.1.79).
+func (c *calculation) read(x *scanner) {
+	manual := x.attribute("calcMode") == "manual" && x.isFalse("calcOnSave")
+	c.requested = c.requested || x.isTrue("fullCalcOnLoad")
+	c.skipped = c.skipped || manual || x.isFalse("calcCompleted")
+}
+
+// checkFormulas refuses saved values that are absent, or may be placeholders or out of date.
+func (t *Table) checkFormulas(columns []int) error {
+	if t.sheet == nil {
+		return nil
+	}
+	doubts := t.sheet.calculation
+	if t.options.SavedFormulas {
+		doubts = calculation{}
+	}
+	const wayOut = recalculate + ", or give --formulas saved if the values are right"
+	hasFormulas := false
+	for i, row := range t.Rows {
+		for _, column := range columns {
+			m := row.mark(column)
+			switch {
+			case m.has(unsaved):
+				return t.Errorf(i, column, "is a formula without a saved value; %s", recalculate)
+			case !m.has(computed):
+				continue
+			case doubts.skipped:
+				return t.Errorf(i, column, "is a formula's value, but was saved without recalculating; %s", wayOut)
+			case doubts.requested && isZero(row.cell(column)):
+				return t.Errorf(i, column, "may stand in for a formula that was never computed; %s", wayOut)
+			}
+			hasFormulas = true
+		}
+	}
+	if hasFormulas && doubts.requested {
+		t.notef("formulas are read as saved, though the workbook asks to be recalculated; "+
+			"if in doubt, %s", recalculate)
+	}
+	return nil
+}
+
+func isZero(cell string) bool {
+	value, err := strconv.ParseFloat(cell, 64)
+	return err == nil && value == 0
+}

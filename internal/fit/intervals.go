@@ -1,0 +1,144 @@
+package fit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/internal/data/linked"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+)
+
+func quantile(degrees int) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(degrees)}.Quantile(0.975)
+}
+
+// supplyMargins has none for the intercept, which would need the slopes' covariances.
+func (f *Fit) supplyMargins(d *linked.Data) {
+	if f.StandardErrors != nil {
+		f.Margins, f.Method = slopes(d, f.StandardErrors), "from its own standard errors"
+		f.Margins.Scale(distuv.UnitNormal.Quantile(0.975), f.Margins)
+	}
+}
+
+// AddClassical gives a least-squares fit the textbook intervals.
+func (f *Fit) AddClassical(d *linked.Data) {
+	n, p := d.X.Dims()
+	design, first := lsq.Factorize(d.X), len(TermNames(d))-p
+	degrees := n - design.Rank() - first
+	if degrees < 1 || design.Rank() < p {
+		return
+	}
+	r, _ := residuals(f.Estimate, d.X, d.Y)
+	inverse, errs := design.InverseGram(), mat.NewDense(p, len(d.YNames), nil)
+	if math.IsInf(mat.Trace(inverse), 0) {
+		f.Warnings = append(f.Warnings, "no intervals, since X is too near 0 for floating point; change its units")
+		return
+	}
+	margin := func(c int, variance float64) float64 {
+		return quantile(degrees) * mat.Norm(r.ColView(c), 2) * math.Sqrt(variance/float64(degrees))
+	}
+	errs.Apply(func(j, c int, _ float64) float64 { return margin(c, inverse.At(j, j)) }, errs)
+	f.Margins, f.Method = slopes(d, errs), "classical, assuming correct links"
+	origin := mat.NewVecDense(p, floats.DivTo(make([]float64, p), d.XUnits.Centre, d.XUnits.Scale))
+	for c, scale := range d.YUnits.Scale {
+		if d.Intercept {
+			f.Margins.Set(0, c, scale*margin(c, 1/float64(n)+mat.Inner(origin, inverse, origin)))
+		}
+	}
+}
+
+// Bootstrap is a way to fit resampled rows.
+type Bootstrap struct {
+	Estimator  *host.Estimator
+	Replicates int
+	Seed       uint64
+	Workers    int
+	Host       host.Options
+	// Done is called, from any worker, after each replicate.
+	Done func()
+}
+
+// AddBootstrap takes margins from the spread of fits to rows drawn with replacement. If
+// the estimator fails on any, it adds a warning instead.
+func (f *Fit) AddBootstrap(ctx context.Context, d *linked.Data, b Bootstrap) error {
+	draws, shares := make([]*mat.Dense, b.Replicates), make([]float64, b.Replicates)
+	group, ctx := errgroup.WithContext(ctx)
+	var next atomic.Int64
+	for range min(b.Workers, b.Replicates) {
+		group.Go(func() error {
+			session := host.NewSession(b.Host)
+			defer session.Close()
+			for k := next.Add(1) - 1; k < int64(b.Replicates); k = next.Add(1) - 1 {
+				rng := rand.New(rand.NewPCG(b.Seed, uint64(k)))
+				fit, err := Run(ctx, session, b.Estimator, resample(d, rng), rng.Uint64())
+				if err != nil {
+					return err
+				}
+				if draws[k], shares[k] = fit.Terms, math.NaN(); fit.MovedShare != nil {
+					shares[k] = *fit.MovedShare
+				}
+				b.Done()
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	if failure, ok := errors.AsType[*host.Failure](err); ok {
+		f.Warnings = append(f.Warnings, "no intervals, since a bootstrap fit failed: "+failure.Message)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	factor, values := quantile(b.Replicates-1), make([]float64, b.Replicates)
+	f.Margins, f.Method, f.ShareMargin = &mat.Dense{}, fmt.Sprintf("bootstrap of %d", b.Replicates), factor*stat.StdDev(shares, nil)
+	f.Margins.Apply(func(i, c int, _ float64) float64 {
+		for k, draw := range draws {
+			values[k] = draw.At(i, c)
+		}
+		return factor * spread(values)
+	}, f.Terms)
+	return nil
+}
+
+// spread is the standard deviation, without squaring values whose squares would vanish.
+func spread(values []float64) float64 {
+	deviations := slices.Clone(values)
+	floats.AddConst(-stat.Mean(values, nil), deviations)
+	return floats.Norm(deviations, 2) / math.Sqrt(float64(len(values)-1))
+}
+
+func resample(d *linked.Data, rng *rand.Rand) *linked.Data {
+	rows, own := make([]int, len(d.Used)), *d
+	for i := range rows {
+		rows[i] = rng.IntN(len(rows))
+	}
+	pick := func(m *mat.Dense, units linked.Units) (*mat.Dense, linked.Units) {
+		picked, mean := mat.NewDense(len(rows), len(units.Scale), nil), make([]float64, len(units.Scale))
+		for _, row := range rows {
+			if d.Intercept {
+				floats.AddScaled(mean, 1/float64(len(rows)), m.RawRowView(row))
+			}
+		}
+		for i, row := range rows {
+			floats.SubTo(picked.RawRowView(i), m.RawRowView(row), mean)
+		}
+		floats.Mul(mean, units.Scale)
+		floats.Add(mean, units.Centre)
+		return picked, linked.Units{Centre: mean, Scale: units.Scale}
+	}
+	own.X, own.XUnits = pick(d.X, d.XUnits)
+	own.Y, own.YUnits = pick(d.Y, d.YUnits)
+	return &own
+}

@@ -1,0 +1,149 @@
+package figure
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+
+	"github.com/unshuffle/unshuffle/internal/data/synth"
+)
+
+// axis is a range that all panels share. Values that are not finite numbers, such as a
+// kind of design or an infinite SNR, have named places after the others.
+type axis struct {
+	title     string
+	log       bool
+	low, high float64
+	finite    float64 // the largest value that is a number
+	named     []plot.Tick
+}
+
+func newAxis(title string, log bool, values []float64) axis {
+	a := axis{title: title, log: log, low: math.Inf(1), high: math.Inf(-1)}
+	for _, v := range values {
+		if !math.IsNaN(v) && !math.IsInf(v, 0) && (v > 0 || !log) {
+			a.low, a.high = min(a.low, v), max(a.high, v)
+		}
+	}
+	switch a.finite = a.high; {
+	case a.low > a.high:
+		a.low, a.high, a.log = 0, 0, false
+	case a.low < a.high:
+	case log:
+		a.low, a.high = a.low/2, a.high*2
+	default:
+		a.low, a.high = a.low-max(math.Abs(a.low), 1)/2, a.high+max(math.Abs(a.high), 1)/2
+	}
+	return a
+}
+
+func settingAxis(name string, log bool, texts []string) axis {
+	var values []float64
+	for _, text := range texts {
+		values = append(values, number(text))
+	}
+	a := newAxis(axisTitle(name), log, values)
+	step := (a.high - a.low) / 6
+	for i, text := range texts {
+		if !math.IsNaN(values[i]) && !math.IsInf(values[i], 0) {
+			continue
+		}
+		if a.log {
+			a.high *= math.Pow(a.high/a.low, 1.0/6)
+		} else if a.high += step; step == 0 {
+			a.low, a.high = 0.6, float64(len(a.named)+1)
+		}
+		a.named = append(a.named, plot.Tick{Value: a.high, Label: text})
+	}
+	switch {
+	case step == 0:
+		a.high += 0.4
+	case a.named == nil:
+	case a.log:
+		a.high *= math.Pow(a.high/a.low, 1.0/30)
+	default:
+		a.high += step / 5
+	}
+	return a
+}
+
+// place reports whether the value is named, and so joined to no neighbour.
+func (a axis) place(text string) (at float64, named bool) {
+	if i := slices.IndexFunc(a.named, func(t plot.Tick) bool { return t.Label == text }); i >= 0 {
+		return a.named[i].Value, true
+	}
+	return number(text), false
+}
+
+// clamp draws a missing limit of an interval at the estimate.
+func (a axis) clamp(limit, estimate float64) float64 {
+	if math.IsNaN(limit) {
+		return estimate
+	}
+	return min(max(limit, a.low), a.high)
+}
+
+func (a axis) apply(to *plot.Axis) {
+	margin := (a.high - a.low) / 40
+	to.Min, to.Max, to.Tick.Marker, to.Label.Text, to.Padding = a.low-margin, a.high+margin, a, a.title, 0
+	if a.log {
+		margin = math.Pow(a.high/a.low, 1.0/40)
+		to.Min, to.Max, to.Scale = a.low/margin, a.high*margin, plot.LogScale{}
+	}
+}
+
+// Ticks implements plot.Ticker with round numbers.
+func (a axis) Ticks(low, high float64) []plot.Tick {
+	if a.named != nil {
+		if high = a.finite; math.IsInf(high, 0) {
+			return a.named
+		}
+	}
+	values := linearTicks(low, high)
+	if a.log && high/low > 5 {
+		values = logTicks(low, high)
+	}
+	ticks := slices.Clone(a.named)
+	for _, v := range values {
+		ticks = append(ticks, plot.Tick{Value: v, Label: short(v)})
+	}
+	return ticks
+}
+
+func linearTicks(low, high float64) (values []float64) {
+	step := math.Pow(10, math.Floor(math.Log10((high-low)/7)))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if (high-low)/step > 7 {
+			step *= factor
+		}
+	}
+	for k := math.Ceil(low / step); k*step <= high && len(values) < 10; k++ {
+		values = append(values, k*step+0)
+	}
+	return values
+}
+
+func logTicks(low, high float64) (values []float64) {
+	decades, multiples := math.Log10(high/low), []float64{1}
+	if long := low < 0.01 || high > 1e4; decades < 2.8 && !long {
+		multiples = []float64{1, 2, 5}
+	} else if decades < 2 {
+		multiples = []float64{1, 3}
+	}
+	stride := math.Ceil(decades / 6)
+	for power := stride * math.Floor(math.Log10(low)/stride); power <= math.Log10(high); power += stride {
+		for _, multiple := range multiples {
+			if v := multiple * math.Pow(10, power); v >= low && v <= high {
+				values = append(values, v)
+			}
+		}
+	}
+	return values
+}
+
+func short(v float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 5, 64), 64)
+	return synth.FormatNumber(rounded + 0)
+}

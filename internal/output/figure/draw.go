@@ -1,0 +1,177 @@
+package figure
+
+import (
+	"bytes"
+	"image/color"
+	"io"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/unshuffle/unshuffle/internal/output/report"
+)
+
+// Sizes in points.
+const (
+	panelWidth, panelHeight = 240, 180
+	margin, lineHeight      = 8, 14
+	swatch                  = 26
+)
+
+// trialsStart is where a long caption breaks.
+var trialsStart = regexp.MustCompile(`; (\d+( to \d+)? trial)`)
+
+func textStyle(size vg.Length) text.Style {
+	return text.Style{Color: color.Black, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: plot.DefaultTextHandler, YAlign: draw.YCenter}
+}
+
+// Write draws the figure in its format.
+func (f *Figure) Write(out io.Writer) error {
+	columns := min(len(f.panels), int(math.Ceil(math.Sqrt(float64(len(f.panels))))), 4)
+	if len(f.panels) == 3 {
+		columns = 3
+	}
+	rows := (len(f.panels) + columns - 1) / columns
+	headings := []string{f.Caption}
+	if columns == 1 || len(f.Caption) > 90 {
+		headings = strings.Split(trialsStart.ReplaceAllString(f.Caption, "\n$1"), "\n")
+	}
+	if f.Title != "" {
+		headings = slices.Insert(headings, 0, report.Printable(f.Title))
+	}
+	width := vg.Length(max(columns*panelWidth, 3*panelWidth/2))
+	for _, heading := range headings {
+		width = max(width, 1.35*textStyle(10).Width(heading)) // an SVG viewer's font may be wider
+	}
+	for _, name := range f.legend {
+		width = max(width, entryWidth(name)+2*margin)
+	}
+	legend := f.legendRows(width - 2*margin)
+	top, bottom := vg.Length(margin+lineHeight*len(headings)), vg.Length(margin+lineHeight*len(legend))
+	if f.Plot == Phase {
+		bottom += 2 * lineHeight
+	}
+	height := top + bottom + vg.Length(max(rows*panelHeight, 4*panelHeight/3))
+
+	surface := newSurface(f.Format, width, height)
+	c := draw.NewCanvas(surface, width, height)
+	c.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: height}, {Y: height}})
+	for i, heading := range headings {
+		style := textStyle(10)
+		style.XAlign = draw.XCenter
+		c.FillText(style, vg.Point{X: width / 2, Y: height - margin - lineHeight*vg.Length(i)}, heading)
+	}
+	f.drawPanels(draw.Crop(c, margin, -margin, bottom, -top), rows, columns)
+	if f.Plot == Phase {
+		f.drawScale(c, width)
+	}
+	f.drawLegend(c, legend, width)
+
+	var file bytes.Buffer
+	if _, err := surface.WriteTo(&file); err != nil {
+		return err
+	}
+	content := file.Bytes()
+	if f.Format == "svg" { // Arial and Helvetica have the same widths
+		content = bytes.ReplaceAll(content, []byte("font-family:Liberation Sans;"), []byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif;"))
+	}
+	_, err := out.Write(content)
+	return err
+}
+
+func newSurface(format string, width, height vg.Length) vg.CanvasWriterTo {
+	switch format {
+	case "pdf":
+		return outlining{vgpdf.New(width, height)}
+	case "png":
+		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(200))}
+	default:
+		return vgsvg.New(width, height)
+	}
+}
+
+func (f *Figure) drawPanels(c draw.Canvas, rows, columns int) {
+	x, y, paint := map[string]func() (axis, axis, func(pen, line)){Curve: f.curves, Phase: f.phases, Time: f.tradeoff}[f.Plot]()
+	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: margin, PadY: margin}
+	for i, panel := range f.panels {
+		p := plot.New()
+		p.Title.Text = report.Printable(panel.title)
+		for _, style := range []*text.Style{&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label} {
+			style.Font = textStyle(9).Font
+		}
+		tile := tiles.At(c, i%columns, i/columns)
+		if excess := p.Title.TextStyle.Width(p.Title.Text) / tile.Size().X; excess > 1 {
+			p.Title.TextStyle.Font.Size /= excess
+		}
+		if f.Plot != Phase {
+			grid := plotter.NewGrid()
+			grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 220}, color.Gray{Y: 220}
+			p.Add(grid)
+		}
+		p.Add(painter(func(pen pen) {
+			for _, l := range panel.lines {
+				paint(pen, l)
+			}
+		}))
+		x.apply(&p.X)
+		y.apply(&p.Y)
+		p.Draw(tile)
+	}
+}
+
+func entryWidth(name string) vg.Length {
+	return swatch + 1.15*textStyle(9).Width(report.Printable(name)) + 2*margin
+}
+
+func (f *Figure) legendRows(width vg.Length) (rows [][]string) {
+	var used vg.Length
+	for _, name := range f.legend {
+		if used += entryWidth(name); rows == nil || used > width {
+			rows, used = append(rows, nil), entryWidth(name)
+		}
+		rows[len(rows)-1] = append(rows[len(rows)-1], name)
+	}
+	return rows
+}
+
+func (f *Figure) drawLegend(c draw.Canvas, rows [][]string, width vg.Length) {
+	for i, row := range rows {
+		at := vg.Point{X: width/2 + margin, Y: margin + lineHeight*vg.Length(len(rows)-1-i)}
+		for _, name := range row {
+			at.X -= entryWidth(name) / 2
+		}
+		for _, name := range row {
+			c.StrokeLine2(f.looks[name].line(), at.X, at.Y, at.X+swatch, at.Y)
+			c.DrawGlyphNoClip(f.looks[name].glyph(), at.Add(vg.Point{X: swatch / 2}))
+			c.FillText(textStyle(9), at.Add(vg.Point{X: swatch + margin/2}), report.Printable(name))
+			at.X += entryWidth(name)
+		}
+	}
+}
+
+// drawScale is the key to a phase diagram's colours.
+func (f *Figure) drawScale(c draw.Canvas, width vg.Length) {
+	const steps, length, base = 60, 180, margin + lineHeight/2
+	scale, left, style := f.metricAxis(), (width-length/2)/2, textStyle(9)
+	for step := range steps {
+		from := left + length*vg.Length(step)/steps
+		c.FillPolygon(shade((float64(step)+0.5)/steps), []vg.Point{{X: from, Y: base}, {X: left + length, Y: base}, {X: left + length, Y: base + margin}, {X: from, Y: base + margin}})
+	}
+	style.XAlign = draw.XCenter
+	for _, tick := range scale.Ticks(scale.low, scale.high) {
+		c.FillText(style, vg.Point{X: left + length*vg.Length(scale.share(tick.Value)), Y: margin}, tick.Label)
+	}
+	style.XAlign = draw.XRight
+	c.FillText(style, vg.Point{X: left - margin, Y: base + margin/2}, scale.title)
+}

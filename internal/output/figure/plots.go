@@ -1,0 +1,156 @@
+package figure
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/record"
+)
+
+// pen draws in the units of the data.
+type pen struct {
+	draw.Canvas
+	at func(x, y float64) vg.Point
+	// front is false in a first pass, for what lies behind every line.
+	front bool
+}
+
+// painter is a plot.Plotter.
+type painter func(pen)
+
+func (paint painter) Plot(c draw.Canvas, p *plot.Plot) {
+	toX, toY := p.Transforms(&c)
+	for _, front := range []bool{false, true} {
+		paint(pen{c, func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} }, front})
+	}
+}
+
+// valueAxis covers the intervals, and on a linear scale starts from 0.
+func (f *Figure) valueAxis(name string, log bool, value func(point) summary.Value) axis {
+	values := []float64{0}
+	if name == record.Recovery.String() {
+		values = append(values, 1)
+	}
+	for _, p := range f.points {
+		if f.drawable(p) && (!log || value(p).Estimate >= rounding) {
+			values = append(values, value(p).Estimate, value(p).Low, value(p).High)
+		}
+	}
+	return newAxis(axisTitle(name), log, values)
+}
+
+func (f *Figure) metricAxis() axis {
+	return f.valueAxis(f.Metric, f.LogY, func(p point) summary.Value { return p.value })
+}
+
+func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
+	name := f.against[0]
+	x, y = settingAxis(name, f.LogX, distinct(f.points, name)), f.metricAxis()
+	return x, y, func(p pen, l line) {
+		type spot struct {
+			x     float64
+			named bool
+			summary.Value
+		}
+		var spots []spot
+		for _, own := range slices.DeleteFunc(slices.Clone(l.points), func(own point) bool { return !f.drawable(own) }) {
+			if text, ok := own.settings[name]; ok {
+				at, named := x.place(text)
+				spots = append(spots, spot{at, named, own.value})
+			} else { // an estimator without this parameter is level
+				spots = append(spots, spot{x.low, false, own.value}, spot{x.high, false, own.value})
+			}
+		}
+		slices.SortFunc(spots, func(a, b spot) int { return cmp.Compare(a.x, b.x) })
+		style := f.looks[l.name]
+		// Points that join no line step aside, or their intervals would merge.
+		alone := func(s spot) bool { return s.named || len(spots) == 1 || spots[1].named }
+		count := vg.Length(len(f.legend))
+		aside := vg.Point{X: min(5, 20/count) * (vg.Length(slices.Index(f.legend, l.name)) - (count-1)/2)}
+		var middle, band []vg.Point
+		for _, s := range spots {
+			low, high := p.at(s.x, y.clamp(s.Low, s.Estimate)), p.at(s.x, y.clamp(s.High, s.Estimate))
+			if alone(s) {
+				p.StrokeLines(draw.LineStyle{Color: style.colour, Width: 0.8}, []vg.Point{low.Add(aside), high.Add(aside)})
+			} else {
+				middle, band = append(middle, p.at(s.x, s.Estimate)), slices.Concat([]vg.Point{low}, band, []vg.Point{high})
+			}
+		}
+		if !p.front {
+			p.FillPolygon(style.band(len(f.legend)), band)
+			return
+		}
+		p.StrokeLines(style.line(), middle)
+		for i, s := range spots {
+			if alone(s) {
+				p.DrawGlyphNoClip(style.glyph(), p.at(s.x, s.Estimate).Add(aside))
+			} else if i%(1+len(spots)/25) == 0 {
+				p.DrawGlyphNoClip(style.glyph(), p.at(s.x, s.Estimate))
+			}
+		}
+	}
+}
+
+func (f *Figure) tradeoff() (x, y axis, paint func(pen, line)) {
+	time := func(p point) summary.Value { return p.Metrics[record.Seconds] }
+	x, y = f.valueAxis(record.Seconds.String(), true, time), f.metricAxis()
+	return x, y, func(p pen, l line) {
+		style := f.looks[l.name]
+		for _, own := range l.points {
+			if t, v := time(own), own.value; p.front && f.drawable(own) {
+				seconds := x.clamp(t.Estimate, x.low)
+				p.StrokeLines(draw.LineStyle{Color: style.colour, Width: 0.8, Dashes: dashes[style.dash]},
+					[]vg.Point{p.at(x.clamp(t.Low, seconds), v.Estimate), p.at(x.clamp(t.High, seconds), v.Estimate)},
+					[]vg.Point{p.at(seconds, y.clamp(v.Low, v.Estimate)), p.at(seconds, y.clamp(v.High, v.Estimate))})
+				p.DrawGlyphNoClip(style.glyph(), p.at(seconds, v.Estimate))
+			}
+		}
+	}
+}
+
+// phases gives each listed value a tile of the same size.
+func (f *Figure) phases() (x, y axis, paint func(pen, line)) {
+	var values [2][]string
+	var axes [2]axis
+	for i, name := range f.against {
+		values[i] = distinct(f.points, name)
+		count := float64(len(values[i]))
+		axes[i] = axis{title: axisTitle(name), low: -0.5 + count/42, high: count - 0.5 - count/42, finite: math.Inf(-1)} // less the margin
+		for k := 0; k < len(values[i]); k += 1 + (len(values[i])-1)/8 {
+			label := values[i][k]
+			if v := number(label); !math.IsNaN(v) && v != math.Trunc(v) {
+				label = short(roundTo3(v))
+			}
+			axes[i].named = append(axes[i].named, plot.Tick{Value: float64(k), Label: label})
+		}
+	}
+	scale := f.metricAxis()
+	return axes[0], axes[1], func(p pen, l line) {
+		for _, own := range l.points {
+			i, j := float64(slices.Index(values[0], own.settings[f.against[0]])), float64(slices.Index(values[1], own.settings[f.against[1]]))
+			if p.front && i >= 0 && j >= 0 {
+				tile := []vg.Point{p.at(i-0.5, j-0.5), p.at(i+0.5, j-0.5), p.at(i+0.5, j+0.5), p.at(i-0.5, j+0.5)}
+				p.FillPolygon(shade(scale.share(own.value.Estimate)), tile)
+			}
+		}
+	}
+}
+
+func roundTo3(v float64) float64 {
+	unit := math.Pow(10, math.Floor(math.Log10(math.Abs(v)))-2)
+	return unit * math.Round(v/unit)
+}
+
+// share is how far along the axis a value lies.
+func (a axis) share(v float64) float64 {
+	if a.log {
+		return math.Log(max(v, a.low)/a.low) / math.Log(a.high/a.low)
+	}
+	return (v - a.low) / (a.high - a.low)
+}

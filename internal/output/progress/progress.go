@@ -1,0 +1,106 @@
+// Package progress tells the user how a run is going.
+package progress
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/record"
+)
+
+const quietTime = 20 * time.Second
+
+// Display shows a bar on a terminal, and anywhere each estimator's first failure.
+type Display struct {
+	out      io.Writer
+	terminal bool
+	bar      *progressbar.ProgressBar
+	started  time.Time
+	planned  int
+	done     int
+	overall  bool
+	warned   map[string]bool
+	// Recorded counts the new records.
+	Recorded int
+}
+
+// New writes to out.
+func New(out io.Writer) *Display {
+	file, ok := out.(*os.File)
+	return &Display{out: out, terminal: ok && term.IsTerminal(int(file.Fd())), warned: map[string]bool{}}
+}
+
+// Overall reports the share done of a job in many batches, whose fits cannot be counted
+// beforehand. Off a terminal it prints a line now and then.
+func (d *Display) Overall(done float64) {
+	if !d.overall {
+		d.overall, d.started = true, time.Now()
+		d.startBar(100, "searching")
+	}
+	if d.bar != nil {
+		_ = d.bar.Set(int(100 * done))
+	} else if time.Since(d.started) > quietTime {
+		fmt.Fprintf(d.out, "searching: %.0f%% done, %d new fits\n", 100*done, d.Recorded)
+		d.started = time.Now()
+	}
+}
+
+// Planned starts a bar for a batch of fits.
+func (d *Display) Planned(fits int) {
+	if !d.overall {
+		d.started, d.planned, d.done = time.Now(), fits, 0
+		d.startBar(fits, "fits")
+	}
+}
+
+func (d *Display) startBar(steps int, description string) {
+	if d.Clear(); d.terminal && steps > 0 {
+		d.bar = progressbar.NewOptions(steps,
+			progressbar.OptionSetWriter(d.out),
+			progressbar.OptionSetDescription(description),
+			progressbar.OptionSetWidth(24),
+			progressbar.OptionShowCount(),
+			progressbar.OptionSetPredictTime(false),
+			progressbar.OptionSetElapsedTime(false),
+			progressbar.OptionShowDescriptionAtLineEnd(),
+			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish(),
+		)
+	}
+}
+
+// Finished advances the bar.
+func (d *Display) Finished(e record.Estimator, outcome *record.Outcome) {
+	if outcome != nil {
+		d.Recorded++
+	}
+	if outcome != nil && outcome.Status == record.Failed && !d.warned[e.Label] {
+		d.warned[e.Label] = true
+		if d.bar != nil {
+			_ = d.bar.Clear()
+		}
+		fmt.Fprintln(d.out, report.Printable(fmt.Sprintf("%s failed in trial %d (%s): %s", e.Label, outcome.Trial, outcome.Detail.Cause, outcome.Detail.Message)))
+	}
+	if d.done++; d.bar != nil && d.overall {
+		d.bar.Describe(fmt.Sprintf("searching, %d fits in %v", d.done, time.Since(d.started).Round(time.Second)))
+	} else if d.bar != nil {
+		// The mean pace of the whole batch: fits differ too much for a recent one.
+		remaining := time.Since(d.started) / time.Duration(d.done) * time.Duration(d.planned-d.done)
+		d.bar.Describe(fmt.Sprintf("fits, %v left", remaining.Round(time.Second)))
+		_ = d.bar.Add(1)
+	}
+}
+
+// Clear removes the bar.
+func (d *Display) Clear() {
+	if d.bar != nil {
+		_ = d.bar.Clear()
+		d.bar = nil
+	}
+}

@@ -1,0 +1,150 @@
+// Package catalog turns the names and paths that users type into estimators.
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+// Builtin is a plugin that ships in the binary.
+type Builtin struct {
+	// Name selects all of its Estimators.
+	Name       string
+	Estimators []string
+	Command    []string
+}
+
+// Catalog knows where estimators come from.
+type Catalog struct {
+	Builtins []Builtin
+	// Bridge starts the plugin for scripts, once an interpreter and a script are added.
+	Bridge []string
+	// Interpreters holds those that the user named, by the language's Setting.
+	Interpreters map[string]string
+	// Timeout limits the loading of a plugin.
+	Timeout time.Duration
+}
+
+// Resolve starts each plugin once, has it validate its parameters, and stops it.
+// An estimator that is named twice is listed once.
+func (c Catalog) Resolve(ctx context.Context, specs []Spec) ([]*host.Estimator, error) {
+	probes := map[string]*host.Probe{}
+	defer func() {
+		for _, probe := range probes {
+			probe.Close()
+		}
+	}()
+	var estimators []*host.Estimator
+	for _, spec := range c.expand(specs) {
+		resolved, err := c.resolve(ctx, spec, probes)
+		if err != nil {
+			return nil, fmt.Errorf("%s %.300s: %w", spec.Origin, spec, err)
+		}
+		for _, e := range resolved {
+			switch i := slices.IndexFunc(estimators, func(other *host.Estimator) bool { return other.Label == e.Label }); {
+			case i < 0:
+				estimators = append(estimators, e)
+			case estimators[i].Identity != e.Identity || estimators[i].Plugin.File != e.Plugin.File:
+				return nil, fmt.Errorf("%s %s: two different estimators have the label %q", spec.Origin, spec, e.Label)
+			}
+		}
+	}
+	return estimators, nil
+}
+
+// All selects every built-in estimator.
+const All = "all"
+
+func (c Catalog) expand(specs []Spec) (expanded []Spec) {
+	for _, spec := range specs {
+		if spec.Plugin != All {
+			expanded = append(expanded, spec)
+			continue
+		}
+		for _, name := range c.Names() {
+			spec.Plugin = name
+			expanded = append(expanded, spec)
+		}
+	}
+	return expanded
+}
+
+func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host.Probe) ([]*host.Estimator, error) {
+	plugin, only, err := c.locate(spec)
+	if err != nil {
+		return nil, err
+	}
+	probe := probes[plugin.ID()]
+	if probe == nil {
+		if probe, err = host.NewProbe(ctx, plugin, c.Timeout); err != nil {
+			return nil, err
+		}
+		probes[plugin.ID()] = probe
+	}
+	infos, err := choose(probe.Estimators, only)
+	if err != nil {
+		return nil, err
+	}
+	var estimators []*host.Estimator
+	for _, info := range infos {
+		values, err := fill(info.Parameters, spec.Params)
+		if err != nil {
+			return nil, err
+		}
+		e, err := probe.Describe(ctx, info.Name, values)
+		if err != nil {
+			return nil, err
+		}
+		e.Label = label(spec, e, len(infos) > 1)
+		e.Spec = label(spec.fromHere(), e, len(infos) > 1)
+		estimators = append(estimators, e)
+	}
+	return estimators, nil
+}
+
+func choose(served []*wire.Info, only string) ([]*wire.Info, error) {
+	var names []string
+	for _, info := range served {
+		if info.Name == "" || slices.Contains(names, info.Name) {
+			return nil, errors.New("each estimator of a plugin needs a name of its own in its Info")
+		}
+		names = append(names, info.Name)
+	}
+	if only == "" {
+		return served, nil
+	}
+	if i := slices.Index(names, only); i >= 0 {
+		return served[i : i+1], nil
+	}
+	return nil, suggest.Unknown("estimator", only, names)
+}
+
+// label is the spec as typed, narrowed to one estimator if it selected several.
+func label(spec Spec, e *host.Estimator, several bool) string {
+	switch {
+	case !several:
+	case spec.Label != "":
+		spec.Label += "#" + e.Name
+	case e.Plugin.File == "":
+		spec.Plugin = e.Name
+	default:
+		spec.Plugin += "#" + e.Name
+	}
+	return cmp.Or(spec.Label, spec.String())
+}
+
+// Names lists the plugins that can be run by name.
+func (c Catalog) Names() (names []string) {
+	for _, b := range c.Builtins {
+		names = append(names, b.Name)
+	}
+	return names
+}

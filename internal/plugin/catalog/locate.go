@@ -1,0 +1,97 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/suggest"
+)
+
+// locate finds a spec's plugin, and which one of its estimators is meant, if not all.
+func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) {
+	var names []string
+	for _, b := range c.Builtins {
+		if spec.Plugin == b.Name {
+			return host.Plugin{Command: b.Command}, "", nil
+		}
+		if slices.Contains(b.Estimators, spec.Plugin) {
+			return host.Plugin{Command: b.Command}, spec.Plugin, nil
+		}
+		names = append(append(names, b.Name), b.Estimators...)
+	}
+	path := spec.Plugin
+	if i := strings.LastIndexByte(path, '#'); i >= 0 && !exists(spec.within(path)) {
+		path, only = path[:i], path[i+1:]
+	}
+	if strings.Contains(path, "/") {
+		plugin, err = c.file(spec.within(path))
+		return plugin, only, err
+	}
+	installed := OnPath()
+	if file, err := findInstalled(installed, path); err != nil {
+		return plugin, "", err
+	} else if file != "" {
+		plugin, err = c.file(file)
+		return plugin, only, err
+	}
+	for _, p := range installed {
+		names = append(names, p.Name)
+	}
+	if name, rest, ok := strings.Cut(path, ":"); ok {
+		return plugin, "", fmt.Errorf("%q is no parameter; write %s:NAME=VALUE", rest, name)
+	}
+	if stat, err := os.Stat(spec.within(path)); err == nil && !stat.IsDir() {
+		return plugin, "", fmt.Errorf("unknown estimator; to run the file of that name, write ./%s", path)
+	}
+	return plugin, "", suggest.Unknown("estimator", path, slices.Compact(names))
+}
+
+func (s Spec) within(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.Dir, path)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (c Catalog) file(path string) (host.Plugin, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return host.Plugin{}, err
+	}
+	switch stat, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return host.Plugin{}, fmt.Errorf("there is no file %s", path)
+	case err != nil:
+		return host.Plugin{}, err
+	case !stat.Mode().IsRegular() || filepath.Ext(path) == ".go":
+		return host.Plugin{}, errors.New("not a plugin: name a .py or .R script, or a program; build a Go plugin with go build first")
+	}
+	if language := bridge.LanguageOf(path); language != nil {
+		interpreter, err := language.Interpreter(c.Interpreters[language.Setting])
+		return host.Plugin{Command: slices.Concat(c.Bridge, []string{interpreter, path}), File: path, Script: true}, err
+	}
+	return host.Plugin{Command: []string{path}, File: path}, nil
+}
+
+// fromHere returns the spec without its own label, and with a path that starts
+// from the current folder.
+func (s Spec) fromHere() Spec {
+	if s.Label = ""; strings.Contains(s.Plugin, "/") {
+		if s.Plugin = s.within(s.Plugin); !strings.Contains(s.Plugin, "/") {
+			s.Plugin = "./" + s.Plugin
+		}
+	}
+	return s
+}

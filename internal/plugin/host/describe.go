@@ -1,0 +1,147 @@
+package host
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/plugin/uses"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+const (
+	// firstStartTime is short, so that a program that is no plugin is soon named.
+	firstStartTime = 10 * time.Second
+	// startTime allows for a machine that the other workers keep busy.
+	startTime = 2 * time.Minute
+)
+
+// Plugin says how to start a plugin process.
+type Plugin struct {
+	Command []string
+	// File is the absolute path of the binary or script; "" for a built-in.
+	File string
+	// Script means that the bridge serves it, and logs the files that it uses.
+	Script bool
+}
+
+// ID is equal for plugins that are started in the same way.
+func (p Plugin) ID() string { return strings.Join(p.Command, "\x00") }
+
+// Estimator is an estimator with its parameters settled, ready to run.
+type Estimator struct {
+	record.Estimator
+	// Spec names it on a command line in the current folder.
+	Spec   string
+	Plugin Plugin
+	Values map[string]string // of every parameter
+	Info   *wire.Info
+	// Loaded is what a script used as it loaded.
+	Loaded uses.Set
+}
+
+// Probe asks a running plugin about its estimators.
+type Probe struct {
+	// Estimators describes each under its default parameters.
+	Estimators []*wire.Info
+	plugin     Plugin
+	options    Options
+	process    *process
+	loaded     uses.Set
+}
+
+// NewProbe starts the plugin. Close the probe to stop it.
+func NewProbe(ctx context.Context, plugin Plugin, timeout time.Duration) (*Probe, error) {
+	probe := &Probe{plugin: plugin, options: Options{Timeout: timeout}}
+	var err error
+	probe.process, err = start(ctx, plugin, probe.options, firstStartTime)
+	if err != nil {
+		return nil, err
+	}
+	err = probe.process.load(ctx, probe.options, func(ctx context.Context) error {
+		response, err := probe.process.List(ctx, &wire.ListRequest{})
+		probe.Estimators = response.GetEstimators()
+		if err == nil && len(probe.Estimators) == 0 {
+			return errors.New("the plugin serves no estimator")
+		}
+		return err
+	})
+	probe.loaded = probe.process.opened
+	return probe, err
+}
+
+// Describe has the plugin validate a full set of parameters. After an error the
+// probe is closed.
+func (p *Probe) Describe(ctx context.Context, name string, values map[string]string) (*Estimator, error) {
+	e, err := p.process.describe(ctx, p.plugin, p.options, name, values)
+	if err != nil {
+		return nil, err
+	}
+	e.Loaded = p.loaded
+	return e, nil
+}
+
+// Close stops the plugin.
+func (p *Probe) Close() { p.process.dismiss() }
+
+// load is a call in which a script may be running its imports.
+func (p *process) load(ctx context.Context, options Options, request func(context.Context) error) error {
+	err := p.call(ctx, options.loadTime(), request)
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Cause == record.CauseTimeout {
+		failure.Message = fmt.Sprintf("it did not load within %v; if it needs longer, raise --timeout", options.loadTime())
+	}
+	return err
+}
+
+func (p *process) describe(
+	ctx context.Context, plugin Plugin, options Options, name string, values map[string]string,
+) (*Estimator, error) {
+	var info *wire.Info
+	err := p.load(ctx, options, func(ctx context.Context) (err error) {
+		info, err = p.Describe(ctx, &wire.DescribeRequest{Estimator: name, Params: values})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	hash, errFiles := plugin.hash(info)
+	params, errParams := json.Marshal(values)
+	if err := errors.Join(errFiles, errParams); err != nil {
+		p.stop()
+		return nil, err
+	}
+	needs := info.GetNeeds()
+	return &Estimator{
+		Estimator: record.Estimator{
+			Identity: record.Identity{Name: name, Params: string(params), Fingerprint: hash},
+			Told:     framework.Needs{B: needs.GetB(), Permutation: needs.GetPermutation(), Sigma: needs.GetSigma(), H: needs.GetH()},
+		},
+		Plugin: plugin, Values: values, Info: info,
+	}, nil
+}
+
+// hash covers what can be known of a plugin without a fit. Stored records are found by it,
+// so it must stay as the first release computed it.
+func (p Plugin) hash(info *wire.Info) (string, error) {
+	if p.File == "" {
+		return record.BuiltinPrefix + info.Revision, nil
+	}
+	all := sha256.New()
+	for _, path := range append([]string{p.File}, info.Sources...) {
+		sum, err := uses.HashFile(path)
+		if err != nil {
+			return "", fmt.Errorf("cannot hash the plugin's files: %w", err)
+		}
+		all.Write(sum)
+	}
+	if p.Script {
+		all.Write([]byte(info.Revision)) // The bridge sets it where it changed how it calls the script.
+	}
+	return fmt.Sprintf("sha256:%x", all.Sum(nil)[:8]), nil
+}
