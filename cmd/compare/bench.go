@@ -47,7 +47,8 @@ func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
 		return nil, err
 	}
 	b := &bench{spec: file.Override(flags), stderr: cmd.ErrOrStderr(), display: progress.New(cmd.ErrOrStderr())}
-	if b.Study, err = b.spec.Resolve(); err != nil {
+	b.Study, err = b.spec.Resolve()
+	if err != nil {
 		return nil, err
 	}
 	for _, note := range b.Notes {
@@ -56,7 +57,8 @@ func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
 	if b.spec.Estimators == nil && len(b.Files) > 0 {
 		b.spec.Estimators, _ = parseEstimators(dataEstimators)
 	}
-	if b.estimators, err = resolveEstimators(cmd.Context(), b.spec); err != nil {
+	b.estimators, err = resolveEstimators(cmd.Context(), b.spec)
+	if err != nil {
 		return nil, err
 	}
 	if err := b.CheckSize(len(b.estimators)); err != nil {
@@ -68,7 +70,8 @@ func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
 
 	out, hasOut := flags.Options["out"]
 	b.retry = flags.Options["retry-failed"].Text == "true"
-	if b.out = out.Text; b.out == "" && (hasOut || b.retry || flags.Options["rerun"].IsSet()) {
+	b.out = out.Text
+	if b.out == "" && (hasOut || b.retry || flags.Options["rerun"].IsSet()) {
 		return nil, errors.New("name the folder of stored results with --out RESULTS")
 	}
 	if err := b.setShard(); err != nil {
@@ -78,7 +81,8 @@ func newBench(cmd *cobra.Command, file study.Spec) (*bench, error) {
 	if _, err := os.Stat(b.out); !errors.Is(err, fs.ErrNotExist) {
 		dirs = append(dirs, b.out)
 	}
-	if b.stored, err = store.ReadRenaming(b.Files.Renamed(), dirs...); err != nil {
+	b.stored, err = store.ReadRenaming(b.Files.Renamed(), dirs...)
+	if err != nil {
 		return nil, err
 	}
 	if err := b.settle(cmd.Context()); err != nil {

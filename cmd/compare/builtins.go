@@ -77,11 +77,13 @@ func builtinEstimators(plugin string) (names []string) {
 }
 
 func newCatalog(spec study.Spec) (c catalog.Catalog, err error) {
-	if c.Timeout, err = spec.Timeout(); err != nil {
+	c.Timeout, err = spec.Timeout()
+	if err != nil {
 		return c, err
 	}
 	self, err := os.Executable()
-	c.Bridge, c.Interpreters = []string{self, bridgeCommand}, map[string]string{}
+	c.Bridge = []string{self, bridgeCommand}
+	c.Interpreters = map[string]string{}
 	for _, language := range bridge.Languages {
 		c.Interpreters[language.Setting] = spec.Options[language.Setting].Text
 	}

@@ -46,7 +46,8 @@ The exit status is 0 if all hold, 1 if one fails, and otherwise 3.
 }
 
 func check(cmd *cobra.Command, args []string) error {
-	format, junit := cmd.Flag("format").Value.String(), cmd.Flag("junit").Value.String()
+	format := cmd.Flag("format").Value.String()
+	junit := cmd.Flag("junit").Value.String()
 	if err := report.CheckFormat(format, report.ClaimFormats); err != nil {
 		return err
 	}
@@ -71,7 +72,8 @@ func check(cmd *cobra.Command, args []string) error {
 	if err := b.begin(true); err != nil {
 		return err
 	}
-	if err = b.end(plan.Run(b.claimSource(cmd.Context()))); err != nil && cmd.Context().Err() == nil {
+	err = b.end(plan.Run(b.claimSource(cmd.Context())))
+	if err != nil && cmd.Context().Err() == nil {
 		return err
 	}
 	err = errors.Join(err,

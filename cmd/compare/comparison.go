@@ -68,7 +68,8 @@ func (c comparison) run(cmd *cobra.Command, file study.Spec) error {
 	interrupt.AllowTime(cmd.Context())
 	err = b.end(err)
 	if b.shard.Count > 0 {
-		figures, series = nil, slices.DeleteFunc(series, func(s record.Series) bool { return len(s.Outcomes)+s.Missing == 0 })
+		figures = nil
+		series = slices.DeleteFunc(series, func(s record.Series) bool { return len(s.Outcomes)+s.Missing == 0 })
 	}
 	result := summary.Summarize(series, summary.Options{Versus: b.Versus.Text, Precision: b.Precision, Replay: b.replayCommand})
 	if b.shard.Count > 0 {

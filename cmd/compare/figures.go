@@ -35,7 +35,8 @@ func figureFromFlags(options map[string]study.Value) ([]study.Figure, error) {
 			f[key] = v
 		}
 	}
-	if f["file"] = options["figure"]; !f["file"].IsSet() {
+	f["file"] = options["figure"]
+	if !f["file"].IsSet() {
 		return nil, nil
 	}
 	return []study.Figure{f}, nil

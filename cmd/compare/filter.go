@@ -51,7 +51,8 @@ func (f filter) apply(all []record.Series) (kept []record.Series) {
 			continue
 		}
 		if cpu, ok := f.Options["cpu"]; ok {
-			s.Missing, s.Outcomes = 0, slices.DeleteFunc(slices.Clone(s.Outcomes), func(o record.Outcome) bool {
+			s.Missing = 0
+			s.Outcomes = slices.DeleteFunc(slices.Clone(s.Outcomes), func(o record.Outcome) bool {
 				return !strings.Contains(strings.ToLower(o.Machine.Value().CPU), strings.ToLower(cpu.Text))
 			})
 			if len(s.Outcomes) == 0 {

@@ -70,21 +70,27 @@ func newFitting(cmd *cobra.Command, path string) (f fitting, err error) {
 	if extension := strings.ToLower(filepath.Ext(f.links)); extension == ".xlsx" || extension == ".npy" {
 		return f, reading["links"].Errorf("this is written as CSV; end the name in .csv")
 	}
-	if f.source, err = reading.Source(); err != nil {
+	f.source, err = reading.Source()
+	if err != nil {
 		return f, err
 	}
-	f.source.YFile, f.source.ID, f.source.Raw = reading["y-file"].Text, reading["id"].Text, reading["raw"].Text == "true"
+	f.source.YFile = reading["y-file"].Text
+	f.source.ID = reading["id"].Text
+	f.source.Raw = reading["raw"].Text == "true"
 	bootstrap := study.Value{Text: cmd.Flag("bootstrap").Value.String(), Origin: "--bootstrap"}
-	if f.replicates, err = bootstrap.Int(0, mostReplicates); err != nil || f.replicates > 0 && f.replicates < fewestReplicates {
+	f.replicates, err = bootstrap.Int(0, mostReplicates)
+	if err != nil || f.replicates > 0 && f.replicates < fewestReplicates {
 		return f, cmp.Or(err, bootstrap.Errorf("use 0, or at least %d", fewestReplicates))
 	}
-	if f.Study, err = spec.Resolve(); err != nil {
+	f.Study, err = spec.Resolve()
+	if err != nil {
 		return f, err
 	}
 	if spec.Estimators == nil {
 		spec.Estimators, _ = parseEstimators(dataEstimators)
 	}
-	if f.estimators, err = resolveEstimators(cmd.Context(), spec); err != nil {
+	f.estimators, err = resolveEstimators(cmd.Context(), spec)
+	if err != nil {
 		return f, err
 	}
 	all := slices.ContainsFunc(spec.Estimators, func(s catalog.Spec) bool { return s.Plugin == catalog.All })
@@ -106,14 +112,16 @@ func fit(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	result := report.Fits{File: args[0]}
-	if result.Data, err = linked.Load(f.source); err != nil {
+	result.Data, err = linked.Load(f.source)
+	if err != nil {
 		return err
 	}
 	var failed []string
 	for _, e := range f.estimators {
 		own, err := f.run(cmd.Context(), e, result.Data, cmd.ErrOrStderr())
 		if failure, ok := errors.AsType[*host.Failure](err); ok {
-			own.Failure, failed = failure.Message, append(failed, e.Label)
+			own.Failure = failure.Message
+			failed = append(failed, e.Label)
 			for _, line := range report.Excerpt(failure.Stderr) {
 				fmt.Fprintln(cmd.ErrOrStderr(), line)
 			}

@@ -47,7 +47,8 @@ func writePage(path string, results *store.Results, series []record.Series, resu
 			}
 		}
 		var err error
-		if page.Figures, err = pageFigures(specs, result); err != nil {
+		page.Figures, err = pageFigures(specs, result)
+		if err != nil {
 			return err
 		}
 		return page.Write(out)

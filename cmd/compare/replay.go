@@ -47,7 +47,8 @@ func replay(cmd *cobra.Command, dirs []string) error {
 	if err != nil {
 		return err
 	}
-	label, exportDir := f.Options["estimator"].Text, f.Options["export"].Text
+	label := f.Options["estimator"].Text
+	exportDir := f.Options["export"].Text
 	if f.Options["trial"].Text == "" || label == "" && exportDir == "" {
 		return errors.New("give --trial, and --estimator or --export; see compare replay --help")
 	}

@@ -40,7 +40,8 @@ func (b *bench) replayCommand(s record.Series, trial int) string {
 		return replayCommand([]string{b.out}, s.Label, s.Source, trial, more...)
 	}
 	if reading := b.Readings[s.Cell.File]; reading != nil {
-		s.Cell.File, more = reading["file"].Text, append(more, givenFlags(study.Spec{Options: reading}, study.ReadingKeys)...)
+		s.Cell.File = reading["file"].Text
+		more = append(more, givenFlags(study.Spec{Options: reading}, study.ReadingKeys)...)
 	}
 	return replayCommand(nil, b.labelled(s.Label).Spec, s.Source, trial, more...)
 }
@@ -52,13 +53,15 @@ func findTrial(dirs []string, f filter, label string, number int) (t trial, err 
 	t.spec = f.Spec
 	estimator := catalog.Parse(label)
 	if len(dirs) > 0 {
-		if estimator, err = t.loadStored(dirs, f, label, number); err != nil {
+		estimator, err = t.loadStored(dirs, f, label, number)
+		if err != nil {
 			return t, err
 		}
 	}
 	estimator.Origin = "--estimator"
 	t.spec.Estimators = []catalog.Spec{estimator}
-	if t.Study, err = t.spec.Resolve(); err == nil && len(t.Cells) > 1 {
+	t.Study, err = t.spec.Resolve()
+	if err == nil && len(t.Cells) > 1 {
 		err = ambiguous(len(t.Cells), t.Cells[0], t.Cells[1])
 	} else if err == nil && t.storedFile != "" && t.storedFile != t.Cells[0].File && t.Files.Renamed()[t.storedFile] == "" {
 		err = fmt.Errorf("the data have changed since the records were stored (%s, was %s)", t.Cells[0].File, t.storedFile)
@@ -91,10 +94,12 @@ func (t *trial) loadStored(dirs []string, f filter, label string, number int) (c
 	options := map[string]study.Value{}
 	for _, run := range results.Runs { // the latest that has the estimator wins
 		for key, text := range run.Files[s.Cell.File] {
-			grid[key], t.storedFile = []study.Value{stored(key, text)}, s.Cell.File
+			grid[key] = []study.Value{stored(key, text)}
+			t.storedFile = s.Cell.File
 		}
 		if slices.ContainsFunc(run.Estimators, func(e store.RunEstimator) bool { return e.Name == s.Name && e.Fingerprint == s.Fingerprint }) {
-			options["timeout"], options["threads"] = stored("timeout", run.Timeout), stored("threads", strconv.Itoa(run.Threads))
+			options["timeout"] = stored("timeout", run.Timeout)
+			options["threads"] = stored("threads", strconv.Itoa(run.Threads))
 		}
 	}
 	maps.Copy(options, f.Options)
@@ -107,7 +112,9 @@ func (t *trial) loadStored(dirs []string, f filter, label string, number int) (c
 	if len(outcomes) == 0 {
 		return catalog.Spec{}, fmt.Errorf("--trial %d: %s has no record of that trial in (%v); it has %d, numbered from 0", number, label, s.Cell, len(s.Outcomes))
 	}
-	t.stored, t.identity, t.used = &outcomes[0], s.Identity, results.Code(s.Identity).Used
+	t.stored = &outcomes[0]
+	t.identity = s.Identity
+	t.used = results.Code(s.Identity).Used
 	return storedEstimator(results, s, f.Options["plugin"].Text)
 }
 
@@ -150,7 +157,8 @@ func storedEstimator(results *store.Results, s record.Series, moved string) (spe
 		if file == "" {
 			return spec, fmt.Errorf("the results do not say where %s is; give --plugin PATH", s.Label)
 		}
-		if spec.Plugin, err = filepath.Abs(file); err != nil {
+		spec.Plugin, err = filepath.Abs(file)
+		if err != nil {
 			return spec, err
 		}
 		spec.Plugin += "#" + s.Name

@@ -51,7 +51,8 @@ func reportStored(cmd *cobra.Command, dirs []string) error {
 	if err != nil {
 		return err
 	}
-	format, page := cmd.Flag("format").Value.String(), filter.Options["html"].Text
+	format := cmd.Flag("format").Value.String()
+	page := filter.Options["html"].Text
 	asked, errFlags := figureFromFlags(filter.Options)
 	figures, errFigures := checkFigures(asked)
 	if err := cmp.Or(report.CheckFormat(format, report.Formats), errFlags, errFigures, checkOutput("--html", page)); err != nil {
@@ -62,7 +63,8 @@ func reportStored(cmd *cobra.Command, dirs []string) error {
 		return err
 	}
 	series, outdated := results.Series(filter.Options["all-versions"].Text == "true")
-	if series, err = filter.require(series); err != nil {
+	series, err = filter.require(series)
+	if err != nil {
 		return err
 	}
 	notes := append(outdatedNotes(filter.apply(outdated)), packageNotes(results, series)...)
@@ -120,7 +122,8 @@ func outdatedNotes(outdated []record.Series) (notes []string) {
 			if s.Label != label {
 				continue
 			}
-			if count += len(s.Outcomes); !slices.Contains(fingerprints, s.Fingerprint) {
+			count += len(s.Outcomes)
+			if !slices.Contains(fingerprints, s.Fingerprint) {
 				fingerprints = append(fingerprints, s.Fingerprint)
 			}
 		}
@@ -143,7 +146,8 @@ func packageNotes(results *store.Results, series []record.Series) (notes []strin
 func missingNotes(series []record.Series) []string {
 	var stored, missing int
 	for _, s := range series {
-		stored, missing = stored+len(s.Outcomes), missing+s.Missing
+		stored = stored + len(s.Outcomes)
+		missing = missing + s.Missing
 	}
 	if missing == 0 {
 		return nil

@@ -166,11 +166,13 @@ func (b *bench) jobArray(flags *pflag.FlagSet, more []string) (a slurm.Array, fi
 	}
 	own := []string{"tasks", "print", "rerun"}
 	for _, f := range sbatchFlags {
-		if own = append(own, f.name); b.spec.Options[f.name].IsSet() {
+		own = append(own, f.name)
+		if b.spec.Options[f.name].IsSet() {
 			a.Options = append(a.Options, f.option+"="+b.spec.Options[f.name].Text)
 		}
 	}
-	a.Options, a.Command = append(a.Options, more...), []string{self, "run", b.spec.Path}
+	a.Options = append(a.Options, more...)
+	a.Command = []string{self, "run", b.spec.Path}
 	flags.Visit(func(flag *pflag.Flag) {
 		if !slices.Contains(own, flag.Name) {
 			a.Command = append(a.Command, "--"+flag.Name+"="+flag.Value.String())

@@ -32,7 +32,8 @@ its time, and the share of moved rows that it tolerates. It takes a few minutes.
 
 func table1(cmd *cobra.Command, _ []string) (err error) {
 	var spec study.Spec
-	if spec.Estimators, err = parseEstimators(table1Estimators); err != nil {
+	spec.Estimators, err = parseEstimators(table1Estimators)
+	if err != nil {
 		return err
 	}
 	for _, column := range [][3]string{{"1", "1", "inf"}, {"1", "2", "inf"}, {"20", "50", "10"}} {

@@ -38,7 +38,8 @@ func addSearchFlags(cmd *cobra.Command) {
 	cmd.Flags().String("target", "0.9", "the `rate` of exact recovery to reach")
 	addFormatFlag(cmd.Flags(), report.Formats)
 	trials := cmd.Flag("trials")
-	trials.DefValue, trials.Usage = thresholdTrials, "datasets at each point: a `number`"
+	trials.DefValue = thresholdTrials
+	trials.Usage = "datasets at each point: a `number`"
 }
 
 func findThresholds(cmd *cobra.Command, _ []string) error {
@@ -73,15 +74,18 @@ func findThresholds(cmd *cobra.Command, _ []string) error {
 
 func newSearch(cmd *cobra.Command, spec study.Spec) (b *bench, result report.Thresholds, err error) {
 	target := study.Value{Text: cmd.Flag("target").Value.String(), Origin: "--target"}
-	if result.Target = target.Float(); !(result.Target > 0 && result.Target < 1) {
+	result.Target = target.Float()
+	if !(result.Target > 0 && result.Target < 1) {
 		return nil, result, target.Errorf("use a share strictly between 0 and 1, such as 0.9")
 	}
 	if err := report.CheckFormat(cmd.Flag("format").Value.String(), report.Formats); err != nil {
 		return nil, result, err
 	}
 	spec.Options = map[string]study.Value{"trials": {Text: thresholdTrials, Origin: "the default trials"}}
-	if b, err = newBench(cmd, spec); err == nil {
-		result.Trials, result.Seed = b.Trials, b.Seed
+	b, err = newBench(cmd, spec)
+	if err == nil {
+		result.Trials = b.Trials
+		result.Seed = b.Seed
 		b.searching = true
 	}
 	return b, result, err

@@ -52,7 +52,8 @@ func Run(ctx context.Context, session *host.Session, e *host.Estimator, d *linke
 // residuals are on the estimate's links, each with the weight that the estimate gives it.
 func residuals(e framework.Estimate, x, y *mat.Dense) (r *mat.Dense, weights []float64) {
 	fitted := lsq.Mul(x, e.Coefficients)
-	r, weights = mat.DenseCopyOf(y), make([]float64, y.RawMatrix().Rows)
+	r = mat.DenseCopyOf(y)
+	weights = make([]float64, y.RawMatrix().Rows)
 	for i := range weights {
 		j := i
 		if e.Permutation != nil {
@@ -125,8 +126,11 @@ func (f *Fit) SerialCorrelation(d *linked.Data) (largest float64, serious bool) 
 	for c, mean := range intercept(f.Estimate, d.X, d.Y) {
 		var product, square float64
 		for i := 1; i < len(weights); i++ {
-			a, b, w := r.At(i-1, c)-mean, r.At(i, c)-mean, weights[i-1]*weights[i]
-			product, square = product+w*a*b, square+w*(a*a+b*b)/2
+			a := r.At(i-1, c) - mean
+			b := r.At(i, c) - mean
+			w := weights[i-1] * weights[i]
+			product = product + w*a*b
+			square = square + w*(a*a+b*b)/2
 		}
 		if square > 1e-12*math.Pow(mat.Norm(d.Y.ColView(c), 2), 2) {
 			largest = max(largest, product/square)

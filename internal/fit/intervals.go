@@ -27,7 +27,8 @@ func quantile(degrees int) float64 {
 // supplyMargins has none for the intercept, which would need the slopes' covariances.
 func (f *Fit) supplyMargins(d *linked.Data) {
 	if f.StandardErrors != nil {
-		f.Margins, f.Method = slopes(d, f.StandardErrors), "from its own standard errors"
+		f.Margins = slopes(d, f.StandardErrors)
+		f.Method = "from its own standard errors"
 		f.Margins.Scale(distuv.UnitNormal.Quantile(0.975), f.Margins)
 	}
 }
@@ -35,13 +36,15 @@ func (f *Fit) supplyMargins(d *linked.Data) {
 // AddClassical gives a least-squares fit the textbook intervals.
 func (f *Fit) AddClassical(d *linked.Data) {
 	n, p := d.X.Dims()
-	design, first := lsq.Factorize(d.X), len(TermNames(d))-p
+	design := lsq.Factorize(d.X)
+	first := len(TermNames(d)) - p
 	degrees := n - design.Rank() - first
 	if degrees < 1 || design.Rank() < p {
 		return
 	}
 	r, _ := residuals(f.Estimate, d.X, d.Y)
-	inverse, errs := design.InverseGram(), mat.NewDense(p, len(d.YNames), nil)
+	inverse := design.InverseGram()
+	errs := mat.NewDense(p, len(d.YNames), nil)
 	if math.IsInf(mat.Trace(inverse), 0) {
 		f.Warnings = append(f.Warnings, "no intervals, since X is too near 0 for floating point; change its units")
 		return
@@ -50,7 +53,8 @@ func (f *Fit) AddClassical(d *linked.Data) {
 		return quantile(degrees) * mat.Norm(r.ColView(c), 2) * math.Sqrt(variance/float64(degrees))
 	}
 	errs.Apply(func(j, c int, _ float64) float64 { return margin(c, inverse.At(j, j)) }, errs)
-	f.Margins, f.Method = slopes(d, errs), "classical, assuming correct links"
+	f.Margins = slopes(d, errs)
+	f.Method = "classical, assuming correct links"
 	origin := mat.NewVecDense(p, floats.DivTo(make([]float64, p), d.XUnits.Centre, d.XUnits.Scale))
 	for c, scale := range d.YUnits.Scale {
 		if d.Intercept {
@@ -73,7 +77,8 @@ type Bootstrap struct {
 // AddBootstrap takes margins from the spread of fits to rows drawn with replacement. If
 // the estimator fails on any, it adds a warning instead.
 func (f *Fit) AddBootstrap(ctx context.Context, d *linked.Data, b Bootstrap) error {
-	draws, shares := make([]*mat.Dense, b.Replicates), make([]float64, b.Replicates)
+	draws := make([]*mat.Dense, b.Replicates)
+	shares := make([]float64, b.Replicates)
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
 	for range min(b.Workers, b.Replicates) {
@@ -86,7 +91,9 @@ func (f *Fit) AddBootstrap(ctx context.Context, d *linked.Data, b Bootstrap) err
 				if err != nil {
 					return err
 				}
-				if draws[k], shares[k] = fit.Terms, math.NaN(); fit.MovedShare != nil {
+				draws[k] = fit.Terms
+				shares[k] = math.NaN()
+				if fit.MovedShare != nil {
 					shares[k] = *fit.MovedShare
 				}
 				b.Done()
@@ -101,8 +108,11 @@ func (f *Fit) AddBootstrap(ctx context.Context, d *linked.Data, b Bootstrap) err
 	} else if err != nil {
 		return err
 	}
-	factor, values := quantile(b.Replicates-1), make([]float64, b.Replicates)
-	f.Margins, f.Method, f.ShareMargin = &mat.Dense{}, fmt.Sprintf("bootstrap of %d", b.Replicates), factor*stat.StdDev(shares, nil)
+	factor := quantile(b.Replicates - 1)
+	values := make([]float64, b.Replicates)
+	f.Margins = &mat.Dense{}
+	f.Method = fmt.Sprintf("bootstrap of %d", b.Replicates)
+	f.ShareMargin = factor * stat.StdDev(shares, nil)
 	f.Margins.Apply(func(i, c int, _ float64) float64 {
 		for k, draw := range draws {
 			values[k] = draw.At(i, c)
@@ -120,12 +130,14 @@ func spread(values []float64) float64 {
 }
 
 func resample(d *linked.Data, rng *rand.Rand) *linked.Data {
-	rows, own := make([]int, len(d.Used)), *d
+	rows := make([]int, len(d.Used))
+	own := *d
 	for i := range rows {
 		rows[i] = rng.IntN(len(rows))
 	}
 	pick := func(m *mat.Dense, units linked.Units) (*mat.Dense, linked.Units) {
-		picked, mean := mat.NewDense(len(rows), len(units.Scale), nil), make([]float64, len(units.Scale))
+		picked := mat.NewDense(len(rows), len(units.Scale), nil)
+		mean := make([]float64, len(units.Scale))
 		for _, row := range rows {
 			if d.Intercept {
 				floats.AddScaled(mean, 1/float64(len(rows)), m.RawRowView(row))

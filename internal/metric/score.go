@@ -32,11 +32,16 @@ func Accuracy(estimate framework.Estimate, truth *synth.Dataset, told framework.
 	if estimate.Coefficients != nil && !told.B {
 		var gap mat.Dense
 		gap.Sub(estimate.Coefficients, truth.B)
-		b, bGap, fitGap := truth.B, &gap, lsq.Mul(truth.X, &gap)
+		b := truth.B
+		bGap := &gap
+		fitGap := lsq.Mul(truth.X, &gap)
 		if file := truth.File; file != nil {
-			b, bGap, fitGap = file.InUnits(b), file.InUnits(bGap), file.FitInUnits(fitGap)
+			b = file.InUnits(b)
+			bGap = file.InUnits(bGap)
+			fitGap = file.FitInUnits(fitGap)
 		}
-		values[record.BError], values[record.FitError] = relativeNorm(bGap, mat.Norm(b, 2)), relativeNorm(fitGap, truth.SignalNorm)
+		values[record.BError] = relativeNorm(bGap, mat.Norm(b, 2))
+		values[record.FitError] = relativeNorm(fitGap, truth.SignalNorm)
 	}
 	return values
 }

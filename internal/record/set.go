@@ -25,7 +25,8 @@ func (s *Set) Add(key Key, o Outcome) {
 			s.lists = map[Key]*list{}
 		}
 		l = &list{}
-		s.lists[key], s.keys = l, append(s.keys, key)
+		s.lists[key] = l
+		s.keys = append(s.keys, key)
 	} else if l.outcomes[len(l.outcomes)-1].Trial >= o.Trial {
 		l.untidy = true
 	}

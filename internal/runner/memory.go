@@ -38,7 +38,8 @@ func cgroupLimit(root fs.FS) float64 {
 		case fields[1] == "":
 			tree, file = "sys/fs/cgroup", "memory.max"
 		case slices.Contains(strings.Split(fields[1], ","), "memory"):
-			tree, file = "sys/fs/cgroup/memory", "memory.limit_in_bytes"
+			tree = "sys/fs/cgroup/memory"
+			file = "memory.limit_in_bytes"
 		default:
 			continue
 		}

@@ -58,7 +58,8 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 	session := host.NewSession(options)
 	defer session.Close()
 	var err error
-	if f.Piloted, err = p.fly(ctx, session, scattered(busy)); err != nil {
+	f.Piloted, err = p.fly(ctx, session, scattered(busy))
+	if err != nil {
 		return f, err
 	}
 
@@ -68,13 +69,16 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 		for i, e := range c.estimators {
 			k := slices.IndexFunc(f.Estimators, func(own EstimatorForecast) bool { return own.Identity == e.Identity })
 			if k < 0 {
-				k, f.Estimators = len(f.Estimators), append(f.Estimators, EstimatorForecast{Estimator: e.Estimator, Failure: p.failures[e.Identity]})
+				k = len(f.Estimators)
+				f.Estimators = append(f.Estimators, EstimatorForecast{Estimator: e.Estimator, Failure: p.failures[e.Identity]})
 			}
 			own := &f.Estimators[k]
-			own.ToDo, own.Stored = own.ToDo+c.toDo[i], own.Stored+c.shard.size(c.trials[i])-c.toDo[i]
+			own.ToDo = own.ToDo + c.toDo[i]
+			own.Stored = own.Stored + c.shard.size(c.trials[i]) - c.toDo[i]
 			if c.toDo[i] > 0 {
 				seconds := float64(c.toDo[i]) * p.expected(e.Identity, c.cell)
-				own.Seconds, f.Seconds = own.Seconds+seconds, f.Seconds+seconds
+				own.Seconds = own.Seconds + seconds
+				f.Seconds = f.Seconds + seconds
 			}
 		}
 	}
@@ -149,7 +153,8 @@ func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
 		own := p.timings[e.Identity]
 		i := slices.IndexFunc(own, func(t timing) bool { return t.cell == j.cell })
 		if i < 0 {
-			i, own = len(own), append(own, timing{cell: j.cell})
+			i = len(own)
+			own = append(own, timing{cell: j.cell})
 		}
 		own[i].fits++
 		own[i].seconds += (seconds - own[i].seconds) / float64(own[i].fits)
@@ -162,7 +167,9 @@ func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
 // assignment and one regression.
 func (p *pilot) expected(e record.Identity, cell synth.Cell) float64 {
 	work := func(c synth.Cell) float64 {
-		n, p, m := float64(c.N), float64(c.P), float64(c.M)
+		n := float64(c.N)
+		p := float64(c.P)
+		m := float64(c.M)
 		if c.M == 1 {
 			return n * (p*p + 100) // assignment is a sort
 		}

@@ -42,12 +42,15 @@ func (r *Runner) plan(requests []Request) plan {
 		c := byCell[request.Cell]
 		if c == nil {
 			c = &cellPlan{cell: request.Cell, shard: request.Shard}
-			byCell[request.Cell], p.cells = c, append(p.cells, c)
+			byCell[request.Cell] = c
+			p.cells = append(p.cells, c)
 		}
 		for _, e := range request.Estimators {
 			i := slices.IndexFunc(c.estimators, func(other *host.Estimator) bool { return other.Identity == e.Identity })
 			if i < 0 {
-				i, c.estimators, c.trials = len(c.estimators), append(c.estimators, e), append(c.trials, 0)
+				i = len(c.estimators)
+				c.estimators = append(c.estimators, e)
+				c.trials = append(c.trials, 0)
 			}
 			c.trials[i] = max(c.trials[i], request.Trials)
 		}
@@ -55,14 +58,17 @@ func (r *Runner) plan(requests []Request) plan {
 	for _, c := range p.cells {
 		for i, e := range c.estimators {
 			lacks, count := r.lacking(r.key(c.cell, e), c.trials[i], c.shard)
-			c.lacks, c.toDo, p.fits = append(c.lacks, lacks), append(c.toDo, count), p.fits+count
+			c.lacks = append(c.lacks, lacks)
+			c.toDo = append(c.toDo, count)
+			p.fits = p.fits + count
 		}
 	}
 	return p
 }
 
 func (r *Runner) lacking(key record.Key, trials int, shard Shard) (lacks []bool, count int) {
-	lacks, count = make([]bool, trials), shard.size(trials)
+	lacks = make([]bool, trials)
+	count = shard.size(trials)
 	for trial := range lacks {
 		lacks[trial] = shard.Has(trial)
 	}
@@ -86,7 +92,9 @@ func (p plan) send(ctx context.Context, config Config, jobs chan<- job) {
 			if len(next.estimators) == 0 {
 				continue
 			}
-			if last.cell.SNR, next.parts = c.cell.SNR, last.parts; last.cell != c.cell {
+			last.cell.SNR = c.cell.SNR
+			next.parts = last.parts
+			if last.cell != c.cell {
 				next.parts = sync.OnceValue(func() *synth.Parts { return config.Files.DrawParts(c.cell, config.Seed, trial) })
 			}
 			last = next

@@ -17,7 +17,8 @@ func (r *Runner) RunUntil(ctx context.Context, requests []Request, enough func(r
 	var limits, open []int
 	for _, request := range requests {
 		for _, e := range request.Estimators {
-			open, limits = append(open, len(singles)), append(limits, request.Trials)
+			open = append(open, len(singles))
+			limits = append(limits, request.Trials)
 			singles = append(singles, Request{Cell: request.Cell, Estimators: []*host.Estimator{e}})
 		}
 	}
@@ -31,11 +32,13 @@ func (r *Runner) RunUntil(ctx context.Context, requests []Request, enough func(r
 		series, err := r.Run(ctx, batch)
 		var still []int
 		for k, i := range open {
-			if results[i] = series[k]; singles[i].Trials < limits[i] && !series[k].Skipped && !enough(series[k]) {
+			results[i] = series[k]
+			if singles[i].Trials < limits[i] && !series[k].Skipped && !enough(series[k]) {
 				still = append(still, i)
 			}
 		}
-		if open = still; err != nil {
+		open = still
+		if err != nil {
 			return results, err
 		}
 	}

@@ -28,7 +28,8 @@ func (s Shard) Deal(requests []Request) {
 
 // Unfinished lists those of so many shards that have fits to do, and counts the fits.
 func (r *Runner) Unfinished(requests []Request, count int) (shards []int, fits int) {
-	busy, dealt := make([]bool, count), 0
+	busy := make([]bool, count)
+	dealt := 0
 	for _, request := range requests {
 		for _, e := range request.Estimators {
 			lacks, toDo := r.lacking(r.key(request.Cell, e), request.Trials, Shard{})

@@ -64,7 +64,8 @@ func directiveWord(word string) string {
 func ranges(numbers []int) string {
 	var parts []string
 	for i := 0; i < len(numbers); i++ {
-		first, part := i, strconv.Itoa(numbers[i])
+		first := i
+		part := strconv.Itoa(numbers[i])
 		for i+1 < len(numbers) && numbers[i+1] == numbers[i]+1 {
 			i++
 		}

@@ -112,11 +112,13 @@ func (l *Line) outcome() (record.Outcome, error) {
 		if *field == nil {
 			continue
 		}
-		if o.Values[i] = **field; o.Values[i] < 0 || o.Values[i] > record.Metric(i).Ceiling() {
+		o.Values[i] = **field
+		if o.Values[i] < 0 || o.Values[i] > record.Metric(i).Ceiling() {
 			return o, fmt.Errorf("%v is %v", record.Metric(i), o.Values[i])
 		}
 	}
-	hasPermutation, hasB := l.Recovery != nil, l.BError != nil
+	hasPermutation := l.Recovery != nil
+	hasB := l.BError != nil
 	if l.Seconds == nil || hasPermutation != (l.WrongRows != nil) || hasPermutation != (l.PermDistance != nil) || hasB != (l.FitError != nil) {
 		return o, errors.New("a metric is missing")
 	}

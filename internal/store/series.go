@@ -61,13 +61,16 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 // labelled gives each version that is shown a label of its own. The latest keeps
 // the plain one.
 func (r *Results) labelled(allVersions bool) (estimators map[record.Identity]record.Estimator, hidden map[record.Identity]bool) {
-	estimators, hidden = map[record.Identity]record.Estimator{}, map[record.Identity]bool{}
+	estimators = map[record.Identity]record.Estimator{}
+	hidden = map[record.Identity]bool{}
 	taken := map[string]bool{}
 	versions := r.Versions()
 	slices.SortStableFunc(versions, func(a, b *Version) int { return cmp.Compare(b.lastRun, a.lastRun) })
 	for _, v := range versions {
-		e, outdated := v.Estimator, r.Outdated(v)
-		if hidden[v.Identity] = outdated && !allVersions; !hidden[v.Identity] {
+		e := v.Estimator
+		outdated := r.Outdated(v)
+		hidden[v.Identity] = outdated && !allVersions
+		if !hidden[v.Identity] {
 			if outdated {
 				e.Label += "@" + e.Fingerprint
 			}

@@ -24,13 +24,16 @@ func (p point) cell(parsed entriesCache) (cell synth.Cell, err error) {
 }
 
 func (p point) setShape(c *synth.Cell) (err error) {
-	if c.N, err = p["n"].Int(1, maxSize); err != nil {
+	c.N, err = p["n"].Int(1, maxSize)
+	if err != nil {
 		return err
 	}
-	if c.P, err = p["p"].size(c.N, 1); err != nil {
+	c.P, err = p["p"].size(c.N, 1)
+	if err != nil {
 		return err
 	}
-	if c.M, err = p["m"].size(c.N, 1); err != nil {
+	c.M, err = p["m"].size(c.N, 1)
+	if err != nil {
 		return err
 	}
 	if c.P > c.N {
@@ -44,7 +47,8 @@ func (p point) setShape(c *synth.Cell) (err error) {
 
 func (p point) setMoves(c *synth.Cell) (err error) {
 	h := p["h"]
-	if c.H, err = h.size(c.N, 0); err != nil {
+	c.H, err = h.size(c.N, 0)
+	if err != nil {
 		return err
 	}
 	if c.H == 1 {
@@ -57,7 +61,8 @@ func (p point) setMoves(c *synth.Cell) (err error) {
 	if c.H > c.N {
 		return h.Errorf("more moved rows than the %d there are; use at most n", c.N)
 	}
-	if c.Block, err = p["block"].size(c.N, 0); err != nil {
+	c.Block, err = p["block"].size(c.N, 0)
+	if err != nil {
 		return err
 	}
 	if c.Block >= c.N {

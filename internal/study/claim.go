@@ -165,7 +165,8 @@ func (c *Claim) setTrend(along Value, bound Bound) error {
 // setBounds refuses a bound at the edge of the metric's range, which either cannot
 // fail or cannot be shown by any number of trials.
 func (c *Claim) setBounds(atLeast, atMost Value) error {
-	lowest, highest := 0.0, c.Metric.Ceiling()
+	lowest := 0.0
+	highest := c.Metric.Ceiling()
 	if c.Versus.IsSet() && !c.Ratio {
 		lowest = -highest
 	}

@@ -113,7 +113,8 @@ func rootNode(path string, text []byte) (root node, err error) {
 func syntaxError(path string, text []byte, err error) error {
 	message := err.Error()
 	if match := yamlError.FindStringSubmatch(message); match != nil {
-		if message = message[len(match[0]):]; match[1] != "" {
+		message = message[len(match[0]):]
+		if match[1] != "" {
 			path += ":" + match[1]
 		}
 	}

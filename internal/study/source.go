@@ -133,7 +133,9 @@ func (s *Study) load(reading Reading) (*synth.File, error) {
 		return nil, err
 	}
 	file := synth.NewFile(filepath.Base(source.File), data.Hash, data.X, data.Y, data.XUnits.Scale, data.YUnits.Scale)
-	s.Files[file.Name], s.Readings[file.Name], s.Notes = file, reading, append(s.Notes, data.Notes...)
+	s.Files[file.Name] = file
+	s.Readings[file.Name] = reading
+	s.Notes = append(s.Notes, data.Notes...)
 	return file, nil
 }
 

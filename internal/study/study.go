@@ -62,7 +62,8 @@ type Study struct {
 // make one grid, whose axes replace those of every grid.
 func (s Spec) Override(flags Spec) Spec {
 	merged := s
-	merged.Grids, merged.Options = nil, map[string]Value{}
+	merged.Grids = nil
+	merged.Options = map[string]Value{}
 	maps.Copy(merged.Options, s.Options)
 	maps.Copy(merged.Options, flags.Options)
 	if flags.Estimators != nil {
@@ -97,7 +98,8 @@ func (s Spec) Resolve() (*Study, error) {
 func (s Spec) settings() (*Study, error) {
 	study := &Study{Versus: s.Options["versus"], Claims: s.Claims}
 	alpha := s.option("alpha", DefaultOptions["alpha"])
-	if study.Alpha = alpha.Float(); !(study.Alpha >= 1e-9 && study.Alpha < 0.5) {
+	study.Alpha = alpha.Float()
+	if !(study.Alpha >= 1e-9 && study.Alpha < 0.5) {
 		return nil, alpha.Errorf("use a chance from 1e-9 to below 0.5, such as 0.01")
 	}
 	seed, err := s.option("seed", DefaultOptions["seed"]).Int(0, maxSeed)
@@ -107,18 +109,23 @@ func (s Spec) settings() (*Study, error) {
 	study.Seed = uint64(seed)
 	trials := DefaultOptions["trials"]
 	if v, ok := s.Options["precision"]; ok {
-		if trials, study.Precision = precisionTrials, v.Float(); !(study.Precision > 0 && study.Precision < 0.5) {
+		trials = precisionTrials
+		study.Precision = v.Float()
+		if !(study.Precision > 0 && study.Precision < 0.5) {
 			return nil, v.Errorf("use a half-width above 0 and below 0.5, such as 0.02")
 		}
 	}
-	if study.Trials, err = s.option("trials", trials).Int(1, maxRecords); err != nil {
+	study.Trials, err = s.option("trials", trials).Int(1, maxRecords)
+	if err != nil {
 		return nil, err
 	}
-	if study.Threads, err = s.option("threads", DefaultOptions["threads"]).Int(1, maxParallel); err != nil {
+	study.Threads, err = s.option("threads", DefaultOptions["threads"]).Int(1, maxParallel)
+	if err != nil {
 		return nil, err
 	}
 	workers := strconv.Itoa(max(1, runtime.GOMAXPROCS(0)/study.Threads))
-	if study.Workers, err = s.option("workers", workers).Int(1, maxParallel); err != nil {
+	study.Workers, err = s.option("workers", workers).Int(1, maxParallel)
+	if err != nil {
 		return nil, err
 	}
 	study.Timeout, err = s.Timeout()

@@ -31,7 +31,8 @@ func (s *Study) Selected(c Claim) ([]synth.Cell, error) {
 // Curves groups cells that differ only along the axis, each in rising order. Along
 // n, a share such as 0.1n counts as one value.
 func (s *Study) Curves(cells []synth.Cell, axis string) (curves [][]synth.Cell) {
-	column, index := slices.Index(synth.Axes, axis), map[string]int{}
+	column := slices.Index(synth.Axes, axis)
+	index := map[string]int{}
 	for _, cell := range cells {
 		others := cell.Values()
 		others[column] = ""
@@ -40,7 +41,8 @@ func (s *Study) Curves(cells []synth.Cell, axis string) (curves [][]synth.Cell) 
 		}
 		key := strings.Join(others, "\x00")
 		if _, ok := index[key]; !ok {
-			index[key], curves = len(curves), append(curves, nil)
+			index[key] = len(curves)
+			curves = append(curves, nil)
 		}
 		curves[index[key]] = append(curves[index[key]], cell)
 	}

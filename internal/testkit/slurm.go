@@ -96,11 +96,15 @@ func freePort(t *testing.T) int {
 func startDaemon(t *testing.T, program string, args ...string) {
 	var log strings.Builder
 	cmd := exec.Command(program, args...)
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = &log, &log, &syscall.SysProcAttr{Setpgid: true}, time.Second
+	cmd.Stdout = &log
+	cmd.Stderr = &log
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.WaitDelay = time.Second
 	require.NoError(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-		if _ = cmd.Wait(); t.Failed() {
+		_ = cmd.Wait()
+		if t.Failed() {
 			t.Logf("%s:\n%s", program, log.String())
 		}
 	})

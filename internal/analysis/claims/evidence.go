@@ -37,7 +37,9 @@ type tally struct{ plus, minus, all int }
 
 func (t *tally) add(v float64) {
 	if !math.IsNaN(v) {
-		t.plus, t.minus, t.all = t.plus+int(max(v, 0)), t.minus+int(max(-v, 0)), t.all+1
+		t.plus = t.plus + int(max(v, 0))
+		t.minus = t.minus + int(max(-v, 0))
+		t.all = t.all + 1
 	}
 }
 
@@ -82,7 +84,8 @@ func (s shares) interval(level float64) stats.Interval { return s.limits(s.score
 
 func (s shares) verdict(level, growth float64) string {
 	test := func(t tally) string {
-		if t = t.grown(growth); s.paired && s.bound.Value == 0 {
+		t = t.grown(growth)
+		if s.paired && s.bound.Value == 0 {
 			return signVerdict(t, s.bound, level)
 		}
 		limits := s.limits(t, level)

@@ -54,14 +54,17 @@ func (s sample) judge(alpha float64, limit int) Result {
 		}
 		if missing := s.trials - len(side.Outcomes); missing > 0 {
 			note("%s lacks %d of %d trials, so this cannot hold", side.Label, missing, s.trials)
-			blocked, r.Trials = true, min(r.Trials, len(side.Outcomes))
+			blocked = true
+			r.Trials = min(r.Trials, len(side.Outcomes))
 		}
 	}
 
 	e, obstacle := s.evidence()
 	level := alpha / float64(len(looks(limit)))
-	r.Interval, r.Verdict = e.interval(level), e.verdict(level, 1)
-	if blocked = blocked || obstacle != ""; broken {
+	r.Interval = e.interval(level)
+	r.Verdict = e.verdict(level, 1)
+	blocked = blocked || obstacle != ""
+	if broken {
 		r.Verdict = Fails
 	} else if blocked && r.Verdict == Holds {
 		r.Verdict = Undecided
@@ -71,7 +74,8 @@ func (s sample) judge(alpha float64, limit int) Result {
 	case obstacle != "":
 		note("%s", obstacle)
 	case !blocked && s.trials == limit:
-		if r.Needed = s.project(e, alpha); r.Needed > 0 {
+		r.Needed = s.project(e, alpha)
+		if r.Needed > 0 {
 			note("about %d trials would settle it, if the results so far are typical", r.Needed)
 		} else {
 			note("even a million such trials would not settle it; move the bound, or give it a margin")
@@ -115,7 +119,8 @@ func (s sample) spans() []span {
 	if len(s.sides) == 2 {
 		for t, rival := range bySide[1] {
 			own := spans[t]
-			if spans[t] = (span{own.scored - rival.scored, own.low - rival.high, own.high - rival.low}); s.claim.Ratio {
+			spans[t] = (span{own.scored - rival.scored, own.low - rival.high, own.high - rival.low})
+			if s.claim.Ratio {
 				spans[t] = span{own.scored / rival.scored, own.low / rival.high, own.high / rival.low}
 			}
 		}
@@ -129,7 +134,8 @@ func (s sample) spans() []span {
 // comparableTimes drops trials that were timed under other conditions: than the
 // rival's, or without a rival, than the latest trial's.
 func (s sample) comparableTimes(spans []span) (kept []span) {
-	own, rival := s.sides[0].Outcomes, s.sides[len(s.sides)-1].Outcomes
+	own := s.sides[0].Outcomes
+	rival := s.sides[len(s.sides)-1].Outcomes
 	for a, b := range record.Pairs(own, rival) {
 		if len(s.sides) == 1 {
 			b = own[len(own)-1]

@@ -63,7 +63,8 @@ func (p *Plan) due(look int) (due []pending, needs []Need) {
 	index := map[Side]int{}
 	need := func(side Side, trials int) {
 		if _, ok := index[side]; !ok {
-			index[side], needs = len(needs), append(needs, Need{Side: side})
+			index[side] = len(needs)
+			needs = append(needs, Need{Side: side})
 		}
 		needs[index[side]].Trials = max(needs[index[side]].Trials, trials)
 	}
@@ -74,7 +75,8 @@ func (p *Plan) due(look int) (due []pending, needs []Need) {
 		for _, k := range c.Comparisons {
 			if at := looks(k.limit); k.Verdict == Undecided && look < len(at) {
 				due = append(due, pending{k, c, at[look]})
-				if need(k.Own, at[look]); k.Rival != nil && k.stored == nil {
+				need(k.Own, at[look])
+				if k.Rival != nil && k.stored == nil {
 					need(*k.Rival, at[look])
 				}
 			}

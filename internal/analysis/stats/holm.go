@@ -15,7 +15,8 @@ func Holm(pValues []float64) []float64 {
 		}
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(pValues[a], pValues[b]) })
-	adjusted, running := slices.Clone(pValues), 0.0
+	adjusted := slices.Clone(pValues)
+	running := 0.0
 	for rank, i := range order {
 		running = max(running, float64(len(order)-rank)*pValues[i])
 		adjusted[i] = min(running, 1)

@@ -57,7 +57,8 @@ func Median(values []float64, alpha float64) Interval {
 	// The most values that can be cut from each end.
 	cut := sort.Search(n/2, func(k int) bool { return SignTail(n-k, k) > alpha/2 }) - 1
 	if cut >= 0 {
-		interval.Low, interval.High = sorted[cut], sorted[n-1-cut]
+		interval.Low = sorted[cut]
+		interval.High = sorted[n-1-cut]
 	}
 	return interval
 }

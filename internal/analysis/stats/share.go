@@ -26,7 +26,9 @@ func Wilson(k, n int, alpha float64) Interval {
 	if n == 0 {
 		return Unknown()
 	}
-	z, successes, trials := distuv.UnitNormal.Quantile(1-alpha/2), float64(k), float64(n)
+	z := distuv.UnitNormal.Quantile(1 - alpha/2)
+	successes := float64(k)
+	trials := float64(n)
 	centre := (successes + z*z/2) / (trials + z*z)
 	half := z * math.Sqrt(successes*(trials-successes)/trials+z*z/4) / (trials + z*z)
 	interval := Interval{successes / trials, centre - half, centre + half}
@@ -54,7 +56,8 @@ func ClopperPearson(k, n int, alpha float64) Interval {
 // paired trials of which onlyA and onlyB were won by one side alone. It does not
 // collapse when the sides always agree.
 func PairedShares(onlyA, onlyB, n int, alpha float64) Interval {
-	a, b := ClopperPearson(onlyA, n, alpha/2), ClopperPearson(onlyB, n, alpha/2)
+	a := ClopperPearson(onlyA, n, alpha/2)
+	b := ClopperPearson(onlyB, n, alpha/2)
 	return Interval{float64(onlyA-onlyB) / float64(n), a.Low - b.High, a.High - b.Low}
 }
 

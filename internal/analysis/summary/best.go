@@ -52,7 +52,8 @@ func tieTest(a, b record.Series, m record.Metric) float64 {
 		if math.Abs(gap) < 1e-12 { // rounding, not a difference
 			gap = 0
 		}
-		if gaps = append(gaps, gap); gap > 0 {
+		gaps = append(gaps, gap)
+		if gap > 0 {
 			above++
 		} else if gap < 0 {
 			below++

@@ -35,7 +35,8 @@ func (row *Row) annotate(s record.Series, options Options) {
 			reason = o.Detail.Message
 		default:
 			for _, warning := range o.Detail.Warnings {
-				if warned[warning]++; warned[warning] == 1 {
+				warned[warning]++
+				if warned[warning] == 1 {
 					warnings = append(warnings, warning)
 				}
 			}

@@ -46,7 +46,8 @@ func difference(m record.Metric, gaps []float64) Difference {
 	}
 	var onlyOwn, onlyRival int
 	for _, gap := range gaps {
-		onlyOwn, onlyRival = onlyOwn+int(max(gap, 0)), onlyRival+int(max(-gap, 0))
+		onlyOwn = onlyOwn + int(max(gap, 0))
+		onlyRival = onlyRival + int(max(-gap, 0))
 	}
 	interval := stats.PairedShares(onlyOwn, onlyRival, len(gaps), Alpha)
 	return Difference{Metric: m, Value: newValue(Measured, interval, gaps), P: stats.SignTest(onlyOwn, onlyRival)}

@@ -15,7 +15,8 @@ type machine = unique.Handle[record.Machine]
 // machines ranks where times were taken: first by how many of the series have
 // times there, then by how many times.
 func machines(series ...record.Series) []machine {
-	estimators, fits := map[machine]int{}, map[machine]int{}
+	estimators := map[machine]int{}
+	fits := map[machine]int{}
 	for _, s := range series {
 		own := map[machine]int{}
 		for _, o := range s.Outcomes {
@@ -58,11 +59,14 @@ func (row *Row) time(s record.Series, preferred machine) (timed []record.Outcome
 		var seconds []float64
 		for _, o := range s.Outcomes {
 			if o.Status == record.OK && o.Machine == m {
-				outcomes, seconds = append(outcomes, o), append(seconds, o.Values[record.Seconds])
+				outcomes = append(outcomes, o)
+				seconds = append(seconds, o.Values[record.Seconds])
 			}
 		}
 		if value := median(seconds); m == preferred {
-			timed, row.Metrics[record.Seconds], row.Machine = outcomes, value, m.Value()
+			timed = outcomes
+			row.Metrics[record.Seconds] = value
+			row.Machine = m.Value()
 		} else {
 			row.Notes = append(row.Notes, fmt.Sprintf("the time is from (%v); %d more fits took a median of %.3g ms on (%v)",
 				preferred.Value(), value.Covered, 1000*value.Estimate, m.Value()))

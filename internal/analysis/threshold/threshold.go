@@ -97,11 +97,15 @@ func Find(searches []*Search, target float64, trials int, source Source) error {
 }
 
 func (s *Search) start(target float64, trials int) {
-	s.values, s.points, s.Interval, s.Status = lattice(s.Cell, s.Axis), map[int]*point{}, stats.Unknown(), summary.Measured
+	s.values = lattice(s.Cell, s.Axis)
+	s.points = map[int]*point{}
+	s.Interval = stats.Unknown()
+	s.Status = summary.Measured
 	if s.Given(record.Recovery) {
 		s.Status = summary.Given
 	} else if len(s.values) == 0 {
-		s.Status, s.Notes = summary.Absent, []string{"no two rows can move"}
+		s.Status = summary.Absent
+		s.Notes = []string{"no two rows can move"}
 	}
 	for side := range s.bisections {
 		needed := sort.Search(trials+1, func(k int) bool {
@@ -125,7 +129,8 @@ func (s *Search) advance(trials int) (steps []step) {
 			}
 			p := s.points[index]
 			// These many more recoveries, or misses, would settle it.
-			toPass, toFail := b.needed-p.recovered, trials-b.needed+1-(p.trials-p.recovered)
+			toPass := b.needed - p.recovered
+			toFail := trials - b.needed + 1 - (p.trials - p.recovered)
 			if toPass > 0 && toFail > 0 {
 				steps = append(steps, step{index, min(trials, p.trials+max(batch, min(toPass, max(toFail, p.recovered))))})
 				break
@@ -150,7 +155,8 @@ func (s *Search) receive(from step, series record.Series) {
 	case declined > 0 && declined == len(series.Outcomes):
 		s.Status, s.Notes = summary.Absent, []string{s.declinedPoint(from)}
 	case declined == 0 && !series.Measures(record.Recovery):
-		s.Status, s.Notes = summary.Absent, []string{"it returns no permutation"}
+		s.Status = summary.Absent
+		s.Notes = []string{"it returns no permutation"}
 	case from.trials > s.points[from.index].trials:
 		p := &point{trials: from.trials, failed: series.Count(record.Failed), declined: declined, missing: series.Missing}
 		for _, o := range series.Outcomes {
@@ -184,7 +190,9 @@ func (s *Search) done() (share float64) {
 func (s *Search) conclude() {
 	missing := 0
 	for _, p := range s.points {
-		s.Fits, s.Failed, missing = s.Fits+p.trials-p.missing, s.Failed+p.failed, missing+p.missing
+		s.Fits = s.Fits + p.trials - p.missing
+		s.Failed = s.Failed + p.failed
+		missing = missing + p.missing
 		s.Declined += p.declined
 	}
 	if s.Failed+missing > 0 {
@@ -202,7 +210,9 @@ func (s *Search) conclude() {
 		}
 		return s.values[index]
 	}
-	possible, likely, sure := s.bisections[0].low, s.bisections[1].low, s.bisections[2].low
+	possible := s.bisections[0].low
+	likely := s.bisections[1].low
+	sure := s.bisections[2].low
 	s.Interval = stats.Interval{Estimate: value(likely), Low: value(possible - 1), High: value(sure)}
 	if s.Axis == H {
 		s.Low, s.High = s.High, s.Low

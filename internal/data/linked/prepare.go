@@ -33,7 +33,8 @@ func (d *Data) prepare(x, y []column) error {
 	} else if len(d.Used) < len(x) {
 		return fmt.Errorf("%d complete rows are too few for %d predictors", len(d.Used), len(x))
 	}
-	if x = d.independent(x); len(x) == 0 {
+	x = d.independent(x)
+	if len(x) == 0 {
 		return errors.New("every predictor is constant")
 	}
 	d.noteSkew(y)
@@ -47,8 +48,10 @@ func (d *Data) prepare(x, y []column) error {
 func (d *Data) noteSkew(y []column) {
 	var skewed []string
 	for _, c := range y {
-		sorted, n := slices.Sorted(slices.Values(c.values)), len(c.values)
-		below, above := sorted[n/2]-sorted[n/20], sorted[n-1-n/20]-sorted[n/2]
+		sorted := slices.Sorted(slices.Values(c.values))
+		n := len(c.values)
+		below := sorted[n/2] - sorted[n/20]
+		above := sorted[n-1-n/20] - sorted[n/2]
 		if n >= 100 && above > 1.6*below {
 			skewed = append(skewed, c.name)
 		}
@@ -80,7 +83,8 @@ func (d *Data) independent(x []column) []column {
 			d.notef("%s is collinear with %s%s", c.name, d.explaining(kept, c), fate)
 		default:
 			floats.Scale(1/left, rest)
-			kept, basis = append(kept, c), append(basis, rest)
+			kept = append(kept, c)
+			basis = append(basis, rest)
 		}
 	}
 	if !d.Intercept {
@@ -102,7 +106,8 @@ func (d *Data) explaining(kept []column, c column) string {
 }
 
 func (d *Data) standardise(c column) (values []float64, centre, scale float64) {
-	if values = slices.Clone(c.values); !d.Intercept || constant(c) {
+	values = slices.Clone(c.values)
+	if !d.Intercept || constant(c) {
 		return values, 0, 1
 	}
 	for range 2 { // a large mean leaves a trace after one pass
@@ -129,7 +134,9 @@ func (d *Data) matrix(columns []column) (m *mat.Dense, names []string, units Uni
 	for j, c := range columns {
 		values, centre, scale := d.standardise(c)
 		m.SetCol(j, values)
-		names, units.Centre, units.Scale = append(names, c.name), append(units.Centre, centre), append(units.Scale, scale)
+		names = append(names, c.name)
+		units.Centre = append(units.Centre, centre)
+		units.Scale = append(units.Scale, scale)
 	}
 	return m, names, units
 }

@@ -91,7 +91,8 @@ func (c Cell) LogDetRatio() (float64, bool) {
 		factors.Factorize(b, mat.SVDNone)
 		values = factors.Values(nil)
 	}
-	variance, sum := floats.Dot(values, values)/float64(c.M)/float64(c.SNR), 0.0
+	variance := floats.Dot(values, values) / float64(c.M) / float64(c.SNR)
+	sum := 0.0
 	for _, v := range values {
 		if v > 0 {
 			sum += math.Log1p(v * v / variance)

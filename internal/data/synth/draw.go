@@ -53,14 +53,18 @@ func (f Files) DrawParts(cell Cell, seed uint64, trial int) *Parts {
 	}
 	p := &Parts{}
 	if file := f[cell.File]; file != nil {
-		p.Dataset, p.signal = file.whole, file.whole.Y
+		p.Dataset = file.whole
+		p.signal = file.whole.Y
 	} else {
-		p.X, p.B = design(stream("x", cell.N, cell.P), cell), coefficients(stream("b", cell.P, cell.M), cell)
-		p.signal, p.noise = lsq.Mul(p.X, p.B), entries(stream("noise", cell.N, cell.M), cell.N, cell.M, cell.Noise, cell.NoiseDF)
+		p.X = design(stream("x", cell.N, cell.P), cell)
+		p.B = coefficients(stream("b", cell.P, cell.M), cell)
+		p.signal = lsq.Mul(p.X, p.B)
+		p.noise = entries(stream("noise", cell.N, cell.M), cell.N, cell.M, cell.Noise, cell.NoiseDF)
 		p.SignalNorm = floats.Norm(p.signal.RawMatrix().Data, 2)
 	}
 	p.Permutation = permutation(stream("permutation", cell.N, cell.H, cell.Block), cell.N, cell.H, cell.Block)
-	p.H, p.EstimatorSeed = cell.H, stream("estimator").Uint64N(1<<31)
+	p.H = cell.H
+	p.EstimatorSeed = stream("estimator").Uint64N(1 << 31)
 	return p
 }
 
@@ -68,11 +72,13 @@ func (f Files) DrawParts(cell Cell, seed uint64, trial int) *Parts {
 func (p *Parts) At(snr Ratio) *Dataset {
 	d := p.Dataset
 	n, m := p.signal.Dims()
-	if d.Y = mat.NewDense(n, m, nil); p.noise != nil {
+	d.Y = mat.NewDense(n, m, nil)
+	if p.noise != nil {
 		d.Sigma = mat.Norm(d.B, 2) / math.Sqrt(float64(m)*float64(snr))
 	}
 	for i, j := range d.Permutation {
-		if d.Y.SetRow(i, p.signal.RawRowView(j)); p.noise != nil {
+		d.Y.SetRow(i, p.signal.RawRowView(j))
+		if p.noise != nil {
 			floats.AddScaled(d.Y.RawRowView(i), d.Sigma, p.noise.RawRowView(i))
 		}
 	}

@@ -50,10 +50,12 @@ func NewFile(name, hash string, x, y *mat.Dense, xScale, yScale []float64) *File
 	}
 	n, m := y.Dims()
 	design := lsq.Factorize(x)
-	b, residual := design.Solve(y, nil), design.Residual(y, nil)
+	b := design.Solve(y, nil)
+	residual := design.Residual(y, nil)
 	signal := lsq.Mul(x, b)
 	f.whole = Dataset{X: x, Y: y, B: b, Sigma: residual / math.Sqrt(float64(n*m)), File: f}
-	if f.snr, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", max(math.Pow(mat.Norm(signal, 2)/residual, 2), 1e-15)), 64); f.snr > 1e15 {
+	f.snr, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", max(math.Pow(mat.Norm(signal, 2)/residual, 2), 1e-15)), 64)
+	if f.snr > 1e15 {
 		f.snr = math.Inf(1)
 	}
 	f.whole.SignalNorm = mat.Norm(f.FitInUnits(signal), 2)
@@ -72,7 +74,8 @@ func formerHash(parts ...[]float64) string {
 }
 
 func kinds(m *mat.Dense) []int {
-	first, kinds := map[string]int{}, make([]int, m.RawMatrix().Rows)
+	first := map[string]int{}
+	kinds := make([]int, m.RawMatrix().Rows)
 	for i := range kinds {
 		key, _ := binary.Append(nil, binary.LittleEndian, m.RawRowView(i))
 		if _, ok := first[string(key)]; !ok {

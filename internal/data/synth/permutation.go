@@ -47,7 +47,8 @@ func chooseWithinBlocks(rng *rand.Rand, n, h, block int) (groups [][]int, ok boo
 	groups = make([][]int, (n+block-1)/block)
 	chosen := make([]bool, n)
 	take := func(row int) {
-		groups[row/block], chosen[row] = append(groups[row/block], row), true
+		groups[row/block] = append(groups[row/block], row)
+		chosen[row] = true
 		h--
 	}
 	for _, row := range rng.Perm(n) {

@@ -37,7 +37,8 @@ func Dataset(dir string, d *synth.Dataset) error {
 		if err := errors.Join(writeMatrix(csv.NewWriter(&table), part.table, part.format), npyio.Write(&array, part.array)); err != nil {
 			return err
 		}
-		files[filepath.Join(dir, part.name+".csv")], files[filepath.Join(dir, part.name+".npy")] = table.Bytes(), array.Bytes()
+		files[filepath.Join(dir, part.name+".csv")] = table.Bytes()
+		files[filepath.Join(dir, part.name+".npy")] = array.Bytes()
 	}
 	for path, content := range files {
 		if existing, err := os.ReadFile(path); err == nil && !bytes.Equal(existing, content) {

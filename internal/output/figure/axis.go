@@ -24,17 +24,20 @@ func newAxis(title string, log bool, values []float64) axis {
 	a := axis{title: title, log: log, low: math.Inf(1), high: math.Inf(-1)}
 	for _, v := range values {
 		if !math.IsNaN(v) && !math.IsInf(v, 0) && (v > 0 || !log) {
-			a.low, a.high = min(a.low, v), max(a.high, v)
+			a.low = min(a.low, v)
+			a.high = max(a.high, v)
 		}
 	}
-	switch a.finite = a.high; {
+	a.finite = a.high
+	switch {
 	case a.low > a.high:
 		a.low, a.high, a.log = 0, 0, false
 	case a.low < a.high:
 	case log:
 		a.low, a.high = a.low/2, a.high*2
 	default:
-		a.low, a.high = a.low-max(math.Abs(a.low), 1)/2, a.high+max(math.Abs(a.high), 1)/2
+		a.low = a.low - max(math.Abs(a.low), 1)/2
+		a.high = a.high + max(math.Abs(a.high), 1)/2
 	}
 	return a
 }
@@ -53,7 +56,8 @@ func settingAxis(name string, log bool, texts []string) axis {
 		if a.log {
 			a.high *= math.Pow(a.high/a.low, 1.0/6)
 		} else if a.high += step; step == 0 {
-			a.low, a.high = 0.6, float64(len(a.named)+1)
+			a.low = 0.6
+			a.high = float64(len(a.named) + 1)
 		}
 		a.named = append(a.named, plot.Tick{Value: a.high, Label: text})
 	}
@@ -87,17 +91,24 @@ func (a axis) clamp(limit, estimate float64) float64 {
 
 func (a axis) apply(to *plot.Axis) {
 	margin := (a.high - a.low) / 40
-	to.Min, to.Max, to.Tick.Marker, to.Label.Text, to.Padding = a.low-margin, a.high+margin, a, a.title, 0
+	to.Min = a.low - margin
+	to.Max = a.high + margin
+	to.Tick.Marker = a
+	to.Label.Text = a.title
+	to.Padding = 0
 	if a.log {
 		margin = math.Pow(a.high/a.low, 1.0/40)
-		to.Min, to.Max, to.Scale = a.low/margin, a.high*margin, plot.LogScale{}
+		to.Min = a.low / margin
+		to.Max = a.high * margin
+		to.Scale = plot.LogScale{}
 	}
 }
 
 // Ticks implements plot.Ticker with round numbers.
 func (a axis) Ticks(low, high float64) []plot.Tick {
 	if a.named != nil {
-		if high = a.finite; math.IsInf(high, 0) {
+		high = a.finite
+		if math.IsInf(high, 0) {
 			return a.named
 		}
 	}
@@ -126,7 +137,8 @@ func linearTicks(low, high float64) (values []float64) {
 }
 
 func logTicks(low, high float64) (values []float64) {
-	decades, multiples := math.Log10(high/low), []float64{1}
+	decades := math.Log10(high / low)
+	multiples := []float64{1}
 	if long := low < 0.01 || high > 1e4; decades < 2.8 && !long {
 		multiples = []float64{1, 2, 5}
 	} else if decades < 2 {

@@ -58,7 +58,8 @@ func (f *Figure) Write(out io.Writer) error {
 		width = max(width, entryWidth(name)+2*margin)
 	}
 	legend := f.legendRows(width - 2*margin)
-	top, bottom := vg.Length(margin+lineHeight*len(headings)), vg.Length(margin+lineHeight*len(legend))
+	top := vg.Length(margin + lineHeight*len(headings))
+	bottom := vg.Length(margin + lineHeight*len(legend))
 	if f.Plot == Phase {
 		bottom += 2 * lineHeight
 	}
@@ -116,7 +117,8 @@ func (f *Figure) drawPanels(c draw.Canvas, rows, columns int) {
 		}
 		if f.Plot != Phase {
 			grid := plotter.NewGrid()
-			grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 220}, color.Gray{Y: 220}
+			grid.Horizontal.Color = color.Gray{Y: 220}
+			grid.Vertical.Color = color.Gray{Y: 220}
 			p.Add(grid)
 		}
 		p.Add(painter(func(pen pen) {
@@ -137,8 +139,10 @@ func entryWidth(name string) vg.Length {
 func (f *Figure) legendRows(width vg.Length) (rows [][]string) {
 	var used vg.Length
 	for _, name := range f.legend {
-		if used += entryWidth(name); rows == nil || used > width {
-			rows, used = append(rows, nil), entryWidth(name)
+		used += entryWidth(name)
+		if rows == nil || used > width {
+			rows = append(rows, nil)
+			used = entryWidth(name)
 		}
 		rows[len(rows)-1] = append(rows[len(rows)-1], name)
 	}
@@ -163,7 +167,9 @@ func (f *Figure) drawLegend(c draw.Canvas, rows [][]string, width vg.Length) {
 // drawScale is the key to a phase diagram's colours.
 func (f *Figure) drawScale(c draw.Canvas, width vg.Length) {
 	const steps, length, base = 60, 180, margin + lineHeight/2
-	scale, left, style := f.metricAxis(), (width-length/2)/2, textStyle(9)
+	scale := f.metricAxis()
+	left := (width - length/2) / 2
+	style := textStyle(9)
 	for step := range steps {
 		from := left + length*vg.Length(step)/steps
 		c.FillPolygon(shade((float64(step)+0.5)/steps), []vg.Point{{X: from, Y: base}, {X: left + length, Y: base}, {X: left + length, Y: base + margin}, {X: from, Y: base + margin}})

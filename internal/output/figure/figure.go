@@ -73,7 +73,8 @@ func New(spec Spec, r summary.Report, builtins []string) (*Figure, error) {
 		if known := knownSettings(points); !slices.Contains(known, name) {
 			return nil, v.Errorf("%w", suggest.Unknown("parameter", name, known))
 		}
-		if used = append(used, name); !slices.Contains(dataAxes, name) {
+		used = append(used, name)
+		if !slices.Contains(dataAxes, name) {
 			for i := range points {
 				points[i].estimator = withoutParameter(points[i].estimator, name)
 			}
@@ -120,12 +121,14 @@ func (f *Figure) caption(used []string) (varying []string) {
 	if fewest := slices.MinFunc(f.points, byTrials).Trials; !strings.HasPrefix(trials, fmt.Sprint(fewest, " ")) {
 		trials = fmt.Sprint(fewest, " to ", trials)
 	}
-	if f.Caption = strings.TrimPrefix(synth.Describe(fixed)+"; ", "; ") + trials + " a point"; f.Plot != Phase {
+	f.Caption = strings.TrimPrefix(synth.Describe(fixed)+"; ", "; ") + trials + " a point"
+	if f.Plot != Phase {
 		f.Caption += ", with 95% intervals"
 	}
 	var failed, missing int
 	for _, p := range f.points {
-		failed, missing = failed+p.Failed, missing+p.Missing
+		failed = failed + p.Failed
+		missing = missing + p.Missing
 	}
 	if failed > 0 {
 		f.Caption += "; " + report.Count(failed, "fit") + " failed"
@@ -156,29 +159,36 @@ func describe(p point, names []string) string {
 func (f *Figure) arrange(panelAxes, lineAxes, builtins []string) {
 	var estimators, levels []string
 	for _, p := range f.points {
-		estimators, levels = appendNew(estimators, p.estimator), appendNew(levels, describe(p, lineAxes))
+		estimators = appendNew(estimators, p.estimator)
+		levels = appendNew(levels, describe(p, lineAxes))
 	}
 	own := estimatorLooks(estimators, builtins)
 	f.looks = map[string]look{}
 	for _, p := range f.points {
-		title, name, level := describe(p, panelAxes), p.estimator, describe(p, lineAxes)
+		title := describe(p, panelAxes)
+		name := p.estimator
+		level := describe(p, lineAxes)
 		if f.Plot == Phase {
 			title = strings.TrimSuffix(name+": "+title, ": ")
 		}
 		style := own[p.estimator]
 		if level != "" {
-			name, style = name+", "+level, style.variant(slices.Index(levels, level), len(levels), len(estimators) == 1)
+			name = name + ", " + level
+			style = style.variant(slices.Index(levels, level), len(levels), len(estimators) == 1)
 		}
-		f.looks[name], f.legend = style, appendNew(f.legend, name)
+		f.looks[name] = style
+		f.legend = appendNew(f.legend, name)
 
 		i := slices.IndexFunc(f.panels, func(own panel) bool { return own.title == title })
 		if i < 0 {
-			i, f.panels = len(f.panels), append(f.panels, panel{title: title})
+			i = len(f.panels)
+			f.panels = append(f.panels, panel{title: title})
 		}
 		lines := &f.panels[i].lines
 		j := slices.IndexFunc(*lines, func(own line) bool { return own.name == name })
 		if j < 0 {
-			j, *lines = len(*lines), append(*lines, line{name: name})
+			j = len(*lines)
+			*lines = append(*lines, line{name: name})
 		}
 		(*lines)[j].points = append((*lines)[j].points, p)
 	}

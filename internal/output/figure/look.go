@@ -46,7 +46,8 @@ type look struct {
 // estimatorLooks depends on each label alone, unless two of them collide.
 func estimatorLooks(labels, builtins []string) map[string]look {
 	slots := len(dashes) * len(markers) // coprime, so each slot has a pair of its own
-	looks, taken := map[string]look{}, map[int]bool{}
+	looks := map[string]look{}
+	taken := map[int]bool{}
 	for _, label := range slices.Sorted(slices.Values(labels)) {
 		slot := slices.Index(builtins, label)
 		colour := slot
@@ -56,7 +57,8 @@ func estimatorLooks(labels, builtins []string) map[string]look {
 			for tries := 0; taken[own] && tries < free; tries++ {
 				own = (own + 1) % free
 			}
-			taken[own], slot = true, len(builtins)+own
+			taken[own] = true
+			slot = len(builtins) + own
 			colour = spareColours[own%len(spareColours)]
 		}
 		looks[label] = look{colours[colour%len(colours)], slot % len(dashes), slot % len(markers)}
@@ -67,8 +69,10 @@ func estimatorLooks(labels, builtins []string) map[string]look {
 // variant is the look at one of a parameter's values. Colour shows the value only where
 // it need not show the estimator.
 func (l look) variant(level, levels int, alone bool) look {
-	if l.marker = level % len(markers); alone {
-		l.colour, l.dash = shade(0.85*float64(level)/float64(max(levels-1, 1))), (l.dash+level/len(markers))%len(dashes)
+	l.marker = level % len(markers)
+	if alone {
+		l.colour = shade(0.85 * float64(level) / float64(max(levels-1, 1)))
+		l.dash = (l.dash + level/len(markers)) % len(dashes)
 	}
 	return l
 }

@@ -47,7 +47,8 @@ func (c outlining) FillString(face font.Face, at vg.Point, text string) {
 				path.Line(end)
 				last = end
 			default: // TrueType has only quadratic curves, and PDF only cubic ones
-				control, end := end, point(s.Args[1])
+				control := end
+				end := point(s.Args[1])
 				path.CubeTo(last.Add(control.Scale(2)).Scale(1.0/3), end.Add(control.Scale(2)).Scale(1.0/3), end)
 				last = end
 			}

@@ -51,7 +51,8 @@ func (f *Figure) metricAxis() axis {
 
 func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
 	name := f.against[0]
-	x, y = settingAxis(name, f.LogX, distinct(f.points, name)), f.metricAxis()
+	x = settingAxis(name, f.LogX, distinct(f.points, name))
+	y = f.metricAxis()
 	return x, y, func(p pen, l line) {
 		type spot struct {
 			x     float64
@@ -75,11 +76,13 @@ func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
 		aside := vg.Point{X: min(5, 20/count) * (vg.Length(slices.Index(f.legend, l.name)) - (count-1)/2)}
 		var middle, band []vg.Point
 		for _, s := range spots {
-			low, high := p.at(s.x, y.clamp(s.Low, s.Estimate)), p.at(s.x, y.clamp(s.High, s.Estimate))
+			low := p.at(s.x, y.clamp(s.Low, s.Estimate))
+			high := p.at(s.x, y.clamp(s.High, s.Estimate))
 			if alone(s) {
 				p.StrokeLines(draw.LineStyle{Color: style.colour, Width: 0.8}, []vg.Point{low.Add(aside), high.Add(aside)})
 			} else {
-				middle, band = append(middle, p.at(s.x, s.Estimate)), slices.Concat([]vg.Point{low}, band, []vg.Point{high})
+				middle = append(middle, p.at(s.x, s.Estimate))
+				band = slices.Concat([]vg.Point{low}, band, []vg.Point{high})
 			}
 		}
 		if !p.front {
@@ -99,7 +102,8 @@ func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
 
 func (f *Figure) tradeoff() (x, y axis, paint func(pen, line)) {
 	time := func(p point) summary.Value { return p.Metrics[record.Seconds] }
-	x, y = f.valueAxis(record.Seconds.String(), true, time), f.metricAxis()
+	x = f.valueAxis(record.Seconds.String(), true, time)
+	y = f.metricAxis()
 	return x, y, func(p pen, l line) {
 		style := f.looks[l.name]
 		for _, own := range l.points {
@@ -133,7 +137,8 @@ func (f *Figure) phases() (x, y axis, paint func(pen, line)) {
 	scale := f.metricAxis()
 	return axes[0], axes[1], func(p pen, l line) {
 		for _, own := range l.points {
-			i, j := float64(slices.Index(values[0], own.settings[f.against[0]])), float64(slices.Index(values[1], own.settings[f.against[1]]))
+			i := float64(slices.Index(values[0], own.settings[f.against[0]]))
+			j := float64(slices.Index(values[1], own.settings[f.against[1]]))
 			if p.front && i >= 0 && j >= 0 {
 				tile := []vg.Point{p.at(i-0.5, j-0.5), p.at(i+0.5, j-0.5), p.at(i+0.5, j+0.5), p.at(i-0.5, j+0.5)}
 				p.FillPolygon(shade(scale.share(own.value.Estimate)), tile)

@@ -47,7 +47,8 @@ func collect(r summary.Report, spec Spec) (points []point, err error) {
 			for column, value := range b.Cell.Values() {
 				p.settings[synth.Axes[column]] = value
 			}
-			p.settings["seed"], p.settings["timed on"] = strconv.FormatUint(b.Seed, 10), ""
+			p.settings["seed"] = strconv.FormatUint(b.Seed, 10)
+			p.settings["timed on"] = ""
 			if spec.Plot == Time || metric == record.Seconds {
 				p.settings["timed on"] = p.Machine.String()
 			}
@@ -99,7 +100,8 @@ func knownSettings(points []point) []string {
 // is one curve along n.
 func asShares(points []point, keep []string) {
 	for _, name := range []string{"p", "m", "h", "block"} {
-		spellings, reach := make([][]string, len(points)), map[string][]string{}
+		spellings := make([][]string, len(points))
+		reach := map[string][]string{}
 		for i, p := range points {
 			spellings[i] = []string{p.settings[name]}
 			for _, step := range []int{50, 10, 1} { // thousandths, round ones first

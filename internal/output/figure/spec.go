@@ -58,7 +58,8 @@ func NewSpec(f study.Figure) (s Spec, err error) {
 	}
 	for _, v := range list("log") {
 		axis := choice(v, "axis", "x", "y")
-		s.LogX, s.LogY = s.LogX || axis == "x", s.LogY || axis == "y"
+		s.LogX = s.LogX || axis == "x"
+		s.LogY = s.LogY || axis == "y"
 	}
 	switch {
 	case err != nil:

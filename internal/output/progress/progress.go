@@ -40,7 +40,8 @@ func New(out io.Writer) *Display {
 // beforehand. Off a terminal it prints a line now and then.
 func (d *Display) Overall(done float64) {
 	if !d.overall {
-		d.overall, d.started = true, time.Now()
+		d.overall = true
+		d.started = time.Now()
 		d.startBar(100, "searching")
 	}
 	if d.bar != nil {
@@ -54,13 +55,16 @@ func (d *Display) Overall(done float64) {
 // Planned starts a bar for a batch of fits.
 func (d *Display) Planned(fits int) {
 	if !d.overall {
-		d.started, d.planned, d.done = time.Now(), fits, 0
+		d.started = time.Now()
+		d.planned = fits
+		d.done = 0
 		d.startBar(fits, "fits")
 	}
 }
 
 func (d *Display) startBar(steps int, description string) {
-	if d.Clear(); d.terminal && steps > 0 {
+	d.Clear()
+	if d.terminal && steps > 0 {
 		d.bar = progressbar.NewOptions(steps,
 			progressbar.OptionSetWriter(d.out),
 			progressbar.OptionSetDescription(description),
@@ -87,7 +91,8 @@ func (d *Display) Finished(e record.Estimator, outcome *record.Outcome) {
 		}
 		fmt.Fprintln(d.out, report.Printable(fmt.Sprintf("%s failed in trial %d (%s): %s", e.Label, outcome.Trial, outcome.Detail.Cause, outcome.Detail.Message)))
 	}
-	if d.done++; d.bar != nil && d.overall {
+	d.done++
+	if d.bar != nil && d.overall {
 		d.bar.Describe(fmt.Sprintf("searching, %d fits in %v", d.done, time.Since(d.started).Round(time.Second)))
 	} else if d.bar != nil {
 		// The mean pace of the whole batch: fits differ too much for a recent one.

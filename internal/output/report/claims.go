@@ -54,7 +54,8 @@ func claimSection(c *claims.Claim) Section {
 		unit = record.BError // a plain number
 	}
 	for _, k := range c.Comparisons {
-		where, relation := comparisonCell(c, k), "≤ "
+		where := comparisonCell(c, k)
+		relation := "≤ "
 		if k.Bound.AtLeast {
 			relation = "≥ "
 		}

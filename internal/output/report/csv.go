@@ -60,7 +60,8 @@ func (w tidyWriter) finish(r summary.Report) error {
 
 // CellFields are the values of synth.Axes, safe for a spreadsheet.
 func CellFields(cell synth.Cell) []string {
-	cell.B, cell.File = TextField(cell.B), TextField(cell.File)
+	cell.B = TextField(cell.B)
+	cell.File = TextField(cell.File)
 	return cell.Values()
 }
 

@@ -14,7 +14,8 @@ func Findings(label string, findings []conformance.Finding, replay func(conforma
 			continue
 		}
 		note := Note{Text: f.Check + ": " + f.Reason}
-		if explained[f.Reason] = true; f.Failure != nil {
+		explained[f.Reason] = true
+		if f.Failure != nil {
 			note.Verbatim = append(Excerpt(f.Failure.Stderr), replay(f))
 		}
 		s.Notes = append(s.Notes, note)

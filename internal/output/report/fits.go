@@ -56,7 +56,8 @@ func (f Fits) withTerms() []*repair.Fit {
 }
 
 func term(fit *repair.Fit, i, c int) stats.Interval {
-	v, margin := fit.Terms.At(i, c), math.NaN()
+	v := fit.Terms.At(i, c)
+	margin := math.NaN()
 	if fit.Margins != nil {
 		margin = fit.Margins.At(i, c)
 	}
@@ -73,7 +74,8 @@ func share(fit *repair.Fit) stats.Interval {
 func (f Fits) coefficients(response string, c int, fits []*repair.Fit) Section {
 	s := Section{Title: "Coefficients for " + response, Header: []string{"term"}, TextColumns: 1}
 	for _, fit := range fits {
-		if s.Header = append(s.Header, fit.Label); fit.Margins != nil {
+		s.Header = append(s.Header, fit.Label)
+		if fit.Margins != nil {
 			s.Header = append(s.Header, "95% interval")
 		}
 	}
@@ -81,7 +83,8 @@ func (f Fits) coefficients(response string, c int, fits []*repair.Fit) Section {
 		row := []string{name}
 		for _, fit := range fits {
 			v := term(fit, i, c)
-			if row = append(row, toMargin(v.Estimate, v.High-v.Estimate)); fit.Margins == nil {
+			row = append(row, toMargin(v.Estimate, v.High-v.Estimate))
+			if fit.Margins == nil {
 				continue
 			}
 			span := toMargin(v.Low, v.High-v.Estimate) + " to " + toMargin(v.High, v.High-v.Estimate)
@@ -113,7 +116,9 @@ func (f Fits) overview() Section {
 		Header: []string{"estimator", "intervals", "wrong links", "95% interval", "sure partners"}, TextColumns: 2,
 	}
 	for _, fit := range f.Fits {
-		wrong, span, sure := share(fit), absent, absent
+		wrong := share(fit)
+		span := absent
+		sure := absent
 		if !math.IsNaN(wrong.Low) {
 			span = percent(wrong.Low, 1) + " to " + percent(wrong.High, 1)
 		}
@@ -135,7 +140,8 @@ func (f Fits) overview() Section {
 
 // notes takes residuals from a fit that discounts wrong links, if there is one.
 func (f Fits) notes() []string {
-	notes, fits := slices.Clone(f.Notes), f.withTerms()
+	notes := slices.Clone(f.Notes)
+	fits := f.withTerms()
 	if len(fits) > 0 {
 		best := max(0, slices.IndexFunc(fits, func(fit *repair.Fit) bool { return fit.InPlace != nil }))
 		if r, serious := fits[best].SerialCorrelation(f.Data); serious {
@@ -180,7 +186,9 @@ func WriteLinks(out io.Writer, d *linked.Data, fit *repair.Fit) error {
 	chance := func(v float64) string { return strconv.FormatFloat(v, 'f', 6, 64) }
 	for i, own := range d.Used {
 		row := rows[own+1]
-		if row[2], row[3] = chance(fit.InPlace[i]), "kept"; fit.InPlace[i] < 0.5 {
+		row[2] = chance(fit.InPlace[i])
+		row[3] = "kept"
+		if fit.InPlace[i] < 0.5 {
 			row[3] = "doubtful"
 		}
 		if j, ok := fit.Partner(i); ok {

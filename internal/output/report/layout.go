@@ -81,7 +81,9 @@ func blockSection(b summary.Block) Section {
 			}
 			return MetricValue(m, row.Metrics[m].Estimate)
 		}
-		time, ratio, recovery := show(record.Seconds), absent, row.Metrics[record.Recovery]
+		time := show(record.Seconds)
+		ratio := absent
+		recovery := row.Metrics[record.Recovery]
 		if row.OtherMachine {
 			time += "*"
 		}
@@ -116,7 +118,8 @@ func rowNotes(row summary.Row, shown map[string]bool) (notes []Note) {
 	for _, f := range row.Failures {
 		note := Note{Text: fmt.Sprintf("%s: %d failed (%s), first in trial %d: %s", row.Label, f.Count, f.Cause, f.Trial, f.Message)}
 		if id := row.Label + "\x00" + f.Cause; !shown[id] {
-			shown[id], note.Verbatim = true, Excerpt(f.Stderr)
+			shown[id] = true
+			note.Verbatim = Excerpt(f.Stderr)
 		}
 		if f.Replay != "" {
 			note.Verbatim = append(note.Verbatim, f.Replay)

@@ -16,7 +16,8 @@ import (
 // table1 has the paper's three groups of columns, with a column in each for each block
 // of Times. The intervals follow in a table of their own.
 func (t Thresholds) table1() Document {
-	n, blocks := t.Times.Blocks[0].Cell.N, t.Times.Blocks
+	n := t.Times.Blocks[0].Cell.N
+	blocks := t.Times.Blocks
 	share := func(h float64) string { // rounded down, since it is a promise
 		if 100*h < float64(n) {
 			return "<0.01"
@@ -28,12 +29,14 @@ func (t Thresholds) table1() Document {
 	spans := Section{Title: "95% intervals of the thresholds", Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}
 	for _, s := range t.Searches {
 		if !slices.ContainsFunc(main.Rows, func(row []string) bool { return row[0] == s.Label }) {
-			main.Rows, spans.Rows = append(main.Rows, []string{s.Label}), append(spans.Rows, []string{s.Label})
+			main.Rows = append(main.Rows, []string{s.Label})
+			spans.Rows = append(spans.Rows, []string{s.Label})
 		}
 	}
 	columns := func(s *Section, group string, entry func(b summary.Block, label string) string) {
 		for _, b := range blocks {
-			s.Groups, s.Header = append(s.Groups, group), append(s.Header, fmt.Sprintf("%d, %d", b.Cell.M, b.Cell.P))
+			s.Groups = append(s.Groups, group)
+			s.Header = append(s.Header, fmt.Sprintf("%d, %d", b.Cell.M, b.Cell.P))
 			for i, row := range s.Rows {
 				s.Rows[i] = append(row, entry(b, row[0]))
 			}

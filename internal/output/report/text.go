@@ -43,7 +43,8 @@ func tableLines(s Section) ([]string, error) {
 	for i, row := range s.Rows {
 		rows[i] = mapped(row, Printable)
 	}
-	room, widths := pageWidth, make([]int, len(s.Header))
+	room := pageWidth
+	widths := make([]int, len(s.Header))
 	for column := 1; column < len(s.Header); column++ {
 		widths[column] = twwidth.Width(s.Header[column])
 		for _, row := range rows {
@@ -51,7 +52,8 @@ func tableLines(s Section) ([]string, error) {
 		}
 		room -= widths[column] + len(columnGap)
 	}
-	header, overlong := slices.Clone(s.Header), map[int]string{}
+	header := slices.Clone(s.Header)
+	overlong := map[int]string{}
 	if twwidth.Width(header[0]) > room {
 		header[0] = ""
 	}
@@ -87,7 +89,9 @@ func groupLines(s Section, widths []int) []string {
 	}
 	var parts []string
 	for _, g := range s.groups() {
-		width, title, fill := (g.Columns-1)*len(columnGap), " "+Printable(g.Title)+" ", "-"
+		width := (g.Columns - 1) * len(columnGap)
+		title := " " + Printable(g.Title) + " "
+		fill := "-"
 		for _, own := range widths[g.First:][:g.Columns] {
 			width += own
 		}
@@ -128,12 +132,15 @@ func fillTable(table *tablewriter.Table, header []string, rows [][]string) error
 // wrap breaks text at spaces to fit the page, and within a word only if it must.
 func wrap(text, first, later string) (lines []string) {
 	for rest, indent := []rune(Printable(text)), first; len(rest) > 0; indent = later {
-		end, width, space := 0, len(indent), 0
+		end := 0
+		width := len(indent)
+		space := 0
 		for ; end < len(rest); end++ {
 			if rest[end] == ' ' {
 				space = end
 			}
-			if width += twwidth.Width(string(rest[end])); width > pageWidth {
+			width += twwidth.Width(string(rest[end]))
+			if width > pageWidth {
 				break
 			}
 		}
@@ -141,7 +148,8 @@ func wrap(text, first, later string) (lines []string) {
 		if end < len(rest) && space > 0 {
 			end, next = space, space+1
 		}
-		lines, rest = append(lines, indent+string(rest[:end])), rest[next:]
+		lines = append(lines, indent+string(rest[:end]))
+		rest = rest[next:]
 	}
 	return lines
 }

@@ -39,7 +39,9 @@ func startInterpreter(cmd *exec.Cmd) (*interpreter, error) {
 	}
 	defer theirInput.Close()
 	defer theirOutput.Close()
-	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = os.Stdout, os.Stderr, []*os.File{theirInput, theirOutput}
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
+	cmd.ExtraFiles = []*os.File{theirInput, theirOutput}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

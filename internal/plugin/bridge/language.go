@@ -85,7 +85,8 @@ func (l *Language) Interpreter(named string) (string, error) {
 		named = cmp.Or(named, os.Getenv(l.Variable()), filepath.Join(venv, "bin", "python"))
 	}
 	candidates := l.programs
-	if named = cmp.Or(named, os.Getenv(l.Variable())); named != "" {
+	named = cmp.Or(named, os.Getenv(l.Variable()))
+	if named != "" {
 		candidates = []string{named}
 	}
 	for _, candidate := range candidates {

@@ -122,14 +122,16 @@ func (d *decoder) text() string { return string([]rune(string(d.bytes(d.size()))
 func readMessage(in io.Reader) (m message, err error) {
 	d := decoder{in: in}
 	for fields := d.size(); fields > 0 && d.err == nil; fields-- {
-		f, count := field{name: d.text(), kind: kind(d.size())}, 1
+		f := field{name: d.text(), kind: kind(d.size())}
+		count := 1
 		for rank := d.size(); rank > 0 && d.err == nil; rank-- {
 			size := d.size()
 			f.dims = append(f.dims, size)
 			count = min(count*size, math.MaxInt32)
 		}
 		if f.kind != kindText {
-			f.numbers, count = d.bytes(8*count), 0
+			f.numbers = d.bytes(8 * count)
+			count = 0
 		}
 		for ; count > 0 && d.err == nil; count-- {
 			f.texts = append(f.texts, d.text())

@@ -84,7 +84,8 @@ func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host
 	}
 	probe := probes[plugin.ID()]
 	if probe == nil {
-		if probe, err = host.NewProbe(ctx, plugin, c.Timeout); err != nil {
+		probe, err = host.NewProbe(ctx, plugin, c.Timeout)
+		if err != nil {
 			return nil, err
 		}
 		probes[plugin.ID()] = probe

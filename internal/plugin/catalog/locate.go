@@ -88,8 +88,10 @@ func (c Catalog) file(path string) (host.Plugin, error) {
 // fromHere returns the spec without its own label, and with a path that starts
 // from the current folder.
 func (s Spec) fromHere() Spec {
-	if s.Label = ""; strings.Contains(s.Plugin, "/") {
-		if s.Plugin = s.within(s.Plugin); !strings.Contains(s.Plugin, "/") {
+	s.Label = ""
+	if strings.Contains(s.Plugin, "/") {
+		s.Plugin = s.within(s.Plugin)
+		if !strings.Contains(s.Plugin, "/") {
 			s.Plugin = "./" + s.Plugin
 		}
 	}

@@ -21,7 +21,8 @@ func OnPath() (found []Installed) {
 	for _, dir := range filepath.SplitList(os.Getenv(PathVariable)) {
 		entries, _ := os.ReadDir(dir) // as on PATH, a missing folder holds nothing
 		for _, entry := range entries {
-			name, file := entry.Name(), filepath.Join(dir, entry.Name())
+			name := entry.Name()
+			file := filepath.Join(dir, entry.Name())
 			switch stat, err := os.Stat(file); {
 			case err != nil || !stat.Mode().IsRegular() || name[0] == '.':
 			case bridge.LanguageOf(name) != nil:

@@ -58,9 +58,11 @@ func (s Spec) String() string {
 
 // fill returns the value of every declared parameter.
 func fill(declared []*wire.Parameter, given []Param) (map[string]string, error) {
-	values, names := map[string]string{}, []string{}
+	values := map[string]string{}
+	names := []string{}
 	for _, p := range declared {
-		values[p.Name], names = canonical(p.Default, p.Default), append(names, p.Name)
+		values[p.Name] = canonical(p.Default, p.Default)
+		names = append(names, p.Name)
 	}
 	seen := map[string]bool{}
 	for _, p := range given {
@@ -71,7 +73,8 @@ func fill(declared []*wire.Parameter, given []Param) (map[string]string, error) 
 		if seen[p.Name] {
 			return nil, fmt.Errorf("parameter %q is given twice", p.Name)
 		}
-		values[p.Name], seen[p.Name] = canonical(p.Value, standard), true
+		values[p.Name] = canonical(p.Value, standard)
+		seen[p.Name] = true
 	}
 	return values, nil
 }

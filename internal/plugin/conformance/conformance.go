@@ -91,9 +91,11 @@ func Check(ctx context.Context, e *host.Estimator, options host.Options) (findin
 		case a.answered():
 			answered = append(answered, a)
 		case a.failure != nil:
-			f.Verdict, f.Reason = Failed, a.failure.Message
+			f.Verdict = Failed
+			f.Reason = a.failure.Message
 		default:
-			f.Verdict, f.Reason = Unchecked, "not applicable: "+a.answer.NotApplicable
+			f.Verdict = Unchecked
+			f.Reason = "not applicable: " + a.answer.NotApplicable
 			declined++
 		}
 		findings = append(findings, f)

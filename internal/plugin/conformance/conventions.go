@@ -28,12 +28,15 @@ func checkDirection(attempts []attempt) Finding {
 	f := Finding{Check: "direction of the permutation", Verdict: Passed}
 	switch {
 	case backward >= evidence && backward > 3*forward:
-		f.Verdict, f.Reason = Failed, fmt.Sprintf("the permutation is inverted: %d moved rows agree with the inverse of the truth, and %d with the truth. "+
+		f.Verdict = Failed
+		f.Reason = fmt.Sprintf("the permutation is inverted: %d moved rows agree with the inverse of the truth, and %d with the truth. "+
 			"Entry i must be the row of X that row i of Y belongs to; invert yours with np.argsort in Python or order in R", backward, forward)
 	case telling == 0:
-		f.Verdict, f.Reason = Unchecked, "it returns no permutation"
+		f.Verdict = Unchecked
+		f.Reason = "it returns no permutation"
 	case forward < evidence:
-		f.Verdict, f.Reason = Unchecked, "it matched too few moved rows to tell"
+		f.Verdict = Unchecked
+		f.Reason = "it matched too few moved rows to tell"
 	}
 	return f
 }
@@ -42,13 +45,15 @@ func checkDirection(attempts []attempt) Finding {
 func checkOrientation(attempts []attempt) Finding {
 	f := Finding{Check: "orientation of the coefficients", Verdict: Unchecked, Reason: "it returns no coefficients"}
 	for _, a := range attempts {
-		estimate, truth := a.answer.Coefficients, a.data.B
+		estimate := a.answer.Coefficients
+		truth := a.data.B
 		if estimate == nil {
 			continue
 		}
 		f.Verdict, f.Reason = Passed, ""
 		if a.cell.P == a.cell.M && a.cell.P > 1 && distance(estimate.T(), truth) < distance(estimate, truth)/3 {
-			f.Verdict, f.Reason = Failed, "the coefficients are transposed: their transpose is far closer to B. They must be p×m, so that Y ≈ X·B"
+			f.Verdict = Failed
+			f.Reason = "the coefficients are transposed: their transpose is far closer to B. They must be p×m, so that Y ≈ X·B"
 			break
 		}
 	}

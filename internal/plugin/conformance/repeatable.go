@@ -25,28 +25,35 @@ func checkRepeatable(ctx context.Context, e *host.Estimator, options host.Option
 			slices.Reverse(trials)
 		}
 		var err error
-		if runs[i], err = attemptAll(ctx, e, options, trials); err != nil {
+		runs[i], err = attemptAll(ctx, e, options, trials)
+		if err != nil {
 			return nil, err
 		}
 	}
 	slices.Reverse(runs[2])
 
-	seed, state := Finding{Check: "same answer for the same seed", Verdict: Passed}, Finding{Check: "no state kept between calls", Verdict: Passed}
+	seed := Finding{Check: "same answer for the same seed", Verdict: Passed}
+	state := Finding{Check: "no state kept between calls", Verdict: Passed}
 	if !slices.EqualFunc(runs[0], runs[1], sameAnswer) {
-		seed.Verdict, seed.Reason = Failed, "it gave different answers for one seed and dataset; draw random numbers only from the seed that fit is given"
-		state.Verdict, state.Reason = Unchecked, "its answers vary anyway"
+		seed.Verdict = Failed
+		seed.Reason = "it gave different answers for one seed and dataset; draw random numbers only from the seed that fit is given"
+		state.Verdict = Unchecked
+		state.Reason = "its answers vary anyway"
 	} else if !slices.EqualFunc(runs[0], runs[2], sameAnswer) {
-		state.Verdict, state.Reason = Failed, "it keeps state between calls: an answer depended on the fits before it. "+
+		state.Verdict = Failed
+		state.Reason = "it keeps state between calls: an answer depended on the fits before it. " +
 			"Look for a global variable, a cache, or a random generator that is seeded only once"
 	} else if i := slices.IndexFunc(runs[0], func(a attempt) bool { return a.failure != nil }); i >= 0 {
-		state.Verdict, state.Reason = Failed, "it failed on "+runs[0][i].cell.String()+": "+runs[0][i].failure.Message
+		state.Verdict = Failed
+		state.Reason = "it failed on " + runs[0][i].cell.String() + ": " + runs[0][i].failure.Message
 		state.Check = "answers in a longer run"
 	}
 	return []Finding{seed, state}, nil
 }
 
 func sameAnswer(a, b attempt) bool {
-	x, y := a.answer.Coefficients, b.answer.Coefficients
+	x := a.answer.Coefficients
+	y := b.answer.Coefficients
 	if a.answered() != b.answered() || (x == nil) != (y == nil) || !slices.Equal(a.answer.Permutation, b.answer.Permutation) {
 		return false
 	}

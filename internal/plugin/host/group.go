@@ -41,7 +41,8 @@ func (g *group) Start(context.Context) error {
 	g.leader = exec.Command("/bin/sh", "-c", watchdog, "compare-watchdog", g.socketDir)
 	g.leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	var err error
-	if g.lifeline, err = g.leader.StdinPipe(); err != nil {
+	g.lifeline, err = g.leader.StdinPipe()
+	if err != nil {
 		return err
 	}
 	if err := g.leader.Start(); err != nil {
@@ -52,7 +53,8 @@ func (g *group) Start(context.Context) error {
 		_ = g.leader.Wait() // it kills itself
 		return err
 	}
-	g.exited, g.drained = make(chan struct{}), make(chan struct{})
+	g.exited = make(chan struct{})
+	g.drained = make(chan struct{})
 	go func() {
 		defer close(g.exited)
 		_ = g.plugin.Wait() // ProcessState has the result
@@ -70,7 +72,9 @@ func (g *group) startPlugin() error {
 		return err
 	}
 	defer writer.Close()
-	g.pipe, g.plugin.Stdout, g.plugin.Stderr = reader, writer, writer
+	g.pipe = reader
+	g.plugin.Stdout = writer
+	g.plugin.Stderr = writer
 	g.plugin.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.leader.Process.Pid}
 	if err := g.plugin.Start(); err != nil {
 		return errors.Join(err, reader.Close())

@@ -46,7 +46,8 @@ func (o *output) consume(pipe io.Reader) {
 			break
 		}
 		_, _ = o.Write(line)
-		if read += len(line); err != nil && len(line) == 0 {
+		read += len(line)
+		if err != nil && len(line) == 0 {
 			break
 		}
 	}

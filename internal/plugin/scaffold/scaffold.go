@@ -39,7 +39,8 @@ func New(language, dir, checkout string) (steps []string, err error) {
 	if !ok {
 		return nil, suggest.Unknown("--lang", language, Languages)
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, err
 	}
 	name := strings.Trim(unsafeInName.ReplaceAllString(filepath.Base(dir), "_"), "_-")
@@ -51,7 +52,8 @@ func New(language, dir, checkout string) (steps []string, err error) {
 
 	files := map[string][]byte{}
 	if language == "go" {
-		if files, err = goModule(name, checkout); err != nil {
+		files, err = goModule(name, checkout)
+		if err != nil {
 			return nil, err
 		}
 	}
