@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
@@ -39,11 +40,11 @@ func trier(t testing.TB, path string, timeout time.Duration) func(*host.Task) (h
 func TestTheSciPyExampleGivesOneStepsPermutations(t *testing.T) {
 	testkit.Need(t, "python3 with SciPy", "python3", "-c", "import scipy")
 	ours, theirs := fitter(t, testkit.Build(t, testkit.OneStep)), fitter(t, "../examples/python/onestep_scipy.py")
-	for _, cell := range []synth.Cell{
-		synth.PaperCell(500, 50, 20, 125, 2), synth.PaperCell(300, 30, 4, 100, 1), synth.PaperCell(200, 2, 1, 50, 10), synth.PaperCell(200, 3, 8, 200, 10),
+	for _, cell := range []data.Cell{
+		data.PaperCell(500, 50, 20, 125, 2), data.PaperCell(300, 30, 4, 100, 1), data.PaperCell(200, 2, 1, 50, 10), data.PaperCell(200, 3, 8, 200, 10),
 	} {
 		for trial := range 15 {
-			task := host.NewTask(synth.Draw(cell, 1, trial))
+			task := host.NewTask(&synth.Draw(cell, 1, trial).Problem)
 			want, got := theirs(task), ours(task)
 			require.Equal(t, want.Permutation, got.Permutation, "%v, trial %d", cell, trial)
 			require.InDeltaSlice(t, want.Coefficients.RawMatrix().Data, got.Coefficients.RawMatrix().Data, 1e-9)
@@ -70,7 +71,7 @@ func TestExamplesRecoverAndPassThePluginTest(t *testing.T) {
 // BenchmarkCall times a whole call to an estimator that does nothing. A script's
 // excess over Go's is what the bridge adds.
 func BenchmarkCall(b *testing.B) {
-	dir, task := b.TempDir(), host.NewTask(synth.Draw(synth.PaperCell(500, 50, 20, 125, 5), 1, 0))
+	dir, task := b.TempDir(), host.NewTask(&synth.Draw(data.PaperCell(500, 50, 20, 125, 5), 1, 0).Problem)
 	for _, path := range []string{
 		testkit.Build(b, testkit.Faulty) + ":on=never",
 		testkit.Write(b, dir, "idle.py", "import numpy as np\ndef fit(X, Y): return {'permutation': np.arange(len(X)), 'coefficients': np.zeros((X.shape[1], Y.shape[1]))}"),

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/testkit"
@@ -42,10 +43,10 @@ func newRace(t testing.TB, timeout time.Duration) (r race, peers []string) {
 
 // run gives each trial to onestep and to some peers, in rotating order, and requires
 // the same answers. It returns the median times.
-func (r race) run(t testing.TB, cell synth.Cell, peers []string, trials int) map[string]float64 {
+func (r race) run(t testing.TB, cell data.Cell, peers []string, trials int) map[string]float64 {
 	labels, seconds := append([]string{"onestep"}, peers...), map[string][]float64{}
 	for trial := range trials {
-		task, answers := host.NewTask(synth.Draw(cell, 1, trial)), map[string]host.Answer{}
+		task, answers := host.NewTask(&synth.Draw(cell, 1, trial).Problem), map[string]host.Answer{}
 		for i := range labels {
 			label := labels[(i+trial)%len(labels)]
 			answer, err := r[label](task)
@@ -65,8 +66,8 @@ func (r race) run(t testing.TB, cell synth.Cell, peers []string, trials int) map
 }
 
 // heat keeps the peers within three times the best, which it also returns.
-func (r race) heat(t testing.TB, cell synth.Cell, peers []string) (finalists []string, best float64) {
-	task, seconds, best := host.NewTask(synth.Draw(cell, 1, 0)), map[string]float64{}, math.Inf(1)
+func (r race) heat(t testing.TB, cell data.Cell, peers []string) (finalists []string, best float64) {
+	task, seconds, best := host.NewTask(&synth.Draw(cell, 1, 0).Problem), map[string]float64{}, math.Inf(1)
 	for range 2 { // the first fit of a size also allocates
 		for _, label := range peers {
 			answer, err := r[label](task)
@@ -83,7 +84,7 @@ func (r race) heat(t testing.TB, cell synth.Cell, peers []string) (finalists []s
 
 func TestEveryPeerGivesOneStepsAnswers(t *testing.T) {
 	r, peers := newRace(t, time.Minute)
-	for _, cell := range []synth.Cell{synth.PaperCell(500, 50, 20, 125, 2), synth.PaperCell(400, 10, 2, 100, 100), synth.PaperCell(400, 20, 5, 100, 10)} {
+	for _, cell := range []data.Cell{data.PaperCell(500, 50, 20, 125, 2), data.PaperCell(400, 10, 2, 100, 100), data.PaperCell(400, 20, 5, 100, 10)} {
 		r.run(t, cell, peers, 2)
 	}
 }
@@ -93,11 +94,11 @@ func median(values []float64) float64 { return stats.Median(values, 0.05).Estima
 // BenchmarkPeers times whole one-step fits.
 func BenchmarkPeers(b *testing.B) {
 	r, peers := newRace(b, 20*time.Second)
-	for _, cell := range []synth.Cell{
-		synth.PaperCell(500, 50, 20, 125, 5), synth.PaperCell(1000, 100, 30, 250, 5), synth.PaperCell(5000, 50, 30, 1250, 5),
-		synth.PaperCell(1000, 200, 20, 250, 1),
-		synth.PaperCell(2000, 20, 5, 500, 10), synth.PaperCell(5000, 50, 10, 1250, 3),
-		synth.PaperCell(2000, 10, 2, 500, 100),
+	for _, cell := range []data.Cell{
+		data.PaperCell(500, 50, 20, 125, 5), data.PaperCell(1000, 100, 30, 250, 5), data.PaperCell(5000, 50, 30, 1250, 5),
+		data.PaperCell(1000, 200, 20, 250, 1),
+		data.PaperCell(2000, 20, 5, 500, 10), data.PaperCell(5000, 50, 10, 1250, 3),
+		data.PaperCell(2000, 10, 2, 500, 100),
 	} {
 		b.Run(fmt.Sprint(cell.N, ",", cell.P, ",", cell.M, ",", cell.H, ",", cell.SNR), func(b *testing.B) {
 			finalists, best := r.heat(b, cell, peers)

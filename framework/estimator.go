@@ -32,6 +32,8 @@ type Info struct {
 	Revision   string
 	Parameters []Parameter
 	Needs      Needs
+	// Uses names the further inputs that the estimator asks for, in [Problem.Inputs].
+	Uses []string
 }
 
 // Needs lists the truth an estimator asks for. Reports show it.
@@ -49,6 +51,8 @@ type Problem struct {
 	// Seed is for the estimator's own randomness. The data do not derive from it.
 	Seed  uint64
 	Truth Truth
+	// Inputs holds those of [Info.Uses] that the problem has. A vector is n×1, and a number 1×1.
+	Inputs map[string]*mat.Dense
 }
 
 // Truth holds what [Needs] asked for. The other fields are nil.

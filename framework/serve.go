@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"gonum.org/v1/gonum/mat"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -89,7 +90,7 @@ func describe(estimator Estimator, params Params) (*wire.Info, error) {
 	}
 	needs := info.Needs
 	encoded := &wire.Info{
-		Name: info.Name, Summary: info.Summary, Citation: info.Citation, Revision: info.Revision,
+		Name: info.Name, Summary: info.Summary, Citation: info.Citation, Revision: info.Revision, Uses: info.Uses,
 		Needs: &wire.Needs{B: needs.B, Permutation: needs.Permutation, Sigma: needs.Sigma, H: needs.H},
 	}
 	for _, p := range info.Parameters {
@@ -109,5 +110,22 @@ func decodeProblem(request *wire.FitRequest) (Problem, error) {
 			problem.Truth.H = new(int(*truth.H))
 		}
 	}
-	return problem, errors.Join(errX, errY, errB)
+	inputs, errInputs := decodeInputs(request.Inputs)
+	problem.Inputs = inputs
+	return problem, errors.Join(errX, errY, errB, errInputs)
+}
+
+func decodeInputs(encoded map[string]*wire.Matrix) (map[string]*mat.Dense, error) {
+	if len(encoded) == 0 {
+		return nil, nil
+	}
+	inputs := map[string]*mat.Dense{}
+	for name, matrix := range encoded {
+		decoded, err := matrix.Dense()
+		if err != nil {
+			return nil, err
+		}
+		inputs[name] = decoded
+	}
+	return inputs, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/mixture"
@@ -19,13 +20,13 @@ import (
 	"github.com/unshuffle/unshuffle/plugins/oraclemap"
 )
 
-func fit(t *testing.T, e framework.Estimator, d *synth.Dataset) framework.Estimate {
+func fit(t *testing.T, e framework.Estimator, d *data.Dataset) framework.Estimate {
 	t.Helper()
 	return configured{e, nil}.fit(t, d)
 }
 
 // residual goes through gonum, so that it shares no code with the estimators.
-func residual(t *testing.T, d *synth.Dataset, perm []int) float64 {
+func residual(t *testing.T, d *data.Dataset, perm []int) float64 {
 	linked := mat.DenseCopyOf(d.X)
 	for i, j := range perm {
 		linked.SetRow(i, d.X.RawRowView(j))
@@ -39,8 +40,8 @@ func residual(t *testing.T, d *synth.Dataset, perm []int) float64 {
 
 func TestMLIsBruteForceAndNoRivalFitsBetter(t *testing.T) {
 	for _, shape := range [][2]int{{1, 1}, {2, 1}, {1, 3}, {3, 4}} {
-		cell := synth.PaperCell(6, shape[0], shape[1], 4, 3)
-		cell.B = synth.Gaussian
+		cell := data.PaperCell(6, shape[0], shape[1], 4, 3)
+		cell = cell.With(data.B, data.Gaussian)
 		for trial := range 10 {
 			d := synth.Draw(cell, 1, trial)
 			best, least := []int(nil), math.Inf(1)
@@ -58,18 +59,18 @@ func TestMLIsBruteForceAndNoRivalFitsBetter(t *testing.T) {
 }
 
 func TestMLSearchesTenRowsAndDeclinesEleven(t *testing.T) {
-	d := synth.Draw(synth.PaperCell(10, 2, 1, 10, math.Inf(1)), 1, 0)
+	d := synth.Draw(data.PaperCell(10, 2, 1, 10, math.Inf(1)), 1, 0)
 	require.Equal(t, d.Permutation, fit(t, ml.New(), d).Permutation)
-	require.Contains(t, fit(t, ml.New(), synth.Draw(synth.PaperCell(11, 2, 1, 2, 5), 1, 0)).NotApplicable, "NP-hard")
+	require.Contains(t, fit(t, ml.New(), synth.Draw(data.PaperCell(11, 2, 1, 2, 5), 1, 0)).NotApplicable, "NP-hard")
 }
 
 func TestADMMKeepsTheBetterStartAndReportsItsCap(t *testing.T) {
-	with := func(d *synth.Dataset, name, value string) framework.Estimate {
+	with := func(d *data.Dataset, name, value string) framework.Estimate {
 		return configured{admm.New(), framework.Params{name: value}}.fit(t, d)
 	}
 	capped := 0
 	for trial := range 5 {
-		for _, cell := range []synth.Cell{synth.PaperCell(100, 10, 10, 25, 2), synth.PaperCell(100, 5, 5, 100, 1e4)} {
+		for _, cell := range []data.Cell{data.PaperCell(100, 10, 10, 25, 2), data.PaperCell(100, 5, 5, 100, 1e4)} {
 			d := synth.Draw(cell, 1, trial)
 			both := fit(t, admm.New(), d)
 			require.True(t, both.Converged)
@@ -88,7 +89,7 @@ func TestADMMKeepsTheBetterStartAndReportsItsCap(t *testing.T) {
 
 func TestOracleMapIsThePosteriorMode(t *testing.T) {
 	for trial := range 20 {
-		d := synth.Draw(synth.PaperCell(6, 2, 2, 2, 2), 1, trial)
+		d := synth.Draw(data.PaperCell(6, 2, 2, 2, 2), 1, trial)
 		signal, best, most := lsq.Mul(d.X, d.B), []int(nil), 0.0
 		for _, perm := range combin.Permutations(6, 6) {
 			posterior := 1.0
@@ -106,7 +107,7 @@ func TestOracleMapIsThePosteriorMode(t *testing.T) {
 }
 
 func TestNaiveIsLeastSquaresOnTheLinksAsGiven(t *testing.T) {
-	d := synth.Draw(synth.PaperCell(30, 3, 2, 10, 5), 1, 0)
+	d := synth.Draw(data.PaperCell(30, 3, 2, 10, 5), 1, 0)
 	var want mat.Dense
 	require.NoError(t, want.Solve(d.X, d.Y))
 	got := fit(t, naive.New(), d)

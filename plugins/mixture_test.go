@@ -9,15 +9,16 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/plugins/mixture"
 	"github.com/unshuffle/unshuffle/plugins/naive"
 )
 
 func TestMixturesProbabilitiesAreCalibrated(t *testing.T) {
-	heavy := synth.PaperCell(1000, 4, 1, 300, 10)
-	heavy.Noise, heavy.NoiseDF = synth.StudentT, 3
-	for _, cell := range []synth.Cell{synth.PaperCell(1000, 5, 1, 300, 10), synth.PaperCell(600, 5, 3, 180, 3), heavy} {
+	heavy := data.PaperCell(1000, 4, 1, 300, 10)
+	heavy = heavy.With(data.Noise, data.StudentT).With(data.NoiseDF, "3")
+	for _, cell := range []data.Cell{data.PaperCell(1000, 5, 1, 300, 10), data.PaperCell(600, 5, 3, 180, 3), heavy} {
 		var rows, claimed, inPlace [5]float64
 		share := 0.0
 		for trial := range 20 {
@@ -39,7 +40,7 @@ func TestMixturesProbabilitiesAreCalibrated(t *testing.T) {
 }
 
 func TestMixturesSureLinksAreRight(t *testing.T) {
-	for _, cell := range []synth.Cell{synth.PaperCell(500, 50, 20, 125, 0.7), synth.PaperCell(500, 5, 3, 150, 30), synth.PaperCell(500, 5, 1, 150, 1e5)} {
+	for _, cell := range []data.Cell{data.PaperCell(500, 50, 20, 125, 0.7), data.PaperCell(500, 5, 3, 150, 30), data.PaperCell(500, 5, 1, 150, 1e5)} {
 		var sure, right float64
 		for trial := range 10 {
 			d := synth.Draw(cell, 1, trial)
@@ -58,7 +59,7 @@ func TestMixturesSureLinksAreRight(t *testing.T) {
 }
 
 func TestMixtureGivesLeastSquaresBackWhenNothingMoved(t *testing.T) {
-	d := synth.Draw(synth.PaperCell(500, 10, 10, 0, 5), 1, 0)
+	d := synth.Draw(data.PaperCell(500, 10, 10, 0, 5), 1, 0)
 	for _, relink := range []string{"auto", "never"} {
 		got := configured{mixture.New(), framework.Params{"relink": relink}}.fit(t, d)
 		require.Equal(t, assign.Identity(500), got.Permutation)
@@ -68,10 +69,10 @@ func TestMixtureGivesLeastSquaresBackWhenNothingMoved(t *testing.T) {
 }
 
 func TestMixtureSaysWhatItCannotDo(t *testing.T) {
-	for warning, cell := range map[string]synth.Cell{
-		"too weak to re-link":    synth.PaperCell(500, 3, 1, 150, 10),
-		"found no rows in place": synth.PaperCell(500, 50, 20, 500, 10),
-		"predicts Y too weakly":  synth.PaperCell(500, 3, 2, 0, 1e-12),
+	for warning, cell := range map[string]data.Cell{
+		"too weak to re-link":    data.PaperCell(500, 3, 1, 150, 10),
+		"found no rows in place": data.PaperCell(500, 50, 20, 500, 10),
+		"predicts Y too weakly":  data.PaperCell(500, 3, 2, 0, 1e-12),
 	} {
 		for trial := range 5 {
 			got := fit(t, mixture.New(), synth.Draw(cell, 1, trial))
@@ -85,7 +86,7 @@ func TestMixtureSaysWhatItCannotDo(t *testing.T) {
 func TestMixtureAnswersDegenerateProblems(t *testing.T) {
 	for _, shape := range [][3]int{{1, 1, 1}, {2, 2, 3}, {5, 5, 1}, {12, 2, 40}, {200, 2, 8}} {
 		for _, snr := range []float64{1, math.Inf(1)} {
-			d := synth.Draw(synth.PaperCell(shape[0], shape[1], shape[2], shape[0]/8*2, snr), 1, 0)
+			d := synth.Draw(data.PaperCell(shape[0], shape[1], shape[2], shape[0]/8*2, snr), 1, 0)
 			got := fit(t, mixture.New(), d)
 			require.False(t, math.IsNaN(mat.Sum(got.Coefficients)), shape)
 			if shape[0] == 200 && snr > 1 {
@@ -99,7 +100,7 @@ func TestMixtureAnswersDegenerateProblems(t *testing.T) {
 
 // Rates of 20% and 80% look exactly like a perfect cure with 40% of the links wrong.
 func TestMixtureLeavesABinaryResponseAlone(t *testing.T) {
-	d := &synth.Dataset{X: mat.NewDense(200, 1, nil), Y: mat.NewDense(200, 1, nil)}
+	d := &data.Dataset{Problem: data.Problem{X: mat.NewDense(200, 1, nil), Y: mat.NewDense(200, 1, nil)}}
 	for i := range 200 {
 		d.X.Set(i, 0, float64(i%2)-0.5)
 		d.Y.Set(i, 0, d.X.At(i, 0)*map[bool]float64{true: -1, false: 1}[i < 40])

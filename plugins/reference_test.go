@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
 	"github.com/unshuffle/unshuffle/plugins/onestep"
@@ -33,7 +34,7 @@ var core = map[string]configured{
 	"twostage:sigma=known": {twostage.New(), framework.Params{"sigma": "known"}},
 }
 
-func (c configured) fit(t *testing.T, d *synth.Dataset) framework.Estimate {
+func (c configured) fit(t *testing.T, d *data.Dataset) framework.Estimate {
 	t.Helper()
 	truth := framework.Truth{B: d.B, Permutation: d.Permutation, Sigma: &d.Sigma, H: &d.H}
 	estimate, err := c.Fit(t.Context(), framework.Problem{X: d.X, Y: d.Y, Seed: d.EstimatorSeed, Truth: truth}, c.params)
@@ -63,7 +64,7 @@ func TestReferenceCases(t *testing.T) {
 		text, err := os.ReadFile(file)
 		require.NoError(t, err)
 		require.NoError(t, json.Unmarshal(text, &reference))
-		data := &synth.Dataset{X: matrix(reference.X), Y: matrix(reference.Y), B: matrix(reference.B), Permutation: reference.Permutation, Sigma: reference.Sigma}
+		data := &data.Dataset{Problem: data.Problem{X: matrix(reference.X), Y: matrix(reference.Y), B: matrix(reference.B), Permutation: reference.Permutation, Sigma: reference.Sigma}}
 		for name, want := range reference.Expected {
 			t.Run(filepath.Base(file)+"/"+name, func(t *testing.T) {
 				got := core[name].fit(t, data)
@@ -77,7 +78,7 @@ func TestReferenceCases(t *testing.T) {
 }
 
 func TestAltminStartsAsOnestepAndReportsItsCap(t *testing.T) {
-	d := synth.Draw(synth.PaperCell(200, 2, 1, 50, math.Inf(1)), 1, 0)
+	d := synth.Draw(data.PaperCell(200, 2, 1, 50, math.Inf(1)), 1, 0)
 	capped := func(iterations string) framework.Estimate {
 		return configured{altmin.New(), framework.Params{"iterations": iterations}}.fit(t, d)
 	}
@@ -89,7 +90,7 @@ func TestAltminStartsAsOnestepAndReportsItsCap(t *testing.T) {
 
 func TestTwostageRecoversEveryNoiselessTrial(t *testing.T) {
 	for trial := range 100 {
-		d := synth.Draw(synth.PaperCell(500, 2, 1, 125, math.Inf(1)), 1, trial)
+		d := synth.Draw(data.PaperCell(500, 2, 1, 125, math.Inf(1)), 1, trial)
 		for _, name := range []string{"twostage", "twostage:sigma=known"} {
 			require.Equal(t, d.Permutation, core[name].fit(t, d).Permutation, "%s, trial %d", name, trial)
 		}
@@ -97,7 +98,7 @@ func TestTwostageRecoversEveryNoiselessTrial(t *testing.T) {
 }
 
 func TestADuplicatedColumnGivesAWarningAndSmallCoefficients(t *testing.T) {
-	d := synth.Draw(synth.PaperCell(60, 5, 3, 10, 50), 1, 0)
+	d := synth.Draw(data.PaperCell(60, 5, 3, 10, 50), 1, 0)
 	d.X.SetCol(4, mat.Col(nil, 0, d.X))
 	for _, name := range []string{"onestep", "altmin", "twostage", "oracle-pi"} {
 		got := core[name].fit(t, d)

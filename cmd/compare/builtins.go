@@ -1,14 +1,12 @@
 package main
 
 import (
-	"context"
 	"os"
 
 	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
-	"github.com/unshuffle/unshuffle/internal/plugin/host"
-	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
 	"github.com/unshuffle/unshuffle/plugins/mixture"
@@ -26,25 +24,34 @@ const (
 	bridgeCommand = "__script"
 )
 
-const (
-	defaultEstimators = "onestep,altmin,twostage,oracle"
-	// dataEstimators are the default for a user's file.
-	dataEstimators = "naive,mixture"
-)
+var defaults = app.Defaults{
+	Synthetic: "onestep,altmin,twostage,oracle",
+	File:      "naive,mixture",
+	Table1:    "ml,admm,twostage,onestep,altmin,mixture,oracle,oracle-map",
+	Yardstick: "oracle-b",
+}
 
-var builtins = []struct {
-	name       string
+// builtin is a plugin in this binary, with what the catalog should know of it.
+type builtin struct {
+	catalog.Builtin
 	estimators []framework.Estimator
-}{
-	{"onestep", []framework.Estimator{onestep.New()}},
-	{"altmin", []framework.Estimator{altmin.New()}},
-	{"twostage", []framework.Estimator{twostage.New()}},
-	{"mixture", []framework.Estimator{mixture.New()}},
-	{"admm", []framework.Estimator{admm.New()}},
-	{"ml", []framework.Estimator{ml.New()}},
-	{"naive", []framework.Estimator{naive.New()}},
-	{"oracle", oracle.New()},
-	{"oracle-map", []framework.Estimator{oraclemap.New()}},
+}
+
+func serving(entry catalog.Builtin, estimators ...framework.Estimator) builtin {
+	return builtin{entry, estimators}
+}
+
+var builtins = []builtin{
+	serving(catalog.Builtin{Name: "onestep"}, onestep.New()),
+	serving(catalog.Builtin{Name: "altmin"}, altmin.New()),
+	serving(catalog.Builtin{Name: "twostage"}, twostage.New()),
+	// A resample repeats rows, so it has no permutation to find.
+	serving(catalog.Builtin{Name: "mixture", Resampled: "mixture:relink=never"}, mixture.New()),
+	serving(catalog.Builtin{Name: "admm"}, admm.New()),
+	serving(catalog.Builtin{Name: "ml"}, ml.New()),
+	serving(catalog.Builtin{Name: "naive", LeastSquares: true}, naive.New()),
+	serving(catalog.Builtin{Name: "oracle"}, oracle.New()...),
+	serving(catalog.Builtin{Name: "oracle-map"}, oraclemap.New()),
 }
 
 // serveHidden serves a plugin if args ask for one, and reports whether they did.
@@ -54,7 +61,7 @@ func serveHidden(args []string) bool {
 		return true
 	}
 	for _, b := range builtins {
-		if len(args) == 2 && args[0] == serveCommand && args[1] == b.name {
+		if len(args) == 2 && args[0] == serveCommand && args[1] == b.Name {
 			framework.Serve(b.estimators...)
 			return true
 		}
@@ -62,44 +69,18 @@ func serveHidden(args []string) bool {
 	return false
 }
 
-// builtinEstimators lists what a built-in plugin of this name serves, if there is one.
-func builtinEstimators(plugin string) (names []string) {
-	for _, b := range builtins {
-		if b.name != plugin {
-			continue
-		}
-		for _, estimator := range b.estimators {
-			info, _ := estimator.Describe(nil) // defaults are valid
-			names = append(names, info.Name)
-		}
-	}
-	return names
-}
-
-func newCatalog(spec study.Spec) (c catalog.Catalog, err error) {
-	c.Timeout, err = spec.Timeout()
-	if err != nil {
-		return c, err
-	}
+// newCatalog starts every built-in plugin, and the bridge, as a copy of this program.
+func newCatalog() (catalog.Catalog, error) {
 	self, err := os.Executable()
-	c.Bridge = []string{self, bridgeCommand}
-	c.Interpreters = map[string]string{}
-	for _, language := range bridge.Languages {
-		c.Interpreters[language.Setting] = spec.Options[language.Setting].Text
-	}
+	c := catalog.Catalog{Bridge: []string{self, bridgeCommand}}
 	for _, b := range builtins {
-		c.Builtins = append(c.Builtins, catalog.Builtin{Name: b.name, Estimators: builtinEstimators(b.name), Command: []string{self, serveCommand, b.name}})
+		entry := b.Builtin
+		entry.Command = []string{self, serveCommand, b.Name}
+		for _, estimator := range b.estimators {
+			info, _ := estimator.Describe(nil) // The defaults are valid.
+			entry.Estimators = append(entry.Estimators, info.Name)
+		}
+		c.Builtins = append(c.Builtins, entry)
 	}
 	return c, err
-}
-
-func resolveEstimators(ctx context.Context, spec study.Spec) ([]*host.Estimator, error) {
-	c, err := newCatalog(spec)
-	if err == nil && spec.Estimators == nil {
-		spec.Estimators, err = parseEstimators(defaultEstimators)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return c.Resolve(ctx, spec.Estimators)
 }

@@ -10,8 +10,9 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/interrupt"
-	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
 
@@ -22,14 +23,6 @@ const (
 	exitUndecided   = 3
 	exitInterrupted = 130
 )
-
-// exitError is a result that is not success, as opposed to bad usage or input.
-type exitError struct {
-	status  int
-	message string
-}
-
-func (e exitError) Error() string { return e.message }
 
 func main() {
 	if serveHidden(os.Args[1:]) {
@@ -43,26 +36,40 @@ func main() {
 }
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	root := newRootCommand()
-	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	plugins, err := newCatalog()
+	if err == nil {
+		root := newRootCommand(app.App{
+			Catalog: plugins, Defaults: defaults, Version: version(), Stdout: stdout, Stderr: stderr,
+		})
+		root.SetArgs(args)
+		root.SetOut(stdout)
+		root.SetErr(stderr)
+		err = root.ExecuteContext(ctx)
+	}
 	if err == nil {
 		return 0
 	}
-	result, ok := errors.AsType[exitError](err)
-	if ctx.Err() != nil {
-		result = exitError{exitInterrupted, "interrupted"}
-	} else if !ok {
-		result = exitError{exitBadInput, err.Error()}
-	}
 	// A script that cannot be loaded has left a traceback.
 	if failure, ok := errors.AsType[*host.Failure](err); ok && strings.Contains(failure.Stderr, "Traceback") {
-		fmt.Fprintln(stderr, strings.Join(report.Excerpt(failure.Stderr), "\n"))
+		fmt.Fprintln(stderr, strings.Join(doc.Excerpt(failure.Stderr), "\n"))
 	}
-	fmt.Fprintln(stderr, "compare:", strings.TrimSpace(report.Printable(strings.ReplaceAll(result.message, "\n", "; "))))
-	return result.status
+	status, message := explain(ctx, err)
+	fmt.Fprintln(stderr, "compare:", strings.TrimSpace(doc.Printable(strings.ReplaceAll(message, "\n", "; "))))
+	return status
+}
+
+func explain(ctx context.Context, err error) (status int, message string) {
+	shortfall, ok := errors.AsType[app.Shortfall](err)
+	switch {
+	case ctx.Err() != nil:
+		return exitInterrupted, "interrupted"
+	case !ok:
+		return exitBadInput, err.Error()
+	case shortfall.Undecided:
+		return exitUndecided, shortfall.Message
+	default:
+		return exitFailed, shortfall.Message
+	}
 }
 
 // version is the module's, which Go derives from the commit, or "devel".

@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 	if err := os.Unsetenv("PYTHONUNBUFFERED"); err != nil { // it would hide a missing flush
 		panic(err)
 	}
-	testscript.Main(cleaningRun{m}, map[string]func(){"compare": main})
+	testscript.Main(cleaningRun{m}, map[string]func(){"compare": main, "compare-extended": extendedMain})
 }
 
 func TestScripts(t *testing.T) {

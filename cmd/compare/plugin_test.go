@@ -79,7 +79,7 @@ func TestPluginTestDiagnosesEachFlaw(t *testing.T) {
 func TestBuiltinsAndAWeakPluginPassThePluginTest(t *testing.T) {
 	names := []string{testkit.Build(t, testkit.Faulty)}
 	for _, b := range builtins {
-		names = append(names, b.name)
+		names = append(names, b.Name)
 	}
 	for _, name := range names {
 		result := compare(t, "plugin test", name)

@@ -1,23 +1,16 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 
-	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/lineage"
-	"github.com/unshuffle/unshuffle/internal/output/export"
-	"github.com/unshuffle/unshuffle/internal/output/report"
-	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/store"
+	"github.com/unshuffle/unshuffle/internal/app"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/output/figure"
+	"github.com/unshuffle/unshuffle/internal/study"
 )
 
-func newReportCommand() *cobra.Command {
+func newReportCommand(a app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report RESULTS...",
 		Short: "Print and draw stored results; runs no estimator",
@@ -27,130 +20,34 @@ func newReportCommand() *cobra.Command {
   compare report results --figure recovery.pdf --against snr --lines m --log x
   compare report results --figure phase.png --plot phase --against snr,m
   compare report results --html report.html`,
-		RunE: reportStored,
 	}
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.Var(&listFlag{}, "estimators", "only these labels or names")
-	addFilterFlags(flags)
-	flags.String("cpu", "", "only records from a CPU whose name has this `text`")
-	addVersusFlag(flags)
-	flags.Bool("all-versions", false, "also show plugins as they were before an edit")
-	flags.Bool("records", false, "write one row for each record, as csv or json")
-	addFormatFlag(flags, report.Formats)
-	addPageFlag(flags)
-	addFigureFlags(flags)
+	var o app.ReportOptions
+	flags := groupOf(cmd, mainFlags)
+	flags.list(&o.Estimators, "estimators", "", "only these labels or names")
+	flags.value(&o.CPU, "cpu", "", "only records from a CPU whose name has this `text`")
+	flags.toggle(&o.AllVersions, "all-versions", "also show plugins as they were before an edit")
+	o.Data = addFilterFlags(cmd, &o.Seeds)
+	addVersusFlag(cmd, &o.Versus)
+	output := groupOf(cmd, outputFlags)
+	output.toggle(&o.Records, "records", "write one row for each record, as csv or json")
+	output.value(&o.Format, "format", doc.Table, formatHelp(doc.Formats))
+	addPageFlag(cmd, &o.HTML)
+	addFigureFlags(output, &o.Figure)
+	cmd.RunE = func(_ *cobra.Command, folders []string) error {
+		o.Folders = folders
+		return a.Report(o)
+	}
 	return cmd
 }
 
-func reportStored(cmd *cobra.Command, dirs []string) error {
-	if len(dirs) == 0 {
-		return errors.New("name at least one results folder: " + cmd.UseLine())
-	}
-	filter, err := newFilter(cmd.Flags())
-	if err != nil {
-		return err
-	}
-	format := cmd.Flag("format").Value.String()
-	page := filter.Options["html"].Text
-	asked, errFlags := figureFromFlags(filter.Options)
-	figures, errFigures := checkFigures(asked)
-	if err := cmp.Or(report.CheckFormat(format, report.Formats), errFlags, errFigures, checkOutput("--html", page)); err != nil {
-		return err
-	}
-	results, err := readResults(dirs)
-	if err != nil {
-		return err
-	}
-	series, outdated := results.Series(filter.Options["all-versions"].Text == "true")
-	series, err = filter.require(series)
-	if err != nil {
-		return err
-	}
-	notes := append(outdatedNotes(filter.apply(outdated)), packageNotes(results, series)...)
-	if filter.Options["records"].Text == "true" {
-		if figures != nil || page != "" {
-			return errors.New("--records goes with neither --figure nor --html")
-		}
-		for _, note := range notes {
-			fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(note))
-		}
-		return writeRecords(cmd, format, series)
-	}
-	versus := filter.Options["versus"]
-	if err := checkVersus(versus, labelsOf(series)); err != nil {
-		return err
-	}
-	result := summary.Summarize(series, summary.Options{Versus: versus.Text, Replay: func(s record.Series, trial int) string {
-		return replayCommand(dirs, s.Label, s.Source, trial)
-	}})
-	result.Notes = slices.Concat(result.Notes, notes, missingNotes(series))
-	if err := drawFigures(figures, result, cmd.ErrOrStderr()); err != nil {
-		return err
-	}
-	if err := writePage(page, results, series, result, figures); err != nil || (figures != nil || page != "") && !cmd.Flags().Changed("format") {
-		return err
-	}
-	return report.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), format, result)
-}
-
-func readResults(dirs []string) (*store.Results, error) {
-	for _, dir := range dirs {
-		if err := store.CheckFolder(dir); err != nil {
-			return nil, err
-		}
-	}
-	return store.Read(dirs...)
-}
-
-func writeRecords(cmd *cobra.Command, format string, series []record.Series) error {
-	switch {
-	case format == report.JSON:
-		return export.RecordsJSON(cmd.OutOrStdout(), series)
-	case format == report.CSV || !cmd.Flags().Changed("format"):
-		return export.RecordsCSV(cmd.OutOrStdout(), series)
-	default:
-		return fmt.Errorf("--records writes csv or json, not %s", format)
-	}
-}
-
-func outdatedNotes(outdated []record.Series) (notes []string) {
-	for _, label := range labelsOf(outdated) {
-		var fingerprints []string
-		count := 0
-		for _, s := range outdated {
-			if s.Label != label {
-				continue
-			}
-			count += len(s.Outcomes)
-			if !slices.Contains(fingerprints, s.Fingerprint) {
-				fingerprints = append(fingerprints, s.Fingerprint)
-			}
-		}
-		notes = append(notes, fmt.Sprintf("%s: left out %s of earlier versions (%s); --all-versions shows them",
-			label, report.Count(count, "record"), strings.Join(fingerprints, ", ")))
-	}
-	return notes
-}
-
-func packageNotes(results *store.Results, series []record.Series) (notes []string) {
-	for _, label := range labelsOf(series) {
-		s := series[slices.IndexFunc(series, func(s record.Series) bool { return s.Label == label })]
-		if mixed := lineage.MixedPackages(results.Version(s.Identity)); mixed != "" {
-			notes = append(notes, fmt.Sprintf("%s: its records were made with different versions of a package (%s)", label, mixed))
-		}
-	}
-	return notes
-}
-
-func missingNotes(series []record.Series) []string {
-	var stored, missing int
-	for _, s := range series {
-		stored = stored + len(s.Outcomes)
-		missing = missing + s.Missing
-	}
-	if missing == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("In all, %d of %d records are missing; running or submitting the study again does only those.", missing, stored+missing)}
+func addFigureFlags(flags flagSet, f *study.Figure) {
+	flags.value(&f.File, "figure", "", "draw this `file`: .svg, .pdf or .png, with its data beside it as .csv")
+	flags.value(&f.Plot, "plot", figure.Curve,
+		"`kind` of figure: curve, phase (two parameters) or time (accuracy against time)")
+	flags.value(&f.Metric, "metric", metric.Recovery.Name, "the `metric` to draw")
+	flags.value(&f.Against, "against", "",
+		"the figure's `parameter`: of the data, of an estimator, or logdet (default: the one with most values)")
+	flags.value(&f.Lines, "lines", "", "`parameters` to draw as lines; the others that vary make panels")
+	flags.value(&f.Log, "log", "", "`axes` on a log scale: x, y or x,y")
+	flags.value(&f.Title, "title", "", "`text` above the figure")
 }

@@ -85,7 +85,7 @@ func TestBuiltinAnswersBelongToTheirRevision(t *testing.T) {
 	for _, study := range revisionStudies {
 		estimators := slices.Clone(revisionVariants)
 		for _, b := range builtins {
-			estimators = append(estimators, b.name)
+			estimators = append(estimators, b.Name)
 		}
 		if study.large {
 			estimators = slices.DeleteFunc(estimators, func(label string) bool {

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
-func newRootCommand() *cobra.Command {
+func newRootCommand(a app.App) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "compare",
@@ -23,7 +23,7 @@ Comma lists make a grid, with a block of results for each cell.`,
   compare --estimators altmin:iterations=5,twostage:sigma=known --format csv
   compare --estimators onestep,./mine.py,./mine.R,./bin/mine
   compare --data linked.csv --x age,dose --y 5-9 --h 0.3n`,
-		Version:           version(),
+		Version:           a.Version,
 		Args:              noUnknownCommand,
 		SilenceUsage:      true,
 		SilenceErrors:     true,
@@ -33,11 +33,11 @@ Comma lists make a grid, with a block of results for each cell.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	comparison := addComparisonFlags(root)
-	root.RunE = func(cmd *cobra.Command, _ []string) error { return comparison.run(cmd, study.Spec{}) }
+	useGroupedHelp(root)
+	addComparison(root, a)
 	root.AddCommand(
-		newRunCommand(), newReportCommand(), newReplayCommand(), newCheckCommand(),
-		newThresholdCommand(), newTable1Command(), newFitCommand(), newSubmitCommand(), newListCommand(), newPluginCommand(),
+		newRunCommand(a), newReportCommand(a), newReplayCommand(a), newCheckCommand(a), newThresholdCommand(a),
+		newTable1Command(a), newFitCommand(a), newSubmitCommand(a), newListCommand(a), newPluginCommand(a),
 	)
 	return root
 }
@@ -53,4 +53,13 @@ func noUnknownCommand(cmd *cobra.Command, args []string) error {
 		}
 	}
 	return suggest.Unknown("command", args[0], names)
+}
+
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 || args[0] == "" {
+			return fmt.Errorf("name %s, and only one: %s", what, cmd.UseLine())
+		}
+		return nil
+	}
 }

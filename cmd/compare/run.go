@@ -1,14 +1,14 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
+	"github.com/unshuffle/unshuffle/internal/app"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
-func newRunCommand() *cobra.Command {
+func newRunCommand(a app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run STUDY.yaml",
 		Short: "Run a study file; flags override it",
@@ -23,23 +23,30 @@ func newRunCommand() *cobra.Command {
 		Example: "  compare run study.yaml --dry-run\n  compare run study.yaml --out results",
 		Args:    oneArgument("a study file"),
 	}
-	comparison := addComparisonFlags(cmd)
-	addAlphaFlag(cmd.Flags())
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		file, err := study.Load(args[0])
-		if err != nil {
-			return err
-		}
-		return comparison.run(cmd, file)
-	}
+	o := addComparison(cmd, a)
+	addAlphaFlag(cmd, &o.Settings)
 	return cmd
 }
 
-func oneArgument(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("name %s, and only one: %s", what, cmd.UseLine())
+// addComparison makes a command run a study: that of its one argument, if any, under its flags.
+func addComparison(cmd *cobra.Command, a app.App) *app.CompareOptions {
+	o := &app.CompareOptions{}
+	addStudyFlags(cmd, &o.StudyOptions, study.DefaultTrials)
+	running := groupOf(cmd, runningFlags)
+	running.value(&o.Precision, "precision", "",
+		"add trials until recovery is known to this `half-width`, or up to --trials (then 2500)")
+	running.value(&o.Shard, "shard", "", "do only share `K/N` of the trials, such as 3/16")
+	running.value(&o.Expect, "expect", "",
+		"refuse to run unless the study still has the `digest` that compare submit gave it")
+	running.toggle(&o.DryRun, "dry-run", "time a small pilot, and say what a run would do")
+	addVersusFlag(cmd, &o.Versus)
+	addFormatFlag(cmd, &o.Format, doc.Formats)
+	addPageFlag(cmd, &o.HTML)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			o.File = args[0]
 		}
-		return nil
+		return a.Compare(cmd.Context(), *o)
 	}
+	return o
 }

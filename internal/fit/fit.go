@@ -1,5 +1,6 @@
-// Package fit fits estimators to a file whose links may be wrong, and puts their
-// answers in the file's units.
+// Package fit takes a user's file, whose links may be wrong, from columns to intervals.
+//
+// [Run] fits each [Method] to the data, and returns a [Result] in the file's own units.
 package fit
 
 import (
@@ -11,13 +12,11 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
-
-// Sure is the least probability at which a partner is proposed.
-const Sure = 0.9
 
 // Fit is one estimator's answer.
 type Fit struct {
@@ -25,8 +24,8 @@ type Fit struct {
 	framework.Estimate
 	// Capped means that the estimator stopped without converging.
 	Capped bool
-	// Failure says why there is no answer.
-	Failure string
+	// Failure, unless nil, says why there is no answer.
+	Failure *plugin.Detail
 
 	// Terms is the coefficients in the file's units, below the intercept if there is one.
 	// It is nil if the estimator gave none.
@@ -38,9 +37,10 @@ type Fit struct {
 	ShareMargin float64
 }
 
-// Run fits the data as they are.
-func Run(ctx context.Context, session *host.Session, e *host.Estimator, d *linked.Data, seed uint64) (*Fit, error) {
-	answer, err := session.Fit(ctx, e, host.NewTask(&synth.Dataset{X: d.X, Y: d.Y, EstimatorSeed: seed % (1 << 31)}))
+// fitOnce fits the data as they are.
+func fitOnce(ctx context.Context, session *host.Session, e *host.Estimator, d *linked.Data, seed uint64) (*Fit, error) {
+	problem := &data.Problem{X: d.X, Y: d.Y, EstimatorSeed: seed % (1 << 31)}
+	answer, err := session.Fit(ctx, e, host.NewTask(problem))
 	fit := &Fit{Label: e.Label, Estimate: answer.Estimate, Capped: answer.Capped, ShareMargin: math.NaN()}
 	if answer.Coefficients != nil {
 		fit.Terms = terms(d, answer.Coefficients, intercept(answer.Estimate, d.X, d.Y))
@@ -84,7 +84,8 @@ func terms(d *linked.Data, b *mat.Dense, offsets []float64) *mat.Dense {
 	own := slopes(d, b)
 	for c, offset := range offsets {
 		if d.Intercept {
-			own.Set(0, c, d.YUnits.Centre[c]+d.YUnits.Scale[c]*offset-floats.Dot(d.XUnits.Centre, mat.Col(nil, c, own)[1:]))
+			atCentre := d.YUnits.Centre[c] + d.YUnits.Scale[c]*offset
+			own.Set(0, c, atCentre-floats.Dot(d.XUnits.Centre, mat.Col(nil, c, own)[1:]))
 		}
 	}
 	return own
@@ -111,17 +112,9 @@ func TermNames(d *linked.Data) []string {
 	return d.XNames
 }
 
-// Partner returns the row of X that the fit is sure this row of Y belongs to instead.
-func (f *Fit) Partner(row int) (partner int, ok bool) {
-	if f.LinkProbability == nil {
-		return 0, false
-	}
-	return f.Permutation[row], f.Permutation[row] != row && f.LinkProbability[row] >= Sure
-}
-
-// SerialCorrelation is the largest lag-1 correlation of any response's residuals, and
+// serialCorrelation is the largest lag-1 correlation of any response's residuals, and
 // whether it is enough to put intervals in doubt.
-func (f *Fit) SerialCorrelation(d *linked.Data) (largest float64, serious bool) {
+func (f *Fit) serialCorrelation(d *linked.Data) (largest float64, serious bool) {
 	r, weights := residuals(f.Estimate, d.X, d.Y)
 	for c, mean := range intercept(f.Estimate, d.X, d.Y) {
 		var product, square float64

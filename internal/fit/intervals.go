@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -33,8 +34,8 @@ func (f *Fit) supplyMargins(d *linked.Data) {
 	}
 }
 
-// AddClassical gives a least-squares fit the textbook intervals.
-func (f *Fit) AddClassical(d *linked.Data) {
+// addClassical gives a least-squares fit the textbook intervals.
+func (f *Fit) addClassical(d *linked.Data) {
 	n, p := d.X.Dims()
 	design := lsq.Factorize(d.X)
 	first := len(TermNames(d)) - p
@@ -63,31 +64,23 @@ func (f *Fit) AddClassical(d *linked.Data) {
 	}
 }
 
-// Bootstrap is a way to fit resampled rows.
-type Bootstrap struct {
-	Estimator  *host.Estimator
-	Replicates int
-	Seed       uint64
-	Workers    int
-	Host       host.Options
-	// Done is called, from any worker, after each replicate.
-	Done func()
-}
-
-// AddBootstrap takes margins from the spread of fits to rows drawn with replacement. If
+// addBootstrap takes margins from the spread of fits to rows drawn with replacement. If
 // the estimator fails on any, it adds a warning instead.
-func (f *Fit) AddBootstrap(ctx context.Context, d *linked.Data, b Bootstrap) error {
+func (f *Fit) addBootstrap(ctx context.Context, d *linked.Data, e *host.Estimator, b Options) error {
 	draws := make([]*mat.Dense, b.Replicates)
 	shares := make([]float64, b.Replicates)
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
+	var progress sync.Mutex
+	b.Progress.Planned(b.Replicates)
+	defer b.Progress.Clear()
 	for range min(b.Workers, b.Replicates) {
 		group.Go(func() error {
 			session := host.NewSession(b.Host)
 			defer session.Close()
 			for k := next.Add(1) - 1; k < int64(b.Replicates); k = next.Add(1) - 1 {
 				rng := rand.New(rand.NewPCG(b.Seed, uint64(k)))
-				fit, err := Run(ctx, session, b.Estimator, resample(d, rng), rng.Uint64())
+				fit, err := fitOnce(ctx, session, e, resample(d, rng), rng.Uint64())
 				if err != nil {
 					return err
 				}
@@ -96,7 +89,9 @@ func (f *Fit) AddBootstrap(ctx context.Context, d *linked.Data, b Bootstrap) err
 				if fit.MovedShare != nil {
 					shares[k] = *fit.MovedShare
 				}
-				b.Done()
+				progress.Lock()
+				b.Progress.Step()
+				progress.Unlock()
 			}
 			return nil
 		})

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
-	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/store"
 )
 
@@ -26,7 +26,7 @@ type Config struct {
 	Rerun []*host.Estimator
 	Host  host.Options
 	// Samples returns a few trials of the study that are stored under an identity.
-	Samples func(record.Identity) []*host.Task
+	Samples func(plugin.Identity) []*host.Task
 }
 
 // family is the estimators of a run that differ in their parameters alone.
@@ -55,7 +55,7 @@ func Settle(ctx context.Context, estimators []*host.Estimator, config Config) (*
 		id := store.CodeID{Name: f.members[0].Name, Fingerprint: code}
 		taken[id] = true
 		for _, e := range f.members {
-			e.Fingerprint = record.Fingerprint(code, config.rerun(e, code))
+			e.Fingerprint = plugin.Fingerprint(code, config.rerun(e, code))
 			ledger.reasons[e] = reason
 		}
 		if f.plugin.Script {
@@ -115,8 +115,8 @@ func (f *family) choose(ctx context.Context, taken map[store.CodeID]bool) (code,
 		return !taken[id] && !slices.ContainsFunc(stored, func(c *store.Code) bool { return c.CodeID == id })
 	}
 	// Runs that cannot see each other, such as shards, then agree on the name.
-	code = record.Variant(first.Hash(), f.unhashed(first, first.Loaded).CodeDigest())
-	return record.FreeVariant(code, free), reason, nil
+	code = plugin.Variant(first.Hash(), f.unhashed(first, first.Loaded).CodeDigest())
+	return plugin.FreeVariant(code, free), reason, nil
 }
 
 // isAt reports whether records made at these paths can be the plugin's. One that is gone from

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
-	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/store"
 )
 
@@ -48,8 +48,8 @@ func (f *family) fit(ctx context.Context, e *host.Estimator, task *host.Task) er
 	return nil
 }
 
-func identityAs(e *host.Estimator, code *store.Code) record.Identity {
-	return record.Identity{Name: e.Name, Params: e.Params, Fingerprint: code.Fingerprint}
+func identityAs(e *host.Estimator, code *store.Code) plugin.Identity {
+	return plugin.Identity{Name: e.Name, Params: e.Params, Fingerprint: code.Fingerprint}
 }
 
 func (f *family) ranAs(e *host.Estimator, code *store.Code) bool {

@@ -1,4 +1,3 @@
-// Package metric measures an estimate against the truth.
 package metric
 
 import (
@@ -7,47 +6,70 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
-	"github.com/unshuffle/unshuffle/internal/record"
 )
-
-// Accuracy scores a valid estimate. What the estimator was told, or did not
-// answer, is left unmeasured.
-func Accuracy(estimate framework.Estimate, truth *synth.Dataset, told framework.Needs) record.Values {
-	values := record.NoValues()
-	if estimate.Permutation != nil && !told.Permutation {
-		var wrong, squares float64
-		for i, j := range estimate.Permutation {
-			if gap := float64(j - truth.Permutation[i]); gap != 0 && (truth.File == nil || !truth.File.Right(truth.Permutation[i], j)) {
-				wrong++
-				squares += gap * gap
-			}
-		}
-		values[record.Recovery] = 1 - min(wrong, 1)
-		values[record.WrongRows] = wrong / float64(len(truth.Permutation))
-		values[record.PermDistance] = math.Sqrt(squares)
-	}
-	if estimate.Coefficients != nil && !told.B {
-		var gap mat.Dense
-		gap.Sub(estimate.Coefficients, truth.B)
-		b := truth.B
-		bGap := &gap
-		fitGap := lsq.Mul(truth.X, &gap)
-		if file := truth.File; file != nil {
-			b = file.InUnits(b)
-			bGap = file.InUnits(bGap)
-			fitGap = file.FitInUnits(fitGap)
-		}
-		values[record.BError] = relativeNorm(bGap, mat.Norm(b, 2))
-		values[record.FitError] = relativeNorm(fitGap, truth.SignalNorm)
-	}
-	return values
-}
 
 // largestError caps an error so that its square, summed over trials, stays finite.
 const largestError = 1e100
+
+func recovery(f Fit) float64 { return 1 - math.Ceil(wrongRows(f)) }
+
+func wrongRows(f Fit) float64 {
+	wrong, _ := f.wrongLinks()
+	return wrong / float64(len(f.Permutation))
+}
+
+func permDistance(f Fit) float64 {
+	_, squares := f.wrongLinks()
+	return math.Sqrt(squares)
+}
+
+// wrongLinks counts them, and sums the squares of their distances in rows. Both are NaN without a
+// permutation. In a user's file a link to an identical row is right.
+func (f Fit) wrongLinks() (count, squares float64) {
+	if f.Permutation == nil {
+		return math.NaN(), math.NaN()
+	}
+	for i, j := range f.Permutation {
+		right := f.Truth.Permutation[i]
+		if j == right || f.Truth.File != nil && f.Truth.File.Right(right, j) {
+			continue
+		}
+		gap := float64(j - right)
+		count++
+		squares += gap * gap
+	}
+	return count, squares
+}
+
+func bError(f Fit) float64 {
+	if f.Coefficients == nil {
+		return math.NaN()
+	}
+	gap, b := f.gap(), f.Truth.B
+	if file := f.Truth.File; file != nil {
+		gap = file.InUnits(gap)
+		b = file.InUnits(b)
+	}
+	return relativeNorm(gap, mat.Norm(b, 2))
+}
+
+func fitError(f Fit) float64 {
+	if f.Coefficients == nil {
+		return math.NaN()
+	}
+	gap := lsq.Mul(f.Truth.X, f.gap())
+	if file := f.Truth.File; file != nil {
+		gap = file.FitInUnits(gap)
+	}
+	return relativeNorm(gap, f.Truth.SignalNorm)
+}
+
+func (f Fit) gap() *mat.Dense {
+	var gap mat.Dense
+	gap.Sub(f.Coefficients, f.Truth.B)
+	return &gap
+}
 
 func relativeNorm(m *mat.Dense, scale float64) float64 {
 	norm := floats.Norm(m.RawMatrix().Data, 2)

@@ -5,14 +5,19 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 )
 
 // Series is one estimator's outcomes in one cell.
 type Series struct {
 	Source
-	Estimator
+	plugin.Estimator
 	// Outcomes are in order of trial, one for each. They may be shared: do not change them.
 	Outcomes []Outcome
+	// Extra describes the metrics of the outcomes that are not in the table.
+	Extra []*metric.Metric
 	// Missing counts the trials that were asked for and have no record.
 	Missing int
 	// Skipped means that trials were left out after repeated time-outs.
@@ -36,12 +41,34 @@ func (s Series) Count(status Status) (count int) {
 
 // Measures reports whether the metric means anything for the series. It does not
 // if the estimator was told the answer, or answered without ever giving that part.
-func (s Series) Measures(m Metric) bool {
-	if s.Given(m) {
+func (s Series) Measures(m *metric.Metric) bool {
+	if m.GivenTo(s.Estimator) {
 		return false
 	}
 	return s.Count(Failed) == len(s.Outcomes) ||
-		slices.ContainsFunc(s.Outcomes, func(o Outcome) bool { return !math.IsNaN(o.Values[m]) })
+		slices.ContainsFunc(s.Outcomes, func(o Outcome) bool { return !math.IsNaN(o.Values.Get(m)) })
+}
+
+// Metrics lists the table's metrics, and then the series' extra ones.
+func Metrics(series []Series) []*metric.Metric {
+	metrics := slices.Clone(metric.Table)
+	for _, s := range series {
+		for _, m := range s.Extra {
+			if metric.Find(metrics, m.Name) == nil {
+				metrics = append(metrics, m)
+			}
+		}
+	}
+	return metrics
+}
+
+// First returns the first outcome with this status, or nil.
+func (s Series) First(status Status) *Outcome {
+	i := slices.IndexFunc(s.Outcomes, func(o Outcome) bool { return o.Status == status })
+	if i < 0 {
+		return nil
+	}
+	return &s.Outcomes[i]
 }
 
 // Between returns the outcomes of trials from ≤ t < to.
@@ -72,8 +99,9 @@ func Pairs(a, b []Outcome) iter.Seq2[Outcome, Outcome] {
 // same machine.
 func TimeRatios(a, b []Outcome) (ratios []float64) {
 	for left, right := range Pairs(a, b) {
-		if left.Status == OK && right.Status == OK && left.Machine == right.Machine && right.Values[Seconds] > 0 {
-			ratios = append(ratios, left.Values[Seconds]/right.Values[Seconds])
+		alike := left.Status == OK && right.Status == OK && left.Machine == right.Machine
+		if yardstick := right.Value(metric.Seconds); alike && yardstick > 0 {
+			ratios = append(ratios, left.Value(metric.Seconds)/yardstick)
 		}
 	}
 	return ratios

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/cpu"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
@@ -28,7 +28,7 @@ const solverBytesPerRow, solverBytesPerEntry = 512, 32
 
 // CheckMemory refuses cells whose trials, so many at a time, would not fit in
 // the memory that this process may use.
-func CheckMemory(cells []synth.Cell, estimators, workers int) error {
+func CheckMemory(cells []data.Cell, estimators, workers int) error {
 	memory, owner := availableMemory()
 	for _, cell := range cells {
 		// The host holds the data, its parts and a send buffer; a plugin receives two copies.

@@ -9,7 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
@@ -31,17 +33,17 @@ type Forecast struct {
 
 // EstimatorForecast counts trials over all cells.
 type EstimatorForecast struct {
-	record.Estimator
+	plugin.Estimator
 	ToDo, Stored int
 	// Seconds is the time of all its fits, with their share of drawing the data.
 	Seconds float64
 	// Failure is from a pilot fit. After a time-out, Seconds is only a lower bound.
-	Failure *record.Detail
+	Failure *plugin.Detail
 }
 
 // timing is the mean time of an estimator's pilot fits in one cell.
 type timing struct {
-	cell    synth.Cell
+	cell    data.Cell
 	seconds float64
 	fits    int
 }
@@ -51,7 +53,7 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 	var f Forecast
 	cells := r.plan(requests).cells
 	busy := slices.DeleteFunc(slices.Clone(cells), func(c *cellPlan) bool { return slices.Max(c.toDo) == 0 })
-	p := pilot{seed: r.config.Seed, files: r.config.Files, timings: map[record.Identity][]timing{}, failures: map[record.Identity]*record.Detail{}}
+	p := pilot{source: r.config.Source, timings: map[plugin.Identity][]timing{}, failures: map[plugin.Identity]*plugin.Detail{}}
 	options := r.config.Host
 	options.LoadTimeout = options.Timeout
 	options.Timeout = min(options.Timeout, pilotTimeout)
@@ -101,10 +103,9 @@ func scattered(cells []*cellPlan) []*cellPlan {
 }
 
 type pilot struct {
-	seed     uint64
-	files    synth.Files
-	timings  map[record.Identity][]timing
-	failures map[record.Identity]*record.Detail
+	source   synth.Source
+	timings  map[plugin.Identity][]timing
+	failures map[plugin.Identity]*plugin.Detail
 }
 
 // fly fits until the budget is spent, and every estimator with work at least once.
@@ -134,7 +135,7 @@ func (p *pilot) fly(ctx context.Context, session *host.Session, cells []*cellPla
 
 func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
 	start := time.Now()
-	task := host.NewTask(p.files.Draw(j.cell, p.seed, j.trial))
+	trial := NewTrial(p.source.Draw(j.cell, j.trial))
 	drawShare := time.Since(start).Seconds() / float64(len(j.estimators))
 	for _, e := range j.estimators {
 		// Starting a process is paid once, so it must not be multiplied by the trials.
@@ -142,7 +143,7 @@ func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
 			return err
 		}
 		start = time.Now()
-		outcome, err := Fit(ctx, session, e, task)
+		outcome, err := trial.Fit(ctx, session, e)
 		if err != nil {
 			return err
 		}
@@ -165,8 +166,8 @@ func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
 
 // expected scales the time in the most similar piloted cell by the work of one
 // assignment and one regression.
-func (p *pilot) expected(e record.Identity, cell synth.Cell) float64 {
-	work := func(c synth.Cell) float64 {
+func (p *pilot) expected(e plugin.Identity, cell data.Cell) float64 {
+	work := func(c data.Cell) float64 {
 		n := float64(c.N)
 		p := float64(c.P)
 		m := float64(c.M)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -12,7 +13,7 @@ import (
 
 // job is one dataset and the estimators that still need it.
 type job struct {
-	cell       synth.Cell
+	cell       data.Cell
 	trial      int
 	estimators []*host.Estimator
 	parts      func() *synth.Parts // shared with the neighbours along SNR
@@ -25,7 +26,8 @@ type plan struct {
 }
 
 type cellPlan struct {
-	cell       synth.Cell
+	cell       data.Cell
+	drawn      data.Cell // equal for cells that share their draws
 	shard      Shard
 	estimators []*host.Estimator
 	trials     []int    // asked of each estimator
@@ -37,11 +39,11 @@ type cellPlan struct {
 // trial's estimators stay together.
 func (r *Runner) plan(requests []Request) plan {
 	var p plan
-	byCell := map[synth.Cell]*cellPlan{}
+	byCell := map[data.Cell]*cellPlan{}
 	for _, request := range requests {
 		c := byCell[request.Cell]
 		if c == nil {
-			c = &cellPlan{cell: request.Cell, shard: request.Shard}
+			c = &cellPlan{cell: request.Cell, drawn: request.Cell.Drawn(), shard: request.Shard}
 			byCell[request.Cell] = c
 			p.cells = append(p.cells, c)
 		}
@@ -73,7 +75,8 @@ func (r *Runner) lacking(key record.Key, trials int, shard Shard) (lacks []bool,
 		lacks[trial] = shard.Has(trial)
 	}
 	for _, o := range record.Between(r.config.Known.Outcomes(key), 0, trials) {
-		if retry := r.config.RetryFailed && o.Status == record.Failed && o.Trial >= r.retried[key]; !retry && lacks[o.Trial] {
+		retry := r.config.RetryFailed && o.Status == record.Failed && o.Trial >= r.retried[key]
+		if !retry && lacks[o.Trial] {
 			lacks[o.Trial] = false
 			count--
 		}
@@ -86,18 +89,18 @@ func (r *Runner) lacking(key record.Key, trials int, shard Shard) (lacks []bool,
 func (p plan) send(ctx context.Context, config Config, jobs chan<- job) {
 	defer close(jobs)
 	for trial, left := 0, p.fits; left > 0; trial++ {
-		var last job
+		var drawn data.Cell
+		var parts func() *synth.Parts
 		for _, c := range p.cells {
 			next := c.job(trial)
 			if len(next.estimators) == 0 {
 				continue
 			}
-			last.cell.SNR = c.cell.SNR
-			next.parts = last.parts
-			if last.cell != c.cell {
-				next.parts = sync.OnceValue(func() *synth.Parts { return config.Files.DrawParts(c.cell, config.Seed, trial) })
+			if c.drawn != drawn {
+				drawn = c.drawn
+				parts = sync.OnceValue(func() *synth.Parts { return config.Source.Parts(c.cell, trial) })
 			}
-			last = next
+			next.parts = parts
 			select {
 			case jobs <- next:
 				left -= len(next.estimators)

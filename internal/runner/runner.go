@@ -4,15 +4,15 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"unique"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
-	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -23,7 +23,7 @@ const MaxTimeouts = 3
 
 // Request asks for trials 0 to Trials−1 of some estimators in a cell.
 type Request struct {
-	Cell       synth.Cell
+	Cell       data.Cell
 	Estimators []*host.Estimator
 	Trials     int
 	// Shard narrows those trials. A cell's requests must agree on it.
@@ -32,8 +32,7 @@ type Request struct {
 
 // Config sets up a Runner.
 type Config struct {
-	Seed    uint64
-	Files   synth.Files
+	Source  synth.Source
 	Workers int
 	Host    host.Options
 	// Known holds earlier records, and receives new ones.
@@ -41,7 +40,7 @@ type Config struct {
 	// RetryFailed fits again the trials that Known has as failures.
 	RetryFailed bool
 	// Save, if set, keeps each new record. An error from it ends the run.
-	Save     func(record.Source, record.Estimator, record.Outcome) error
+	Save     func(record.Source, plugin.Estimator, record.Outcome) error
 	Observer Observer
 }
 
@@ -50,7 +49,7 @@ type Observer interface {
 	// Planned announces further fits.
 	Planned(fits int)
 	// Finished reports one of them; the outcome is nil if it left no record.
-	Finished(e record.Estimator, outcome *record.Outcome)
+	Finished(e plugin.Estimator, outcome *record.Outcome)
 }
 
 // Runner keeps its plugin processes from one Run to the next, until Close.
@@ -122,8 +121,8 @@ func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, 
 	return r.collect(requests), err
 }
 
-func (r *Runner) key(cell synth.Cell, e *host.Estimator) record.Key {
-	return record.Key{Source: record.Source{Generator: synth.Version, Seed: r.config.Seed, Cell: cell}, Identity: e.Identity}
+func (r *Runner) key(cell data.Cell, e *host.Estimator) record.Key {
+	return record.Key{Source: record.Source{Generator: synth.Version, Seed: r.config.Source.Seed, Cell: cell}, Identity: e.Identity}
 }
 
 func (r *Runner) collect(requests []Request) (series []record.Series) {
@@ -152,7 +151,7 @@ func (r *Runner) skips(key record.Key) bool {
 
 // work gives one dataset to each estimator, in an order that rotates with the trial.
 func (r *Runner) work(ctx context.Context, session *host.Session, job job) error {
-	task := sync.OnceValue(func() *host.Task { return host.NewTask(job.parts().At(job.cell.SNR)) })
+	trial := sync.OnceValue(func() Trial { return NewTrial(job.parts().At(job.cell)) })
 	for i := range job.estimators {
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -161,7 +160,7 @@ func (r *Runner) work(ctx context.Context, session *host.Session, job job) error
 		key := r.key(job.cell, e)
 		var outcome *record.Outcome
 		if !r.skips(key) {
-			fitted, err := Fit(ctx, session, e, task())
+			fitted, err := trial().Fit(ctx, session, e)
 			if err != nil {
 				return err
 			}
@@ -176,7 +175,7 @@ func (r *Runner) work(ctx context.Context, session *host.Session, job job) error
 	return nil
 }
 
-func (r *Runner) finish(key record.Key, e record.Estimator, outcome *record.Outcome) error {
+func (r *Runner) finish(key record.Key, e plugin.Estimator, outcome *record.Outcome) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.config.Observer != nil {
@@ -185,7 +184,7 @@ func (r *Runner) finish(key record.Key, e record.Estimator, outcome *record.Outc
 	if outcome == nil {
 		return nil
 	}
-	if outcome.Status == record.Failed && outcome.Detail.Cause == record.CauseTimeout {
+	if outcome.Status == record.Failed && outcome.Detail.Cause == plugin.CauseTimeout {
 		r.timeouts[key]++
 	} else if r.timeouts[key] < MaxTimeouts {
 		delete(r.timeouts, key)
@@ -195,28 +194,4 @@ func (r *Runner) finish(key record.Key, e record.Estimator, outcome *record.Outc
 		return nil
 	}
 	return r.config.Save(key.Source, e, *outcome)
-}
-
-// Fit runs and scores one fit. A plugin's failure is an outcome, not an error.
-func Fit(ctx context.Context, session *host.Session, e *host.Estimator, task *host.Task) (record.Outcome, error) {
-	answer, err := session.Fit(ctx, e, task)
-	if failure, ok := errors.AsType[*host.Failure](err); ok {
-		return record.Outcome{Status: record.Failed, Values: record.NoValues(), Detail: &failure.Detail}, nil
-	}
-	if err != nil {
-		return record.Outcome{}, err
-	}
-	if answer.NotApplicable != "" {
-		return record.Outcome{Status: record.NotApplicable, Values: record.NoValues(), Detail: &record.Detail{Message: answer.NotApplicable}}, nil
-	}
-	outcome := record.Outcome{
-		Values:     metric.Accuracy(answer.Estimate, task.Data, e.Told),
-		Iterations: int32(answer.Iterations),
-		Capped:     answer.Capped,
-	}
-	outcome.Values[record.Seconds] = answer.Seconds
-	if len(answer.Warnings) > 0 {
-		outcome.Detail = &record.Detail{Warnings: answer.Warnings}
-	}
-	return outcome, nil
 }

@@ -11,7 +11,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -23,7 +26,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var stillCell = synth.PaperCell(20, 3, 2, 0, 10)
+var stillCell = data.PaperCell(20, 3, 2, 0, 10)
 
 func resolve(t *testing.T, texts ...string) []*host.Estimator {
 	t.Helper()
@@ -38,7 +41,7 @@ func resolve(t *testing.T, texts ...string) []*host.Estimator {
 
 func run(t *testing.T, options host.Options, requests ...Request) []record.Series {
 	t.Helper()
-	r := New(Config{Seed: 1, Workers: 1, Host: options})
+	r := New(Config{Source: synth.Source{Seed: 1}, Workers: 1, Host: options})
 	defer r.Close()
 	series, err := r.Run(t.Context(), requests)
 	require.NoError(t, err)
@@ -53,24 +56,24 @@ func onTrial(trial int) string {
 
 func TestABadPluginCostsOnlyItsOwnTrial(t *testing.T) {
 	for _, c := range []struct{ fault, cause, message string }{
-		{"panic", record.CauseCrash, "panic: on purpose"},
-		{"exit", record.CauseCrash, "exit status 7"},
-		{"child-exit", record.CauseCrash, "exit status 7"},
-		{"term", record.CauseCrash, "signal: terminated"},
-		{"error", record.CauseError, "gave up"},
-		{"busy", record.CauseTimeout, "no answer within 3s"},
-		{"stop", record.CauseTimeout, "no answer within 3s"},
-		{"flood", record.CauseTimeout, "no answer within 3s"},
-		{"repeat", record.CauseInvalid, "used twice"},
-		{"short", record.CauseInvalid, "19 entries for 20 rows"},
-		{"transpose", record.CauseInvalid, "transposed"},
-		{"nan", record.CauseInvalid, "NaN"},
-		{"empty", record.CauseInvalid, "neither"},
+		{"panic", plugin.CauseCrash, "panic: on purpose"},
+		{"exit", plugin.CauseCrash, "exit status 7"},
+		{"child-exit", plugin.CauseCrash, "exit status 7"},
+		{"term", plugin.CauseCrash, "signal: terminated"},
+		{"error", plugin.CauseError, "gave up"},
+		{"busy", plugin.CauseTimeout, "no answer within 3s"},
+		{"stop", plugin.CauseTimeout, "no answer within 3s"},
+		{"flood", plugin.CauseTimeout, "no answer within 3s"},
+		{"repeat", plugin.CauseInvalid, "used twice"},
+		{"short", plugin.CauseInvalid, "19 entries for 20 rows"},
+		{"transpose", plugin.CauseInvalid, "transposed"},
+		{"nan", plugin.CauseInvalid, "NaN"},
+		{"empty", plugin.CauseInvalid, "neither"},
 	} {
 		t.Run(c.fault, func(t *testing.T) {
 			t.Parallel()
 			pids, options := filepath.Join(t.TempDir(), "pids"), patient
-			if c.cause == record.CauseTimeout {
+			if c.cause == plugin.CauseTimeout {
 				options.Timeout = 3 * time.Second
 			}
 			bad := testkit.Build(t, testkit.Faulty) + ":fault=" + c.fault + onTrial(1) + ":pids=" + pids
@@ -81,7 +84,7 @@ func TestABadPluginCostsOnlyItsOwnTrial(t *testing.T) {
 			failed := series[0].Outcomes[1]
 			require.Equal(t, c.cause, failed.Detail.Cause)
 			require.Contains(t, failed.Detail.Message, c.message)
-			require.Zero(t, failed.Value(record.Recovery))
+			require.Zero(t, failed.Value(metric.Recovery))
 			require.LessOrEqual(t, len(failed.Detail.Stderr), 4096)
 			if c.fault == "flood" {
 				require.Contains(t, failed.Detail.Stderr, "xxxx")
@@ -108,7 +111,7 @@ func TestThreeTimeoutsSkipTheRestOfACell(t *testing.T) {
 	estimators := resolve(t, testkit.Build(t, testkit.Faulty)+":fault=busy")
 	series := run(t, host.Options{Timeout: 50 * time.Millisecond},
 		Request{Cell: stillCell, Estimators: estimators, Trials: 10},
-		Request{Cell: synth.PaperCell(21, 3, 2, 0, 10), Estimators: estimators, Trials: 2})
+		Request{Cell: data.PaperCell(21, 3, 2, 0, 10), Estimators: estimators, Trials: 2})
 	require.Equal(t, 3, series[0].Count(record.Failed))
 	require.Equal(t, 7, series[0].Missing)
 	require.True(t, series[0].Skipped)
@@ -124,16 +127,16 @@ func TestAnEstimatorGetsOnlyTheTruthItAskedFor(t *testing.T) {
 		has := func(letter string) bool { return strings.Contains(needs, letter) }
 		want := fmt.Sprintf("b=%t p=%t s=%t h=%t", has("b"), has("p"), has("s"), has("h"))
 		require.Equal(t, []string{want, "3 3"}, s.Outcomes[0].Detail.Warnings)
-		require.Equal(t, !has("p"), s.Measures(record.Recovery))
-		require.Equal(t, !has("b"), s.Measures(record.BError))
+		require.Equal(t, !has("p"), s.Measures(metric.Recovery))
+		require.Equal(t, !has("b"), s.Measures(metric.BError))
 	}
 }
 
 func TestALargeProblemGoesThrough(t *testing.T) {
-	cell := synth.PaperCell(250_000, 100, 1, 0, 10)
+	cell := data.PaperCell(250_000, 100, 1, 0, 10)
 	require.Greater(t, cell.Bytes(), 200e6)
 	s := run(t, patient, Request{Cell: cell, Estimators: resolve(t, testkit.Build(t, testkit.Faulty)), Trials: 1})[0]
-	require.Equal(t, 1.0, s.Outcomes[0].Value(record.Recovery))
+	require.Equal(t, 1.0, s.Outcomes[0].Value(metric.Recovery))
 }
 
 func TestALongTMPDIRWorks(t *testing.T) {
@@ -147,7 +150,7 @@ func TestAPluginEditedDuringARunIsNotMixedIn(t *testing.T) {
 	dir, script := t.TempDir(), "#!/bin/sh\nexec "+testkit.Build(t, testkit.Faulty)+"\n"
 	estimators := resolve(t, testkit.Write(t, dir, "wrapper", script))
 	testkit.Write(t, dir, "wrapper", script+"# edited\n")
-	r := New(Config{Seed: 1, Workers: 2, Host: patient})
+	r := New(Config{Source: synth.Source{Seed: 1}, Workers: 2, Host: patient})
 	defer r.Close()
 	series, err := r.Run(t.Context(), []Request{{Cell: stillCell, Estimators: estimators, Trials: 5}})
 	require.ErrorContains(t, err, "changed during the run")
@@ -158,8 +161,8 @@ func TestOrderRotatesAndNothingIsFittedTwice(t *testing.T) {
 	faulty := testkit.Build(t, testkit.Faulty)
 	estimators := resolve(t, faulty, faulty+":needs=h", faulty+":fault=none")
 	var told []bool
-	r := New(Config{Seed: 1, Workers: 1, Host: patient, Save: func(_ record.Source, e record.Estimator, _ record.Outcome) error {
-		told = append(told, e.Told.H)
+	r := New(Config{Source: synth.Source{Seed: 1}, Workers: 1, Host: patient, Save: func(_ record.Source, e plugin.Estimator, _ record.Outcome) error {
+		told = append(told, e.Told == "h")
 		return nil
 	}})
 	defer r.Close()
@@ -175,7 +178,7 @@ func TestOrderRotatesAndNothingIsFittedTwice(t *testing.T) {
 }
 
 func TestCheckMemory(t *testing.T) {
-	large := []synth.Cell{synth.PaperCell(1_000_000, 100, 20, 0, 1)}
+	large := []data.Cell{data.PaperCell(1_000_000, 100, 20, 0, 1)}
 	require.ErrorContains(t, CheckMemory(large, 100, 1024), "fewer --workers")
-	require.NoError(t, CheckMemory([]synth.Cell{stillCell}, 5, 64))
+	require.NoError(t, CheckMemory([]data.Cell{stillCell}, 5, 64))
 }

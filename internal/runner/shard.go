@@ -1,5 +1,7 @@
 package runner
 
+import "fmt"
+
 // Shard is one of Count shares of the work, numbered from 1. The zero value is all of it.
 type Shard struct{ Number, Count int }
 
@@ -46,4 +48,12 @@ func (r *Runner) Unfinished(requests []Request, count int) (shards []int, fits i
 		}
 	}
 	return shards, fits
+}
+
+// String is K/N, or "" for all of the work.
+func (s Shard) String() string {
+	if s.Count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.Number, s.Count)
 }

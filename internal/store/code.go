@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
-	"github.com/unshuffle/unshuffle/internal/record"
 )
 
 // CodeID names one version of one estimator, under any parameters.
@@ -17,7 +17,7 @@ type CodeID struct {
 }
 
 // CodeOf returns the version that an estimator runs.
-func CodeOf(e record.Identity) CodeID { return CodeID{e.Name, e.Code()} }
+func CodeOf(e plugin.Identity) CodeID { return CodeID{e.Name, e.Code()} }
 
 // Uses is what a script used in one run.
 type Uses struct {
@@ -47,12 +47,12 @@ func (r *Results) code(id CodeID) *Code {
 }
 
 // Code returns the version of an estimator that the results mention.
-func (r *Results) Code(e record.Identity) *Code { return r.codes[CodeOf(e)] }
+func (r *Results) Code(e plugin.Identity) *Code { return r.codes[CodeOf(e)] }
 
 // Codes lists the stored versions that share an estimator's name and hash, latest first.
-func (r *Results) Codes(e record.Identity) []*Code {
+func (r *Results) Codes(e plugin.Identity) []*Code {
 	codes := slices.DeleteFunc(slices.Collect(maps.Values(r.codes)), func(c *Code) bool {
-		return c.Name != e.Name || record.Identity{Fingerprint: c.Fingerprint}.Hash() != e.Hash()
+		return c.Name != e.Name || plugin.Identity{Fingerprint: c.Fingerprint}.Hash() != e.Hash()
 	})
 	slices.SortFunc(codes, func(a, b *Code) int {
 		return cmp.Or(cmp.Compare(b.lastRun, a.lastRun), cmp.Compare(a.Fingerprint, b.Fingerprint))
@@ -68,7 +68,7 @@ func (r *Results) addUses(run *Run) {
 			other := r.codes[CodeID{used.Name, fingerprint}]
 			return other == nil || other.Used.Conflict(used.Set) == ""
 		}
-		fingerprint := record.FreeVariant(used.Fingerprint, agrees)
+		fingerprint := plugin.FreeVariant(used.Fingerprint, agrees)
 		if fingerprint != used.Fingerprint {
 			if run.variants == nil {
 				run.variants = map[CodeID]string{}
@@ -87,9 +87,9 @@ func (run *Run) keptApart(e Estimator) Estimator {
 	if run.variants == nil {
 		return e
 	}
-	written := record.Identity{Name: e.Name, Fingerprint: e.Fingerprint}
+	written := plugin.Identity{Name: e.Name, Fingerprint: e.Fingerprint}
 	if variant, ok := run.variants[CodeOf(written)]; ok {
-		e.Fingerprint = record.Fingerprint(variant, written.Rerun())
+		e.Fingerprint = plugin.Fingerprint(variant, written.Rerun())
 	}
 	return e
 }

@@ -8,14 +8,25 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
-// Format is the version of the files. An annotation does not change it, but a record whose key
-// depends on a new field needs a higher one, or older readers would take it for a plain record.
-const Format = 1
+// The versions of the files. An annotation changes neither. A record whose key depends on a later
+// axis has the higher one, or the first release would take it for a plain record.
+const (
+	PlainFormat = 1
+	Format      = 2
+)
+
+func formatOf(cells ...data.Cell) int {
+	if slices.ContainsFunc(cells, func(c data.Cell) bool { return c.Later() != nil }) {
+		return Format
+	}
+	return PlainFormat
+}
 
 const (
 	recordsSuffix = ".jsonl"
@@ -32,23 +43,39 @@ type Estimator struct {
 }
 
 // NewEstimator encodes e.
-func NewEstimator(e record.Estimator) Estimator {
-	return Estimator{e.Label, e.Name, json.RawMessage(e.Params), e.Fingerprint, e.ToldNames()}
+func NewEstimator(e plugin.Estimator) Estimator {
+	return Estimator{e.Label, e.Name, json.RawMessage(e.Params), e.Fingerprint, e.Told.Names()}
 }
 
 // decode spells the parameters in one way, however the file was reformatted.
-func (e Estimator) decode() (record.Estimator, error) {
+func (e Estimator) decode() (plugin.Estimator, error) {
 	var values map[string]string
-	if err := json.Unmarshal(e.Params, &values); err != nil || values == nil || e.Label == "" || e.Name == "" || e.Fingerprint == "" || e.Told == nil {
-		return record.Estimator{}, errors.New("the estimator, name, params, fingerprint or told is missing")
+	err := json.Unmarshal(e.Params, &values)
+	if err != nil || values == nil || e.Label == "" || e.Name == "" || e.Fingerprint == "" || e.Told == nil {
+		return plugin.Estimator{}, errors.New("the estimator, name, params, fingerprint or told is missing")
 	}
 	params, err := json.Marshal(values)
-	told := func(name string) bool { return slices.Contains(e.Told, name) }
-	return record.Estimator{
-		Identity: record.Identity{Name: e.Name, Params: string(params), Fingerprint: e.Fingerprint},
-		Label:    e.Label,
-		Told:     framework.Needs{B: told("b"), Permutation: told("permutation"), Sigma: told("sigma"), H: told("h")},
-	}, err
+	identity := plugin.Identity{Name: e.Name, Params: string(params), Fingerprint: e.Fingerprint}
+	return plugin.Estimator{Identity: identity, Label: e.Label, Told: plugin.NewTold(e.Told...)}, err
+}
+
+// Cell is how files hold a cell.
+type Cell struct {
+	data.Fields
+	Axes map[string]string `json:"axes,omitempty"`
+}
+
+// NewCell encodes c.
+func NewCell(c data.Cell) Cell { return Cell{c.Fields(), c.Later()} }
+
+func (c Cell) check() error {
+	described := c.File != "" || c.Design != "" && c.B != "" && c.Noise != ""
+	// A later axis may stand in for any of the others but the sizes.
+	complete := c.SNR > 0 && described || c.Axes != nil
+	if c.N < 1 || c.P < 1 || c.M < 1 || c.H < 0 || c.H > c.N || !complete {
+		return errors.New("the cell is incomplete or not valid")
+	}
+	return nil
 }
 
 // Line is one record, flat and complete in itself.
@@ -57,7 +84,7 @@ type Line struct {
 	Run       string  `json:"run,omitempty"`
 	Generator int     `json:"generator"`
 	Seed      *uint64 `json:"seed"`
-	synth.Cell
+	Cell
 	Trial *int `json:"trial"`
 	Estimator
 	Status       string   `json:"status"`
@@ -67,30 +94,53 @@ type Line struct {
 	BError       *float64 `json:"b_error"`
 	FitError     *float64 `json:"fit_error"`
 	Seconds      *float64 `json:"seconds"`
-	Iterations   int32    `json:"iterations"`
-	Capped       bool     `json:"capped"`
+	// Metrics has those that the first release did not.
+	Metrics    map[string]float64 `json:"metrics,omitempty"`
+	Iterations int32              `json:"iterations"`
+	Capped     bool               `json:"capped"`
 	record.Machine
-	record.Detail
+	plugin.Detail
 	Checksum string `json:"checksum,omitempty"`
 }
 
-func (l *Line) metrics() [record.NumMetrics]**float64 {
-	return [...]**float64{&l.Recovery, &l.WrongRows, &l.PermDistance, &l.BError, &l.FitError, &l.Seconds}
+// fieldOf is where a line has a metric of the first release.
+func (l *Line) fieldOf(m *metric.Metric) **float64 {
+	switch m {
+	case metric.Recovery:
+		return &l.Recovery
+	case metric.WrongRows:
+		return &l.WrongRows
+	case metric.PermDistance:
+		return &l.PermDistance
+	case metric.BError:
+		return &l.BError
+	case metric.FitError:
+		return &l.FitError
+	default:
+		return &l.Seconds
+	}
 }
 
 // NewLine encodes a record.
-func NewLine(source record.Source, e record.Estimator, o record.Outcome) *Line {
+func NewLine(source record.Source, e plugin.Estimator, o record.Outcome) *Line {
 	l := &Line{
-		Format: Format, Generator: source.Generator, Seed: &source.Seed, Cell: source.Cell, Trial: &o.Trial, Estimator: NewEstimator(e),
+		Format: formatOf(source.Cell), Generator: source.Generator, Seed: &source.Seed, Cell: NewCell(source.Cell),
+		Trial: &o.Trial, Estimator: NewEstimator(e),
 		Status: record.StatusNames[o.Status], Iterations: o.Iterations, Capped: o.Capped, Machine: o.Machine.Value(),
 	}
-	if o.Status == record.Failed && !e.Given(record.Recovery) {
-		o.Values[record.Recovery] = 0 // so that the mean of the column is the rate
+	if o.Status == record.Failed && !metric.Recovery.GivenTo(e) {
+		o.Values.Set(metric.Recovery, 0) // The mean of the column is then the rate.
 	}
-	for m, field := range l.metrics() {
-		if !math.IsNaN(o.Values[m]) {
-			*field = &o.Values[m]
+	for _, m := range metric.Table {
+		if v := o.Values.Get(m); m.Released() && !math.IsNaN(v) {
+			*l.fieldOf(m) = &v
 		}
+	}
+	for _, other := range o.Values.Others() {
+		if l.Metrics == nil {
+			l.Metrics = map[string]float64{}
+		}
+		l.Metrics[other.Name] = other.Value
 	}
 	if o.Detail != nil {
 		l.Detail = *o.Detail
@@ -98,39 +148,41 @@ func NewLine(source record.Source, e record.Estimator, o record.Outcome) *Line {
 	return l
 }
 
-// outcome decodes all but the machine and the detail.
+// outcome decodes all but the machine, the detail and the later metrics.
 func (l *Line) outcome() (record.Outcome, error) {
 	status := slices.Index(record.StatusNames, l.Status)
 	if status < 0 || l.Seed == nil || l.Trial == nil || *l.Trial < 0 || l.Generator < 1 || l.CPU == "" {
 		return record.Outcome{}, errors.New("the generator, seed, trial, status or cpu is missing or not valid")
 	}
-	o := record.Outcome{Trial: *l.Trial, Status: record.Status(status), Values: record.NoValues(), Iterations: l.Iterations, Capped: l.Capped}
+	o := record.Outcome{
+		Trial: *l.Trial, Status: record.Status(status), Values: metric.NoValues(),
+		Iterations: l.Iterations, Capped: l.Capped,
+	}
 	if o.Status != record.OK {
 		return o, nil
 	}
-	for i, field := range l.metrics() {
-		if *field == nil {
+	for _, m := range metric.Table {
+		if !m.Released() || *l.fieldOf(m) == nil {
 			continue
 		}
-		o.Values[i] = **field
-		if o.Values[i] < 0 || o.Values[i] > record.Metric(i).Ceiling() {
-			return o, fmt.Errorf("%v is %v", record.Metric(i), o.Values[i])
+		v := **l.fieldOf(m)
+		if v < m.Low || v > m.High {
+			return o, fmt.Errorf("%v is %v", m, v)
 		}
+		o.Values.Set(m, v)
 	}
-	hasPermutation := l.Recovery != nil
-	hasB := l.BError != nil
-	if l.Seconds == nil || hasPermutation != (l.WrongRows != nil) || hasPermutation != (l.PermDistance != nil) || hasB != (l.FitError != nil) {
-		return o, errors.New("a metric is missing")
-	}
-	if hasPermutation && *l.Recovery != 1-math.Ceil(*l.WrongRows) {
-		return o, fmt.Errorf("recovery is %v but wrong_rows is %v", *l.Recovery, *l.WrongRows)
-	}
-	return o, nil
+	return o, l.checkMetrics()
 }
 
-func checkCell(c synth.Cell) error {
-	if c.N < 1 || c.P < 1 || c.M < 1 || c.H < 0 || c.H > c.N || !(c.SNR > 0) || c.File == "" && (c.Design == "" || c.B == "" || c.Noise == "") {
-		return errors.New("the cell is incomplete or not valid")
+// checkMetrics finds damage in a line that has no checksum.
+func (l *Line) checkMetrics() error {
+	hasPermutation := l.Recovery != nil
+	permutationWhole := hasPermutation == (l.WrongRows != nil) && hasPermutation == (l.PermDistance != nil)
+	if l.Seconds == nil || !permutationWhole || (l.BError != nil) != (l.FitError != nil) {
+		return errors.New("a metric is missing")
+	}
+	if hasPermutation && *l.Recovery != 1-math.Ceil(*l.WrongRows) {
+		return fmt.Errorf("recovery is %v but wrong_rows is %v", *l.Recovery, *l.WrongRows)
 	}
 	return nil
 }

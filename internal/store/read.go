@@ -16,6 +16,8 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
@@ -31,11 +33,12 @@ type Results struct {
 	// Runs are oldest first.
 	Runs []Run
 
-	versions    map[record.Identity]*Version
+	versions    map[plugin.Identity]*Version
 	estimators  map[estimatorText]*Version
-	details     map[string]*record.Detail
+	details     map[string]*plugin.Detail
 	outputBytes int
 	codes       map[CodeID]*Code
+	cells       map[data.Fields]data.Cell
 	runs        map[string]*Run
 	renamed     map[string]string
 	// searched has the number of trials up to the last that a threshold search fitted.
@@ -54,9 +57,9 @@ func Read(dirs ...string) (*Results, error) { return ReadRenaming(nil, dirs...) 
 // ReadRenaming is Read, but it also gives data files these names, in place of their former ones.
 func ReadRenaming(renamed map[string]string, dirs ...string) (*Results, error) {
 	r := &Results{
-		versions: map[record.Identity]*Version{}, estimators: map[estimatorText]*Version{},
-		details: map[string]*record.Detail{}, codes: map[CodeID]*Code{}, runs: map[string]*Run{},
-		renamed: map[string]string{}, searched: map[record.Key]int{},
+		versions: map[plugin.Identity]*Version{}, estimators: map[estimatorText]*Version{},
+		details: map[string]*plugin.Detail{}, codes: map[CodeID]*Code{}, runs: map[string]*Run{},
+		renamed: map[string]string{}, searched: map[record.Key]int{}, cells: map[data.Fields]data.Cell{},
 	}
 	var recordFiles []string
 	for _, dir := range dirs {
@@ -65,7 +68,9 @@ func ReadRenaming(renamed map[string]string, dirs ...string) (*Results, error) {
 			return nil, fmt.Errorf("not a results folder: %w", err)
 		}
 		for _, entry := range entries {
-			switch name, path := entry.Name(), filepath.Join(dir, entry.Name()); {
+			name := entry.Name()
+			path := filepath.Join(dir, name)
+			switch {
 			case strings.HasPrefix(name, "."): // such as the ._ twins that macOS leaves
 			case strings.HasSuffix(name, recordsSuffix):
 				recordFiles = append(recordFiles, path)
@@ -114,9 +119,9 @@ func (r *Results) readRecords(path string) error {
 	lines := bufio.NewScanner(file)
 	lines.Buffer(make([]byte, 64<<10), maxLineBytes)
 	unfinished := false
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		unfinished = atEOF && bytes.IndexByte(data, '\n') < 0
-		return bufio.ScanLines(data, atEOF)
+	lines.Split(func(rest []byte, atEOF bool) (int, []byte, error) {
+		unfinished = atEOF && bytes.IndexByte(rest, '\n') < 0
+		return bufio.ScanLines(rest, atEOF)
 	})
 	number := 1
 	for ; lines.Scan(); number++ {
@@ -157,7 +162,7 @@ func (r *Results) addLine(text []byte) error {
 		return err
 	}
 	outcome, err := line.outcome()
-	if err := cmp.Or(err, checkCell(line.Cell), line.verify(text)); err != nil {
+	if err := cmp.Or(err, line.check(), line.verify(text)); err != nil {
 		return err
 	}
 	run := cmp.Or(r.runs[line.Run], &unknownRun)
@@ -166,22 +171,39 @@ func (r *Results) addLine(text []byte) error {
 		return err
 	}
 	r.noteWriter(version, run)
-	line.File = cmp.Or(r.renamed[line.File], line.File)
+	cell := r.cell(line.Cell)
+	if line.Metrics != nil {
+		version.setMetrics(&outcome.Values, line.Metrics)
+	}
 	outcome.Machine = unique.Make(line.Machine)
 	if outcome.Status != record.OK || line.Warnings != nil {
 		outcome.Detail = r.share(line.Detail)
 	}
-	source := record.Source{Generator: line.Generator, Seed: *line.Seed, Cell: line.Cell}
+	source := record.Source{Generator: line.Generator, Seed: *line.Seed, Cell: cell}
 	key := record.Key{Source: source, Identity: version.Identity}
 	r.Records.Add(key, outcome)
-	if run.searched(line.Cell) {
+	if run.searched(cell) {
 		r.searched[key] = max(r.searched[key], outcome.Trial+1)
 	}
 	return nil
 }
 
+// cell decodes each plain cell once, since a million lines may repeat it.
+func (r *Results) cell(stored Cell) data.Cell {
+	stored.File = cmp.Or(r.renamed[stored.File], stored.File)
+	if stored.Axes != nil {
+		return stored.Fields.Cell(stored.Axes)
+	}
+	cell, ok := r.cells[stored.Fields]
+	if !ok {
+		cell = stored.Fields.Cell(nil)
+		r.cells[stored.Fields] = cell
+	}
+	return cell
+}
+
 // share keeps one copy of a detail that many records repeat.
-func (r *Results) share(detail record.Detail) *record.Detail {
+func (r *Results) share(detail plugin.Detail) *plugin.Detail {
 	if r.outputBytes > outputBudget {
 		detail.Stderr = ""
 	}

@@ -9,7 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
@@ -31,10 +32,12 @@ type Run struct {
 	Timeout  string `json:"timeout"`
 	record.Machine
 	Estimators []RunEstimator `json:"estimators"`
-	Cells      []synth.Cell   `json:"cells"`
+	Cells      []data.Cell    `json:"-"`
+	// StoredCells is Cells as the file has them.
+	StoredCells []Cell `json:"cells"`
 	// Files says how each data file was read, by its name in the cells. The path, under
 	// "file", is relative to the results folder on disk.
-	Files map[string]map[string]string `json:"files,omitempty"`
+	Files map[string]Reading `json:"files,omitempty"`
 	// Renamed has the name of each data file, by the one that the first release gave it.
 	Renamed map[string]string `json:"renamed,omitempty"`
 	// Uses has an entry for each script.
@@ -47,8 +50,11 @@ type Run struct {
 	// variants has other fingerprints for the scripts that must be kept apart from earlier runs'.
 	variants map[CodeID]string
 	// listed has the Cells of an adaptive run.
-	listed map[synth.Cell]bool
+	listed map[data.Cell]bool
 }
+
+// Reading has the settings by which a data file was read, under their keys in a study.
+type Reading map[string]string
 
 // RunEstimator adds where an estimator came from.
 type RunEstimator struct {
@@ -59,7 +65,7 @@ type RunEstimator struct {
 }
 
 // Decoded cannot fail, since a run is checked as it is read.
-func (e RunEstimator) Decoded() record.Estimator {
+func (e RunEstimator) Decoded() plugin.Estimator {
 	decoded, _ := e.decode()
 	return decoded
 }
@@ -88,10 +94,9 @@ func readRun(path string) (run Run, err error) {
 			reading["file"] = filepath.Join(filepath.Dir(path), reading["file"])
 		}
 	}
-	for _, cell := range run.Cells {
-		if err == nil {
-			err = checkCell(cell)
-		}
+	for _, cell := range run.StoredCells {
+		err = cmp.Or(err, cell.check())
+		run.Cells = append(run.Cells, cell.Fields.Cell(cell.Axes))
 	}
 	if err == nil && run.Sizes != nil && len(run.Sizes) != len(run.Cells) {
 		err = errors.New("sizes and cells differ in length")
@@ -114,9 +119,9 @@ func (run *Run) rename(renamed map[string]string) {
 			run.Files[name] = reading
 		}
 	}
-	run.listed = map[synth.Cell]bool{}
+	run.listed = map[data.Cell]bool{}
 	for i, cell := range run.Cells {
-		run.Cells[i].File = cmp.Or(renamed[cell.File], cell.File)
+		run.Cells[i] = cell.With(data.FileAxis, cmp.Or(renamed[cell.File()], cell.File()))
 		if run.Adaptive {
 			run.listed[run.Cells[i]] = true
 		}
@@ -124,4 +129,4 @@ func (run *Run) rename(renamed map[string]string) {
 }
 
 // searched reports whether the run came to a cell by itself, as only a threshold search does.
-func (run *Run) searched(cell synth.Cell) bool { return run.Adaptive && !run.listed[cell] }
+func (run *Run) searched(cell data.Cell) bool { return run.Adaptive && !run.listed[cell] }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
@@ -48,6 +49,7 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 	for _, key := range keys {
 		s := record.Series{Source: key.Source, Estimator: estimators[key.Identity], Outcomes: r.Records.Outcomes(key)}
 		s.Missing = wanted[key] - len(record.Between(s.Outcomes, 0, wanted[key]))
+		s.Extra = r.versions[key.Identity].Extra
 		s.Searched = r.searched[key] > wanted[key]
 		if !hidden[key.Identity] {
 			shown = append(shown, s)
@@ -60,9 +62,9 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 
 // labelled gives each version that is shown a label of its own. The latest keeps
 // the plain one.
-func (r *Results) labelled(allVersions bool) (estimators map[record.Identity]record.Estimator, hidden map[record.Identity]bool) {
-	estimators = map[record.Identity]record.Estimator{}
-	hidden = map[record.Identity]bool{}
+func (r *Results) labelled(allVersions bool) (estimators map[plugin.Identity]plugin.Estimator, hidden map[plugin.Identity]bool) {
+	estimators = map[plugin.Identity]plugin.Estimator{}
+	hidden = map[plugin.Identity]bool{}
 	taken := map[string]bool{}
 	versions := r.Versions()
 	slices.SortStableFunc(versions, func(a, b *Version) int { return cmp.Compare(b.lastRun, a.lastRun) })

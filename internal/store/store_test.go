@@ -11,24 +11,26 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
 var (
-	source    = record.Source{Generator: 1, Seed: 3, Cell: synth.PaperCell(50, 5, 2, 10, math.Inf(1))}
-	estimator = record.Estimator{Label: "mine", Identity: record.Identity{Name: "mine", Params: `{"a":"1","b":"2"}`, Fingerprint: "sha256:1"}}
+	source    = record.Source{Generator: 1, Seed: 3, Cell: data.PaperCell(50, 5, 2, 10, math.Inf(1))}
+	estimator = plugin.Estimator{Label: "mine", Identity: plugin.Identity{Name: "mine", Params: `{"a":"1","b":"2"}`, Fingerprint: "sha256:1"}}
 	key       = record.Key{Source: source, Identity: estimator.Identity}
 	machine   = unique.Make(record.Machine{CPU: "cpu", Threads: 1, Workers: 2})
 )
 
 func success(trial int) record.Outcome {
-	return record.Outcome{Trial: trial, Values: record.Values{0, 0.04, math.Sqrt2, 1.0 / 3, 1e-17, 0.001}, Machine: machine, Iterations: 3, Capped: true}
+	return record.Outcome{Trial: trial, Values: metric.NewValues(0, 0.04, math.Sqrt2, 1.0/3, 1e-17, 0.001), Machine: machine, Iterations: 3, Capped: true}
 }
 
 func failure(trial int, message string) record.Outcome {
-	return record.Outcome{Trial: trial, Status: record.Failed, Values: record.NoValues(), Machine: machine, Detail: &record.Detail{Cause: "crash", Message: message, Stderr: "a\nb"}}
+	return record.Outcome{Trial: trial, Status: record.Failed, Values: metric.NoValues(), Machine: machine, Detail: &plugin.Detail{Cause: "crash", Message: message, Stderr: "a\nb"}}
 }
 
 // write stores outcomes as one run, and returns the text of its records.
@@ -103,7 +105,7 @@ func TestDamageIsReportedWithFileAndLine(t *testing.T) {
 		edit(`0.001`, `0.002`):               "checksum",
 		edit(`"a":"1"`, `"a":"3"`):           "checksum",
 		edit(`"n":50`, `"n":0`):              "cell",
-		edit(`"format":1`, `"format":2`):     "upgrade",
+		edit(`"format":1`, `"format":3`):     "upgrade",
 	} {
 		_, err := readText(t, line+damaged+line)
 		require.ErrorContains(t, err, "a.jsonl:2: ")

@@ -6,16 +6,20 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 )
 
 // Version is an estimator at one fingerprint, as its latest run described it.
 type Version struct {
-	record.Estimator
+	plugin.Estimator
 	// File is the plugin's absolute path, if it is known and not built in.
 	File string
 	// Packages lists the versions of each installed package with which its records were made.
 	Packages map[string][]string
+
+	// Extra describes the metrics of its records that are not in the table.
+	Extra []*metric.Metric
 
 	lastRun string
 	order   int
@@ -92,6 +96,17 @@ func (r *Results) noteWriter(v *Version, run *Run) {
 	}
 }
 
+func (v *Version) setMetrics(values *metric.Values, stored map[string]float64) {
+	for _, name := range slices.Sorted(maps.Keys(stored)) {
+		m := cmp.Or(metric.Find(metric.Table, name), metric.Find(v.Extra, name))
+		if m == nil {
+			m = metric.Unknown(name)
+			v.Extra = append(v.Extra, m)
+		}
+		values.Set(m, stored[name])
+	}
+}
+
 func appendNew(list []string, item string) []string {
 	if slices.Contains(list, item) {
 		return list
@@ -100,7 +115,7 @@ func appendNew(list []string, item string) []string {
 }
 
 // Version returns nil for an estimator that the results do not mention.
-func (r *Results) Version(e record.Identity) *Version { return r.versions[e] }
+func (r *Results) Version(e plugin.Identity) *Version { return r.versions[e] }
 
 // Versions lists the estimators in the order in which they were first run.
 func (r *Results) Versions() []*Version {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/unshuffle/unshuffle/internal/atomicfile"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
@@ -59,7 +60,11 @@ func create(dir string, run Run) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	run.Format = Format
+	run.Format = formatOf(run.Cells...)
+	run.StoredCells = make([]Cell, len(run.Cells))
+	for i, cell := range run.Cells {
+		run.StoredCells[i] = NewCell(cell)
+	}
 	run.ID = time.Now().UTC().Format("20060102T150405.000000Z-") + rand.Text()[:6]
 	w := &Writer{dir: dir, run: run, synced: time.Now()}
 	if err := w.writeRun(); err != nil {
@@ -110,7 +115,7 @@ func (w *Writer) SetUses(used []Uses) error {
 }
 
 // Append writes one record.
-func (w *Writer) Append(source record.Source, e record.Estimator, o record.Outcome) error {
+func (w *Writer) Append(source record.Source, e plugin.Estimator, o record.Outcome) error {
 	line := NewLine(source, e, o)
 	line.Run = w.run.ID
 	return w.attempt(func() error {

@@ -4,23 +4,19 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
 // Baseline is the rival that stands for the same estimator's stored results.
 const Baseline = "baseline"
 
-// TimeRatio is the metric of claims on one estimator's time over another's.
-const TimeRatio = "time_ratio"
-
-var (
-	claimKeys = []string{
-		"name", "where", "estimator", "versus", "metric",
-		"at_least", "at_most", "rises_with", "falls_with", "no_worse_than", "margin",
-	}
-	numericAxes = []string{"n", "p", "m", "h", "snr", "design_df", "rho", "stable_rank", "noise_df", "block"}
-)
+var claimKeys = []string{
+	"name", "where", "estimator", "versus", "metric",
+	"at_least", "at_most", "rises_with", "falls_with", "no_worse_than", "margin",
+}
 
 // Claim is a statement about a metric in some cells.
 type Claim struct {
@@ -29,8 +25,8 @@ type Claim struct {
 	Origin string
 	Where  Grid
 	// Versus and Along may be unset, and are never both set.
-	Estimator, Versus, Along Value
-	Metric                   record.Metric
+	Estimator, Versus, Along setting.Value
+	Metric                   *metric.Metric
 	// Ratio makes it a claim on time over the rival's time, not on the difference.
 	Ratio  bool
 	Bounds []Bound
@@ -65,7 +61,7 @@ func (n node) claim() (Claim, error) {
 	if err != nil {
 		return c, err
 	}
-	set := map[string]Value{}
+	set := map[string]setting.Value{}
 	for _, field := range fields {
 		if field.key == "where" {
 			c.Where, err = field.where()
@@ -89,7 +85,7 @@ func (n node) claim() (Claim, error) {
 		return c, err
 	}
 	if c.Ratio && !c.Versus.IsSet() {
-		return c, n.errorf("a claim on %s needs versus, and at_least or at_most", TimeRatio)
+		return c, n.errorf("a claim on %s needs versus, and at_least or at_most", metric.TimeRatio)
 	}
 	return c, nil
 }
@@ -102,23 +98,22 @@ func (n node) where() (Grid, error) {
 	return grid.respelled(), grid.checkNoReading()
 }
 
-func (c *Claim) setMetric(v Value) error {
-	names := append(slices.Clone(record.MetricNames), TimeRatio)
-	name := usualSpelling(v.Text, names)
-	if name == TimeRatio {
-		c.Metric = record.Seconds
+func (c *Claim) setMetric(v setting.Value) error {
+	names := append(metric.Names(metric.Table), metric.TimeRatio)
+	name := setting.UsualSpelling(v.Text, names)
+	if name == metric.TimeRatio {
+		c.Metric = metric.Seconds
 		c.Ratio = true
 		return nil
 	}
-	metric, ok := record.ParseMetric(name)
-	if !ok {
+	c.Metric = metric.Find(metric.Table, name)
+	if c.Metric == nil {
 		return v.Errorf("%w", suggest.Unknown("metric", name, names))
 	}
-	c.Metric = metric
 	return nil
 }
 
-func (c *Claim) setKind(n node, set map[string]Value) error {
+func (c *Claim) setKind(n node, set map[string]setting.Value) error {
 	has := func(keys ...string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return set[key].IsSet() })
 	}
@@ -132,7 +127,7 @@ func (c *Claim) setKind(n node, set map[string]Value) error {
 	case has("at_least", "at_most"):
 		return c.setBounds(set["at_least"], set["at_most"])
 	case has("versus") || c.Ratio:
-		return n.errorf("versus and %s go only with at_least or at_most", TimeRatio)
+		return n.errorf("versus and %s go only with at_least or at_most", metric.TimeRatio)
 	case has("no_worse_than"):
 		return c.setMargin(set["no_worse_than"], set["margin"])
 	case has("rises_with"):
@@ -142,45 +137,48 @@ func (c *Claim) setKind(n node, set map[string]Value) error {
 	}
 }
 
-func (c *Claim) setMargin(rival, v Value) error {
+func (c *Claim) setMargin(rival, v setting.Value) error {
 	margin := v.Float()
-	if !(margin > 0 && margin < c.Metric.Ceiling()) {
-		return v.Errorf("use a number above 0 and below %v, in the units of %v", c.Metric.Ceiling(), c.Metric)
+	if !(margin > 0 && margin < c.Metric.Width()) {
+		return v.Errorf("use a number above 0 and below %v, in the units of %v", c.Metric.Width(), c.Metric)
 	}
 	c.Versus = rival
 	c.Bounds = []Bound{{Value: margin}}
-	if c.Metric == record.Recovery {
+	if c.Metric.HigherIsBetter {
 		c.Bounds = []Bound{{Value: -margin, AtLeast: true}}
 	}
 	return nil
 }
 
-func (c *Claim) setTrend(along Value, bound Bound) error {
-	axis, err := along.oneOf(numericAxes...)
-	c.Along = Value{axis, along.Origin}
+func (c *Claim) setTrend(along setting.Value, bound Bound) error {
+	axis, err := along.OneOf(data.Names((*data.Axis).Numeric)...)
+	c.Along = setting.Value{Text: axis, Origin: along.Origin}
 	c.Bounds = []Bound{bound}
 	return err
 }
 
 // setBounds refuses a bound at the edge of the metric's range, which either cannot
 // fail or cannot be shown by any number of trials.
-func (c *Claim) setBounds(atLeast, atMost Value) error {
-	lowest := 0.0
-	highest := c.Metric.Ceiling()
+func (c *Claim) setBounds(atLeast, atMost setting.Value) error {
+	lowest, highest := c.Metric.Low, c.Metric.High
 	if c.Versus.IsSet() && !c.Ratio {
+		highest = c.Metric.Width()
 		lowest = -highest
 	}
-	for i, v := range []Value{atLeast, atMost} {
+	for i, v := range []setting.Value{atLeast, atMost} {
 		if !v.IsSet() {
 			continue
 		}
-		if number := v.Float(); !(number > lowest && number < highest) {
-			if math.IsInf(highest, 1) {
-				return v.Errorf("use a finite number above %v", lowest)
-			}
-			return v.Errorf("use a share strictly between %v and %v, such as 0.95; no number of trials can test the ends", lowest, highest)
+		bound := v.Float()
+		switch {
+		case bound > lowest && bound < highest:
+			c.Bounds = append(c.Bounds, Bound{bound, i == 0})
+		case math.IsInf(highest, 1):
+			return v.Errorf("use a finite number above %v", lowest)
+		default:
+			return v.Errorf("use a share strictly between %v and %v, such as 0.95; "+
+				"no number of trials can test the ends", lowest, highest)
 		}
-		c.Bounds = append(c.Bounds, Bound{v.Float(), i == 0})
 	}
 	if len(c.Bounds) == 2 && c.Bounds[0].Value >= c.Bounds[1].Value {
 		return atMost.Errorf("it must be above at_least")

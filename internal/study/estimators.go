@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 func (n node) estimators() (specs []catalog.Spec, err error) {
@@ -90,7 +91,7 @@ func (n node) estimatorGrid() ([]catalog.Spec, error) {
 // parameter is one key of params with its values.
 type parameter struct {
 	name   string
-	values []Value
+	values []setting.Value
 }
 
 // combinations adds each choice of the params to base. The last one varies fastest.

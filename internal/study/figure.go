@@ -2,13 +2,22 @@ package study
 
 import (
 	"path/filepath"
+	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
-// FigureKeys lists a figure's settings.
-var FigureKeys = []string{"file", "plot", "metric", "against", "lines", "log", "title"}
+// Figure is a figure's settings as they were written. Lists are joined with commas.
+type Figure struct {
+	File, Plot, Metric, Against, Lines, Log, Title setting.Value
+}
 
-// Figure holds a figure's settings by key. Lists are joined with commas.
-type Figure map[string]Value
+func (f *Figure) fields() []keyed {
+	return []keyed{
+		{"file", &f.File}, {"plot", &f.Plot}, {"metric", &f.Metric}, {"against", &f.Against},
+		{"lines", &f.Lines}, {"log", &f.Log}, {"title", &f.Title},
+	}
+}
 
 func (n node) figures() (figures []Figure, err error) {
 	items, err := n.itemsUpTo(maxFigures)
@@ -17,30 +26,40 @@ func (n node) figures() (figures []Figure, err error) {
 	}
 	for _, item := range items {
 		item.key = "a figure"
-		fields, err := item.fields(FigureKeys)
+		figure, err := item.figure()
 		if err != nil {
 			return nil, err
 		}
-		figure := Figure{}
-		for _, field := range fields {
-			list, err := field.joined()
-			if err != nil {
-				return nil, err
-			}
-			figure[field.key] = list[0]
-		}
-		file := figure["file"]
-		if !file.IsSet() {
-			return nil, item.errorf("a figure needs a file, such as recovery.svg")
-		}
-		figure["file"] = n.fromFile(file)
 		figures = append(figures, figure)
 	}
 	return figures, nil
 }
 
+func (n node) figure() (figure Figure, err error) {
+	var keys []string
+	for _, f := range figure.fields() {
+		keys = append(keys, f.key)
+	}
+	fields, err := n.fields(keys)
+	if err != nil {
+		return figure, err
+	}
+	for _, field := range fields {
+		list, err := field.joined()
+		if err != nil {
+			return figure, err
+		}
+		*figure.fields()[slices.Index(keys, field.key)].value = list[0]
+	}
+	if !figure.File.IsSet() {
+		return figure, n.errorf("a figure needs a file, such as recovery.svg")
+	}
+	figure.File = n.fromFile(figure.File)
+	return figure, nil
+}
+
 // fromFile makes a path start from the study file's folder.
-func (n node) fromFile(path Value) Value {
+func (n node) fromFile(path setting.Value) setting.Value {
 	if !filepath.IsAbs(path.Text) {
 		path.Text = filepath.Join(filepath.Dir(n.file), path.Text)
 	}

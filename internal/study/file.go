@@ -7,24 +7,17 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
-var (
-	fileKeys = []string{
-		"data", "estimators", "claims", "figures", "alpha", "seed", "trials", "precision", "versus",
-		"workers", "threads", "timeout", "python", "rscript",
-	}
-	wholeAxes = []string{"n", "p", "m", "h", "block"}
-	yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-)
+var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 // Load reads a study file. Errors give the file and line.
 func Load(path string) (Spec, error) {
@@ -45,12 +38,12 @@ func Load(path string) (Spec, error) {
 
 // Parse reads the text of the study file at path.
 func Parse(path string, text []byte) (Spec, error) {
-	spec := Spec{Path: path, Options: map[string]Value{}}
+	spec := Spec{Path: path}
 	root, err := rootNode(path, text)
 	if err != nil {
 		return spec, err
 	}
-	fields, err := root.fields(fileKeys)
+	fields, err := root.fields(append([]string{"data", "estimators", "claims", "figures"}, settingKeys()...))
 	if err != nil {
 		return spec, err
 	}
@@ -64,10 +57,8 @@ func Parse(path string, text []byte) (Spec, error) {
 			spec.Claims, err = field.claims()
 		case "figures":
 			spec.Figures, err = field.figures()
-		case "python", "rscript":
-			spec.Options[field.key], err = field.program()
 		default:
-			spec.Options[field.key], err = field.value()
+			err = spec.set(field)
 		}
 		if err != nil {
 			return spec, err
@@ -147,38 +138,44 @@ func (n node) grids() (grids []Grid, err error) {
 }
 
 func (n node) grid() (Grid, error) {
-	fields, err := n.fields(slices.Concat(synth.Axes, ReadingKeys))
+	fields, err := n.fields(append(data.Names(nil), readingKeys()...))
 	if err != nil {
 		return nil, err
 	}
 	grid := Grid{}
 	for _, field := range fields {
-		reads := slices.Contains(ReadingKeys, field.key)
-		switch {
-		case reads:
+		if axis := data.Find(field.key); axis != nil {
+			grid[field.key], err = field.axisValues(axis)
+		} else {
 			grid[field.key], err = field.joined()
-		case field.key == "b" && field.isListOfLists():
-			grid["b"], err = field.matrix()
-		default:
-			grid[field.key], err = field.values(slices.Contains(wholeAxes, field.key))
 		}
 		if err != nil {
 			return nil, err
-		}
-		first := grid[field.key][0]
-		if field.key == "file" {
-			for i, path := range grid["file"] {
-				grid["file"][i] = n.fromFile(path)
-			}
-		} else if !reads && strings.Contains(first.Text, ",") {
-			return nil, first.Errorf("write a list in brackets, as in [2, 3], and decimals with a point")
 		}
 	}
 	return grid, nil
 }
 
+func (n node) axisValues(axis *data.Axis) ([]setting.Value, error) {
+	if axis.Type == data.Matrix && n.isListOfLists() {
+		return n.matrix()
+	}
+	values, err := n.values(axis.Whole())
+	if err != nil {
+		return nil, err
+	}
+	if axis.Type == data.Path {
+		for i, path := range values {
+			values[i] = n.fromFile(path)
+		}
+	} else if strings.Contains(values[0].Text, ",") {
+		return nil, values[0].Errorf("write a list in brackets, as in [2, 3], and decimals with a point")
+	}
+	return values, nil
+}
+
 // matrix reads a list of rows as one value.
-func (n node) matrix() ([]Value, error) {
+func (n node) matrix() ([]setting.Value, error) {
 	var rows []string
 	for _, raw := range n.Content {
 		entries, err := n.child(n.key, raw).values(false)
@@ -191,7 +188,7 @@ func (n node) matrix() ([]Value, error) {
 		}
 		rows = append(rows, strings.Join(row, " "))
 	}
-	return []Value{{strings.Join(rows, "; "), n.origin()}}, nil
+	return []setting.Value{{Text: strings.Join(rows, "; "), Origin: n.origin()}}, nil
 }
 
 func (n node) isListOfLists() bool {

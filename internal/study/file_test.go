@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
@@ -93,7 +93,7 @@ func TestErrorsGiveFileAndLine(t *testing.T) {
 }
 
 func TestSelects(t *testing.T) {
-	cell := synth.PaperCell(200, 20, 5, 50, 1e14)
+	cell := data.PaperCell(200, 20, 5, 50, 1e14)
 	for text, want := range map[string]bool{"p=0.1n|snr=3,100000000000000": true, "h=0.25n|block=0|b=diagonal": true, "p=0.2n": false, "rho=0": false, "n=x": false} {
 		require.Equal(t, want, grid(text).Selects(cell), text)
 	}

@@ -10,8 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 func FuzzStudy(f *testing.F) {
@@ -54,17 +55,17 @@ func FuzzStudy(f *testing.F) {
 }
 
 // requireSelfDescribing checks that a cell's own values select it, and make it again.
-func requireSelfDescribing(t *testing.T, cell synth.Cell) {
+func requireSelfDescribing(t *testing.T, cell data.Cell) {
 	own := Grid{}
-	for i, text := range cell.Values() {
-		if text != "" {
-			own[synth.Axes[i]] = []Value{{text, "own"}}
+	for _, axis := range data.Names(nil) {
+		if text := cell.Text(axis); text != "" {
+			own[axis] = []setting.Value{{Text: text, Origin: "own"}}
 		}
 	}
 	require.True(t, own.Selects(cell), "%v", cell)
 	s, err := Spec{Grids: []Grid{own}}.Resolve()
 	require.NoError(t, err)
-	require.Equal(t, []synth.Cell{cell}, s.Cells)
+	require.Equal(t, []data.Cell{cell}, s.Cells)
 }
 
 func FuzzEntries(f *testing.F) {
@@ -72,12 +73,12 @@ func FuzzEntries(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		b, err := synth.ParseEntries(text)
+		b, err := data.ParseEntries(text)
 		if err != nil {
 			return
 		}
 		require.Equal(t, strings.Count(text, ";")+1, b.RawMatrix().Rows)
-		again, err := synth.ParseEntries(synth.FormatEntries(b))
+		again, err := data.ParseEntries(data.FormatEntries(b))
 		require.NoError(t, err)
 		require.True(t, mat.Equal(b, again), "%q", text)
 	})
@@ -93,9 +94,9 @@ func FuzzEstimator(f *testing.F) {
 		require.Empty(t, catalog.Parse(spec.Plugin).Params)
 		for _, p := range spec.Params {
 			require.NotEmpty(t, p.Name)
-			number, ok := catalog.ParseNumber(p.Value)
+			number, ok := setting.ParseNumber(p.Value)
 			if ok && !math.IsNaN(number) {
-				plain, err := strconv.ParseFloat(catalog.PlainNumber(p.Value), 64)
+				plain, err := strconv.ParseFloat(setting.PlainNumber(p.Value), 64)
 				require.NoError(t, err)
 				require.Equal(t, number, plain)
 			}

@@ -1,45 +1,32 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
-// Grid lists values by axis. Its cells are all their combinations.
-type Grid map[string][]Value
-
-// DefaultData holds the values of axes that a grid leaves out.
-var DefaultData = map[string]string{
-	"n": "500", "p": "50", "m": "20", "h": "0.25n", "snr": "2,3,5",
-	"design": synth.Gaussian, "design_df": "5", "rho": "0.5",
-	"b": synth.Diagonal, "stable_rank": "1", "noise": synth.Gaussian, "noise_df": "5", "block": "0",
-}
-
-// refinements are the axes that apply to one kind of X, B or noise.
-var refinements = []struct{ axis, kindAxis, kind string }{
-	{"design_df", "design", synth.StudentT},
-	{"rho", "design", synth.Correlated},
-	{"stable_rank", "b", synth.StableRank},
-	{"noise_df", "noise", synth.StudentT},
-}
+// Grid lists values by axis. Its cells are all their combinations. A grid that names a data file
+// also has the keys of a [Reading], with one value each.
+type Grid map[string][]setting.Value
 
 // expand adds the grids' cells in order.
 func (s *Study) expand(grids []Grid) error {
 	if err := checkExtent(grids); err != nil {
 		return err
 	}
-	s.sizes = map[synth.Cell]string{}
-	s.Files = synth.Files{}
+	s.sizes = map[data.Cell]string{}
+	s.Files = data.Files{}
 	s.Readings = map[string]Reading{}
 	for _, grid := range grids {
 		add := s.addCells
-		if grid["file"] != nil {
+		if grid[data.FileAxis] != nil {
 			add = s.addFileCells
 		}
 		if err := add(grid.respelled()); err != nil {
@@ -82,70 +69,119 @@ func (s *Study) addCells(g Grid) error {
 	if err := g.checkNoReading(); err != nil {
 		return err
 	}
-	full, _ := g.completed()
-	parsed := entriesCache{}
-	return full.each(point{}, 0, func(p point) error {
-		cell, err := p.cell(parsed)
-		s.add(cell, p)
-		return err
-	})
+	return s.addCombinations(g, data.Cell{}, func(*data.Axis) bool { return true })
+}
+
+// addCombinations sets the open axes of a base cell in every way that the grid lists.
+func (s *Study) addCombinations(g Grid, base data.Cell, open func(*data.Axis) bool) error {
+	full, _ := g.completed() // checkExtent has found any error.
+	e := expansion{study: s, grid: full, written: data.Written{}}
+	// Axes that shape no draw vary fastest, so that neighbouring cells share their draws.
+	var fastest []*data.Axis
+	for _, axis := range data.Axes {
+		switch {
+		case axis.Type == data.Path || !open(axis):
+		case axis.Shapes == 0:
+			fastest = append(fastest, axis)
+		default:
+			e.axes = append(e.axes, axis)
+		}
+	}
+	e.axes = append(e.axes, fastest...)
+	return e.from(base, e.axes)
+}
+
+// expansion is a walk through one grid's cells.
+type expansion struct {
+	study   *Study
+	grid    Grid
+	axes    []*data.Axis
+	written data.Written
+}
+
+func (e expansion) from(cell data.Cell, unset []*data.Axis) error {
+	if len(unset) == 0 {
+		return e.add(cell)
+	}
+	axis := unset[0]
+	if !axis.AppliesTo(cell) || e.grid[axis.Name] == nil {
+		return e.from(cell, unset[1:])
+	}
+	for _, v := range e.grid[axis.Name] {
+		next, err := axis.Set(cell, v)
+		if err != nil {
+			return err
+		}
+		e.written[axis.Name] = v
+		if err := e.from(next, unset[1:]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // add lists a repeated cell once.
-func (s *Study) add(cell synth.Cell, p point) {
-	if s.sizes[cell] == "" {
-		s.sizes[cell] = fmt.Sprintf("p %s, m %s, h %s, block %s", p["p"].Text, p["m"].Text, p["h"].Text, p["block"].Text)
-		s.Cells = append(s.Cells, cell)
+func (e expansion) add(cell data.Cell) error {
+	if e.study.sizes[cell] != "" {
+		return nil
 	}
+	var sizes []data.Setting
+	for _, axis := range e.axes {
+		if axis.Check != nil && cell.Text(axis.Name) != "" {
+			if err := axis.Check(cell, e.written); err != nil {
+				return err
+			}
+		}
+		if axis.Type == data.Size && axis.AppliesTo(cell) {
+			sizes = append(sizes, data.Setting{Axis: axis.Name, Value: e.written[axis.Name].Text})
+		}
+	}
+	e.study.sizes[cell] = data.Describe(sizes)
+	e.study.Cells = append(e.study.Cells, cell)
+	return nil
 }
 
 // completed fills in the axes that are left out. A refinement implies its kind.
 func (g Grid) completed() (Grid, error) {
 	full := Grid{}
 	maps.Copy(full, g)
-	for _, r := range refinements {
-		if g[r.axis] == nil {
+	implied := map[string]string{}
+	for _, axis := range data.Axes {
+		if g[axis.Name] == nil {
 			continue
 		}
-		first := g[r.axis][0]
-		if g[r.kindAxis] == nil {
-			full[r.kindAxis] = append(full[r.kindAxis], Value{r.kind, first.Origin})
-		} else if !includes(g[r.kindAxis], r.kind) {
-			return nil, first.Errorf("this applies only when %s is %s", r.kindAxis, r.kind)
+		first := g[axis.Name][0]
+		kind := axis.Refines
+		switch {
+		case kind.Axis == "":
+		case g[kind.Axis] == nil:
+			full[kind.Axis] = append(full[kind.Axis], setting.Value{Text: kind.Value, Origin: first.Origin})
+		case !includes(g[kind.Axis], kind.Value):
+			return nil, first.Errorf("this applies only when %s is %s", kind.Axis, kind.Value)
 		}
+		addImplied(implied, axis, g[axis.Name])
 	}
-	defaults := maps.Clone(DefaultData)
-	for _, v := range g["b"] {
-		if b, err := parseEntries(v.Text); err == nil {
-			defaults["p"] = strconv.Itoa(b.RawMatrix().Rows)
-			defaults["m"] = strconv.Itoa(b.RawMatrix().Cols)
-		}
-	}
-	for axis, text := range defaults {
-		if full[axis] == nil {
-			full[axis] = List("the default "+axis, text)
+	for _, axis := range data.Axes {
+		standard := cmp.Or(implied[axis.Name], axis.Default)
+		if full[axis.Name] == nil && standard != "" {
+			full[axis.Name] = setting.List("the default "+axis.Name, standard)
 		}
 	}
 	return full, nil
 }
 
-// includes reports whether a fixed word is among the values, in any letter case.
-func includes(values []Value, word string) bool {
-	return slices.ContainsFunc(values, func(v Value) bool { return strings.EqualFold(v.Text, word) })
-}
-
-// order makes SNR vary fastest, so that neighbouring cells share their draws.
-var order = append(slices.DeleteFunc(slices.Clone(synth.Axes), func(axis string) bool { return axis == "snr" || axis == "file" }), "snr")
-
-func (g Grid) each(p point, depth int, visit func(point) error) error {
-	if depth == len(order) {
-		return visit(p)
+func addImplied(defaults map[string]string, axis *data.Axis, values []setting.Value) {
+	if axis.Implies == nil {
+		return
 	}
-	for _, v := range g[order[depth]] {
-		p[order[depth]] = v
-		if err := g.each(p, depth+1, visit); err != nil {
-			return err
+	for _, v := range values {
+		for _, s := range axis.Implies(v) {
+			defaults[s.Axis] = s.Value
 		}
 	}
-	return nil
+}
+
+// includes reports whether a fixed word is among the values, in any letter case.
+func includes(values []setting.Value, word string) bool {
+	return slices.ContainsFunc(values, func(v setting.Value) bool { return strings.EqualFold(v.Text, word) })
 }

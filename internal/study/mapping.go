@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
@@ -120,7 +121,7 @@ func (n node) ownPairs(known []string) ([]pair, error) {
 	lines := map[string]int{}
 	for raw := range slices.Chunk(n.Content, 2) {
 		key := n.child("", raw[0])
-		name := usualSpelling(key.Value, known)
+		name := setting.UsualSpelling(key.Value, known)
 		switch {
 		case key.Kind != yaml.ScalarNode:
 			return nil, key.errorf("a key must be a single word, not a list or a mapping")

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 // document is what the nodes of one study file share.
@@ -50,24 +52,24 @@ func (n node) items() ([]node, error) {
 	return items, nil
 }
 
-func (n node) value() (Value, error) {
+func (n node) value() (setting.Value, error) {
 	if n.Kind != yaml.ScalarNode {
-		return Value{}, n.errorf("%s takes a single value", n.key)
+		return setting.Value{}, n.errorf("%s takes a single value", n.key)
 	}
 	if n.Tag == "!!null" {
-		return Value{}, n.errorf("%s has no value", n.key)
+		return setting.Value{}, n.errorf("%s has no value", n.key)
 	}
 	if err := n.spend(len(n.Value) + separatorBytes); err != nil {
-		return Value{}, err
+		return setting.Value{}, err
 	}
-	return Value{n.Value, n.origin()}, nil
+	return setting.Value{Text: n.Value, Origin: n.origin()}, nil
 }
 
 // origin begins an error about the node's value. The key may be the user's own, and long.
 func (n node) origin() string { return fmt.Sprintf("%s:%d: %.80s", n.file, n.Line, n.key) }
 
 // program reads a name on PATH, or a path from the file's folder.
-func (n node) program() (Value, error) {
+func (n node) program() (setting.Value, error) {
 	v, err := n.value()
 	if err == nil && strings.Contains(v.Text, "/") && !filepath.IsAbs(v.Text) {
 		v.Text, err = filepath.Abs(filepath.Join(filepath.Dir(n.file), v.Text))
@@ -76,13 +78,13 @@ func (n node) program() (Value, error) {
 }
 
 // values reads a value, a range, or a list of either. Whole rounds ranges.
-func (n node) values(whole bool) (values []Value, err error) {
+func (n node) values(whole bool) (values []setting.Value, err error) {
 	items, err := n.items()
 	if err != nil {
 		return nil, err
 	}
 	for _, item := range items {
-		more := make([]Value, 1)
+		more := make([]setting.Value, 1)
 		if item.Kind == yaml.MappingNode {
 			more, err = item.spread(whole)
 		} else {
@@ -97,4 +99,20 @@ func (n node) values(whole bool) (values []Value, err error) {
 		}
 	}
 	return values, nil
+}
+
+// joined reads a list as one value, spelled as its flag would be.
+func (n node) joined() ([]setting.Value, error) {
+	values, err := n.values(false)
+	if err != nil {
+		return nil, err
+	}
+	var texts []string
+	for _, v := range values {
+		if n.Content != nil && strings.Contains(v.Text, ",") {
+			v.Text = `"` + strings.ReplaceAll(v.Text, `"`, `""`) + `"`
+		}
+		texts = append(texts, v.Text)
+	}
+	return []setting.Value{{Text: strings.Join(texts, ","), Origin: values[0].Origin}}, nil
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 var rangeKeys = []string{"from", "to", "points", "scale"}
@@ -26,7 +28,7 @@ type span struct {
 }
 
 // spread expands {from, to, points, scale}. Both ends may be shares of n.
-func (n node) spread(whole bool) ([]Value, error) {
+func (n node) spread(whole bool) ([]setting.Value, error) {
 	s, err := n.span()
 	if err != nil {
 		return nil, err
@@ -34,7 +36,7 @@ func (n node) spread(whole bool) ([]Value, error) {
 	if err := n.spend(s.points * rangePointBytes); err != nil {
 		return nil, err
 	}
-	var values []Value
+	var values []setting.Value
 	origin := n.origin()
 	for _, v := range s.spaced(whole && s.suffix == "") {
 		if math.IsNaN(v) || math.IsInf(v, 0) || s.logarithmic && v == 0 && !whole {
@@ -44,7 +46,7 @@ func (n node) spread(whole bool) ([]Value, error) {
 		if err := n.spend(len(text)); err != nil {
 			return nil, err
 		}
-		values = append(values, Value{text, origin})
+		values = append(values, setting.Value{Text: text, Origin: origin})
 	}
 	return values, nil
 }
@@ -54,7 +56,7 @@ func (n node) span() (s span, err error) {
 	if err != nil {
 		return s, err
 	}
-	set := map[string]Value{"scale": {Text: "linear"}}
+	set := map[string]setting.Value{"scale": {Text: "linear"}}
 	for _, key := range rangeKeys {
 		field, ok := fields[key]
 		if !ok {
@@ -72,7 +74,7 @@ func (n node) span() (s span, err error) {
 	if err != nil {
 		return s, err
 	}
-	scale, err := set["scale"].oneOf("linear", "log")
+	scale, err := set["scale"].OneOf("linear", "log")
 	if err != nil {
 		return s, err
 	}
@@ -88,9 +90,9 @@ func (n node) span() (s span, err error) {
 	return s, err
 }
 
-func (s span) end(v Value) (float64, error) {
+func (s span) end(v setting.Value) (float64, error) {
 	text, ok := strings.CutSuffix(strings.ToLower(v.Text), s.suffix)
-	end := Value{Text: text}.Float()
+	end := setting.Value{Text: text}.Float()
 	if !ok || math.IsNaN(end) || math.IsInf(end, 0) {
 		return 0, v.Errorf("use finite numbers at both ends, or shares of n at both, such as 0.1n and 1n")
 	}

@@ -6,7 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 func requireSameCells(t *testing.T, want, got string) {
@@ -45,7 +46,7 @@ figures: {file: A.svg, plot: Phase, metric: RECOVERY, against: [SNR, N], log: X,
 	require.NoError(t, err)
 	require.Equal(t, "snr", spec.Claims[0].Along.Text)
 	require.Equal(t, "A", spec.Claims[0].Estimator.Text)
-	require.Equal(t, synth.Gaussian, spec.Claims[0].Where["design"][0].Text)
+	require.Equal(t, data.Gaussian, spec.Claims[0].Where["design"][0].Text)
 	require.Equal(t, Baseline, spec.Claims[1].Versus.Text)
 	usual := map[string]string{"plot": "phase", "metric": "recovery", "against": "snr,N", "log": "x", "title": "SNR"}
 	for key, want := range usual {
@@ -64,10 +65,10 @@ func TestYAMLNumbers(t *testing.T) {
 		"0x1F": 31, "-0x10": -16, "0o17": 15, "0b101": 5, "010": 10, "1_000": 1000, "1_000.5": 1000.5,
 		"+12": 12, ".5": 0.5, "5.": 5, "+1.5E+3": 1500,
 	} {
-		require.Equal(t, want, Value{Text: text}.Float(), text)
+		require.Equal(t, want, setting.Value{Text: text}.Float(), text)
 	}
 	for _, text := range []string{".nan", "0x", "0o8", "--0x1", "1:30", "inf.", "1e999", ""} {
-		require.True(t, math.IsNaN(Value{Text: text}.Float()), text)
+		require.True(t, math.IsNaN(setting.Value{Text: text}.Float()), text)
 	}
 	requireSameCells(t,
 		"data: {n: 1000, b: [[16, 1000]], h: {from: 8, to: 16, points: 2}, snr: inf}",

@@ -1,15 +1,14 @@
 package study
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
 )
 
 // Settled is what a run's flags and study file came to, as far as its claims depend on it.
 type Settled struct {
-	Cells  []synth.Cell
+	Cells  []data.Cell
 	Seed   uint64
 	Trials int
 	// Alpha and Sizes are unset for a run of the first release, which did not store them.
@@ -28,9 +27,9 @@ func (s *Study) WrittenSizes() []string {
 
 // AsSettled is the study of a spec's claims under a run's settings. It reads no data file.
 func (s Spec) AsSettled(run Settled) (*Study, error) {
-	study := &Study{Alpha: run.Alpha, sizes: map[synth.Cell]string{}}
+	study := &Study{Alpha: run.Alpha, sizes: map[data.Cell]string{}}
 	if run.Alpha == 0 {
-		s.Grids = slices.DeleteFunc(slices.Clone(s.Grids), func(g Grid) bool { return g["file"] != nil })
+		s.Grids = slices.DeleteFunc(slices.Clone(s.Grids), func(g Grid) bool { return g[data.FileAxis] != nil })
 		var err error
 		study, err = s.Resolve()
 		if err != nil {
@@ -46,7 +45,7 @@ func (s Spec) AsSettled(run Settled) (*Study, error) {
 			study.sizes[cell] = run.Sizes[i]
 		} else if study.sizes[cell] == "" {
 			// A flag made this cell. Taking its sizes as plain numbers never joins it to a wrong curve.
-			study.sizes[cell] = fmt.Sprint(cell.P, cell.M, cell.H, cell.Block)
+			study.sizes[cell] = cell.With(data.N, "").String()
 		}
 	}
 	return study, nil

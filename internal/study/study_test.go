@@ -12,7 +12,7 @@ func grid(text string) Grid {
 	g := Grid{}
 	for setting := range strings.SplitSeq(text, "|") {
 		axis, values, _ := strings.Cut(setting, "=")
-		g[axis] = List("--"+axis, values)
+		g[axis] = setting.List("--"+axis, values)
 	}
 	return g
 }

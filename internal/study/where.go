@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
 )
 
 // Selected returns the cells that a claim is about. Every value in its where must
 // select one, so that a slip cannot quietly narrow the claim.
-func (s *Study) Selected(c Claim) ([]synth.Cell, error) {
-	cells := slices.DeleteFunc(slices.Clone(s.Cells), func(cell synth.Cell) bool { return !c.Where.Selects(cell) })
-	for _, among := range [][]synth.Cell{s.Cells, cells} {
-		for _, axis := range synth.Axes {
+func (s *Study) Selected(c Claim) ([]data.Cell, error) {
+	cells := slices.DeleteFunc(slices.Clone(s.Cells), func(cell data.Cell) bool { return !c.Where.Selects(cell) })
+	for _, among := range [][]data.Cell{s.Cells, cells} {
+		for _, axis := range data.Names(nil) {
 			for _, v := range c.Where[axis] {
 				if len(among) > 0 && !slices.ContainsFunc(among, Grid{axis: {v}}.Selects) {
 					return nil, v.Errorf("where selects no cell with this value; add it to data")
@@ -30,16 +29,21 @@ func (s *Study) Selected(c Claim) ([]synth.Cell, error) {
 
 // Curves groups cells that differ only along the axis, each in rising order. Along
 // n, a share such as 0.1n counts as one value.
-func (s *Study) Curves(cells []synth.Cell, axis string) (curves [][]synth.Cell) {
-	column := slices.Index(synth.Axes, axis)
-	index := map[string]int{}
+func (s *Study) Curves(cells []data.Cell, along string) (curves [][]data.Cell) {
+	type curveKey struct {
+		rest  data.Cell
+		sizes string
+	}
+	shares := data.Names(func(axis *data.Axis) bool { return axis.Type == data.Size })
+	index := map[curveKey]int{}
 	for _, cell := range cells {
-		others := cell.Values()
-		others[column] = ""
-		if axis == "n" {
-			others = append(others[synth.PaperAxes-1:slices.Index(synth.Axes, "block")], cell.File, s.sizes[cell])
+		key := curveKey{rest: cell.With(along, "")}
+		if along == data.N {
+			key.sizes = s.sizes[cell]
+			for _, name := range shares {
+				key.rest = key.rest.With(name, "")
+			}
 		}
-		key := strings.Join(others, "\x00")
 		if _, ok := index[key]; !ok {
 			index[key] = len(curves)
 			curves = append(curves, nil)
@@ -47,7 +51,7 @@ func (s *Study) Curves(cells []synth.Cell, axis string) (curves [][]synth.Cell) 
 		curves[index[key]] = append(curves[index[key]], cell)
 	}
 	for _, curve := range curves {
-		slices.SortFunc(curve, func(a, b synth.Cell) int { return cmp.Compare(a.Position(axis), b.Position(axis)) })
+		slices.SortFunc(curve, func(a, b data.Cell) int { return cmp.Compare(a.Number(along), b.Number(along)) })
 	}
 	return curves
 }

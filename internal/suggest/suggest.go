@@ -66,3 +66,12 @@ func shortened(name string) string {
 	}
 	return fmt.Sprintf("%.*s…", maxLength, name)
 }
+
+// Join lists names as a sentence does: a, b and c.
+func Join(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}

@@ -164,7 +164,9 @@ type Info struct {
 	Parameters []*Parameter           `protobuf:"bytes,5,rep,name=parameters,proto3" json:"parameters,omitempty"`
 	Needs      *Needs                 `protobuf:"bytes,6,opt,name=needs,proto3" json:"needs,omitempty"`
 	// Absolute paths of further files whose contents decide the answers.
-	Sources       []string `protobuf:"bytes,7,rep,name=sources,proto3" json:"sources,omitempty"`
+	Sources []string `protobuf:"bytes,7,rep,name=sources,proto3" json:"sources,omitempty"`
+	// Names of the inputs that it asks for besides those of Needs.
+	Uses          []string `protobuf:"bytes,8,rep,name=uses,proto3" json:"uses,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -244,6 +246,13 @@ func (x *Info) GetNeeds() *Needs {
 func (x *Info) GetSources() []string {
 	if x != nil {
 		return x.Sources
+	}
+	return nil
+}
+
+func (x *Info) GetUses() []string {
+	if x != nil {
+		return x.Uses
 	}
 	return nil
 }
@@ -559,8 +568,10 @@ type FitRequest struct {
 	X      *Matrix           `protobuf:"bytes,3,opt,name=x,proto3" json:"x,omitempty"`
 	Y      *Matrix           `protobuf:"bytes,4,opt,name=y,proto3" json:"y,omitempty"`
 	// For the estimator's own randomness; below 2^31.
-	Seed          uint64 `protobuf:"varint,5,opt,name=seed,proto3" json:"seed,omitempty"`
-	Truth         *Truth `protobuf:"bytes,6,opt,name=truth,proto3" json:"truth,omitempty"`
+	Seed  uint64 `protobuf:"varint,5,opt,name=seed,proto3" json:"seed,omitempty"`
+	Truth *Truth `protobuf:"bytes,6,opt,name=truth,proto3" json:"truth,omitempty"`
+	// The inputs that Info.uses asked for and the problem has. A vector is n×1, and a number 1×1.
+	Inputs        map[string]*Matrix `protobuf:"bytes,7,rep,name=inputs,proto3" json:"inputs,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -633,6 +644,13 @@ func (x *FitRequest) GetSeed() uint64 {
 func (x *FitRequest) GetTruth() *Truth {
 	if x != nil {
 		return x.Truth
+	}
+	return nil
+}
+
+func (x *FitRequest) GetInputs() map[string]*Matrix {
+	if x != nil {
+		return x.Inputs
 	}
 	return nil
 }
@@ -788,7 +806,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\x06params\x18\x02 \x03(\v2).unshuffle.v1.DescribeRequest.ParamsEntryR\x06params\x1a9\n" +
 	"\vParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xea\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xfe\x01\n" +
 	"\x04Info\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\asummary\x18\x02 \x01(\tR\asummary\x12\x1a\n" +
@@ -798,7 +816,8 @@ const file_estimator_proto_rawDesc = "" +
 	"parameters\x18\x05 \x03(\v2\x17.unshuffle.v1.ParameterR\n" +
 	"parameters\x12)\n" +
 	"\x05needs\x18\x06 \x01(\v2\x13.unshuffle.v1.NeedsR\x05needs\x12\x18\n" +
-	"\asources\x18\a \x03(\tR\asources\"S\n" +
+	"\asources\x18\a \x03(\tR\asources\x12\x12\n" +
+	"\x04uses\x18\b \x03(\tR\x04uses\"S\n" +
 	"\tParameter\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\adefault\x18\x02 \x01(\tR\adefault\x12\x18\n" +
@@ -820,7 +839,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\x05sigma\x18\x03 \x01(\x01H\x00R\x05sigma\x88\x01\x01\x12\x11\n" +
 	"\x01h\x18\x04 \x01(\x03H\x01R\x01h\x88\x01\x01B\b\n" +
 	"\x06_sigmaB\x04\n" +
-	"\x02_h\"\xaa\x02\n" +
+	"\x02_h\"\xb9\x03\n" +
 	"\n" +
 	"FitRequest\x12\x1c\n" +
 	"\testimator\x18\x01 \x01(\tR\testimator\x12<\n" +
@@ -828,10 +847,14 @@ const file_estimator_proto_rawDesc = "" +
 	"\x01x\x18\x03 \x01(\v2\x14.unshuffle.v1.MatrixR\x01x\x12\"\n" +
 	"\x01y\x18\x04 \x01(\v2\x14.unshuffle.v1.MatrixR\x01y\x12\x12\n" +
 	"\x04seed\x18\x05 \x01(\x04R\x04seed\x12)\n" +
-	"\x05truth\x18\x06 \x01(\v2\x13.unshuffle.v1.TruthR\x05truth\x1a9\n" +
+	"\x05truth\x18\x06 \x01(\v2\x13.unshuffle.v1.TruthR\x05truth\x12<\n" +
+	"\x06inputs\x18\a \x03(\v2$.unshuffle.v1.FitRequest.InputsEntryR\x06inputs\x1a9\n" +
 	"\vParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xf0\x03\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aO\n" +
+	"\vInputsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12*\n" +
+	"\x05value\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x05value:\x028\x01\"\xf0\x03\n" +
 	"\vFitResponse\x12\x18\n" +
 	"\aseconds\x18\x01 \x01(\x01R\aseconds\x12\x14\n" +
 	"\x05error\x18\x02 \x01(\tR\x05error\x12%\n" +
@@ -867,7 +890,7 @@ func file_estimator_proto_rawDescGZIP() []byte {
 	return file_estimator_proto_rawDescData
 }
 
-var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_estimator_proto_goTypes = []any{
 	(*ListRequest)(nil),     // 0: unshuffle.v1.ListRequest
 	(*ListResponse)(nil),    // 1: unshuffle.v1.ListResponse
@@ -882,6 +905,7 @@ var file_estimator_proto_goTypes = []any{
 	(*FitResponse)(nil),     // 10: unshuffle.v1.FitResponse
 	nil,                     // 11: unshuffle.v1.DescribeRequest.ParamsEntry
 	nil,                     // 12: unshuffle.v1.FitRequest.ParamsEntry
+	nil,                     // 13: unshuffle.v1.FitRequest.InputsEntry
 }
 var file_estimator_proto_depIdxs = []int32{
 	3,  // 0: unshuffle.v1.ListResponse.estimators:type_name -> unshuffle.v1.Info
@@ -894,20 +918,22 @@ var file_estimator_proto_depIdxs = []int32{
 	6,  // 7: unshuffle.v1.FitRequest.x:type_name -> unshuffle.v1.Matrix
 	6,  // 8: unshuffle.v1.FitRequest.y:type_name -> unshuffle.v1.Matrix
 	8,  // 9: unshuffle.v1.FitRequest.truth:type_name -> unshuffle.v1.Truth
-	7,  // 10: unshuffle.v1.FitResponse.permutation:type_name -> unshuffle.v1.Permutation
-	6,  // 11: unshuffle.v1.FitResponse.coefficients:type_name -> unshuffle.v1.Matrix
-	6,  // 12: unshuffle.v1.FitResponse.standard_errors:type_name -> unshuffle.v1.Matrix
-	0,  // 13: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
-	2,  // 14: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
-	9,  // 15: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
-	1,  // 16: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
-	3,  // 17: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
-	10, // 18: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
-	16, // [16:19] is the sub-list for method output_type
-	13, // [13:16] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	13, // 10: unshuffle.v1.FitRequest.inputs:type_name -> unshuffle.v1.FitRequest.InputsEntry
+	7,  // 11: unshuffle.v1.FitResponse.permutation:type_name -> unshuffle.v1.Permutation
+	6,  // 12: unshuffle.v1.FitResponse.coefficients:type_name -> unshuffle.v1.Matrix
+	6,  // 13: unshuffle.v1.FitResponse.standard_errors:type_name -> unshuffle.v1.Matrix
+	6,  // 14: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
+	0,  // 15: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
+	2,  // 16: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
+	9,  // 17: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
+	1,  // 18: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
+	3,  // 19: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
+	10, // 20: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
+	18, // [18:21] is the sub-list for method output_type
+	15, // [15:18] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_estimator_proto_init() }
@@ -923,7 +949,7 @@ func file_estimator_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_estimator_proto_rawDesc), len(file_estimator_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/analysis"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/study"
@@ -37,14 +38,14 @@ func (p *Plan) LeaveOutBaseline() bool {
 }
 
 // bySide indexes the series that a comparison could use. It is nil if the baseline is.
-func bySide(baseline []record.Series) map[Side][]*record.Series {
+func bySide(baseline []record.Series) map[analysis.Side][]*record.Series {
 	if baseline == nil {
 		return nil
 	}
-	index := map[Side][]*record.Series{}
+	index := map[analysis.Side][]*record.Series{}
 	for i, s := range baseline {
 		if s.Generator == synth.Version && len(s.Outcomes) > 0 {
-			side := Side{s.Label, s.Cell}
+			side := analysis.Side{Label: s.Label, Cell: s.Cell}
 			index[side] = append(index[side], &baseline[i])
 		}
 	}
@@ -52,7 +53,7 @@ func bySide(baseline []record.Series) map[Side][]*record.Series {
 }
 
 // attach pairs each comparison with the stored records of its estimator's label.
-func (c *Claim) attach(baseline map[Side][]*record.Series, seed uint64) error {
+func (c *Claim) attach(baseline map[analysis.Side][]*record.Series, seed uint64) error {
 	if baseline == nil {
 		return c.Versus.Errorf("name the stored results with --baseline RESULTS")
 	}
@@ -73,7 +74,7 @@ func (c *Claim) attach(baseline map[Side][]*record.Series, seed uint64) error {
 		case stored == nil || stored.Outcomes[0].Trial != 0:
 			return c.Versus.Errorf("it has no records of %s from trial 0 in (%v)",
 				comparison.Own.Label, comparison.Own.Cell)
-		case stored.Given(c.Metric):
+		case c.Metric.GivenTo(stored.Estimator):
 			return c.Versus.Errorf("its %v is given, not estimated, so there is nothing to claim", c.Metric)
 		}
 		unbroken := 0

@@ -8,13 +8,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/unshuffle/unshuffle/internal/analysis"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
 // world gives the value of every metric in a trial. NaN is a crash, and −1 no record.
-type world func(side Side, trial int) float64
+type world func(side analysis.Side, trial int) float64
 
 func resolve(t *testing.T, text string) *study.Study {
 	t.Helper()
@@ -25,13 +28,13 @@ func resolve(t *testing.T, text string) *study.Study {
 	return s
 }
 
-func (w world) series(side Side, trials int) record.Series {
-	s := record.Series{Source: record.Source{Generator: synth.Version, Seed: 1, Cell: side.Cell}, Estimator: record.Estimator{Label: side.Label}}
+func (w world) series(side analysis.Side, trials int) record.Series {
+	s := record.Series{Source: record.Source{Generator: synth.Version, Seed: 1, Cell: side.Cell}, Estimator: plugin.Estimator{Label: side.Label}}
 	for trial := range trials {
 		v := w(side, trial)
-		o := record.Outcome{Trial: trial, Values: record.Values{v, v, v, v, v, v}}
+		o := record.Outcome{Trial: trial, Values: metric.NewValues(v, v, v, v, v, v)}
 		if math.IsNaN(v) {
-			o.Status, o.Detail = record.Failed, &record.Detail{}
+			o.Status, o.Detail = record.Failed, &plugin.Detail{}
 		}
 		if v != -1 {
 			s.Outcomes = append(s.Outcomes, o)
@@ -41,14 +44,14 @@ func (w world) series(side Side, trials int) record.Series {
 }
 
 // run also returns the most trials that were asked of each side.
-func (w world) run(t *testing.T, s *study.Study, baseline ...record.Series) (*Plan, map[Side]int) {
+func (w world) run(t *testing.T, s *study.Study, baseline ...record.Series) (*Plan, map[analysis.Side]int) {
 	t.Helper()
-	plan, err := NewPlan(s, []record.Estimator{{Label: "a"}, {Label: "b"}})
+	plan, err := NewPlan(s, []plugin.Estimator{{Label: "a"}, {Label: "b"}})
 	require.NoError(t, err)
 	err = plan.UseBaseline(baseline)
 	require.NoError(t, err)
-	asked := map[Side]int{}
-	require.NoError(t, plan.Run(func(needs []Need) (series []record.Series, _ error) {
+	asked := map[analysis.Side]int{}
+	require.NoError(t, plan.Run(func(needs []analysis.Need) (series []record.Series, _ error) {
 		for _, need := range needs {
 			series, asked[need.Side] = append(series, w.series(need.Side, need.Trials)), need.Trials
 		}
@@ -64,8 +67,8 @@ func (w world) judge(t *testing.T, claim string) *Comparison {
 }
 
 // coins recovers at a rate, independently for every side and trial.
-func coins(seed uint64, rate func(Side) float64) world {
-	return func(side Side, trial int) float64 {
+func coins(seed uint64, rate func(analysis.Side) float64) world {
+	return func(side analysis.Side, trial int) float64 {
 		stream := uint64(trial)<<16 | uint64(side.Label[0])<<8 | uint64(side.Cell.SNR)
 		if rand.New(rand.NewPCG(seed*0x9e3779b97f4a7c15, stream*0xd1342543de82ef95)).Float64() < rate(side) {
 			return 1
@@ -91,7 +94,7 @@ func TestWrongVerdictsStayWithinAlpha(t *testing.T) {
 			s := resolve(t, "{trials: 400, alpha: 0.1, data: {snr: [2, 3]}, claims: [{estimator: a, metric: recovery, "+claim+"}]}")
 			verdicts := map[string]int{}
 			for seed := range uint64(runs) {
-				plan, _ := coins(seed, func(side Side) float64 { return rates[side.Label[0]-'a'] }).run(t, s)
+				plan, _ := coins(seed, func(side analysis.Side) float64 { return rates[side.Label[0]-'a'] }).run(t, s)
 				verdicts[plan.Claims[0].Verdict()]++
 			}
 			t.Log(verdicts)
@@ -106,16 +109,16 @@ func TestClearClaimsAreDecidedEarlyAndCostNoMore(t *testing.T) {
 		{estimator: a, metric: recovery, where: {snr: 2}, at_least: 0.6},
 		{estimator: b, metric: recovery, where: {snr: 3}, at_least: 0.9}]}`)
 	for seed := range uint64(200) {
-		plan, asked := coins(seed, func(Side) float64 { return 0.95 }).run(t, s)
+		plan, asked := coins(seed, func(analysis.Side) float64 { return 0.95 }).run(t, s)
 		require.Equal(t, Holds, plan.Claims[0].Verdict())
 		require.Len(t, asked, 2)
-		require.LessOrEqual(t, asked[Side{"a", s.Cells[0]}], 100)
-		require.Greater(t, asked[Side{"b", s.Cells[1]}], 50)
+		require.LessOrEqual(t, asked[analysis.Side{Label: "a", Cell: s.Cells[0]}], 100)
+		require.Greater(t, asked[analysis.Side{Label: "b", Cell: s.Cells[1]}], 50)
 	}
 }
 
 func TestAgreeingEstimatorsNeedAMargin(t *testing.T) {
-	agree := world(func(_ Side, trial int) float64 { return float64(trial % 2) })
+	agree := world(func(_ analysis.Side, trial int) float64 { return float64(trial % 2) })
 	k := agree.judge(t, "metric: recovery, no_worse_than: b, margin: 0.05")
 	require.Equal(t, Holds, k.Verdict)
 	require.InDelta(t, 1-math.Pow(0.01/4/2, 1.0/200), k.High, 1e-9)
@@ -125,7 +128,7 @@ func TestAgreeingEstimatorsNeedAMargin(t *testing.T) {
 }
 
 func TestUndecidedSaysHowManyTrialsWouldSettleIt(t *testing.T) {
-	perfect := world(func(Side, int) float64 { return 1 })
+	perfect := world(func(analysis.Side, int) float64 { return 1 })
 	k := perfect.judge(t, "metric: recovery, at_least: 0.99")
 	require.Equal(t, Undecided, k.Verdict)
 	require.Equal(t, 620, k.Needed) // 0.99^619 < 0.01 over five looks
@@ -148,7 +151,7 @@ func TestNoCrashOrSkipHelpsAClaim(t *testing.T) {
 		{"metric: time_ratio, versus: b, at_most: 100", "b", 0.1, 0.1},
 	} {
 		spoiled := func(every int, by float64) world {
-			return func(side Side, trial int) float64 {
+			return func(side analysis.Side, trial int) float64 {
 				v := map[string]float64{"a": c.a, "b": c.b}[side.Label]
 				if side.Label == c.victim && trial%every == every-1 {
 					return by
@@ -168,18 +171,18 @@ func TestNoCrashOrSkipHelpsAClaim(t *testing.T) {
 func TestATrendComparesEachAdjacentPair(t *testing.T) {
 	s := resolve(t, "{data: {n: [400, 100, 200], p: 0.1n, snr: [2, 3]}, claims: [{estimator: a, metric: recovery, rises_with: n}]}")
 	rates := map[int]float64{100: 0, 200: 0.5, 400: 1}
-	plan, _ := coins(1, func(side Side) float64 { return rates[side.Cell.N] }).run(t, s)
+	plan, _ := coins(1, func(side analysis.Side) float64 { return rates[side.Cell.N] }).run(t, s)
 	require.Len(t, plan.Claims[0].Comparisons, 4)
 	require.Equal(t, Holds, plan.Claims[0].Verdict())
 	rates = map[int]float64{100: 0, 200: 1, 400: 0.6} // a fitted slope would rise
-	plan, _ = coins(1, func(side Side) float64 { return rates[side.Cell.N] }).run(t, s)
+	plan, _ = coins(1, func(side analysis.Side) float64 { return rates[side.Cell.N] }).run(t, s)
 	require.Equal(t, Fails, plan.Claims[0].Verdict())
 }
 
 func TestTimesFromAnotherMachineDecideNothing(t *testing.T) {
 	s := resolve(t, "{data: {snr: 2}, claims: [{estimator: a, metric: time_ratio, versus: baseline, at_most: 2}]}")
-	steady := world(func(Side, int) float64 { return 0.5 })
-	baseline := steady.series(Side{"a", s.Cells[0]}, 100)
+	steady := world(func(analysis.Side, int) float64 { return 0.5 })
+	baseline := steady.series(analysis.Side{Label: "a", Cell: s.Cells[0]}, 100)
 	plan, _ := steady.run(t, s, baseline)
 	require.Equal(t, Holds, plan.Claims[0].Verdict())
 	for i := range baseline.Outcomes {

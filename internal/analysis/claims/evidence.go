@@ -48,7 +48,7 @@ func (t tally) grown(growth float64) tally {
 	return tally{grow(t.plus), grow(t.minus), grow(t.all)}
 }
 
-// shares is the evidence on recovery. A failed trial is not recovered, except that
+// shares is the evidence on a share such as recovery. A failed trial counts against that, except that
 // for holding it counts as whatever is worst. A missing one is never held against the claim.
 type shares struct {
 	scored, harshest, kindest tally

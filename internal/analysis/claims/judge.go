@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
@@ -48,7 +49,7 @@ func (s sample) judge(alpha float64, limit int) Result {
 	for _, side := range s.sides {
 		failed := side.Count(record.Failed)
 		if failed > 0 {
-			first := side.Outcomes[slices.IndexFunc(side.Outcomes, func(o record.Outcome) bool { return o.Status == record.Failed })]
+			first := side.First(record.Failed)
 			note("%s failed in %d of %d trials, which never helps a claim; trial %d: %s", side.Label, failed, len(side.Outcomes), first.Trial, first.Detail.Message)
 			broken = broken || failed == len(side.Outcomes)
 		}
@@ -103,30 +104,33 @@ type span struct{ scored, low, high float64 }
 // spans returns each trial's metric, or its difference or ratio between the sides.
 // Scored is NaN where it was not measured.
 func (s sample) spans() []span {
-	m := s.claim.Metric
-	bySide := make([][]span, len(s.sides))
-	for i, side := range s.sides {
-		bySide[i] = slices.Repeat([]span{{math.NaN(), 0, m.Ceiling()}}, s.trials)
-		for _, o := range side.Outcomes {
-			if v := o.Values[m]; !math.IsNaN(v) && o.Status == record.OK {
-				bySide[i][o.Trial] = span{v, v, v}
-			} else {
-				bySide[i][o.Trial].scored = o.Value(m)
-			}
-		}
-	}
-	spans := bySide[0]
+	spans := s.spansOf(s.sides[0])
 	if len(s.sides) == 2 {
-		for t, rival := range bySide[1] {
+		for t, rival := range s.spansOf(s.sides[1]) {
 			own := spans[t]
-			spans[t] = (span{own.scored - rival.scored, own.low - rival.high, own.high - rival.low})
 			if s.claim.Ratio {
 				spans[t] = span{own.scored / rival.scored, own.low / rival.high, own.high / rival.low}
+			} else {
+				spans[t] = span{own.scored - rival.scored, own.low - rival.high, own.high - rival.low}
 			}
 		}
 	}
-	if m == record.Seconds {
+	if s.claim.Metric.Timed {
 		spans = s.comparableTimes(spans)
+	}
+	return spans
+}
+
+// spansOf lets a trial without a value have had any in the metric's range.
+func (s sample) spansOf(side record.Series) []span {
+	m := s.claim.Metric
+	spans := slices.Repeat([]span{{math.NaN(), m.Low, m.High}}, s.trials)
+	for _, o := range side.Outcomes {
+		if v := o.Values.Get(m); !math.IsNaN(v) && o.Status == record.OK {
+			spans[o.Trial] = span{v, v, v}
+		} else {
+			spans[o.Trial].scored = o.Value(m)
+		}
 	}
 	return spans
 }
@@ -150,7 +154,7 @@ func (s sample) comparableTimes(spans []span) (kept []span) {
 // evidence also returns what, if anything, stops the comparison from holding.
 func (s sample) evidence() (e evidence, obstacle string) {
 	spans := s.spans()
-	if s.claim.Metric == record.Recovery {
+	if s.claim.Metric.Summary == metric.Share {
 		return newShares(spans, s.bound, len(s.sides) == 2), ""
 	}
 	var scored, worst []float64
@@ -163,7 +167,7 @@ func (s sample) evidence() (e evidence, obstacle string) {
 	switch {
 	case len(spans) == 0:
 		obstacle = "no trials were timed with the same CPU, threads and workers"
-	case len(scored) < len(spans) && math.IsInf(s.claim.Metric.Ceiling(), 1):
+	case len(scored) < len(spans) && !s.claim.Metric.Bounded():
 		obstacle = fmt.Sprintf("a trial without %v could have had any value, so this cannot hold", s.claim.Metric)
 	case !s.claim.onMedian() && len(scored) > 0 && slices.Min(scored) == slices.Max(scored):
 		obstacle = "every trial gives the same value, which decides nothing about a mean; make the claim on recovery"

@@ -9,9 +9,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/analysis"
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
@@ -48,10 +52,10 @@ type Claim struct {
 
 // Comparison is one bound in one cell.
 type Comparison struct {
-	Own Side
+	Own analysis.Side
 	// Rival is nil for a bound on the metric itself. In a trend it is the same
 	// estimator at the previous value.
-	Rival *Side
+	Rival *analysis.Side
 	Bound study.Bound
 	Result
 
@@ -59,15 +63,9 @@ type Comparison struct {
 	limit  int            // of trials
 }
 
-// Side is an estimator in a cell.
-type Side struct {
-	Label string
-	Cell  synth.Cell
-}
-
 // NewPlan finds what is wrong with the claims before any work starts. Call UseBaseline or
 // LeaveOutBaseline next.
-func NewPlan(s *study.Study, estimators []record.Estimator) (*Plan, error) {
+func NewPlan(s *study.Study, estimators []plugin.Estimator) (*Plan, error) {
 	if err := checkSelection(s); err != nil {
 		return nil, err
 	}
@@ -106,11 +104,11 @@ func checkSelection(s *study.Study) error {
 // roster holds the first estimator with each label.
 type roster struct {
 	labels  []string
-	byLabel map[string]record.Estimator
+	byLabel map[string]plugin.Estimator
 }
 
-func newRoster(estimators []record.Estimator) roster {
-	r := roster{byLabel: map[string]record.Estimator{}}
+func newRoster(estimators []plugin.Estimator) roster {
+	r := roster{byLabel: map[string]plugin.Estimator{}}
 	for _, e := range estimators {
 		if _, ok := r.byLabel[e.Label]; !ok {
 			r.labels = append(r.labels, e.Label)
@@ -121,7 +119,7 @@ func newRoster(estimators []record.Estimator) roster {
 }
 
 func (c *Claim) checkEstimators(known roster) error {
-	named := []study.Value{c.Estimator}
+	named := []setting.Value{c.Estimator}
 	switch {
 	case c.Versus.Text == c.Estimator.Text:
 		return c.Versus.Errorf("that compares the estimator with itself")
@@ -136,7 +134,7 @@ func (c *Claim) checkEstimators(known roster) error {
 			unknown := suggest.Unknown("label", v.Text, known.labels)
 			return v.Errorf("it must be among the study's estimators: %w", unknown)
 		}
-		if e.Given(c.Metric) {
+		if c.Metric.GivenTo(e) {
 			return v.Errorf("its %v is given, not estimated, so there is nothing to claim", c.Metric)
 		}
 	}
@@ -149,7 +147,7 @@ func (c *Claim) expand(s *study.Study, room int) error {
 	if err != nil {
 		return err
 	}
-	var curves [][]synth.Cell
+	var curves [][]data.Cell
 	if c.Along.IsSet() {
 		curves = s.Curves(cells, c.Along.Text)
 	}
@@ -162,32 +160,32 @@ func (c *Claim) expand(s *study.Study, room int) error {
 		return c.addTrends(curves, s.Trials)
 	}
 	for _, cell := range cells {
-		var rival *Side
+		var rival *analysis.Side
 		if c.Versus.IsSet() {
-			rival = &Side{c.Versus.Text, cell}
+			rival = &analysis.Side{Label: c.Versus.Text, Cell: cell}
 		}
 		c.add(cell, rival, s.Trials)
 	}
 	return nil
 }
 
-func (c *Claim) addTrends(curves [][]synth.Cell, trials int) error {
+func (c *Claim) addTrends(curves [][]data.Cell, trials int) error {
 	for _, curve := range curves {
 		if len(curve) < 2 {
 			return c.Along.Errorf("no selected cell differs from (%v) in this alone; list more values, or narrow where",
 				curve[0])
 		}
 		for i, cell := range curve[1:] {
-			c.add(cell, &Side{c.Estimator.Text, curve[i]}, trials)
+			c.add(cell, &analysis.Side{Label: c.Estimator.Text, Cell: curve[i]}, trials)
 		}
 	}
 	return nil
 }
 
-func (c *Claim) add(cell synth.Cell, rival *Side, trials int) {
+func (c *Claim) add(cell data.Cell, rival *analysis.Side, trials int) {
 	for _, bound := range c.Bounds {
 		c.Comparisons = append(c.Comparisons, &Comparison{
-			Own: Side{c.Estimator.Text, cell}, Rival: rival, Bound: bound, limit: trials,
+			Own: analysis.Side{Label: c.Estimator.Text, Cell: cell}, Rival: rival, Bound: bound, limit: trials,
 			Result: Result{Verdict: Undecided, Interval: stats.Unknown()},
 		})
 	}
@@ -218,10 +216,10 @@ func (c *Claim) Subject() string {
 }
 
 // Approximate reports whether the claim is on a mean, outside the alpha guarantee.
-func (c *Claim) Approximate() bool { return c.Metric != record.Recovery && !c.onMedian() }
+func (c *Claim) Approximate() bool { return c.Metric.Summary != metric.Share && !c.onMedian() }
 
 func (c *Claim) onMedian() bool {
-	return c.Ratio || c.Metric == record.Seconds && !c.Versus.IsSet() && !c.Along.IsSet()
+	return c.Ratio || c.Metric.Summary == metric.Median && !c.Versus.IsSet() && !c.Along.IsSet()
 }
 
 // Count returns the number of claims with this verdict.
@@ -232,4 +230,12 @@ func (p *Plan) Count(verdict string) (count int) {
 		}
 	}
 	return count
+}
+
+// BySignTest reports whether a verdict is sharper than its interval shows, as a sign test's can be.
+func (c *Claim) BySignTest() bool {
+	straddles := func(k *Comparison) bool {
+		return k.Verdict != Undecided && k.Bound.Value == 0 && k.Low < 0 && k.High > 0
+	}
+	return c.Metric.Summary == metric.Share && slices.ContainsFunc(c.Comparisons, straddles)
 }

@@ -2,22 +2,13 @@ package claims
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/analysis"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
 // firstLook is the number of trials at which looks begin; they then double.
 const firstLook = 50
-
-// Need asks for a side's trials 0 to Trials−1.
-type Need struct {
-	Side
-	Trials int
-}
-
-// Source returns a series for each need, in order.
-type Source func([]Need) ([]record.Series, error)
 
 func looks(limit int) (at []int) {
 	for trials := firstLook; trials < limit; trials *= 2 {
@@ -28,7 +19,7 @@ func looks(limit int) (at []int) {
 
 // Run looks at ever more trials until every claim is decided or out of trials.
 // After an error the comparisons hold what their last look found.
-func (p *Plan) Run(source Source) error {
+func (p *Plan) Run(source analysis.Source) error {
 	for look := 0; ; look++ {
 		due, needs := p.due(look)
 		if len(due) == 0 {
@@ -38,7 +29,7 @@ func (p *Plan) Run(source Source) error {
 		if err != nil {
 			return err
 		}
-		found := map[Side]record.Series{}
+		found := map[analysis.Side]record.Series{}
 		for i, need := range needs {
 			found[need.Side] = series[i]
 		}
@@ -59,12 +50,12 @@ type pending struct {
 	trials int
 }
 
-func (p *Plan) due(look int) (due []pending, needs []Need) {
-	index := map[Side]int{}
-	need := func(side Side, trials int) {
+func (p *Plan) due(look int) (due []pending, needs []analysis.Need) {
+	index := map[analysis.Side]int{}
+	need := func(side analysis.Side, trials int) {
 		if _, ok := index[side]; !ok {
 			index[side] = len(needs)
-			needs = append(needs, Need{Side: side})
+			needs = append(needs, analysis.Need{Side: side})
 		}
 		needs[index[side]].Trials = max(needs[index[side]].Trials, trials)
 	}
@@ -86,7 +77,7 @@ func (p *Plan) due(look int) (due []pending, needs []Need) {
 }
 
 // sample takes the first trials, however many are stored.
-func (d pending) sample(found map[Side]record.Series) (sample, error) {
+func (d pending) sample(found map[analysis.Side]record.Series) (sample, error) {
 	s := sample{claim: d.claim, bound: d.Bound, trials: d.trials, sides: []record.Series{found[d.Own]}}
 	if d.stored != nil {
 		s.sides = append(s.sides, *d.stored)
@@ -97,8 +88,8 @@ func (d pending) sample(found map[Side]record.Series) (sample, error) {
 	for i := range s.sides {
 		side := &s.sides[i]
 		side.Outcomes = record.Between(side.Outcomes, 0, d.trials)
-		if k := slices.IndexFunc(side.Outcomes, func(o record.Outcome) bool { return o.Status == record.NotApplicable }); k >= 0 {
-			return s, fmt.Errorf("%s is not applicable in (%v): %s", side.Label, side.Cell, side.Outcomes[k].Detail.Message)
+		if declined := side.First(record.NotApplicable); declined != nil {
+			return s, fmt.Errorf("%s is not applicable in (%v): %s", side.Label, side.Cell, declined.Detail.Message)
 		}
 		if !side.Measures(d.claim.Metric) {
 			return s, fmt.Errorf("%s returns nothing that %v measures", side.Label, d.claim.Metric)

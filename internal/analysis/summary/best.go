@@ -6,45 +6,44 @@ import (
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
 // markBest marks the best in a metric, and those that a paired test, with Holm's
 // correction, cannot tell from it. Oracles stand aside. So does a mean that leaves out
 // trials, which would reward failing on the hard ones.
-func (b *Block) markBest(series []record.Series, m record.Metric) {
+func (b *Block) markBest(series []record.Series, m *metric.Metric) {
 	var rivals []int
 	for i, row := range b.Rows {
-		v := row.Metrics[m]
-		if !row.Told.B && !row.Told.Permutation && v.Kind == Measured && v.Covered == row.Trials && (m != record.Seconds || !row.OtherMachine) {
+		v := row.Value(m)
+		oracle := row.Told.Has(plugin.B) || row.Told.Has(plugin.Permutation)
+		alike := !m.Timed || !row.OtherMachine
+		if !oracle && alike && v.Kind == Measured && v.Covered == row.Trials {
 			rivals = append(rivals, i)
 		}
 	}
 	if len(rivals) == 0 {
 		return
 	}
-	loss := func(i int) float64 {
-		if m == record.Recovery {
-			return -b.Rows[i].Metrics[m].Estimate
-		}
-		return b.Rows[i].Metrics[m].Estimate
-	}
+	loss := func(i int) float64 { return m.Loss(b.Rows[i].Value(m).Estimate) }
 	slices.SortStableFunc(rivals, func(i, j int) int { return cmp.Compare(loss(i), loss(j)) })
 	best := rivals[0]
-	if m == record.Recovery && loss(best) == 0 {
-		return // none ever recovered
+	if m.Summary == metric.Share && b.Rows[best].Value(m).Estimate == m.Worst() {
+		return // None ever succeeded.
 	}
-	b.Rows[best].Best[m] = true
+	b.Rows[best].Best[m.Name] = true
 	var pValues []float64
 	for _, i := range rivals[1:] {
 		pValues = append(pValues, tieTest(series[i], series[best], m))
 	}
 	for k, p := range stats.Holm(pValues) {
-		b.Rows[rivals[k+1]].Best[m] = p >= Alpha
+		b.Rows[rivals[k+1]].Best[m.Name] = p >= Alpha
 	}
 }
 
-func tieTest(a, b record.Series, m record.Metric) float64 {
+func tieTest(a, b record.Series, m *metric.Metric) float64 {
 	var gaps []float64
 	var above, below int
 	for left, right := range record.Pairs(a.Outcomes, b.Outcomes) {
@@ -60,7 +59,7 @@ func tieTest(a, b record.Series, m record.Metric) float64 {
 		}
 	}
 	// The sign test also serves times, which are skewed, and gaps that never vary.
-	if p := stats.TTest(gaps); m != record.Recovery && m != record.Seconds && !math.IsNaN(p) {
+	if p := stats.TTest(gaps); m.Summary == metric.Mean && !math.IsNaN(p) {
 		return p
 	}
 	return stats.SignTest(above, below)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
@@ -12,69 +14,84 @@ const maxWarnings = 3
 
 // Failure is all of a row's failures of one cause, with the first as an example.
 type Failure struct {
-	record.Detail
+	plugin.Detail
 	Count  int    `json:"count"`
 	Trial  int    `json:"trial"`
 	Replay string `json:"replay,omitempty"`
 }
 
+func (row *Row) notef(format string, args ...any) {
+	row.Notes = append(row.Notes, fmt.Sprintf(format, args...))
+}
+
 // annotate says everything about a row that its numbers do not.
-func (row *Row) annotate(s record.Series, options Options) {
-	note := func(format string, args ...any) { row.Notes = append(row.Notes, fmt.Sprintf(format, args...)) }
-	var warnings []string
-	warned, reason := map[string]int{}, ""
+func (row *Row) annotate(s record.Series, metrics []*metric.Metric, options Options) {
+	var reason string
 	for _, o := range s.Outcomes {
 		if o.Capped {
 			row.Capped++
 		}
-		switch {
-		case o.Detail == nil:
-		case o.Status == record.Failed:
+		switch o.Status {
+		case record.Failed:
 			row.countFailure(s, o, options)
-		case o.Status == record.NotApplicable:
+		case record.NotApplicable:
 			reason = o.Detail.Message
-		default:
-			for _, warning := range o.Detail.Warnings {
-				warned[warning]++
-				if warned[warning] == 1 {
-					warnings = append(warnings, warning)
-				}
-			}
 		}
 	}
-
 	switch row.Declined {
 	case 0:
 	case row.Trials:
-		note("not applicable: %s", reason)
+		row.notef("not applicable: %s", reason)
 	default:
-		note("not applicable in %d of %d trials, which count as not recovered: %s", row.Declined, row.Trials, reason)
+		row.notef("not applicable in %d of %d trials, which count as not recovered: %s", row.Declined, row.Trials, reason)
 	}
-	for _, m := range []record.Metric{record.WrongRows, record.BError} {
-		if covered := row.Metrics[m].Covered; covered > 0 && covered < row.Trials {
-			note("%v covers %d of %d trials", m, covered, row.Trials)
+	for _, m := range metrics {
+		if covered := row.Value(m).Covered; m.Column == metric.Always && covered > 0 && covered < row.Trials {
+			row.notef("%v covers %d of %d trials", m, covered, row.Trials)
 		}
 	}
 	if row.Capped > 0 {
-		note("%d of %d fits hit the iteration cap", row.Capped, row.Trials)
+		row.notef("%d of %d fits hit the iteration cap", row.Capped, row.Trials)
+	}
+	row.noteWarnings(s)
+	if s.Skipped {
+		row.notef("skipped %d trials after three time-outs in a row; a longer --timeout may help", s.Missing)
+	} else if s.Missing > 0 {
+		row.notef("%d of %d trials are missing", s.Missing, s.Missing+row.Trials)
+	}
+	row.notePrecision(options.Precision)
+}
+
+func (row *Row) noteWarnings(s record.Series) {
+	var warnings []string
+	counts := map[string]int{}
+	for _, o := range s.Outcomes {
+		if o.Status != record.OK || o.Detail == nil {
+			continue
+		}
+		for _, warning := range o.Detail.Warnings {
+			counts[warning]++
+			if counts[warning] == 1 {
+				warnings = append(warnings, warning)
+			}
+		}
 	}
 	for _, warning := range warnings[:min(len(warnings), maxWarnings)] {
-		note("warned in %d of %d trials: %s", warned[warning], row.Trials, warning)
+		row.notef("warned in %d of %d trials: %s", counts[warning], row.Trials, warning)
 	}
 	if len(warnings) > maxWarnings {
-		note("%d other warnings", len(warnings)-maxWarnings)
+		row.notef("%d other warnings", len(warnings)-maxWarnings)
 	}
-	if s.Skipped {
-		note("skipped %d trials after three time-outs in a row; a longer --timeout may help", s.Missing)
-	} else if s.Missing > 0 {
-		note("%d of %d trials are missing", s.Missing, s.Missing+row.Trials)
-	}
-	if recovery := row.Metrics[record.Recovery]; options.Precision > 0 && recovery.Kind == Measured {
-		if recovery.HalfWidth() <= options.Precision {
-			note("reached precision ±%g after %d trials", options.Precision, row.Trials)
-		} else {
-			note("stopped at %d trials with ±%.3g, short of precision ±%g", row.Trials, recovery.HalfWidth(), options.Precision)
-		}
+}
+
+func (row *Row) notePrecision(wanted float64) {
+	recovery := row.Value(metric.Recovery)
+	switch {
+	case wanted == 0 || recovery.Kind != Measured:
+	case recovery.HalfWidth() <= wanted:
+		row.notef("reached precision ±%g after %d trials", wanted, row.Trials)
+	default:
+		row.notef("stopped at %d trials with ±%.3g, short of precision ±%g", row.Trials, recovery.HalfWidth(), wanted)
 	}
 }
 

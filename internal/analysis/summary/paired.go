@@ -2,14 +2,16 @@ package summary
 
 import (
 	"math"
+	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
 // Difference is an estimator's metric minus its rival's, over their common trials.
 type Difference struct {
-	Metric record.Metric
+	Metric *metric.Metric
 	Value
 	// HolmP is P corrected over every test of this metric in the report.
 	P, HolmP float64
@@ -17,18 +19,19 @@ type Difference struct {
 
 // differences leaves out metrics that one side does not measure. Times come from
 // timed, and only where the rival's are from the same machine.
-func differences(s record.Series, timed []record.Outcome, rival record.Series) (all []Difference) {
-	for m := range record.NumMetrics {
+func differences(metrics []*metric.Metric, s record.Series, timed []record.Outcome, rival record.Series) (all []Difference) {
+	for _, m := range metrics {
 		if !s.Measures(m) || !rival.Measures(m) {
 			continue
 		}
 		outcomes := s.Outcomes
-		if m == record.Seconds {
+		if m.Timed {
 			outcomes = timed
 		}
 		var gaps []float64
 		for a, b := range record.Pairs(outcomes, rival.Outcomes) {
-			if gap := a.Value(m) - b.Value(m); !math.IsNaN(gap) && (m != record.Seconds || a.Machine == b.Machine) {
+			gap := a.Value(m) - b.Value(m)
+			if !math.IsNaN(gap) && (!m.Timed || a.Machine == b.Machine) {
 				gaps = append(gaps, gap)
 			}
 		}
@@ -39,9 +42,9 @@ func differences(s record.Series, timed []record.Outcome, rival record.Series) (
 	return all
 }
 
-func difference(m record.Metric, gaps []float64) Difference {
-	if m != record.Recovery {
-		interval := stats.Mean(gaps, Alpha).Clamp(-m.Ceiling(), m.Ceiling())
+func difference(m *metric.Metric, gaps []float64) Difference {
+	if m.Summary != metric.Share {
+		interval := stats.Mean(gaps, Alpha).Clamp(-m.Width(), m.Width())
 		return Difference{Metric: m, Value: newValue(Measured, interval, gaps), P: stats.TTest(gaps)}
 	}
 	var onlyOwn, onlyRival int
@@ -55,7 +58,7 @@ func difference(m record.Metric, gaps []float64) Difference {
 
 // correct applies Holm's method to each metric's tests.
 func (r *Report) correct() {
-	var families [record.NumMetrics][]*Difference
+	families := map[*metric.Metric][]*Difference{}
 	for _, b := range r.Blocks {
 		for _, row := range b.Rows {
 			for i, d := range row.Differences {
@@ -63,7 +66,7 @@ func (r *Report) correct() {
 			}
 		}
 	}
-	if tests := max(len(families[record.Recovery]), len(families[record.BError])); tests > 1 {
+	if slices.ContainsFunc(r.Metrics, func(m *metric.Metric) bool { return !m.Timed && len(families[m]) > 1 }) {
 		r.Notes = append(r.Notes, "Holm p is corrected over all of a metric's comparisons in this report; the intervals are not.")
 	}
 	for _, family := range families {

@@ -2,19 +2,20 @@
 package summary
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
 // Alpha makes every interval of a report a 95% one.
 const Alpha = 0.05
-
-// Yardstick is the built-in estimator of whose time others' are multiples.
-const Yardstick = "oracle-b"
 
 // SearchWarning ends a sentence about records from a threshold search.
 const SearchWarning = "which stops each point by its results, so their rates and intervals are biased"
@@ -23,6 +24,8 @@ const SearchWarning = "which stops each point by its results, so their rates and
 type Options struct {
 	// Versus is the label of the estimator to compare the others with.
 	Versus string
+	// Yardstick names the estimator, told B, of whose time the others' are multiples.
+	Yardstick string
 	// Precision is the half-width that the run aimed at, if any.
 	Precision float64
 	// Replay, if set, returns the command that runs a trial again.
@@ -32,8 +35,10 @@ type Options struct {
 // Report is a summary of a study.
 type Report struct {
 	Blocks []Block
-	Versus string
-	Notes  []string
+	// Metrics lists those that the rows have, in order.
+	Metrics           []*metric.Metric
+	Versus, Yardstick string
+	Notes             []string
 }
 
 // Block is one cell under one seed.
@@ -44,16 +49,17 @@ type Block struct {
 
 // Row is one estimator in a block.
 type Row struct {
-	record.Estimator
+	plugin.Estimator
 	Trials, Failed, Declined, Missing, Capped int
 
 	// Searched means that a threshold search chose the number of trials, by their results.
 	Searched bool
 
-	Metrics [record.NumMetrics]Value
+	// Values has each metric's summary, by name.
+	Values map[string]Value
 	// Best marks the metrics in which it is the best of its block, or tied with that.
-	Best [record.NumMetrics]bool
-	// Machine is where the times in Metrics were taken.
+	Best map[string]bool
+	// Machine is where the times in Values were taken.
 	Machine record.Machine
 	// OtherMachine marks times that are not comparable with the rest of the block.
 	OtherMachine bool
@@ -64,6 +70,9 @@ type Row struct {
 	Failures    []Failure
 	Notes       []string
 }
+
+// Value is the summary of one of the report's metrics.
+func (row Row) Value(m *metric.Metric) Value { return row.Values[m.Name] }
 
 // Kinds of Value.
 const (
@@ -90,11 +99,11 @@ func Summarize(series []record.Series, options Options) Report {
 		}
 		grouped[s.Source] = append(grouped[s.Source], s)
 	}
-	report := Report{Versus: options.Versus}
+	report := Report{Metrics: record.Metrics(series), Versus: options.Versus, Yardstick: options.Yardstick}
 	for _, source := range sources {
-		report.Blocks = append(report.Blocks, block(grouped[source], options))
+		report.Blocks = append(report.Blocks, block(grouped[source], report.Metrics, options))
 	}
-	if slices.ContainsFunc(sources, func(s record.Source) bool { return s.Cell.File != "" }) {
+	if slices.ContainsFunc(sources, func(s record.Source) bool { return s.Cell.File() != "" }) {
 		report.Notes = append(report.Notes, "With a data file, B is the fit on its true links, and intervals describe shuffles of that one file.")
 	}
 	if slices.ContainsFunc(series, func(s record.Series) bool { return s.Searched }) {
@@ -104,40 +113,52 @@ func Summarize(series []record.Series, options Options) Report {
 	return report
 }
 
-func block(series []record.Series, options Options) Block {
+func block(series []record.Series, metrics []*metric.Metric, options Options) Block {
 	b := Block{Source: series[0].Source}
 	machine := commonestMachine(series...)
-	yardstick := slices.IndexFunc(series, func(s record.Series) bool { return s.Name == Yardstick && s.Told.B })
+	yardstick := slices.IndexFunc(series, func(s record.Series) bool { return IsYardstick(s.Estimator, options.Yardstick) })
 	rival := slices.IndexFunc(series, func(s record.Series) bool { return s.Label == options.Versus })
 	for i, s := range series {
-		row := Row{
-			Estimator: s.Estimator, Trials: len(s.Outcomes), Missing: s.Missing, Searched: s.Searched,
-			Failed: s.Count(record.Failed), Declined: s.Count(record.NotApplicable),
-		}
-		for m := range record.Seconds {
-			row.Metrics[m] = Accuracy(s, m)
-		}
-		row.annotate(s, options)
+		row := newRow(s, metrics)
+		row.annotate(s, metrics, options)
 		timed := row.time(s, machine)
 		if yardstick >= 0 {
 			row.TimeRatio = new(median(record.TimeRatios(timed, series[yardstick].Outcomes)))
 		}
 		if rival >= 0 && rival != i {
-			row.Differences = differences(s, timed, series[rival])
+			row.Differences = differences(metrics, s, timed, series[rival])
 		} else if rival < 0 && options.Versus != "" {
-			row.Notes = append(row.Notes, fmt.Sprintf("not compared, since %s has no records in this cell", options.Versus))
+			row.notef("not compared, since %s has no records in this cell", options.Versus)
 		}
 		b.Rows = append(b.Rows, row)
 	}
-	for m := range record.NumMetrics {
+	for _, m := range metrics {
 		b.markBest(series, m)
 	}
 	return b
 }
 
+// IsYardstick reports whether the estimator has the yardstick's name, and like it is told B.
+func IsYardstick(e plugin.Estimator, name string) bool { return e.Name == name && e.Told.Has(plugin.B) }
+
+// newRow has every metric but time, which depends on the rest of the block.
+func newRow(s record.Series, metrics []*metric.Metric) Row {
+	row := Row{
+		Estimator: s.Estimator, Trials: len(s.Outcomes), Missing: s.Missing, Searched: s.Searched,
+		Failed: s.Count(record.Failed), Declined: s.Count(record.NotApplicable),
+		Values: map[string]Value{}, Best: map[string]bool{},
+	}
+	for _, m := range metrics {
+		if !m.Timed {
+			row.Values[m.Name] = Accuracy(s, m)
+		}
+	}
+	return row
+}
+
 // Accuracy summarises a metric other than time.
-func Accuracy(s record.Series, m record.Metric) Value {
-	if s.Given(m) {
+func Accuracy(s record.Series, m *metric.Metric) Value {
+	if m.GivenTo(s.Estimator) {
 		return newValue(Given, stats.Unknown(), nil)
 	}
 	var values []float64
@@ -148,19 +169,22 @@ func Accuracy(s record.Series, m record.Metric) Value {
 			}
 		}
 	}
-	if m != record.Recovery {
-		return newValue(Measured, stats.Mean(values, Alpha).Clamp(0, m.Ceiling()), values)
+	switch m.Summary {
+	case metric.Share:
+		return newValue(Measured, stats.Wilson(int(floats.Sum(values)), len(values), Alpha), values)
+	case metric.Median:
+		return median(values)
+	default:
+		return newValue(Measured, stats.Mean(values, Alpha).Clamp(m.Low, m.High), values)
 	}
-	recovered := 0
-	for _, v := range values {
-		recovered += int(v)
-	}
-	return newValue(Measured, stats.Wilson(recovered, len(values), Alpha), values)
 }
 
 // Precise reports whether recovery is known to the half-width, or is not measured.
 func Precise(s record.Series, halfWidth float64) bool {
-	return len(s.Outcomes) > 0 && (!s.Measures(record.Recovery) || Accuracy(s, record.Recovery).HalfWidth() <= halfWidth)
+	if len(s.Outcomes) == 0 {
+		return false
+	}
+	return !s.Measures(metric.Recovery) || Accuracy(s, metric.Recovery).HalfWidth() <= halfWidth
 }
 
 // HalfWidth is half the length of the interval.
@@ -175,6 +199,19 @@ func newValue(kind string, interval stats.Interval, values []float64) Value {
 	v := Value{Kind: kind, Interval: interval, Covered: len(values)}
 	v.Q1, v.Median, v.Q3 = stats.Quartiles(values)
 	return v
+}
+
+// Cells lists the blocks' cells.
+func (r Report) Cells() (cells []data.Cell) {
+	for _, b := range r.Blocks {
+		cells = append(cells, b.Cell)
+	}
+	return cells
+}
+
+// Row returns the block's row with this label, which it must have.
+func (b Block) Row(label string) Row {
+	return b.Rows[slices.IndexFunc(b.Rows, func(row Row) bool { return row.Label == label })]
 }
 
 // AlwaysFailed lists the estimators that failed every trial they had.

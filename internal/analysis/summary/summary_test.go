@@ -8,29 +8,30 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/runner"
 )
 
 // series reads a letter a trial: recovered, wrong, failed, not applicable, or - for missing.
 func series(label, trials, cpu string, seconds float64) record.Series {
-	s := record.Series{Estimator: record.Estimator{Label: label, Identity: record.Identity{Name: label}}}
+	s := record.Series{Estimator: plugin.Estimator{Label: label, Identity: plugin.Identity{Name: label}}}
 	for trial, letter := range trials {
-		o := record.Outcome{Trial: trial, Values: record.NoValues(), Machine: unique.Make(record.Machine{CPU: cpu})}
+		o := record.Outcome{Trial: trial, Values: metric.NoValues(), Machine: unique.Make(record.Machine{CPU: cpu})}
 		switch letter {
 		case '-':
 			s.Missing++
 			continue
 		case 'r':
-			o.Values = record.Values{1, 0, 0, 0.1, 0.1, seconds}
+			o.Values = metric.NewValues(1, 0, 0, 0.1, 0.1, seconds)
 		case 'w':
-			o.Values = record.Values{0, 0.5, 3, 0.3, 0.3, seconds}
+			o.Values = metric.NewValues(0, 0.5, 3, 0.3, 0.3, seconds)
 		case 'f':
-			o.Status, o.Detail = record.Failed, &record.Detail{Cause: record.CauseCrash}
+			o.Status, o.Detail = record.Failed, &plugin.Detail{Cause: plugin.CauseCrash}
 		case 'n':
-			o.Status, o.Detail = record.NotApplicable, &record.Detail{Message: "too big"}
+			o.Status, o.Detail = record.NotApplicable, &plugin.Detail{Message: "too big"}
 		}
 		s.Outcomes = append(s.Outcomes, o)
 	}
@@ -40,27 +41,27 @@ func series(label, trials, cpu string, seconds float64) record.Series {
 func TestFailuresStayInTheDenominatorAndMissingTrialsDoNot(t *testing.T) {
 	r := Summarize([]record.Series{series("a", "rrwfn--", "", 1), series("b", "fff", "", 1), series("c", "nnn", "", 1)}, Options{})
 	rows := r.Blocks[0].Rows
-	require.Equal(t, stats.Wilson(2, 5, Alpha), rows[0].Metrics[record.Recovery].Interval)
-	require.Equal(t, 3, rows[0].Metrics[record.WrongRows].Covered)
+	require.Equal(t, stats.Wilson(2, 5, Alpha), rows[0].Value(metric.Recovery).Interval)
+	require.Equal(t, 3, rows[0].Value(metric.WrongRows).Covered)
 	require.Contains(t, rows[0].Notes, "2 of 7 trials are missing")
 	require.Contains(t, rows[0].Notes, "wrong_rows covers 3 of 5 trials")
-	require.Equal(t, stats.Wilson(0, 3, Alpha), rows[1].Metrics[record.Recovery].Interval)
-	require.Equal(t, Absent, rows[2].Metrics[record.Recovery].Kind)
+	require.Equal(t, stats.Wilson(0, 3, Alpha), rows[1].Value(metric.Recovery).Interval)
+	require.Equal(t, Absent, rows[2].Value(metric.Recovery).Kind)
 	require.Equal(t, []string{"b"}, r.AlwaysFailed())
 }
 
 func TestTimesFromDifferentCPUsAreNeverPooled(t *testing.T) {
 	mixed := series("a", "rrr", "laptop", 6)
 	mixed.Outcomes = append(mixed.Outcomes, series("a", "---rrrrr", "cluster", 100).Outcomes...)
-	yardstick := series(Yardstick, "rrrrrrrr", "laptop", 2)
-	yardstick.Told = framework.Needs{B: true}
-	rows := Summarize([]record.Series{mixed, yardstick, series("c", "rr", "desktop", 9)}, Options{}).Blocks[0].Rows
+	yardstick := series("oracle-b", "rrrrrrrr", "laptop", 2)
+	yardstick.Told = "b"
+	rows := Summarize([]record.Series{mixed, yardstick, series("c", "rr", "desktop", 9)}, Options{Yardstick: "oracle-b"}).Blocks[0].Rows
 
-	require.Equal(t, 6.0, rows[0].Metrics[record.Seconds].Estimate)
+	require.Equal(t, 6.0, rows[0].Value(metric.Seconds).Estimate)
 	require.Equal(t, 3.0, rows[0].TimeRatio.Estimate)
 	require.Equal(t, 3, rows[0].TimeRatio.Covered)
 	require.Contains(t, strings.Join(rows[0].Notes, ""), "5 more fits")
-	require.Equal(t, 8, rows[0].Metrics[record.Recovery].Covered)
+	require.Equal(t, 8, rows[0].Value(metric.Recovery).Covered)
 	require.True(t, rows[2].OtherMachine)
 	require.True(t, math.IsNaN(rows[2].TimeRatio.Estimate))
 }
@@ -107,11 +108,11 @@ func TestStoppingAtAPrecisionKeepsCoverage(t *testing.T) {
 func TestTheBestAndThoseTiedWithItAreMarked(t *testing.T) {
 	var all []record.Series
 	for _, recovered := range []int{30, 28, 10, 40} {
-		s := record.Series{Estimator: record.Estimator{Told: framework.Needs{B: recovered == 40}}}
+		s := record.Series{Estimator: plugin.Estimator{Told: map[bool]plugin.Told{true: "b"}[recovered == 40]}}
 		for trial := range 40 {
 			o := record.Outcome{Trial: trial, Machine: unique.Make(record.Machine{})}
 			if trial < recovered {
-				o.Values[record.Recovery] = 1
+				o.Values.Set(metric.Recovery, 1)
 			}
 			s.Outcomes = append(s.Outcomes, o)
 		}
@@ -119,7 +120,7 @@ func TestTheBestAndThoseTiedWithItAreMarked(t *testing.T) {
 	}
 	var marks []bool
 	for _, row := range Summarize(all, Options{}).Blocks[0].Rows {
-		marks = append(marks, row.Best[record.Recovery])
+		marks = append(marks, row.Best[metric.Recovery.Name])
 	}
 	require.Equal(t, []bool{true, true, false, false}, marks)
 }

@@ -2,11 +2,11 @@ package summary
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"unique"
 
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
@@ -44,14 +44,14 @@ func commonestMachine(series ...record.Series) (commonest machine) {
 // time summarises the times of one machine, the block's if possible, and notes
 // the others. It returns the outcomes that it used.
 func (row *Row) time(s record.Series, preferred machine) (timed []record.Outcome) {
-	row.Metrics[record.Seconds] = median(nil)
+	row.Values[metric.Seconds.Name] = median(nil)
 	own := machines(s)
 	if len(own) == 0 {
 		return nil
 	}
 	if !slices.Contains(own, preferred) {
 		row.OtherMachine = true
-		row.Notes = append(row.Notes, fmt.Sprintf("timed on (%v), unlike the rest of this cell (%v)", own[0].Value(), preferred.Value()))
+		row.notef("timed on (%v), unlike the rest of this cell (%v)", own[0].Value(), preferred.Value())
 		preferred = own[0]
 	}
 	for _, m := range own {
@@ -60,16 +60,16 @@ func (row *Row) time(s record.Series, preferred machine) (timed []record.Outcome
 		for _, o := range s.Outcomes {
 			if o.Status == record.OK && o.Machine == m {
 				outcomes = append(outcomes, o)
-				seconds = append(seconds, o.Values[record.Seconds])
+				seconds = append(seconds, o.Value(metric.Seconds))
 			}
 		}
 		if value := median(seconds); m == preferred {
 			timed = outcomes
-			row.Metrics[record.Seconds] = value
+			row.Values[metric.Seconds.Name] = value
 			row.Machine = m.Value()
 		} else {
-			row.Notes = append(row.Notes, fmt.Sprintf("the time is from (%v); %d more fits took a median of %.3g ms on (%v)",
-				preferred.Value(), value.Covered, 1000*value.Estimate, m.Value()))
+			row.notef("the time is from (%v); %d more fits took a median of %.3g ms on (%v)",
+				preferred.Value(), value.Covered, 1000*value.Estimate, m.Value())
 		}
 	}
 	return timed

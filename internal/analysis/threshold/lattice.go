@@ -4,13 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
-)
-
-// The axes that can be varied.
-const (
-	SNR = "snr"
-	H   = "h"
+	"github.com/unshuffle/unshuffle/internal/data"
 )
 
 // The range of SNR, as powers of ten, and the lattice's points in each decade.
@@ -20,10 +14,10 @@ const (
 )
 
 // lattice lists the values of the axis from the hardest to the easiest.
-func lattice(base synth.Cell, axis string) (values []float64) {
-	if axis == H {
+func lattice(base data.Cell, axis string) (values []float64) {
+	if axis == data.H {
 		for h := base.N; h >= 2; h-- {
-			if base.Block == 0 || synth.Movable(base.N, h, base.Block) {
+			if block := base.Count(data.Block); block == 0 || data.Movable(base.N, h, block) {
 				values = append(values, float64(h))
 			}
 		}
@@ -37,11 +31,11 @@ func lattice(base synth.Cell, axis string) (values []float64) {
 	return values
 }
 
-func at(base synth.Cell, axis string, value float64) synth.Cell {
-	if axis == H {
+func at(base data.Cell, axis string, value float64) data.Cell {
+	if axis == data.H {
 		base.H = int(value)
 	} else {
-		base.SNR = synth.Ratio(value)
+		base.SNR = data.Ratio(value)
 	}
 	return base
 }

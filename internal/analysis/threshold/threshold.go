@@ -7,13 +7,15 @@ package threshold
 import (
 	"fmt"
 	"math"
-	"slices"
 	"sort"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 // Statuses, besides those of a summary.Value.
@@ -28,9 +30,11 @@ const batch = 10
 
 // Search is one estimator's threshold along an axis. Its cell's value there is ignored.
 type Search struct {
-	record.Estimator
-	Cell synth.Cell
+	plugin.Estimator
+	Cell data.Cell
 	Axis string
+	// Metric is the share that must reach the target.
+	Metric *metric.Metric
 
 	Status string
 	// Interval is the least SNR, or the largest h, that reaches the target. NaN marks a
@@ -52,56 +56,12 @@ type bisection struct{ needed, low, high int }
 // point is what is known so far of the trials at one value.
 type point struct{ trials, recovered, failed, declined, missing int }
 
-// Need asks for an estimator's trials 0 to Trials−1 in a cell.
-type Need struct {
-	Label  string
-	Cell   synth.Cell
-	Trials int
-}
-
-// Source returns a series for each need, in order. Done is the share of the work behind.
-type Source func(needs []Need, done float64) ([]record.Series, error)
-
-// Find runs the searches side by side, with the same trials at each point. A point stops
-// once its other trials could not change the bisection, which alters no result.
-func Find(searches []*Search, target float64, trials int, source Source) error {
-	for _, s := range searches {
-		s.start(target, trials)
-	}
-	for {
-		var needs []Need
-		var receivers []func(record.Series)
-		done := 0.0
-		for _, s := range searches {
-			for _, next := range s.advance(trials) {
-				needs = append(needs, Need{s.Label, at(s.Cell, s.Axis, s.values[next.index]), next.trials})
-				receivers = append(receivers, func(series record.Series) { s.receive(next, series) })
-			}
-			done += s.done() / float64(len(searches))
-		}
-		if needs == nil {
-			break
-		}
-		series, err := source(needs, done)
-		if err != nil {
-			return err
-		}
-		for i, receive := range receivers {
-			receive(series[i])
-		}
-	}
-	for _, s := range searches {
-		s.conclude()
-	}
-	return nil
-}
-
 func (s *Search) start(target float64, trials int) {
 	s.values = lattice(s.Cell, s.Axis)
 	s.points = map[int]*point{}
 	s.Interval = stats.Unknown()
 	s.Status = summary.Measured
-	if s.Given(record.Recovery) {
+	if s.Metric.GivenTo(s.Estimator) {
 		s.Status = summary.Given
 	} else if len(s.values) == 0 {
 		s.Status = summary.Absent
@@ -132,7 +92,9 @@ func (s *Search) advance(trials int) (steps []step) {
 			toPass := b.needed - p.recovered
 			toFail := trials - b.needed + 1 - (p.trials - p.recovered)
 			if toPass > 0 && toFail > 0 {
-				steps = append(steps, step{index, min(trials, p.trials+max(batch, min(toPass, max(toFail, p.recovered))))})
+				// A point that is doing well gets all that it needs to pass, and any other enough to fail.
+				more := max(batch, min(toPass, max(toFail, p.recovered)))
+				steps = append(steps, step{index, min(trials, p.trials+more)})
 				break
 			}
 			if toPass <= 0 {
@@ -147,20 +109,20 @@ func (s *Search) advance(trials int) (steps []step) {
 
 func (s *Search) receive(from step, series record.Series) {
 	declined := series.Count(record.NotApplicable)
-	if i := slices.IndexFunc(series.Outcomes, func(o record.Outcome) bool { return o.Status == record.NotApplicable }); i >= 0 {
-		s.reason = series.Outcomes[i].Detail.Message
+	if first := series.First(record.NotApplicable); first != nil {
+		s.reason = first.Detail.Message
 	}
 	switch {
 	case s.Status != summary.Measured:
 	case declined > 0 && declined == len(series.Outcomes):
 		s.Status, s.Notes = summary.Absent, []string{s.declinedPoint(from)}
-	case declined == 0 && !series.Measures(record.Recovery):
+	case declined == 0 && !series.Measures(s.Metric):
 		s.Status = summary.Absent
 		s.Notes = []string{"it returns no permutation"}
 	case from.trials > s.points[from.index].trials:
 		p := &point{trials: from.trials, failed: series.Count(record.Failed), declined: declined, missing: series.Missing}
 		for _, o := range series.Outcomes {
-			p.recovered += int(o.Value(record.Recovery))
+			p.recovered += int(o.Value(s.Metric))
 		}
 		s.points[from.index] = p
 	}
@@ -170,7 +132,7 @@ func (s *Search) receive(from step, series record.Series) {
 func (s *Search) declinedPoint(at step) string {
 	for _, p := range s.points {
 		if p.declined < p.trials {
-			return fmt.Sprintf("not applicable at %s %s, so the search stopped: %s", s.Axis, synth.FormatNumber(s.values[at.index]), s.reason)
+			return fmt.Sprintf("not applicable at %s %s, so the search stopped: %s", s.Axis, setting.FormatNumber(s.values[at.index]), s.reason)
 		}
 	}
 	return "not applicable: " + s.reason
@@ -214,7 +176,7 @@ func (s *Search) conclude() {
 	likely := s.bisections[1].low
 	sure := s.bisections[2].low
 	s.Interval = stats.Interval{Estimate: value(likely), Low: value(possible - 1), High: value(sure)}
-	if s.Axis == H {
+	if s.Axis == data.H {
 		s.Low, s.High = s.High, s.Low
 	} else if likely == 0 {
 		s.Estimate = math.NaN() // unlike h, SNR goes on beyond its range

@@ -8,25 +8,27 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/unshuffle/unshuffle/internal/analysis"
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
-func find(t *testing.T, axis string, trials int, recovers func(cell synth.Cell, trial int) bool) *Search {
-	s := &Search{Cell: synth.PaperCell(500, 50, 20, 125, 5), Axis: axis}
-	require.NoError(t, Find([]*Search{s}, 0.9, trials, func(needs []Need, _ float64) (all []record.Series, _ error) {
+func find(t *testing.T, axis string, trials int, recovers func(cell data.Cell, trial int) bool) *Search {
+	s := &Search{Cell: data.PaperCell(500, 50, 20, 125, 5), Axis: axis, Metric: metric.Recovery}
+	require.NoError(t, Result{Searches: []*Search{s}, Target: 0.9, Trials: trials}.Find(func(needs []analysis.Need) (all []record.Series, _ error) {
 		for _, need := range needs {
 			outcomes := make([]record.Outcome, need.Trials)
 			for trial := range outcomes {
 				if recovers(need.Cell, trial) {
-					outcomes[trial].Values[record.Recovery] = 1
+					outcomes[trial].Values.Set(metric.Recovery, 1)
 				}
 			}
 			all = append(all, record.Series{Outcomes: outcomes})
 		}
 		return all, nil
-	}))
+	}, func(float64) {}))
 	return s
 }
 
@@ -34,14 +36,14 @@ func find(t *testing.T, axis string, trials int, recovers func(cell synth.Cell, 
 func TestIntervalsCoverAKnownCrossing(t *testing.T) {
 	const z90, curves = 1.2815515655446004, 400
 	rng, difficulty := rand.New(rand.NewPCG(1, 2)), make([]float64, 200)
-	for axis, truth := range map[string]float64{SNR: 3 * math.Exp(0.5*z90), H: 300 - 60*z90} {
+	for axis, truth := range map[string]float64{data.SNR: 3 * math.Exp(0.5*z90), data.H: 300 - 60*z90} {
 		covered := 0
 		for range curves {
 			for i := range difficulty {
 				difficulty[i] = rng.NormFloat64()
 			}
-			s := find(t, axis, 200, func(cell synth.Cell, trial int) bool {
-				if axis == H {
+			s := find(t, axis, 200, func(cell data.Cell, trial int) bool {
+				if axis == data.H {
 					return float64(cell.H) <= 300-60*difficulty[trial]
 				}
 				return float64(cell.SNR) >= 3*math.Exp(0.5*difficulty[trial])
@@ -50,7 +52,7 @@ func TestIntervalsCoverAKnownCrossing(t *testing.T) {
 				covered++
 			}
 			require.Less(t, s.High/s.Low, 1.8)
-			if sort.Float64s(difficulty); axis == H {
+			if sort.Float64s(difficulty); axis == data.H {
 				require.Equal(t, math.Floor(300-60*difficulty[179]), s.Estimate, "stopping early changed the answer")
 			}
 		}
@@ -60,10 +62,10 @@ func TestIntervalsCoverAKnownCrossing(t *testing.T) {
 }
 
 func TestTheEndsOfTheRange(t *testing.T) {
-	share := func(percent int) func(synth.Cell, int) bool {
-		return func(_ synth.Cell, trial int) bool { return trial%100 < percent }
+	share := func(percent int) func(data.Cell, int) bool {
+		return func(_ data.Cell, trial int) bool { return trial%100 < percent }
 	}
-	for _, axis := range []string{SNR, H} {
+	for _, axis := range []string{data.SNR, data.H} {
 		require.Equal(t, Never, find(t, axis, 200, share(50)).Status)
 		require.Equal(t, Always, find(t, axis, 200, share(100)).Status)
 		for _, s := range []*Search{find(t, axis, 200, share(89)), find(t, axis, 200, share(91)), find(t, axis, 20, share(100))} {
@@ -71,5 +73,5 @@ func TestTheEndsOfTheRange(t *testing.T) {
 			require.True(t, math.IsNaN(s.Low) && math.IsNaN(s.High), "both sides are open")
 		}
 	}
-	require.Equal(t, 500.0, find(t, H, 200, share(100)).Estimate)
+	require.Equal(t, 500.0, find(t, data.H, 200, share(100)).Estimate)
 }

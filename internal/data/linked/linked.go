@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/sheet"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
 )
 
 // Source says what to read. Its lists of columns are as the user wrote them.
@@ -110,7 +110,7 @@ func (d *Data) read(c choice) (x, y []column, err error) {
 			}
 		}
 		x = append(x, more...)
-		if 8*len(d.Used)*(len(x)+len(c.y.columns)) > synth.MaxBytes {
+		if 8*len(d.Used)*(len(x)+len(c.y.columns)) > data.MaxBytes {
 			return nil, nil, fmt.Errorf("%s: X and Y would hold over 1 GiB; choose fewer columns", c.x.File)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package synth draws the dataset of a cell and a trial number.
+// Package synth draws the dataset of a cell and a trial number. Start at [Source.Parts].
 package synth
 
 import (
@@ -12,69 +12,60 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/internal/data"
 )
 
 // Version is part of every record's key. Raise it when a draw changes.
 const Version = 1
 
-// Dataset is one draw of Y = ΠXB + W, with its truth.
-type Dataset struct {
-	X, Y, B     *mat.Dense
-	Permutation []int
-	Sigma       float64
-	H           int
-	// SignalNorm is ‖XB‖.
-	SignalNorm float64
-	// EstimatorSeed is below 2³¹, so that every language can take it as a seed.
-	EstimatorSeed uint64
-	// File is nil for synthetic data.
-	File *File
+// Source draws the datasets of one seed.
+type Source struct {
+	Seed uint64
+	// Files has those that the cells name.
+	Files data.Files
 }
 
 // Draw returns a trial of a valid synthetic cell.
-func Draw(cell Cell, seed uint64, trial int) *Dataset { return Files{}.Draw(cell, seed, trial) }
-
-// Draw returns a trial of a valid cell, which may be of one of the files.
-func (f Files) Draw(cell Cell, seed uint64, trial int) *Dataset {
-	return f.DrawParts(cell, seed, trial).At(cell.SNR)
+func Draw(cell data.Cell, seed uint64, trial int) *data.Dataset {
+	return Source{Seed: seed}.Draw(cell, trial)
 }
 
-// Parts is what the trials of cells that differ in SNR alone have in common.
+// Draw returns a trial of a valid cell.
+func (s Source) Draw(cell data.Cell, trial int) *data.Dataset { return s.Parts(cell, trial).At(cell) }
+
+// Parts is what the trials of cells that differ in their noise level alone have in common.
 type Parts struct {
-	Dataset
+	data.Dataset
 	signal, noise *mat.Dense
 }
 
-// DrawParts gives each part a random stream keyed only by what shapes it.
-func (f Files) DrawParts(cell Cell, seed uint64, trial int) *Parts {
-	stream := func(shape ...any) *rand.Rand {
-		key := sha256.Sum256(fmt.Appendln(nil, seed, trial, shape))
-		return rand.New(rand.NewPCG(binary.LittleEndian.Uint64(key[:]), binary.LittleEndian.Uint64(key[8:])))
-	}
+// Parts gives each part a random stream of its own.
+func (s Source) Parts(cell data.Cell, trial int) *Parts {
+	d := draw{cell, s.Seed, trial}
 	p := &Parts{}
-	if file := f[cell.File]; file != nil {
-		p.Dataset = file.whole
-		p.signal = file.whole.Y
+	if file := s.Files[cell.File()]; file != nil {
+		p.Dataset = file.Linked
+		p.signal = file.Linked.Y
 	} else {
-		p.X = design(stream("x", cell.N, cell.P), cell)
-		p.B = coefficients(stream("b", cell.P, cell.M), cell)
+		p.X = d.matrix("x", data.DrawX, design)
+		p.B = d.matrix("b", data.DrawB, coefficients)
+		p.noise = d.matrix("noise", data.DrawNoise, unitNoise)
 		p.signal = lsq.Mul(p.X, p.B)
-		p.noise = entries(stream("noise", cell.N, cell.M), cell.N, cell.M, cell.Noise, cell.NoiseDF)
 		p.SignalNorm = floats.Norm(p.signal.RawMatrix().Data, 2)
 	}
-	p.Permutation = permutation(stream("permutation", cell.N, cell.H, cell.Block), cell.N, cell.H, cell.Block)
+	p.Permutation = permutation(d.stream("permutation", data.DrawMoves), cell.N, cell.H, cell.Count(data.Block))
 	p.H = cell.H
-	p.EstimatorSeed = stream("estimator").Uint64N(1 << 31)
+	p.EstimatorSeed = d.stream("estimator", 0).Uint64N(1 << 31)
 	return p
 }
 
-// At moves the rows and adds any noise. The datasets share their other matrices.
-func (p *Parts) At(snr Ratio) *Dataset {
+// At moves the rows and adds the cell's noise. The datasets share their other matrices.
+func (p *Parts) At(cell data.Cell) *data.Dataset {
 	d := p.Dataset
 	n, m := p.signal.Dims()
 	d.Y = mat.NewDense(n, m, nil)
 	if p.noise != nil {
-		d.Sigma = mat.Norm(d.B, 2) / math.Sqrt(float64(m)*float64(snr))
+		d.Sigma = mat.Norm(d.B, 2) / math.Sqrt(float64(m)*float64(cell.SNR))
 	}
 	for i, j := range d.Permutation {
 		d.Y.SetRow(i, p.signal.RawRowView(j))
@@ -83,4 +74,35 @@ func (p *Parts) At(snr Ratio) *Dataset {
 		}
 	}
 	return &d
+}
+
+// draw is one trial of one cell.
+type draw struct {
+	cell  data.Cell
+	seed  uint64
+	trial int
+}
+
+// stream is keyed only by the sizes that shape the part, so that other cells share its numbers.
+func (d draw) stream(name string, part data.Draws) *rand.Rand {
+	shape := []any{name}
+	for _, axis := range data.Axes {
+		leftOut := axis.Era == data.Later && d.cell.Text(axis.Name) == ""
+		if axis.Shapes&part != 0 && axis.Whole() && !leftOut {
+			shape = append(shape, d.cell.Count(axis.Name))
+		}
+	}
+	key := sha256.Sum256(fmt.Appendln(nil, d.seed, d.trial, shape))
+	return rand.New(rand.NewPCG(binary.LittleEndian.Uint64(key[:]), binary.LittleEndian.Uint64(key[8:])))
+}
+
+// matrix draws a part, and then lets each axis that shapes it have its say.
+func (d draw) matrix(name string, part data.Draws, fill func(*rand.Rand, data.Cell) *mat.Dense) *mat.Dense {
+	drawn := fill(d.stream(name, part), d.cell)
+	for _, axis := range data.Axes {
+		if axis.Apply != nil && axis.Shapes&part != 0 && d.cell.Text(axis.Name) != "" {
+			axis.Apply(drawn, d.cell, d.stream(name+" "+axis.Name, part))
+		}
+	}
+	return drawn
 }

@@ -5,33 +5,51 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/internal/data"
 )
 
 // design draws X. Every kind has entries of mean 0 and variance 1.
-func design(rng *rand.Rand, cell Cell) *mat.Dense {
-	x := entries(rng, cell.N, cell.P, cell.Design, cell.DesignDF)
-	if cell.Design == Correlated {
-		// Columns j and k get correlation ρ^|j−k|.
-		fresh := math.Sqrt(1 - cell.Rho*cell.Rho)
-		for i := range cell.N {
-			row := x.RawRowView(i)
-			for j := 1; j < len(row); j++ {
-				row[j] = cell.Rho*row[j-1] + fresh*row[j]
-			}
-		}
+func design(rng *rand.Rand, cell data.Cell) *mat.Dense {
+	kind := cell.Text(data.Design)
+	x := entries(rng, cell.N, cell.P, kind, cell.Number(data.DesignDF))
+	if kind == data.Correlated {
+		correlate(x, cell.Number(data.Rho))
 	}
 	return x
+}
+
+// correlate gives columns j and k the correlation ρ^|j−k|.
+func correlate(x *mat.Dense, rho float64) {
+	fresh := math.Sqrt(1 - rho*rho)
+	for i := range x.RawMatrix().Rows {
+		row := x.RawRowView(i)
+		for j := 1; j < len(row); j++ {
+			row[j] = rho*row[j-1] + fresh*row[j]
+		}
+	}
+}
+
+func coefficients(rng *rand.Rand, cell data.Cell) *mat.Dense {
+	if b := cell.FixedB(); b != nil {
+		return b
+	}
+	return entries(rng, cell.P, cell.M, data.Gaussian, 0)
+}
+
+func unitNoise(rng *rand.Rand, cell data.Cell) *mat.Dense {
+	return entries(rng, cell.N, cell.M, cell.Text(data.Noise), cell.Number(data.NoiseDF))
 }
 
 // entries draws independent values of mean 0 and variance 1.
 func entries(rng *rand.Rand, rows, cols int, kind string, df float64) *mat.Dense {
 	values := make([]float64, rows*cols)
 	switch kind {
-	case Rademacher:
+	case data.Rademacher:
 		for i := range values {
 			values[i] = float64(2*rng.IntN(2) - 1)
 		}
-	case StudentT:
+	case data.StudentT:
 		for i := range values {
 			values[i] = studentT(rng, df) * math.Sqrt((df-2)/df)
 		}

@@ -2,14 +2,6 @@ package synth
 
 import "math/rand/v2"
 
-// Movable reports whether exactly h of n rows can move within blocks of this size.
-func Movable(n, h, block int) bool {
-	if n%block == 1 {
-		n-- // the last block is one row, with nowhere to go
-	}
-	return h == 0 || h >= 2 && h <= n && block >= 2 && (block > 2 || h%2 == 0)
-}
-
 // permutation moves exactly h rows, each within its block if block > 0.
 func permutation(rng *rand.Rand, n, h, block int) []int {
 	perm := make([]int, n)

@@ -14,13 +14,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/internal/atomicfile"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // Dataset writes X, Y, B and the permutation to dir, each as .csv and .npy. It
 // writes nothing if that would replace a file with other content.
-func Dataset(dir string, d *synth.Dataset) error {
+func Dataset(dir string, d *data.Problem) error {
 	column := mat.NewDense(len(d.Permutation), 1, nil)
 	column.Apply(func(i, _ int, _ float64) float64 { return float64(d.Permutation[i]) }, column)
 	files := map[string][]byte{}

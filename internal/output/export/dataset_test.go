@@ -10,16 +10,17 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
 func TestDatasetRoundTripsAndReplacesNothing(t *testing.T) {
-	dir, cell := t.TempDir(), synth.PaperCell(7, 3, 2, 3, 5)
+	dir, cell := t.TempDir(), data.PaperCell(7, 3, 2, 3, 5)
 	d := synth.Draw(cell, 1, 0)
-	require.NoError(t, Dataset(dir, d))
-	require.NoError(t, Dataset(dir, d))
-	require.ErrorContains(t, Dataset(dir, synth.Draw(cell, 1, 1)), "holds other data")
+	require.NoError(t, Dataset(dir, &d.Problem))
+	require.NoError(t, Dataset(dir, &d.Problem))
+	require.ErrorContains(t, Dataset(dir, &synth.Draw(cell, 1, 1).Problem), "holds other data")
 
 	for name, want := range map[string]*mat.Dense{"X": d.X, "Y": d.Y, "B": d.B} {
 		file, err := os.Open(filepath.Join(dir, name+".npy"))

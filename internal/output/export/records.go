@@ -2,17 +2,20 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/segmentio/encoding/json"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/store"
 )
@@ -36,38 +39,68 @@ func RecordsJSON(out io.Writer, series []record.Series) error {
 	return w.Flush()
 }
 
-// RecordsCSV writes a row for each record. The mean of a metric's column is the
-// estimate that a report gives.
+// RecordsCSV writes a row for each record. The mean of a metric's column is the estimate that a
+// report gives. Axes and metrics that the first release did not have come last.
 func RecordsCSV(out io.Writer, series []record.Series) error {
-	w := csv.NewWriter(out)
-	_ = w.Write(slices.Concat(
-		[]string{"estimator"}, synth.Axes, []string{"seed", "trial", "status"}, record.MetricNames,
-		[]string{"iterations", "capped", "cause", "message", "warnings", "told", "name", "params", "fingerprint", "cpu", "threads", "workers"},
-	))
-	text := report.TextField
+	var cells []data.Cell
 	for _, s := range series {
-		head := slices.Concat([]string{text(s.Label)}, report.CellFields(s.Cell), []string{strconv.FormatUint(s.Seed, 10)})
-		measuresRecovery := s.Measures(record.Recovery)
+		cells = append(cells, s.Cell)
+	}
+	laterAxes := data.LaterColumns(cells)
+	metrics := record.Metrics(series)
+	released := slices.DeleteFunc(slices.Clone(metrics), func(m *metric.Metric) bool { return !m.Released() })
+	later := slices.DeleteFunc(metrics, (*metric.Metric).Released)
+
+	w := csv.NewWriter(out) // It keeps its first error for the end.
+	_ = w.Write(slices.Concat(
+		[]string{"estimator"}, data.Released(), []string{"seed", "trial", "status"}, metric.Names(released),
+		[]string{"iterations", "capped", "cause", "message", "warnings"},
+		[]string{"told", "name", "params", "fingerprint", "cpu", "threads", "workers"},
+		report.Headings(laterAxes), report.Headings(metric.Names(later)),
+	))
+	for _, s := range series {
+		head := append([]string{doc.TextField(s.Label)}, report.CellFields(s.Cell, data.Released())...)
+		estimator := []string{
+			doc.TextField(string(s.Told)), doc.TextField(s.Name), s.Params, doc.TextField(s.Fingerprint),
+		}
+		axes := report.CellFields(s.Cell, laterAxes)
+		releasedFields := metricFields(s, released)
+		laterFields := metricFields(s, later)
 		for _, o := range s.Outcomes {
-			row := append(slices.Clone(head), strconv.Itoa(o.Trial), record.StatusNames[o.Status])
-			for m := range record.NumMetrics {
-				v := o.Value(m)
-				if m == record.Recovery && !measuresRecovery {
-					v = math.NaN()
-				}
-				row = append(row, report.Exact(v))
-			}
-			var detail record.Detail
-			if o.Detail != nil {
-				detail = *o.Detail
-			}
-			machine := o.Machine.Value()
-			_ = w.Write(append(row,
-				strconv.Itoa(int(o.Iterations)), strconv.FormatBool(o.Capped), text(detail.Cause), text(detail.Message), text(strings.Join(detail.Warnings, "; ")),
-				strings.Join(s.ToldNames(), " "), text(s.Name), s.Params, text(s.Fingerprint), text(machine.CPU), strconv.Itoa(machine.Threads), strconv.Itoa(machine.Workers),
-			))
+			trial := []string{strconv.FormatUint(s.Seed, 10), strconv.Itoa(o.Trial), record.StatusNames[o.Status]}
+			machine := machineFields(o.Machine.Value())
+			_ = w.Write(slices.Concat(head, trial, releasedFields(o), detailFields(o), estimator, machine, axes, laterFields(o)))
 		}
 	}
 	w.Flush()
 	return w.Error()
+}
+
+// metricFields leaves empty the metrics that mean nothing for the series.
+func metricFields(s record.Series, metrics []*metric.Metric) func(record.Outcome) []string {
+	measured := make([]bool, len(metrics))
+	for i, m := range metrics {
+		measured[i] = s.Measures(m)
+	}
+	return func(o record.Outcome) []string {
+		fields := make([]string, len(metrics))
+		for i, m := range metrics {
+			if measured[i] {
+				fields[i] = doc.Exact(o.Value(m))
+			}
+		}
+		return fields
+	}
+}
+
+func detailFields(o record.Outcome) []string {
+	detail := cmp.Or(o.Detail, &plugin.Detail{})
+	return []string{
+		strconv.Itoa(int(o.Iterations)), strconv.FormatBool(o.Capped),
+		doc.TextField(detail.Cause), doc.TextField(detail.Message), doc.TextField(strings.Join(detail.Warnings, "; ")),
+	}
+}
+
+func machineFields(m record.Machine) []string {
+	return []string{doc.TextField(m.CPU), strconv.Itoa(m.Threads), strconv.Itoa(m.Workers)}
 }

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/plot"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 // axis is a range that all panels share. Values that are not finite numbers, such as a
@@ -47,7 +47,7 @@ func settingAxis(name string, log bool, texts []string) axis {
 	for _, text := range texts {
 		values = append(values, number(text))
 	}
-	a := newAxis(axisTitle(name), log, values)
+	a := newAxis(settingTitle(name), log, values)
 	step := (a.high - a.low) / 6
 	for i, text := range texts {
 		if !math.IsNaN(values[i]) && !math.IsInf(values[i], 0) {
@@ -157,5 +157,5 @@ func logTicks(low, high float64) (values []float64) {
 
 func short(v float64) string {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 5, 64), 64)
-	return synth.FormatNumber(rounded + 0)
+	return setting.FormatNumber(rounded + 0)
 }

@@ -6,34 +6,56 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/report"
-	"github.com/unshuffle/unshuffle/internal/record"
 )
 
 // DataStart begins every data file, so that one can be told from a user's own CSV.
 const DataStart = "panel,line,estimator,"
 
-// WriteData writes a row for each point.
+// WriteData writes a row for each point. Axes that the first release did not have come last.
 func (f *Figure) WriteData(out io.Writer) error {
-	extra := slices.DeleteFunc(slices.Clone(f.against), func(name string) bool { return slices.Contains(dataAxes, name) })
-	header := slices.Concat([]string{"panel", "line", "estimator"}, synth.Axes, []string{"seed"}, extra, []string{"metric", "estimate", "low", "high", "median", "trials", "failed"})
-	if f.Plot == Time {
-		header = append(header, "seconds", "seconds_low", "seconds_high")
+	others := slices.DeleteFunc(slices.Clone(f.against), func(name string) bool { return slices.Contains(f.dataAxes, name) })
+	var cells []data.Cell
+	for _, p := range f.points {
+		cells = append(cells, p.source.Cell)
 	}
-	rows := [][]string{header}
+	later := data.LaterColumns(cells)
+	measures := []string{"metric", "estimate", "low", "high", "median", "trials", "failed"}
+	if f.Plot == Time {
+		measures = append(measures, "seconds", "seconds_low", "seconds_high")
+	}
+	rows := [][]string{slices.Concat(
+		[]string{"panel", "line", "estimator"}, data.Released(), []string{seedAxis}, report.Headings(others),
+		measures, report.Headings(later),
+	)}
 	for _, panel := range f.panels {
 		for _, l := range panel.lines {
 			for _, p := range l.points {
-				row := slices.Concat([]string{report.TextField(panel.title), report.TextField(l.name), report.TextField(p.Label)}, report.CellFields(p.source.Cell), []string{p.settings["seed"]})
-				for _, name := range extra {
-					row = append(row, report.NumberOrText(p.settings[name]))
+				row := []string{doc.TextField(panel.title), doc.TextField(l.name), doc.TextField(p.Label)}
+				row = append(row, report.CellFields(p.source.Cell, data.Released())...)
+				row = append(row, p.settings[seedAxis])
+				for _, name := range others {
+					row = append(row, doc.NumberOrText(p.settings[name]))
 				}
-				v, t := p.value, p.Metrics[record.Seconds]
-				row = append(row, f.Metric, report.Exact(v.Estimate), report.Exact(v.Low), report.Exact(v.High), report.Exact(v.Median), strconv.Itoa(p.Trials), strconv.Itoa(p.Failed))
-				rows = append(rows, append(row, report.Exact(t.Estimate), report.Exact(t.Low), report.Exact(t.High))[:len(header)])
+				rows = append(rows, slices.Concat(row, f.measures(p), report.CellFields(p.source.Cell, later)))
 			}
 		}
 	}
 	return csv.NewWriter(out).WriteAll(rows)
+}
+
+func (f *Figure) measures(p point) []string {
+	v := p.value
+	fields := []string{
+		doc.TextField(f.Metric), doc.Exact(v.Estimate), doc.Exact(v.Low), doc.Exact(v.High), doc.Exact(v.Median),
+		strconv.Itoa(p.Trials), strconv.Itoa(p.Failed),
+	}
+	if f.Plot == Time {
+		t := p.Value(metric.Seconds)
+		fields = append(fields, doc.Exact(t.Estimate), doc.Exact(t.Low), doc.Exact(t.High))
+	}
+	return fields
 }

@@ -19,7 +19,7 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
 
 // Sizes in points.
@@ -48,7 +48,7 @@ func (f *Figure) Write(out io.Writer) error {
 		headings = strings.Split(trialsStart.ReplaceAllString(f.Caption, "\n$1"), "\n")
 	}
 	if f.Title != "" {
-		headings = slices.Insert(headings, 0, report.Printable(f.Title))
+		headings = slices.Insert(headings, 0, doc.Printable(f.Title))
 	}
 	width := vg.Length(max(columns*panelWidth, 3*panelWidth/2))
 	for _, heading := range headings {
@@ -107,7 +107,7 @@ func (f *Figure) drawPanels(c draw.Canvas, rows, columns int) {
 	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: margin, PadY: margin}
 	for i, panel := range f.panels {
 		p := plot.New()
-		p.Title.Text = report.Printable(panel.title)
+		p.Title.Text = doc.Printable(panel.title)
 		for _, style := range []*text.Style{&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label} {
 			style.Font = textStyle(9).Font
 		}
@@ -133,7 +133,7 @@ func (f *Figure) drawPanels(c draw.Canvas, rows, columns int) {
 }
 
 func entryWidth(name string) vg.Length {
-	return swatch + 1.15*textStyle(9).Width(report.Printable(name)) + 2*margin
+	return swatch + 1.15*textStyle(9).Width(doc.Printable(name)) + 2*margin
 }
 
 func (f *Figure) legendRows(width vg.Length) (rows [][]string) {
@@ -158,7 +158,7 @@ func (f *Figure) drawLegend(c draw.Canvas, rows [][]string, width vg.Length) {
 		for _, name := range row {
 			c.StrokeLine2(f.looks[name].line(), at.X, at.Y, at.X+swatch, at.Y)
 			c.DrawGlyphNoClip(f.looks[name].glyph(), at.Add(vg.Point{X: swatch / 2}))
-			c.FillText(textStyle(9), at.Add(vg.Point{X: swatch + margin/2}), report.Printable(name))
+			c.FillText(textStyle(9), at.Add(vg.Point{X: swatch + margin/2}), doc.Printable(name))
 			at.X += entryWidth(name)
 		}
 	}

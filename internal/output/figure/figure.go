@@ -1,16 +1,15 @@
 package figure
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
-	"github.com/unshuffle/unshuffle/internal/output/report"
-	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
@@ -25,11 +24,13 @@ type Figure struct {
 	// Caption gives the settings that all the points share.
 	Caption string
 
-	points  []point
-	against []string
-	panels  []panel
-	looks   map[string]look // by a line's name
-	legend  []string
+	metric   *metric.Metric
+	dataAxes []string
+	points   []point
+	against  []string
+	panels   []panel
+	looks    map[string]look // by a line's name
+	legend   []string
 	// unmeasured lists the labels without any point.
 	unmeasured []string
 }
@@ -46,114 +47,97 @@ type line struct {
 
 // New lays out a figure. The built-in estimators' names fix their looks.
 func New(spec Spec, r summary.Report, builtins []string) (*Figure, error) {
-	points, err := collect(r, spec)
+	f := &Figure{Spec: spec, dataAxes: dataAxes(r), metric: metric.Find(r.Metrics, spec.Metric)}
+	if f.metric == nil {
+		f.metric = metric.Unknown(spec.Metric)
+		f.metric.Title = "time over " + r.Yardstick + "'s"
+	}
+	if err := f.collect(r); err != nil {
+		return nil, err
+	}
+	f.findUnmeasured(r)
+	if spec.Plot == Curve && spec.Against == nil {
+		f.Against = []setting.Value{{Text: f.widestAxis()}}
+	}
+	used, err := f.useSettings(slices.Concat(f.Against, f.Lines))
 	if err != nil {
 		return nil, err
 	}
-	f := &Figure{Spec: spec, points: points}
+	f.against = used[:len(f.Against)]
+	lineAxes := used[len(f.Against):]
+	asShares(f.points, f.against)
+	if slices.Contains(used, logDet) {
+		used = append(slices.Clone(used), data.SNR)
+	}
+	fixed, varying := f.sortUnused(used)
+	f.Caption = f.caption(fixed)
+	f.arrange(varying, lineAxes, builtins)
+	return f, f.checkDrawable()
+}
+
+func (f *Figure) findUnmeasured(r summary.Report) {
 	for _, b := range r.Blocks {
 		for _, row := range b.Rows {
-			if !slices.ContainsFunc(points, func(p point) bool { return p.Label == row.Label }) {
+			if !slices.ContainsFunc(f.points, func(p point) bool { return p.Label == row.Label }) {
 				f.unmeasured = appendNew(f.unmeasured, row.Label)
 			}
 		}
 	}
-	if spec.Plot == Curve && spec.Against == nil {
-		f.Against = []study.Value{{Text: widestAxis(points)}}
-	}
-	var used []string
-	for _, v := range slices.Concat(f.Against, f.Lines) {
+}
+
+// useSettings finds the named settings. An estimator's parameter that is used leaves its label.
+func (f *Figure) useSettings(names []setting.Value) (used []string, err error) {
+	known := knownSettings(f.points)
+	for _, v := range names {
 		name := v.Text
-		if axis := strings.ReplaceAll(name, "-", "_"); slices.Contains(dataAxes, axis) {
+		if axis := strings.ReplaceAll(name, "-", "_"); slices.Contains(f.dataAxes, axis) {
 			name = axis
 		}
-		if name == logDet && slices.ContainsFunc(points, func(p point) bool { return p.settings[logDet] == "" }) {
+		if name == logDet && slices.ContainsFunc(f.points, func(p point) bool { return p.settings[logDet] == "" }) {
 			return nil, v.Errorf("that needs synthetic data with the same B in every trial")
 		}
-		if known := knownSettings(points); !slices.Contains(known, name) {
+		if !slices.Contains(known, name) {
 			return nil, v.Errorf("%w", suggest.Unknown("parameter", name, known))
 		}
 		used = append(used, name)
-		if !slices.Contains(dataAxes, name) {
-			for i := range points {
-				points[i].estimator = withoutParameter(points[i].estimator, name)
-			}
+		if slices.Contains(f.dataAxes, name) {
+			continue
+		}
+		for i, p := range f.points {
+			f.points[i].estimator = withoutParameter(p.estimator, name)
 		}
 	}
-	f.against = used[:len(f.Against)]
-	asShares(points, f.against)
-	if slices.Contains(used, logDet) {
-		used = append(slices.Clone(used), "snr")
-	}
-	f.arrange(f.caption(used), used[len(f.Against):][:len(f.Lines)], builtins)
+	return used, nil
+}
+
+func (f *Figure) checkDrawable() error {
 	if len(f.panels) > maxPanels || len(f.legend) > maxLines {
-		return nil, fmt.Errorf("the figure would have %d panels and %d lines, and the limits are %d and %d; filter the results, or turn a parameter into lines",
-			len(f.panels), len(f.legend), maxPanels, maxLines)
+		return fmt.Errorf("the figure would have %d panels and %d lines, and the limits are %d and %d; "+
+			"filter the results, or turn a parameter into lines", len(f.panels), len(f.legend), maxPanels, maxLines)
 	}
-	if !slices.ContainsFunc(points, f.drawable) {
-		return nil, errors.New("there is nothing to draw: a log axis needs values above 0")
+	if !slices.ContainsFunc(f.points, f.drawable) {
+		return errors.New("there is nothing to draw: a log axis needs values above 0")
 	}
-	return f, nil
+	return nil
 }
 
-func widestAxis(points []point) string {
-	candidates := slices.Concat([]string{"snr"}, synth.Axes, slices.DeleteFunc(knownSettings(points), func(name string) bool {
-		return name == logDet || slices.Contains(dataAxes, name)
-	}))
-	return slices.MaxFunc(candidates, func(a, b string) int { return len(distinct(points, a)) - len(distinct(points, b)) })
-}
-
-// caption sets the Caption, and returns the unused parameters that vary.
-func (f *Figure) caption(used []string) (varying []string) {
-	var fixed []synth.Setting
-	shown := f.points[0].source.Cell.Settings()
-	for _, axis := range dataAxes {
-		switch values := slices.DeleteFunc(distinct(f.points, axis), func(v string) bool { return v == "" }); {
-		case slices.Contains(used, axis) || len(values) == 0:
-		case len(values) > 1:
-			varying = append(varying, axis)
-		case axis == "seed" || slices.ContainsFunc(shown, func(s synth.Setting) bool { return s.Axis == axis }):
-			fixed = append(fixed, synth.Setting{Axis: axis, Value: values[0]})
-		}
-	}
-	byTrials := func(a, b point) int { return a.Trials - b.Trials }
-	trials := report.Count(slices.MaxFunc(f.points, byTrials).Trials, "trial")
-	if fewest := slices.MinFunc(f.points, byTrials).Trials; !strings.HasPrefix(trials, fmt.Sprint(fewest, " ")) {
-		trials = fmt.Sprint(fewest, " to ", trials)
-	}
-	f.Caption = strings.TrimPrefix(synth.Describe(fixed)+"; ", "; ") + trials + " a point"
-	if f.Plot != Phase {
-		f.Caption += ", with 95% intervals"
-	}
-	var failed, missing int
-	for _, p := range f.points {
-		failed = failed + p.Failed
-		missing = missing + p.Missing
-	}
-	if failed > 0 {
-		f.Caption += "; " + report.Count(failed, "fit") + " failed"
-	}
-	if missing > 0 {
-		f.Caption += "; " + report.Count(missing, "record") + " missing"
-	}
-	if f.searched() {
-		f.Caption += "; biased: from a threshold search"
-	}
-	return varying
-}
-
-func (f *Figure) searched() bool {
-	return slices.ContainsFunc(f.points, func(p point) bool { return p.Searched })
+// widestAxis is the parameter with most values. SNR wins a tie, and then any other of the data.
+func (f *Figure) widestAxis() string {
+	candidates := slices.Concat([]string{data.SNR}, f.dataAxes, knownSettings(f.points))
+	candidates = slices.DeleteFunc(candidates, func(name string) bool {
+		return name == logDet || name == seedAxis || name == machineAxis
+	})
+	return slices.MaxFunc(candidates, func(a, b string) int { return len(distinct(f.points, a)) - len(distinct(f.points, b)) })
 }
 
 func describe(p point, names []string) string {
-	var settings []synth.Setting
+	var settings []data.Setting
 	for _, name := range names {
 		if p.settings[name] != "" {
-			settings = append(settings, synth.Setting{Axis: name, Value: p.settings[name]})
+			settings = append(settings, data.Setting{Axis: name, Value: p.settings[name]})
 		}
 	}
-	return synth.Describe(settings)
+	return data.Describe(settings)
 }
 
 func (f *Figure) arrange(panelAxes, lineAxes, builtins []string) {
@@ -204,23 +188,12 @@ func appendNew(list []string, item string) []string {
 	return append(list, item)
 }
 
-func axisTitle(name string) string { return cmp.Or(axisTitles[name], name) }
-
 // drawable is false for a point that a log axis has no place for.
 func (f *Figure) drawable(p point) bool {
-	return f.Plot == Phase || !(f.LogY && p.value.Estimate < rounding || f.LogX && f.Plot == Curve && number(p.settings[f.against[0]]) <= 0)
-}
-
-// Remarks says what the picture leaves out, and where it may mislead.
-func (f *Figure) Remarks() (remarks []string) {
-	if hidden := slices.DeleteFunc(slices.Clone(f.points), f.drawable); len(hidden) > 0 {
-		remarks = append(remarks, "a log axis leaves out "+report.Count(len(hidden), "point")+" at 0")
+	if f.Plot == Phase {
+		return true
 	}
-	if f.unmeasured != nil {
-		remarks = append(remarks, "there is no "+f.Metric+" to draw for "+strings.Join(f.unmeasured, ", "))
-	}
-	if f.searched() {
-		remarks = append(remarks, "warning: some points are from a threshold search, "+summary.SearchWarning+"; draw from compare run instead")
-	}
-	return remarks
+	offY := f.LogY && p.value.Estimate < rounding
+	offX := f.LogX && f.Plot == Curve && number(p.settings[f.against[0]]) <= 0
+	return !offY && !offX
 }

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/metric"
 )
 
 // pen draws in the units of the data.
@@ -32,9 +32,9 @@ func (paint painter) Plot(c draw.Canvas, p *plot.Plot) {
 }
 
 // valueAxis covers the intervals, and on a linear scale starts from 0.
-func (f *Figure) valueAxis(name string, log bool, value func(point) summary.Value) axis {
+func (f *Figure) valueAxis(m *metric.Metric, log bool, value func(point) summary.Value) axis {
 	values := []float64{0}
-	if name == record.Recovery.String() {
+	if m.Summary == metric.Share {
 		values = append(values, 1)
 	}
 	for _, p := range f.points {
@@ -42,11 +42,11 @@ func (f *Figure) valueAxis(name string, log bool, value func(point) summary.Valu
 			values = append(values, value(p).Estimate, value(p).Low, value(p).High)
 		}
 	}
-	return newAxis(axisTitle(name), log, values)
+	return newAxis(m.Title, log, values)
 }
 
 func (f *Figure) metricAxis() axis {
-	return f.valueAxis(f.Metric, f.LogY, func(p point) summary.Value { return p.value })
+	return f.valueAxis(f.metric, f.LogY, func(p point) summary.Value { return p.value })
 }
 
 func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
@@ -101,8 +101,8 @@ func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
 }
 
 func (f *Figure) tradeoff() (x, y axis, paint func(pen, line)) {
-	time := func(p point) summary.Value { return p.Metrics[record.Seconds] }
-	x = f.valueAxis(record.Seconds.String(), true, time)
+	time := func(p point) summary.Value { return p.Value(metric.Seconds) }
+	x = f.valueAxis(metric.Seconds, true, time)
 	y = f.metricAxis()
 	return x, y, func(p pen, l line) {
 		style := f.looks[l.name]
@@ -125,7 +125,7 @@ func (f *Figure) phases() (x, y axis, paint func(pen, line)) {
 	for i, name := range f.against {
 		values[i] = distinct(f.points, name)
 		count := float64(len(values[i]))
-		axes[i] = axis{title: axisTitle(name), low: -0.5 + count/42, high: count - 0.5 - count/42, finite: math.Inf(-1)} // less the margin
+		axes[i] = axis{title: settingTitle(name), low: -0.5 + count/42, high: count - 0.5 - count/42, finite: math.Inf(-1)} // less the margin
 		for k := 0; k < len(values[i]); k += 1 + (len(values[i])-1)/8 {
 			label := values[i][k]
 			if v := number(label); !math.IsNaN(v) && v != math.Trunc(v) {

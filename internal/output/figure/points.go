@@ -9,9 +9,10 @@ import (
 	"strconv"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 // point is one row of a summary.
@@ -25,43 +26,57 @@ type point struct {
 	settings map[string]string
 }
 
-// dataAxes are the settings that make panels when they vary.
-var dataAxes = append(slices.Clone(synth.Axes), "seed", "timed on")
+// Settings of a point that are no parameters.
+const (
+	seedAxis    = "seed"
+	machineAxis = "timed on"
+)
 
-func collect(r summary.Report, spec Spec) (points []point, err error) {
-	metric, plain := record.ParseMetric(spec.Metric)
+// dataAxes lists the settings that make panels when they vary.
+func dataAxes(r summary.Report) []string {
+	return slices.Concat(data.Released(), data.LaterColumns(r.Cells()), []string{seedAxis, machineAxis})
+}
+
+// collect makes a point of each row that has what the figure draws.
+func (f *Figure) collect(r summary.Report) error {
 	for _, b := range r.Blocks {
 		for i := range b.Rows {
-			p := point{Row: &b.Rows[i], source: b.Source, estimator: b.Rows[i].Label, settings: map[string]string{}}
-			if plain {
-				p.value = p.Metrics[metric]
-			} else if p.TimeRatio != nil {
+			p := point{Row: &b.Rows[i], source: b.Source, estimator: b.Rows[i].Label}
+			p.value = p.Value(f.metric)
+			if f.Metric == metric.TimeRatio && p.TimeRatio != nil {
 				p.value = *p.TimeRatio
 			}
-			if p.value.Kind != summary.Measured || spec.Plot == Time && p.Metrics[record.Seconds].Kind != summary.Measured {
+			untimed := f.Plot == Time && p.Value(metric.Seconds).Kind != summary.Measured
+			if p.value.Kind != summary.Measured || untimed {
 				continue
 			}
-			if err := json.Unmarshal([]byte(p.Params), &p.settings); err != nil {
-				return nil, err
+			if err := f.addSettings(&p); err != nil {
+				return err
 			}
-			for column, value := range b.Cell.Values() {
-				p.settings[synth.Axes[column]] = value
-			}
-			p.settings["seed"] = strconv.FormatUint(b.Seed, 10)
-			p.settings["timed on"] = ""
-			if spec.Plot == Time || metric == record.Seconds {
-				p.settings["timed on"] = p.Machine.String()
-			}
-			if v, ok := b.Cell.LogDetRatio(); ok {
-				p.settings[logDet] = synth.FormatNumber(v)
-			}
-			points = append(points, p)
+			f.points = append(f.points, p)
 		}
 	}
-	if points == nil {
-		return nil, fmt.Errorf("there is nothing to draw: no estimator here has a measured %s", spec.Metric)
+	if f.points == nil {
+		return fmt.Errorf("there is nothing to draw: no estimator here has a measured %s", f.Metric)
 	}
-	return points, nil
+	return nil
+}
+
+func (f *Figure) addSettings(p *point) error {
+	if err := json.Unmarshal([]byte(p.Params), &p.settings); err != nil {
+		return err
+	}
+	for _, axis := range f.dataAxes {
+		p.settings[axis] = p.source.Cell.Value(axis)
+	}
+	p.settings[seedAxis] = strconv.FormatUint(p.source.Seed, 10)
+	if f.Plot == Time || f.metric.Timed {
+		p.settings[machineAxis] = p.Machine.String()
+	}
+	if v, ok := p.source.Cell.LogDetRatio(); ok {
+		p.settings[logDet] = setting.FormatNumber(v)
+	}
+	return nil
 }
 
 // distinct lists a setting's values: numbers in rising order, and text as it comes.
@@ -82,7 +97,7 @@ func distinct(points []point, name string) (values []string) {
 	return values
 }
 
-func number(text string) float64 { return study.Value{Text: text}.Float() }
+func number(text string) float64 { return setting.Value{Text: text}.Float() }
 
 func knownSettings(points []point) []string {
 	known := map[string]bool{}
@@ -99,26 +114,38 @@ func knownSettings(points []point) []string {
 // asShares respells a size as a share of n where that joins more cells, so that p = 0.1n
 // is one curve along n.
 func asShares(points []point, keep []string) {
-	for _, name := range []string{"p", "m", "h", "block"} {
+	for _, name := range data.Names(func(axis *data.Axis) bool { return axis.Type == data.Size }) {
+		if slices.Contains(keep, name) {
+			continue
+		}
 		spellings := make([][]string, len(points))
-		reach := map[string][]string{}
+		reach := map[string][]string{} // the values of n at which each spelling occurs
 		for i, p := range points {
-			spellings[i] = []string{p.settings[name]}
-			for _, step := range []int{50, 10, 1} { // thousandths, round ones first
-				for share := step; share <= 1000; share += step {
-					if strconv.Itoa(share*p.source.Cell.N/1000) == p.settings[name] && !slices.Contains(keep, name) {
-						spellings[i] = append(spellings[i], short(float64(share)/1000)+"n")
-					}
-				}
-			}
+			spellings[i] = spellingsOf(p.settings[name], p.source.Cell.N)
 			for _, spelling := range spellings[i] {
-				reach[spelling] = appendNew(reach[spelling], p.settings["n"])
+				reach[spelling] = appendNew(reach[spelling], p.settings[data.N])
 			}
 		}
+		byReach := func(a, b string) int { return len(reach[a]) - len(reach[b]) }
 		for i, p := range points {
-			p.settings[name] = slices.MaxFunc(spellings[i], func(a, b string) int { return len(reach[a]) - len(reach[b]) })
+			if p.settings[name] != "" {
+				p.settings[name] = slices.MaxFunc(spellings[i], byReach)
+			}
 		}
 	}
+}
+
+// spellingsOf lists a size as it is, and then as the shares of n that give it, round ones first.
+func spellingsOf(size string, n int) []string {
+	spellings := []string{size}
+	for _, step := range []int{50, 10, 1} {
+		for thousandths := step; thousandths <= 1000; thousandths += step {
+			if strconv.Itoa(thousandths*n/1000) == size {
+				spellings = append(spellings, short(float64(thousandths)/1000)+"n")
+			}
+		}
+	}
+	return spellings
 }
 
 func withoutParameter(label, name string) string {

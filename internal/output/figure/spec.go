@@ -1,13 +1,18 @@
 // Package figure draws a summary: curves, phase diagrams, and accuracy against time.
+//
+// [NewSpec] checks a request, [New] sorts a report's rows into panels and lines, and
+// [Figure.Write] draws them.
 package figure
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
@@ -30,56 +35,72 @@ type Spec struct {
 	Metric                    string
 	// Against names the horizontal axis, and for a phase diagram the vertical one too.
 	// Lines names the parameters that share a panel. Any other that varies makes panels.
-	Against, Lines []study.Value
+	Against, Lines []setting.Value
 	LogX, LogY     bool
 }
 
-// NewSpec checks what can be checked without the results.
-func NewSpec(f study.Figure) (s Spec, err error) {
-	list := func(key string) []study.Value {
-		if !f[key].IsSet() {
-			return nil
-		}
-		return study.List(f[key].Origin, f[key].Text)
+// Request is a figure's settings as they were written. Lists are joined with commas.
+type Request struct {
+	File, Plot, Metric, Against, Lines, Log, Title setting.Value
+}
+
+// NewSpec checks what can be checked without the results, which will have these metrics.
+func NewSpec(r Request, metrics []*metric.Metric) (Spec, error) {
+	s := Spec{
+		File: r.File.Text, Format: strings.ToLower(strings.TrimPrefix(filepath.Ext(r.File.Text), ".")),
+		Title: r.Title.Text, Against: r.Against.Items(), Lines: r.Lines.Items(),
 	}
-	choice := func(v study.Value, kind string, choices ...string) string {
-		if !v.IsSet() {
-			return choices[0]
-		}
-		if err == nil && !slices.Contains(choices, v.Text) {
-			err = v.Errorf("%w", suggest.Unknown(kind, v.Text, choices))
-		}
-		return v.Text
+	var errPlot, errMetric error
+	s.Plot, errPlot = choose(r.Plot, "plot", Curve, Phase, Time)
+	s.Metric, errMetric = choose(r.Metric, "metric", append(metric.Names(metrics), metric.TimeRatio)...)
+	if err := cmp.Or(errPlot, errMetric, s.setLog(r.Log)); err != nil {
+		return s, err
 	}
-	s = Spec{
-		File: f["file"].Text, Format: strings.ToLower(strings.TrimPrefix(filepath.Ext(f["file"].Text), ".")), Title: f["title"].Text,
-		Plot: choice(f["plot"], "plot", Curve, Phase, Time), Metric: choice(f["metric"], "metric", append(slices.Clone(record.MetricNames), study.TimeRatio)...),
-		Against: list("against"), Lines: list("lines"),
+	twoAxes := len(s.Against) == 2 && s.Against[0].Text != s.Against[1].Text
+	switch {
+	case !slices.Contains(Formats, s.Format):
+		return s, r.File.Errorf("end the name in .svg, .pdf or .png")
+	case s.Plot == Phase && (!twoAxes || s.Lines != nil):
+		return s, r.Plot.Errorf("it goes against two parameters, as in snr,m, and has no lines")
+	case s.Plot == Curve && len(s.Against) > 1:
+		return s, r.Against.Errorf("a curve goes against one parameter; the plot phase takes two")
+	case s.Plot == Time && s.Against != nil:
+		return s, r.Against.Errorf("this plot is against time")
 	}
-	for _, v := range list("log") {
-		axis := choice(v, "axis", "x", "y")
+	return s, nil
+}
+
+// choose takes the first choice if the value is unset.
+func choose(v setting.Value, kind string, choices ...string) (string, error) {
+	if !v.IsSet() {
+		return choices[0], nil
+	}
+	choice, err := v.OneOf(choices...)
+	if err != nil {
+		return "", v.Errorf("%w", suggest.Unknown(kind, v.Text, choices))
+	}
+	return choice, nil
+}
+
+func (s *Spec) setLog(axes setting.Value) error {
+	for _, v := range axes.Items() {
+		axis, err := choose(v, "axis", "x", "y")
+		if err != nil {
+			return err
+		}
 		s.LogX = s.LogX || axis == "x"
 		s.LogY = s.LogY || axis == "y"
 	}
-	switch {
-	case err != nil:
-	case !slices.Contains(Formats, s.Format):
-		err = f["file"].Errorf("end the name in .svg, .pdf or .png")
-	case s.Plot == Phase && (len(s.Against) != 2 || s.Against[0].Text == s.Against[1].Text || s.Lines != nil):
-		err = f["plot"].Errorf("it goes against two parameters, as in snr,m, and has no lines")
-	case s.Plot == Curve && len(s.Against) > 1:
-		err = f["against"].Errorf("a curve goes against one parameter; the plot phase takes two")
-	case s.Plot == Time && s.Against != nil:
-		err = f["against"].Errorf("this plot is against time")
-	}
-	return s, err
+	return nil
 }
 
 // DataFile is where the figure's numbers go.
 func (s Spec) DataFile() string { return strings.TrimSuffix(s.File, filepath.Ext(s.File)) + ".csv" }
 
-var axisTitles = map[string]string{
-	"snr": "SNR", logDet: "log det(I + B′B/σ²) / log n",
-	"recovery": "exact recovery", "wrong_rows": "share of rows wrong", "perm_distance": "distance from the true permutation",
-	"b_error": "relative error of B", "fit_error": "relative error of XB", "seconds": "median time (s)", study.TimeRatio: "time over oracle-b's",
+// settingTitle names the axis of a parameter.
+func settingTitle(name string) string {
+	if name == logDet {
+		return "log det(I + B′B/σ²) / log n"
+	}
+	return data.Title(name)
 }

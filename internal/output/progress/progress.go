@@ -10,7 +10,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
@@ -79,8 +80,8 @@ func (d *Display) startBar(steps int, description string) {
 	}
 }
 
-// Finished advances the bar.
-func (d *Display) Finished(e record.Estimator, outcome *record.Outcome) {
+// Finished counts a fit, and names an estimator's first failure.
+func (d *Display) Finished(e plugin.Estimator, outcome *record.Outcome) {
 	if outcome != nil {
 		d.Recorded++
 	}
@@ -89,8 +90,13 @@ func (d *Display) Finished(e record.Estimator, outcome *record.Outcome) {
 		if d.bar != nil {
 			_ = d.bar.Clear()
 		}
-		fmt.Fprintln(d.out, report.Printable(fmt.Sprintf("%s failed in trial %d (%s): %s", e.Label, outcome.Trial, outcome.Detail.Cause, outcome.Detail.Message)))
+		fmt.Fprintln(d.out, doc.Printable(fmt.Sprintf("%s failed in trial %d (%s): %s", e.Label, outcome.Trial, outcome.Detail.Cause, outcome.Detail.Message)))
 	}
+	d.Step()
+}
+
+// Step advances the bar.
+func (d *Display) Step() {
 	d.done++
 	if d.bar != nil && d.overall {
 		d.bar.Describe(fmt.Sprintf("searching, %d fits in %v", d.done, time.Since(d.started).Round(time.Second)))

@@ -4,54 +4,56 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/claims"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
-	"github.com/unshuffle/unshuffle/internal/record"
-	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
 
 // ClaimFormats lists what WriteClaims accepts.
-var ClaimFormats = []string{Table, Markdown, JSON}
+var ClaimFormats = []string{doc.Table, doc.Markdown, doc.JSON}
 
 // WriteClaims writes the verdicts.
 func WriteClaims(out io.Writer, format string, plan *claims.Plan) error {
-	if format == JSON {
-		return WriteJSON(out, jsonClaims(plan))
+	if format == doc.JSON {
+		return doc.WriteJSON(out, jsonClaims(plan))
 	}
 	return Claims(plan).Write(out, format)
 }
 
 // Claims has a section for each claim, and a count of the verdicts.
-func Claims(plan *claims.Plan) (d Document) {
+func Claims(plan *claims.Plan) (d doc.Document) {
 	for _, c := range plan.Claims {
 		d = append(d, claimSection(c))
 	}
-	return append(d, Section{Notes: []Note{{Text: fmt.Sprintf("%s: %d held, %d failed, %d undecided (seed %d; the intervals share alpha %g)",
-		Count(len(plan.Claims), "claim"), plan.Count(claims.Holds), plan.Count(claims.Fails), plan.Count(claims.Undecided), plan.Seed, plan.Alpha)}}})
+	tally := fmt.Sprintf("%s: %d held, %d failed, %d undecided", doc.Count(len(plan.Claims), "claim"),
+		plan.Count(claims.Holds), plan.Count(claims.Fails), plan.Count(claims.Undecided))
+	return append(d, doc.Remarks(fmt.Sprintf("%s (seed %d; the intervals share alpha %g)", tally, plan.Seed, plan.Alpha)))
 }
 
 func claimName(c *claims.Claim) string { return cmp.Or(c.Name, c.Subject()) }
 
-func claimSection(c *claims.Claim) Section {
+func claimSection(c *claims.Claim) doc.Section {
 	verdict := strings.ToUpper(c.Verdict())
 	if c.Approximate() {
 		verdict += " (approximate)"
 	}
-	s := Section{Title: verdict + ": " + claimName(c), Header: []string{"cell", "estimate", "interval", "bound", "trials", "verdict"}, TextColumns: 1}
-	s.Notes = []Note{{Text: c.Subject()}}
-	straddles := func(k *claims.Comparison) bool {
-		return k.Verdict != claims.Undecided && k.Bound.Value == 0 && k.Low < 0 && k.High > 0
+	s := doc.Section{
+		Title:       verdict + ": " + claimName(c),
+		Header:      []string{"cell", "estimate", "interval", "bound", "trials", "verdict"},
+		TextColumns: 1,
 	}
-	if c.Metric == record.Recovery && slices.ContainsFunc(c.Comparisons, straddles) {
-		s.Notes[0].Text += "; decided by the sign test, which is sharper than the interval"
+	if c.BySignTest() {
+		s.Note(c.Subject() + "; decided by the sign test, which is sharper than the interval")
+	} else {
+		s.Note(c.Subject())
 	}
 	unit := c.Metric
 	if c.Ratio {
-		unit = record.BError // a plain number
+		unit = metric.Unknown(metric.TimeRatio) // It is a plain number.
 	}
 	for _, k := range c.Comparisons {
 		where := comparisonCell(c, k)
@@ -59,14 +61,14 @@ func claimSection(c *claims.Claim) Section {
 		if k.Bound.AtLeast {
 			relation = "≥ "
 		}
-		s.Rows = append(s.Rows, []string{
-			where, MetricValue(unit, k.Estimate), Span(unit, k.Low, k.High), relation + MetricValue(unit, k.Bound.Value), strconv.Itoa(k.Trials), k.Verdict,
-		})
+		estimate := MetricValue(unit, k.Estimate)
+		bound := relation + MetricValue(unit, k.Bound.Value)
+		s.Rows = append(s.Rows, []string{where, estimate, span(unit, k.Interval), bound, strconv.Itoa(k.Trials), k.Verdict})
 		for _, text := range k.Notes {
 			if len(c.Comparisons) > 1 {
 				text = where + ": " + text
 			}
-			s.Notes = append(s.Notes, Note{Text: text})
+			s.Note(text)
 		}
 	}
 	return s
@@ -77,14 +79,16 @@ func comparisonCell(c *claims.Claim, k *claims.Comparison) string {
 	if !c.Along.IsSet() {
 		return k.Own.Cell.String()
 	}
-	before := k.Rival.Cell.Values()
 	settings := k.Own.Cell.Settings()
+	if k.Own.Cell.Text(c.Along.Text) == "" { // A caption leaves out a default, but a trend may end at one.
+		settings = append(settings, data.Setting{Axis: c.Along.Text, Value: k.Own.Cell.Value(c.Along.Text)})
+	}
 	for i, s := range settings {
-		if from := before[slices.Index(synth.Axes, s.Axis)]; from != s.Value {
+		if from := k.Rival.Cell.Value(s.Axis); from != s.Value {
 			settings[i].Value = from + "→" + s.Value
 		}
 	}
-	return synth.Describe(settings)
+	return data.Describe(settings)
 }
 
 type claimsJSON struct {
@@ -104,29 +108,32 @@ type claimJSON struct {
 }
 
 type comparisonJSON struct {
-	Cell     synth.Cell  `json:"cell"`
-	From     *synth.Cell `json:"from,omitempty"`
-	Verdict  string      `json:"verdict"`
-	Estimate Float       `json:"estimate"`
-	Low      Float       `json:"low"`
-	High     Float       `json:"high"`
-	AtLeast  *float64    `json:"at_least,omitempty"`
-	AtMost   *float64    `json:"at_most,omitempty"`
-	Trials   int         `json:"trials"`
-	Needed   int         `json:"trials_needed,omitempty"`
-	Notes    []string    `json:"notes,omitempty"`
+	Cell     data.Cell  `json:"cell"`
+	From     *data.Cell `json:"from,omitempty"`
+	Verdict  string     `json:"verdict"`
+	Estimate doc.Float  `json:"estimate"`
+	Low      doc.Float  `json:"low"`
+	High     doc.Float  `json:"high"`
+	AtLeast  *float64   `json:"at_least,omitempty"`
+	AtMost   *float64   `json:"at_most,omitempty"`
+	Trials   int        `json:"trials"`
+	Needed   int        `json:"trials_needed,omitempty"`
+	Notes    []string   `json:"notes,omitempty"`
 }
 
 func jsonClaims(plan *claims.Plan) claimsJSON {
 	out := claimsJSON{Alpha: plan.Alpha, Seed: plan.Seed}
 	for _, c := range plan.Claims {
-		claim := claimJSON{claimName(c), c.Verdict(), c.Approximate(), c.Estimator.Text, c.Versus.Text, c.Metric.String(), nil}
+		claim := claimJSON{
+			Name: claimName(c), Verdict: c.Verdict(), Approximate: c.Approximate(),
+			Estimator: c.Estimator.Text, Versus: c.Versus.Text, Metric: c.Metric.Name,
+		}
 		if c.Ratio {
-			claim.Metric = study.TimeRatio
+			claim.Metric = metric.TimeRatio
 		}
 		for _, k := range c.Comparisons {
 			row := comparisonJSON{
-				Cell: k.Own.Cell, Verdict: k.Verdict, Estimate: Float(k.Estimate), Low: Float(k.Low), High: Float(k.High),
+				Cell: k.Own.Cell, Verdict: k.Verdict, Estimate: doc.Float(k.Estimate), Low: doc.Float(k.Low), High: doc.Float(k.High),
 				Trials: k.Trials, Needed: k.Needed, Notes: k.Notes,
 			}
 			if k.Bound.AtLeast {

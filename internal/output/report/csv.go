@@ -5,52 +5,87 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
 // tidyWriter has a row for each estimator, cell and metric. It keeps its first error for finish.
-type tidyWriter struct{ *csv.Writer }
+type tidyWriter struct {
+	*csv.Writer
+	// The axes stand in three places: after the estimator, before the paired test, and last.
+	paper, released, later []string
+}
 
-func newTidyWriter(out io.Writer) tidyWriter {
-	w := tidyWriter{csv.NewWriter(out)}
+// tidyRow is one line.
+type tidyRow struct {
+	summary.Row
+	record.Source
+	metric string
+	value  summary.Value
+	// blank is an axis whose value to leave out.
+	blank string
+	// versus is the other estimator of a ratio or a difference, and p and holm test a difference.
+	versus, p, holm string
+}
+
+func newTidyWriter(out io.Writer, cells []data.Cell) tidyWriter {
+	w := tidyWriter{
+		Writer:   csv.NewWriter(out),
+		paper:    data.Names(func(axis *data.Axis) bool { return axis.Era == data.Paper }),
+		released: data.Names(func(axis *data.Axis) bool { return axis.Era == data.FirstRelease }),
+		later:    data.LaterColumns(cells),
+	}
 	_ = w.Write(slices.Concat(
-		[]string{"estimator"}, synth.Axes[:synth.PaperAxes],
-		[]string{"metric", "estimate", "low", "high", "trials", "failed", "covered", "median", "q1", "q3", "status", "told", "seed"},
-		synth.Axes[synth.PaperAxes:], []string{"versus", "p_value", "p_holm"},
+		[]string{"estimator"}, w.paper,
+		[]string{"metric", "estimate", "low", "high", "trials", "failed", "covered"},
+		[]string{"median", "q1", "q3", "status", "told", "seed"},
+		w.released, []string{"versus", "p_value", "p_holm"}, Headings(w.later),
 	))
 	return w
 }
 
-func (w tidyWriter) line(row summary.Row, cell []string, seed uint64, metric string, v summary.Value, versus, p, holm string) {
+func (w tidyWriter) line(r tidyRow) {
+	axes := func(names []string) []string {
+		fields := CellFields(r.Cell, names)
+		if i := slices.Index(names, r.blank); i >= 0 {
+			fields[i] = ""
+		}
+		return fields
+	}
+	v := r.value
 	_ = w.Write(slices.Concat(
-		[]string{TextField(row.Label)}, cell[:synth.PaperAxes],
+		[]string{doc.TextField(r.Label)}, axes(w.paper),
 		[]string{
-			metric, Exact(v.Estimate), Exact(v.Low), Exact(v.High),
-			strconv.Itoa(row.Trials), strconv.Itoa(row.Failed), strconv.Itoa(v.Covered),
-			Exact(v.Median), Exact(v.Q1), Exact(v.Q3),
-			v.Kind, strings.Join(row.ToldNames(), " "), strconv.FormatUint(seed, 10),
+			doc.TextField(r.metric), doc.Exact(v.Estimate), doc.Exact(v.Low), doc.Exact(v.High),
+			strconv.Itoa(r.Trials), strconv.Itoa(r.Failed), strconv.Itoa(v.Covered),
+			doc.Exact(v.Median), doc.Exact(v.Q1), doc.Exact(v.Q3),
+			v.Kind, doc.TextField(string(r.Told)), strconv.FormatUint(r.Seed, 10),
 		},
-		cell[synth.PaperAxes:], []string{TextField(versus), p, holm},
+		axes(w.released), []string{doc.TextField(r.versus), r.p, r.holm}, axes(w.later),
 	))
 }
 
 // finish writes a report's rows last.
 func (w tidyWriter) finish(r summary.Report) error {
 	for _, b := range r.Blocks {
-		cell := CellFields(b.Cell)
 		for _, row := range b.Rows {
-			for m, v := range row.Metrics {
-				w.line(row, cell, b.Seed, record.MetricNames[m], v, "", "", "")
+			for _, m := range r.Metrics {
+				w.line(tidyRow{Row: row, Source: b.Source, metric: m.Name, value: row.Value(m)})
 			}
 			if row.TimeRatio != nil {
-				w.line(row, cell, b.Seed, "time_ratio", *row.TimeRatio, summary.Yardstick, "", "")
+				w.line(tidyRow{
+					Row: row, Source: b.Source, metric: metric.TimeRatio, value: *row.TimeRatio, versus: r.Yardstick,
+				})
 			}
 			for _, d := range row.Differences {
-				w.line(row, cell, b.Seed, d.Metric.String()+"_diff", d.Value, r.Versus, Exact(d.P), Exact(d.HolmP))
+				w.line(tidyRow{
+					Row: row, Source: b.Source, metric: d.Metric.Name + "_diff", value: d.Value,
+					versus: r.Versus, p: doc.Exact(d.P), holm: doc.Exact(d.HolmP),
+				})
 			}
 		}
 	}
@@ -58,25 +93,23 @@ func (w tidyWriter) finish(r summary.Report) error {
 	return w.Error()
 }
 
-// CellFields are the values of synth.Axes, safe for a spreadsheet.
-func CellFields(cell synth.Cell) []string {
-	cell.B = TextField(cell.B)
-	cell.File = TextField(cell.File)
-	return cell.Values()
+// CellFields are the cell's values on these axes, safe for a spreadsheet.
+func CellFields(cell data.Cell, axes []string) []string {
+	fields := make([]string, len(axes))
+	for i, name := range axes {
+		fields[i] = doc.TextField(cell.Value(name))
+		if axis := data.Find(name); axis == nil || axis.Numeric() {
+			fields[i] = doc.NumberOrText(cell.Value(name))
+		}
+	}
+	return fields
 }
 
-// TextField stops a spreadsheet from running text as a formula.
-func TextField(text string) string {
-	if strings.IndexAny(text, "=+-@\t\r") == 0 {
-		return "'" + text
+// Headings makes names that may be a user's safe for a spreadsheet.
+func Headings(names []string) []string {
+	headings := make([]string, len(names))
+	for i, name := range names {
+		headings[i] = doc.TextField(name)
 	}
-	return text
-}
-
-// NumberOrText is TextField, except that a negative number stays one.
-func NumberOrText(text string) string {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		return text
-	}
-	return TextField(text)
+	return headings
 }

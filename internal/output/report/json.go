@@ -2,32 +2,13 @@ package report
 
 import (
 	"encoding/json"
-	"io"
-	"math"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
-
-// WriteJSON writes value indented.
-func WriteJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
-// Float is a number that JSON gives as null when it is not finite.
-type Float float64
-
-// MarshalJSON implements json.Marshaler.
-func (f Float) MarshalJSON() ([]byte, error) {
-	if math.IsNaN(float64(f)) || math.IsInf(float64(f), 0) {
-		return []byte("null"), nil
-	}
-	return json.Marshal(float64(f))
-}
 
 type reportJSON struct {
 	Cells  []cellJSON `json:"cells"`
@@ -36,9 +17,15 @@ type reportJSON struct {
 }
 
 type cellJSON struct {
-	synth.Cell
+	cell data.Cell
+	data.Fields
 	Seed       uint64    `json:"seed"`
 	Estimators []rowJSON `json:"estimators"`
+}
+
+func (c cellJSON) MarshalJSON() ([]byte, error) {
+	type plain cellJSON
+	return c.cell.WithLater(plain(c))
 }
 
 type rowJSON struct {
@@ -60,26 +47,26 @@ type rowJSON struct {
 }
 
 type valueJSON struct {
-	Status   string `json:"status"`
-	Estimate Float  `json:"estimate"`
-	Low      Float  `json:"low"`
-	High     Float  `json:"high"`
-	Median   Float  `json:"median"`
-	Q1       Float  `json:"q1"`
-	Q3       Float  `json:"q3"`
-	Covered  int    `json:"covered"`
+	Status   string    `json:"status"`
+	Estimate doc.Float `json:"estimate"`
+	Low      doc.Float `json:"low"`
+	High     doc.Float `json:"high"`
+	Median   doc.Float `json:"median"`
+	Q1       doc.Float `json:"q1"`
+	Q3       doc.Float `json:"q3"`
+	Covered  int       `json:"covered"`
 }
 
 type differenceJSON struct {
 	valueJSON
-	P     Float `json:"p_value"`
-	HolmP Float `json:"p_holm"`
+	P     doc.Float `json:"p_value"`
+	HolmP doc.Float `json:"p_holm"`
 }
 
 func jsonReport(r summary.Report) reportJSON {
 	out := reportJSON{Cells: []cellJSON{}, Versus: r.Versus, Notes: r.Notes}
 	for _, b := range r.Blocks {
-		cell := cellJSON{Cell: b.Cell, Seed: b.Seed}
+		cell := cellJSON{cell: b.Cell, Fields: b.Cell.Fields(), Seed: b.Seed}
 		for _, row := range b.Rows {
 			cell.Estimators = append(cell.Estimators, jsonRow(row))
 		}
@@ -90,23 +77,26 @@ func jsonReport(r summary.Report) reportJSON {
 
 func jsonRow(row summary.Row) rowJSON {
 	out := rowJSON{
-		Label: row.Label, Name: row.Name, Params: json.RawMessage(row.Params), Fingerprint: row.Fingerprint, Told: row.ToldNames(),
+		Label: row.Label, Name: row.Name, Params: json.RawMessage(row.Params), Fingerprint: row.Fingerprint, Told: row.Told.Names(),
 		Trials: row.Trials, Failed: row.Failed, Declined: row.Declined, Missing: row.Missing, Capped: row.Capped,
 		Metrics: map[string]valueJSON{}, Differences: map[string]differenceJSON{},
 		Machine: row.Machine, Failures: row.Failures, Notes: row.Notes,
 	}
-	for m, v := range row.Metrics {
-		out.Metrics[record.MetricNames[m]] = jsonValue(v)
+	for name, v := range row.Values {
+		out.Metrics[name] = jsonValue(v)
 	}
 	if row.TimeRatio != nil {
-		out.Metrics["time_ratio"] = jsonValue(*row.TimeRatio)
+		out.Metrics[metric.TimeRatio] = jsonValue(*row.TimeRatio)
 	}
 	for _, d := range row.Differences {
-		out.Differences[d.Metric.String()] = differenceJSON{jsonValue(d.Value), Float(d.P), Float(d.HolmP)}
+		out.Differences[d.Metric.String()] = differenceJSON{jsonValue(d.Value), doc.Float(d.P), doc.Float(d.HolmP)}
 	}
 	return out
 }
 
 func jsonValue(v summary.Value) valueJSON {
-	return valueJSON{v.Kind, Float(v.Estimate), Float(v.Low), Float(v.High), Float(v.Median), Float(v.Q1), Float(v.Q3), v.Covered}
+	return valueJSON{
+		Status: v.Kind, Estimate: doc.Float(v.Estimate), Low: doc.Float(v.Low), High: doc.Float(v.High),
+		Median: doc.Float(v.Median), Q1: doc.Float(v.Q1), Q3: doc.Float(v.Q3), Covered: v.Covered,
+	}
 }

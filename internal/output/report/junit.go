@@ -3,8 +3,10 @@ package report
 import (
 	"encoding/xml"
 	"io"
+	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/claims"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
 
 type junitSuite struct {
@@ -34,10 +36,11 @@ type junitProblem struct {
 func WriteJUnit(out io.Writer, name string, plan *claims.Plan) error {
 	suite := junitSuite{Name: name, Tests: len(plan.Claims), Failures: plan.Count(claims.Fails), Errors: plan.Count(claims.Undecided)}
 	for _, c := range plan.Claims {
-		text, err := renderText(claimSection(c))
-		if err != nil {
+		var table strings.Builder
+		if err := (doc.Document{claimSection(c)}).Write(&table, doc.Table); err != nil {
 			return err
 		}
+		text := table.String()
 		test := junitCase{Name: claimName(c), Class: name}
 		switch c.Verdict() {
 		case claims.Fails:

@@ -1,125 +1,127 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
 
-// outputLines is how much of a failed plugin's output a table shows.
-const outputLines = 10
-
-var toldSymbols = strings.NewReplacer("b", "B", "permutation", "Π", "sigma", "σ")
-
-// Told abbreviates the truth that an estimator asked for.
-func Told(e record.Estimator) string {
-	return cmp.Or(toldSymbols.Replace(strings.Join(e.ToldNames(), ",")), absent)
-}
-
-// Count puts a number before a noun.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func layout(r summary.Report) (d Document) {
+func layout(r summary.Report) (d doc.Document) {
 	shown := map[string]bool{}
 	for _, b := range r.Blocks {
-		section := blockSection(b)
+		section := blockSection(r, b)
 		for _, row := range b.Rows {
 			section.Notes = append(section.Notes, rowNotes(row, shown)...)
 		}
 		d = append(d, section)
-		if paired := pairedSection(b, r.Versus); len(paired.Rows) > 0 {
+		if paired := pairedSection(r, b); len(paired.Rows) > 0 {
 			d = append(d, paired)
 		}
 	}
 	if len(r.Notes) > 0 {
-		var closing Section
-		for _, note := range r.Notes {
-			closing.Notes = append(closing.Notes, Note{Text: note})
-		}
-		d = append(d, closing)
+		d = append(d, doc.Remarks(r.Notes...))
 	}
 	return d
 }
 
-func explainBold(d Document) Document {
-	for i := range d {
-		if d[i].Best != nil {
-			d[i].Notes = slices.Insert(d[i].Notes, 0, Note{Text: "Bold: the best, oracles aside, and those that a paired test at 5% cannot tell from it. A value that leaves out failed trials does not compete."})
-			break
-		}
+func explainBold(d doc.Document) doc.Document {
+	const explanation = "Bold: the best, oracles aside, and those that a paired test at 5% cannot tell from it. " +
+		"A value that leaves out failed trials does not compete."
+	if i := slices.IndexFunc(d, func(s doc.Section) bool { return s.Best != nil }); i >= 0 {
+		d[i].Notes = slices.Insert(d[i].Notes, 0, doc.Note{Text: explanation})
 	}
 	return d
 }
 
-func blockSection(b summary.Block) Section {
-	const ratioHeading = "× " + summary.Yardstick
-	s := Section{
-		Title:       fmt.Sprintf("%v (seed %d)", b.Cell, b.Seed),
-		Header:      []string{"estimator", "told", "trials", "recovery", "95% interval", "wrong rows", "B error", "fit error", "time", ratioHeading, "failed"},
-		TextColumns: 2,
-		Best:        map[Entry]bool{},
-	}
-	for i, row := range b.Rows {
-		for m, heading := range map[record.Metric]string{record.Recovery: "recovery", record.WrongRows: "wrong rows", record.BError: "B error", record.FitError: "fit error", record.Seconds: "time"} {
-			s.Best[Entry{i, heading}] = row.Best[m]
-		}
-		show := func(m record.Metric) string {
-			if row.Metrics[m].Kind == summary.Given {
-				return summary.Given
-			}
-			return MetricValue(m, row.Metrics[m].Estimate)
-		}
-		time := show(record.Seconds)
-		ratio := absent
-		recovery := row.Metrics[record.Recovery]
-		if row.OtherMachine {
-			time += "*"
-		}
-		if row.TimeRatio != nil {
-			ratio = Number(row.TimeRatio.Estimate)
-		}
-		s.Rows = append(s.Rows, []string{
-			row.Label, Told(row.Estimator), strconv.Itoa(row.Trials),
-			show(record.Recovery), Span(record.Recovery, recovery.Low, recovery.High),
-			show(record.WrongRows), show(record.BError), show(record.FitError), time, ratio, strconv.Itoa(row.Failed),
-		})
-	}
+// column is one of a block's table.
+type column struct {
+	heading string
+	entry   func(summary.Row) string
+	// metric, if set, is the one in which the best are marked.
+	metric *metric.Metric
+}
+
+func blockSection(r summary.Report, b summary.Block) doc.Section {
 	first := b.Rows[0]
-	if !slices.ContainsFunc(b.Rows, func(row summary.Row) bool { return row.Trials != first.Trials }) {
-		s.Title = fmt.Sprintf("%v (%s, seed %d)", b.Cell, Count(first.Trials, "trial"), b.Seed)
-		s.dropColumn("trials")
+	s := doc.Section{TextColumns: 2, Best: map[doc.Entry]bool{}, Rows: make([][]string, len(b.Rows))}
+	columns := []column{
+		{heading: "estimator", entry: func(row summary.Row) string { return row.Label }},
+		{heading: "told", entry: func(row summary.Row) string { return row.Told.Symbols() }},
 	}
-	if b.Cell.File == "" { // with our X it says the same as the error of B
-		s.dropColumn("fit error")
+	if slices.ContainsFunc(b.Rows, func(row summary.Row) bool { return row.Trials != first.Trials }) {
+		s.Title = fmt.Sprintf("%v (seed %d)", b.Cell, b.Seed)
+		columns = append(columns, countColumn("trials", func(row summary.Row) int { return row.Trials }))
+	} else {
+		s.Title = fmt.Sprintf("%v (%s, seed %d)", b.Cell, doc.Count(first.Trials, "trial"), b.Seed)
 	}
-	if first.TimeRatio == nil {
-		s.dropColumn(ratioHeading)
+	for _, m := range append(accuracyShown(r, b), metric.Seconds) {
+		columns = append(columns, metricColumns(m)...)
 	}
-	if !slices.ContainsFunc(b.Rows, func(row summary.Row) bool { return row.Failed > 0 }) {
-		s.dropColumn("failed")
+	if first.TimeRatio != nil {
+		ratio := func(row summary.Row) string { return doc.Number(row.TimeRatio.Estimate) }
+		columns = append(columns, column{heading: "× " + r.Yardstick, entry: ratio})
+	}
+	if slices.ContainsFunc(b.Rows, func(row summary.Row) bool { return row.Failed > 0 }) {
+		columns = append(columns, countColumn("failed", func(row summary.Row) int { return row.Failed }))
+	}
+
+	for j, c := range columns {
+		s.Header = append(s.Header, c.heading)
+		for i, row := range b.Rows {
+			s.Rows[i] = append(s.Rows[i], c.entry(row))
+			s.Best[doc.Entry{Row: i, Column: j}] = c.metric != nil && row.Best[c.metric.Name]
+		}
 	}
 	return s
 }
 
+// accuracyShown lists the metrics, other than time, that a block's tables have.
+func accuracyShown(r summary.Report, b summary.Block) (shown []*metric.Metric) {
+	for _, m := range r.Metrics {
+		wanted := m.Column == metric.Always || m.Column == metric.WithFile && b.Cell.File() != ""
+		if wanted && !m.Timed {
+			shown = append(shown, m)
+		}
+	}
+	return shown
+}
+
+func countColumn(heading string, count func(summary.Row) int) column {
+	return column{heading: heading, entry: func(row summary.Row) string { return strconv.Itoa(count(row)) }}
+}
+
+// metricColumns gives a share its interval too.
+func metricColumns(m *metric.Metric) []column {
+	estimate := func(row summary.Row) string {
+		switch {
+		case row.Value(m).Kind == summary.Given:
+			return summary.Given
+		case m.Timed && row.OtherMachine:
+			return MetricValue(m, row.Value(m).Estimate) + "*"
+		default:
+			return MetricValue(m, row.Value(m).Estimate)
+		}
+	}
+	columns := []column{{heading: m.Heading, entry: estimate, metric: m}}
+	if m.Summary == metric.Share {
+		interval := func(row summary.Row) string { return span(m, row.Value(m).Interval) }
+		columns = append(columns, column{heading: "95% interval", entry: interval})
+	}
+	return columns
+}
+
 // rowNotes shows a plugin's output once for each cause, not in every block.
-func rowNotes(row summary.Row, shown map[string]bool) (notes []Note) {
+func rowNotes(row summary.Row, shown map[string]bool) (notes []doc.Note) {
 	for _, f := range row.Failures {
-		note := Note{Text: fmt.Sprintf("%s: %d failed (%s), first in trial %d: %s", row.Label, f.Count, f.Cause, f.Trial, f.Message)}
+		var note doc.Note
+		note.Text = fmt.Sprintf("%s: %d failed (%s), first in trial %d: %s", row.Label, f.Count, f.Cause, f.Trial, f.Message)
 		if id := row.Label + "\x00" + f.Cause; !shown[id] {
 			shown[id] = true
-			note.Verbatim = Excerpt(f.Stderr)
+			note.Verbatim = doc.Excerpt(f.Stderr)
 		}
 		if f.Replay != "" {
 			note.Verbatim = append(note.Verbatim, f.Replay)
@@ -127,52 +129,34 @@ func rowNotes(row summary.Row, shown map[string]bool) (notes []Note) {
 		notes = append(notes, note)
 	}
 	for _, text := range row.Notes {
-		notes = append(notes, Note{Text: row.Label + ": " + text})
+		notes = append(notes, doc.Note{Text: row.Label + ": " + text})
 	}
 	return notes
 }
 
-// Excerpt is the start of a Go panic in a plugin's output, or else its end.
-func Excerpt(output string) []string {
-	lines := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })
-	start := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "panic: ") })
-	if start < 0 {
-		start = max(0, len(lines)-outputLines)
-	}
-	return mapped(lines[start:min(len(lines), start+outputLines)], func(line string) string {
-		// The end of a line of a trace has the file and the line number.
-		runes := []rune(Printable(line))
-		for twwidth.Width(string(runes)) > pageWidth-6 {
-			runes = runes[max(1, len(runes)-pageWidth):]
-			runes[0] = '…'
-		}
-		return string(runes)
-	})
-}
-
-func pairedSection(b summary.Block, versus string) Section {
-	s := Section{
-		Title:       "Paired differences from " + versus,
+func pairedSection(r summary.Report, b summary.Block) doc.Section {
+	s := doc.Section{
+		Title:       "Paired differences from " + r.Versus,
 		Header:      []string{"estimator", "metric", "difference", "95% interval", "Holm p", "trials"},
 		TextColumns: 2,
 	}
-	metrics := []record.Metric{record.Recovery, record.WrongRows, record.BError}
-	if b.Cell.File != "" {
-		metrics = append(metrics, record.FitError)
-	}
-	for _, m := range metrics {
+	for _, m := range accuracyShown(r, b) {
 		for _, row := range b.Rows {
 			for _, d := range row.Differences {
-				if d.Metric != m {
-					continue
+				if d.Metric == m {
+					s.Rows = append(s.Rows, differenceRow(row.Label, d))
 				}
-				estimate := MetricValue(m, d.Estimate)
-				if d.Estimate > 0 {
-					estimate = "+" + estimate
-				}
-				s.Rows = append(s.Rows, []string{row.Label, m.String(), estimate, Span(m, d.Low, d.High), Number(d.HolmP), strconv.Itoa(d.Covered)})
 			}
 		}
 	}
 	return s
+}
+
+func differenceRow(label string, d summary.Difference) []string {
+	estimate := MetricValue(d.Metric, d.Estimate)
+	if d.Estimate > 0 {
+		estimate = "+" + estimate
+	}
+	interval := span(d.Metric, d.Interval)
+	return []string{label, d.Metric.Name, estimate, interval, doc.Number(d.HolmP), strconv.Itoa(d.Covered)}
 }

@@ -1,45 +1,25 @@
-// Package report writes a summary in each output format.
+// Package report lays out summaries, verdicts and thresholds in each output format. It computes
+// nothing: every number comes from an analysis. Start at [Write].
 package report
 
 import (
 	"io"
-	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
-
-// Output formats.
-const (
-	Table    = "table"
-	Markdown = "markdown"
-	Latex    = "latex"
-	CSV      = "csv"
-	JSON     = "json"
-)
-
-// Formats lists what Write accepts.
-var Formats = []string{Table, Markdown, Latex, CSV, JSON}
-
-// CheckFormat returns an error unless format is one of those allowed.
-func CheckFormat(format string, allowed []string) error {
-	if slices.Contains(allowed, format) {
-		return nil
-	}
-	return suggest.Unknown("--format", format, allowed)
-}
 
 // Write writes the report to out. CSV has no room for notes, so they go to remarks.
 func Write(out, remarks io.Writer, format string, r summary.Report) error {
 	switch format {
-	case JSON:
-		return WriteJSON(out, jsonReport(r))
-	case CSV:
-		if err := newTidyWriter(out).finish(r); err != nil {
+	case doc.JSON:
+		return doc.WriteJSON(out, jsonReport(r))
+	case doc.CSV:
+		if err := newTidyWriter(out, r.Cells()).finish(r); err != nil {
 			return err
 		}
-		return layout(r).notesOnly().Write(remarks, Table)
-	case Latex:
+		return layout(r).NotesOnly().Write(remarks, doc.Table)
+	case doc.Latex:
 		return explainBold(layout(r)).Write(out, format)
 	default:
 		return layout(r).Write(out, format)

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -9,61 +10,95 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
-	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
-// table1 has the paper's three groups of columns, with a column in each for each block
-// of Times. The intervals follow in a table of their own.
-func (t Thresholds) table1() Document {
-	n := t.Times.Blocks[0].Cell.N
-	blocks := t.Times.Blocks
-	share := func(h float64) string { // rounded down, since it is a promise
-		if 100*h < float64(n) {
-			return "<0.01"
-		}
-		return strconv.FormatFloat(math.Floor(100*h/float64(n))/100, 'f', 2, 64)
+// WriteTable1 writes to out. CSV has no room for notes, so they go to remarks.
+func WriteTable1(out, remarks io.Writer, format string, t threshold.Table1) error {
+	if format == doc.JSON || format == doc.CSV {
+		return writeThresholdData(out, remarks, format, t)
 	}
-	exactShare := func(h float64) string { return strconv.FormatFloat(h/float64(n), 'f', 3, 64) }
-	main := Section{Title: "Zhang and Li's Table 1, measured", Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}
-	spans := Section{Title: "95% intervals of the thresholds", Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}
-	for _, s := range t.Searches {
-		if !slices.ContainsFunc(main.Rows, func(row []string) bool { return row[0] == s.Label }) {
-			main.Rows = append(main.Rows, []string{s.Label})
-			spans.Rows = append(spans.Rows, []string{s.Label})
-		}
-	}
-	columns := func(s *Section, group string, entry func(b summary.Block, label string) string) {
-		for _, b := range blocks {
-			s.Groups = append(s.Groups, group)
-			s.Header = append(s.Header, fmt.Sprintf("%d, %d", b.Cell.M, b.Cell.P))
-			for i, row := range s.Rows {
-				s.Rows[i] = append(row, entry(b, row[0]))
-			}
-		}
-	}
-	along := func(axis string, show func(*threshold.Search, func(float64) string) string, number func(float64) string) func(summary.Block, string) string {
-		return func(b summary.Block, label string) string {
-			return show(t.Searches[slices.IndexFunc(t.Searches, func(s *threshold.Search) bool { return s.Label == label && s.Axis == axis && s.Cell == b.Cell })], number)
-		}
-	}
-	columns(&main, "SNR needed", along(threshold.SNR, thresholdValue, twoDigits))
-	columns(&main, "time: ms (× "+summary.Yardstick+")", t.cost)
-	columns(&main, "largest h/n", along(threshold.H, thresholdValue, share))
-	columns(&spans, "SNR needed", along(threshold.SNR, thresholdSpan, synth.FormatNumber))
-	columns(&spans, "largest h/n", along(threshold.H, thresholdSpan, exactShare))
+	return table1{t}.layout().Write(out, format)
+}
 
+type table1 struct{ threshold.Table1 }
+
+// entry is an estimator's text in one block's column.
+type entry func(b summary.Block, label string) string
+
+// layout has the paper's three groups of columns, with a column in each for each block
+// of Times. The intervals follow in a table of their own.
+func (t table1) layout() doc.Document {
+	values := t.newSection("Zhang and Li's Table 1, measured")
+	t.addGroup(&values, "SNR needed", t.along(data.SNR, thresholdValue, twoDigits))
+	t.addGroup(&values, "time: ms (× "+t.Times.Yardstick+")", t.cost)
+	t.addGroup(&values, "largest h/n", t.along(data.H, thresholdValue, t.roundedShare))
+	values.Notes = doc.Remarks(append([]string{t.method()}, thresholdNotes(t.Result)...)...).Notes
+
+	spans := t.newSection("95% intervals of the thresholds")
+	t.addGroup(&spans, "SNR needed", t.along(data.SNR, thresholdSpan, setting.FormatNumber))
+	t.addGroup(&spans, "largest h/n", t.along(data.H, thresholdSpan, t.exactShare))
+	return doc.Document{values, spans}
+}
+
+func (t table1) newSection(title string) doc.Section {
+	s := doc.Section{Title: title, Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}
+	for _, search := range t.Searches {
+		if !slices.ContainsFunc(s.Rows, func(row []string) bool { return row[0] == search.Label }) {
+			s.Rows = append(s.Rows, []string{search.Label})
+		}
+	}
+	return s
+}
+
+func (t table1) addGroup(s *doc.Section, group string, text entry) {
+	for _, b := range t.Times.Blocks {
+		s.Groups = append(s.Groups, group)
+		s.Header = append(s.Header, fmt.Sprintf("%d, %d", b.Cell.M, b.Cell.P))
+		for i, row := range s.Rows {
+			s.Rows[i] = append(row, text(b, row[0]))
+		}
+	}
+}
+
+func (t table1) along(axis string, show func(*threshold.Search, numberFormat) string, number numberFormat) entry {
+	return func(b summary.Block, label string) string { return show(t.Search(label, b.Cell, axis), number) }
+}
+
+func (t table1) firstCell() data.Cell { return t.Times.Blocks[0].Cell }
+
+// roundedShare rounds down, since it is a promise.
+func (t table1) roundedShare(h float64) string {
+	hundredths := math.Floor(100 * h / float64(t.firstCell().N))
+	if hundredths < 1 {
+		return "<0.01"
+	}
+	return strconv.FormatFloat(hundredths/100, 'f', 2, 64)
+}
+
+func (t table1) exactShare(h float64) string {
+	return strconv.FormatFloat(h/float64(t.firstCell().N), 'f', 3, 64)
+}
+
+func (t table1) method() string {
 	var noise []string
-	for _, b := range blocks {
-		if text := fmt.Sprintf("SNR %s for m = %d", synth.FormatNumber(float64(b.Cell.SNR)), b.Cell.M); !slices.Contains(noise, text) {
+	for _, b := range t.Times.Blocks {
+		text := fmt.Sprintf("SNR %s for m = %d", b.Cell.Text(data.SNR), b.Cell.M)
+		if !slices.Contains(noise, text) {
 			noise = append(noise, text)
 		}
 	}
-	main.Notes = append([]Note{{Text: fmt.Sprintf(
-		"n %d, %s a point, seed %d. SNR needed: for %s at h %d, searched up to 1e15. Largest h/n: for the same, at %s. Time: the median at that noise and h %d, on %v. † marks an estimator that falls short of %[4]s there.",
-		n, Count(t.Trials, "trial"), t.Seed, t.target(), blocks[0].Cell.H, strings.Join(noise, " and "), blocks[0].Cell.H, timedOn(blocks),
-	)}}, t.notes()...)
-	return Document{main, spans}
+	cell := t.firstCell()
+	return strings.Join([]string{
+		fmt.Sprintf("n %d, %s a point, seed %d.", cell.N, doc.Count(t.Trials, "trial"), t.Seed),
+		fmt.Sprintf("SNR needed: for %s at h %d, searched up to 1e15.", target(t.Result), cell.H),
+		fmt.Sprintf("Largest h/n: for the same, at %s.", strings.Join(noise, " and ")),
+		fmt.Sprintf("Time: the median at that noise and h %d, on %v.", cell.H, timedOn(t.Times.Blocks)),
+		fmt.Sprintf("† marks an estimator that falls short of %s there.", target(t.Result)),
+	}, " ")
 }
 
 func timedOn(blocks []summary.Block) string {
@@ -78,26 +113,27 @@ func timedOn(blocks []summary.Block) string {
 	return strings.Join(machines, " or on ")
 }
 
-func (t Thresholds) cost(b summary.Block, label string) string {
-	row := b.Rows[slices.IndexFunc(b.Rows, func(row summary.Row) bool { return row.Label == label })]
-	if row.Metrics[record.Seconds].Kind != summary.Measured {
+func (t table1) cost(b summary.Block, label string) string {
+	row := b.Row(label)
+	time := row.Value(metric.Seconds)
+	if time.Kind != summary.Measured {
 		return "n/a"
 	}
 	mark := ""
-	if row.Metrics[record.Recovery].Estimate < t.Target {
+	if t.FallsShort(row) {
 		mark = "†"
 	}
-	return fmt.Sprintf("%s%s (%s)", mark, twoDigits(1000*row.Metrics[record.Seconds].Estimate), twoDigits(row.TimeRatio.Estimate))
+	return fmt.Sprintf("%s%s (%s)", mark, twoDigits(1000*time.Estimate), twoDigits(row.TimeRatio.Estimate))
 }
 
 func twoDigits(v float64) string {
 	if math.IsNaN(v) {
-		return absent
+		return doc.Absent
 	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 1, 64), 64)
 	switch {
 	case rounded >= 1e5:
-		return synth.FormatNumber(rounded)
+		return setting.FormatNumber(rounded)
 	case rounded >= 10:
 		return strconv.FormatFloat(rounded, 'f', 0, 64)
 	case rounded >= 1:

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/go-plugin"
+	goplugin "github.com/hashicorp/go-plugin"
 
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -45,7 +45,7 @@ type server struct {
 }
 
 func (s *server) start(interpreter string) error {
-	private := os.Getenv(plugin.EnvUnixSocketDir)
+	private := os.Getenv(goplugin.EnvUnixSocketDir)
 	driver, _ := fs.Sub(drivers, s.language.driver) // Every language has its folder.
 	if err := os.CopyFS(private, driver); err != nil {
 		return err
@@ -96,12 +96,7 @@ func (s *server) Describe(_ context.Context, request *wire.DescribeRequest) (*wi
 		Summary: cmp.Or(declared.text("summary"), "A script in "+s.language.Name), Citation: declared.text("citation"),
 		Parameters: s.signature.declared(), Sources: s.sources(declared.texts("sources")), Revision: s.revision,
 	}
-	wanted := s.signature.truth
-	if f, ok := declared.find("needs"); ok {
-		wanted = f.texts
-	}
-	info.Needs, err = s.signature.needs(wanted)
-	return info, err
+	return info, s.signature.ask(info, declared)
 }
 
 // sources are the declared files, and those beside the script that it loaded.

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -15,30 +18,42 @@ var answerKeys = []string{
 	"moved_share", "in_place", "link_probability", "standard_errors", "not_applicable",
 }
 
-// problemFields names truth as fit's arguments do. The dotted names are the driver's.
+// problemFields names inputs as fit's arguments do. The dotted names are the driver's.
 func problemFields(request *wire.FitRequest, firstRow int) []field {
-	matrix := func(name string, m *wire.Matrix) field {
-		return field{name: name, kind: kindFloat, dims: []int{int(m.Rows), int(m.Cols)}, numbers: m.Data}
+	fields := []field{
+		inputField(".x", plugin.Matrix, request.X, firstRow),
+		inputField(".y", plugin.Matrix, request.Y, firstRow),
+		numberField(".seed", kindWhole, nil, float64(request.Seed)),
 	}
-	fields := []field{matrix(".x", request.X), matrix(".y", request.Y), numberField(".seed", kindWhole, nil, float64(request.Seed))}
-	truth := request.Truth
-	if truth.B != nil {
-		fields = append(fields, matrix("B", truth.B))
-	}
-	if truth.Permutation != nil {
-		rows := make([]float64, len(truth.Permutation.Rows))
-		for i, j := range truth.Permutation.Rows {
-			rows[i] = float64(int(j) + firstRow)
+	for _, input := range plugin.Inputs {
+		if value := input.Receive(request); value != nil {
+			fields = append(fields, inputField(input.Argument, input.Form, value, firstRow))
 		}
-		fields = append(fields, numberField("permutation", kindWhole, []int{len(rows)}, rows...))
-	}
-	if truth.Sigma != nil {
-		fields = append(fields, numberField("sigma", kindFloat, nil, *truth.Sigma))
-	}
-	if truth.H != nil {
-		fields = append(fields, numberField("h", kindWhole, nil, float64(*truth.H)))
 	}
 	return fields
+}
+
+func inputField(name string, form plugin.Form, value *wire.Matrix, firstRow int) field {
+	f := field{name: name, kind: kindFloat, dims: []int{int(value.Rows)}, numbers: value.Data}
+	switch form {
+	case plugin.Matrix:
+		f.dims = append(f.dims, int(value.Cols))
+	case plugin.Numbers:
+	case plugin.Counts:
+		f.kind = kindWhole
+	case plugin.Flags:
+		f.kind = kindFlag
+	case plugin.Rows:
+		rows := f.values()
+		floats.AddConst(float64(firstRow), rows)
+		return numberField(name, kindWhole, f.dims, rows...)
+	case plugin.Number:
+		f.dims = nil
+	case plugin.Count:
+		f.kind = kindWhole
+		f.dims = nil
+	}
+	return f
 }
 
 // decodeAnswer checks what the wire cannot carry. The host checks the rest.

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 // drivers has a folder for each language.
@@ -96,3 +98,6 @@ func (l *Language) Interpreter(named string) (string, error) {
 	}
 	return "", fmt.Errorf("cannot find the program %s; install %s, or name the interpreter with --%s PATH", candidates[0], l.install, l.Setting)
 }
+
+// Interpreters has those that the user named.
+type Interpreters map[*Language]setting.Value

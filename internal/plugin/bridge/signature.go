@@ -7,35 +7,58 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-var truthNames = []string{"B", "permutation", "sigma", "h"}
-
 // signature is what a script's fit takes after X and Y.
 type signature struct {
-	truth      []string
+	inputs     []*plugin.Input
 	parameters []parameter
 }
 
 // parameter has its default's type: none, flag, whole, float, text or other.
 type parameter struct{ name, typeName, standard string }
 
-// newSignature sorts fit's arguments. One with a real default is a parameter
-// whatever its name, so that a bandwidth h=0.5 is never handed the truth.
+// newSignature sorts fit's arguments.
 func newSignature(names, types, defaults []string) (s signature, err error) {
 	for i, name := range names {
-		switch required := types[i] == "required"; {
+		input := inputNamed(plugin.Inputs, name)
+		switch {
 		case name == "seed":
-		case slices.Contains(truthNames, name) && (required || types[i] == "none"):
-			s.truth = append(s.truth, name)
-		case required:
-			return s, fmt.Errorf("fit's argument %s has no default; give it one to make it a parameter, or ask for seed, %s", name, strings.Join(truthNames, ", "))
+		case input != nil && asksFor(input, types[i]):
+			s.inputs = append(s.inputs, input)
+		case types[i] == "required":
+			return s, fmt.Errorf("fit's argument %s has no default; give it one to make it a parameter, "+
+				"or ask for seed, %s", name, inputArguments())
 		default:
 			s.parameters = append(s.parameters, parameter{name, types[i], defaults[i]})
 		}
 	}
 	return s, nil
+}
+
+// asksFor keeps an argument with a real default a parameter, so that a bandwidth h=0.5 is never
+// handed the truth. For a later input even None does, since older scripts may use its name.
+func asksFor(input *plugin.Input, typeName string) bool {
+	return typeName == "required" || typeName == "none" && input.Released()
+}
+
+func inputNamed(inputs []*plugin.Input, argument string) *plugin.Input {
+	for _, input := range inputs {
+		if input.Argument == argument {
+			return input
+		}
+	}
+	return nil
+}
+
+func inputArguments() string {
+	var arguments []string
+	for _, input := range plugin.Inputs {
+		arguments = append(arguments, input.Argument)
+	}
+	return strings.Join(arguments, ", ")
 }
 
 func (s signature) declared() (declared []*wire.Parameter) {
@@ -45,14 +68,21 @@ func (s signature) declared() (declared []*wire.Parameter) {
 	return declared
 }
 
-func (s signature) needs(wanted []string) (*wire.Needs, error) {
-	for _, name := range wanted {
-		if !slices.Contains(s.truth, name) {
-			return nil, fmt.Errorf("INFO needs %q, but fit has no such argument for truth; the names are %s", name, strings.Join(truthNames, ", "))
+// ask makes the description ask for fit's inputs. If INFO lists its needs, only those truths are wanted.
+func (s signature) ask(info *wire.Info, declared message) error {
+	needs, listed := declared.find("needs")
+	for _, name := range needs.texts {
+		if inputNamed(s.inputs, name) == nil {
+			return fmt.Errorf("INFO needs %q, but fit has no such argument for truth; the names are %s",
+				name, inputArguments())
 		}
 	}
-	has := func(name string) bool { return slices.Contains(wanted, name) }
-	return &wire.Needs{B: has("B"), Permutation: has("permutation"), Sigma: has("sigma"), H: has("h")}, nil
+	for _, input := range s.inputs {
+		if !listed || !input.Truth || slices.Contains(needs.texts, input.Argument) {
+			input.AskIn(info)
+		}
+	}
+	return nil
 }
 
 // arguments leaves out the parameters that are at their default.

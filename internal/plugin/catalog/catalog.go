@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -20,15 +22,18 @@ type Builtin struct {
 	Name       string
 	Estimators []string
 	Command    []string
+	// LeastSquares means that it is plain least squares, so the textbook's intervals apply.
+	LeastSquares bool
+	// Resampled, if set, is the estimator to fit to resampled rows for its intervals.
+	Resampled string
 }
 
 // Catalog knows where estimators come from.
 type Catalog struct {
 	Builtins []Builtin
 	// Bridge starts the plugin for scripts, once an interpreter and a script are added.
-	Bridge []string
-	// Interpreters holds those that the user named, by the language's Setting.
-	Interpreters map[string]string
+	Bridge       []string
+	Interpreters bridge.Interpreters
 	// Timeout limits the loading of a plugin.
 	Timeout time.Duration
 }
@@ -49,10 +54,10 @@ func (c Catalog) Resolve(ctx context.Context, specs []Spec) ([]*host.Estimator, 
 			return nil, fmt.Errorf("%s %.300s: %w", spec.Origin, spec, err)
 		}
 		for _, e := range resolved {
-			switch i := slices.IndexFunc(estimators, func(other *host.Estimator) bool { return other.Label == e.Label }); {
-			case i < 0:
+			i := slices.IndexFunc(estimators, func(other *host.Estimator) bool { return other.Label == e.Label })
+			if i < 0 {
 				estimators = append(estimators, e)
-			case estimators[i].Identity != e.Identity || estimators[i].Plugin.File != e.Plugin.File:
+			} else if estimators[i].Identity != e.Identity || estimators[i].Plugin.File != e.Plugin.File {
 				return nil, fmt.Errorf("%s %s: two different estimators have the label %q", spec.Origin, spec, e.Label)
 			}
 		}
@@ -78,17 +83,17 @@ func (c Catalog) expand(specs []Spec) (expanded []Spec) {
 }
 
 func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host.Probe) ([]*host.Estimator, error) {
-	plugin, only, err := c.locate(spec)
+	source, only, err := c.locate(spec)
 	if err != nil {
 		return nil, err
 	}
-	probe := probes[plugin.ID()]
+	probe := probes[source.ID()]
 	if probe == nil {
-		probe, err = host.NewProbe(ctx, plugin, c.Timeout)
+		probe, err = host.NewProbe(ctx, source, c.Timeout)
 		if err != nil {
 			return nil, err
 		}
-		probes[plugin.ID()] = probe
+		probes[source.ID()] = probe
 	}
 	infos, err := choose(probe.Estimators, only)
 	if err != nil {
@@ -148,4 +153,27 @@ func (c Catalog) Names() (names []string) {
 		names = append(names, b.Name)
 	}
 	return names
+}
+
+// EstimatorNames lists what the built-in plugins serve.
+func (c Catalog) EstimatorNames() (names []string) {
+	for _, b := range c.Builtins {
+		names = append(names, b.Estimators...)
+	}
+	return names
+}
+
+// BuiltinOf returns the entry of the plugin that serves a built-in estimator, or else an empty one.
+func (c Catalog) BuiltinOf(e plugin.Identity) Builtin {
+	for _, b := range c.Builtins {
+		if e.Builtin() && slices.Contains(b.Estimators, e.Name) {
+			return b
+		}
+	}
+	return Builtin{}
+}
+
+// Selects reports whether a label, an estimator's name or a built-in plugin's name means the estimator.
+func (c Catalog) Selects(name string, e plugin.Estimator) bool {
+	return name == All || name == e.Label || name == e.Name || name != "" && name == c.BuiltinOf(e.Identity).Name
 }

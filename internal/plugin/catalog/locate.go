@@ -70,7 +70,8 @@ func (c Catalog) file(path string) (host.Plugin, error) {
 	if err != nil {
 		return host.Plugin{}, err
 	}
-	switch stat, err := os.Stat(path); {
+	stat, err := os.Stat(path)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return host.Plugin{}, fmt.Errorf("there is no file %s", path)
 	case err != nil:
@@ -79,8 +80,9 @@ func (c Catalog) file(path string) (host.Plugin, error) {
 		return host.Plugin{}, errors.New("not a plugin: name a .py or .R script, or a program; build a Go plugin with go build first")
 	}
 	if language := bridge.LanguageOf(path); language != nil {
-		interpreter, err := language.Interpreter(c.Interpreters[language.Setting])
-		return host.Plugin{Command: slices.Concat(c.Bridge, []string{interpreter, path}), File: path, Script: true}, err
+		interpreter, err := language.Interpreter(c.Interpreters[language].Text)
+		command := slices.Concat(c.Bridge, []string{interpreter, path})
+		return host.Plugin{Command: command, File: path, Script: true}, err
 	}
 	return host.Plugin{Command: []string{path}, File: path}, nil
 }

@@ -23,7 +23,8 @@ func OnPath() (found []Installed) {
 		for _, entry := range entries {
 			name := entry.Name()
 			file := filepath.Join(dir, entry.Name())
-			switch stat, err := os.Stat(file); {
+			stat, err := os.Stat(file)
+			switch {
 			case err != nil || !stat.Mode().IsRegular() || name[0] == '.':
 			case bridge.LanguageOf(name) != nil:
 				found = append(found, Installed{strings.TrimSuffix(name, filepath.Ext(name)), file})

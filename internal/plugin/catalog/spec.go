@@ -1,12 +1,17 @@
 package catalog
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -44,6 +49,29 @@ func Parse(text string) Spec {
 		spec.Params = append(spec.Params, Param{text[start[0]+1 : start[1]-1], text[start[1]:end]})
 	}
 	return spec
+}
+
+// ParseList reads a flag's comma list. An unset value gives nil.
+func ParseList(list setting.Value) (specs []Spec, err error) {
+	for _, item := range list.Items() {
+		if item.Text == "" {
+			return nil, fmt.Errorf("%s has an empty name; compare list shows the names", item.Origin)
+		}
+		spec := Parse(item.Text)
+		spec.Origin = item.Origin
+		specs = append(specs, spec)
+	}
+	return specs, nil
+}
+
+// StoredParams lists the parameters of an identity, in order of name.
+func StoredParams(e plugin.Identity) (params []Param) {
+	var values map[string]string
+	_ = json.Unmarshal([]byte(e.Params), &values) // An identity's are valid.
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		params = append(params, Param{name, values[name]})
+	}
+	return params
 }
 
 // String is the inverse of Parse.
@@ -85,7 +113,7 @@ func canonical(value, standard string) string {
 	if _, err := strconv.ParseFloat(standard, 64); err != nil {
 		return value
 	}
-	value = PlainNumber(value)
+	value = setting.PlainNumber(value)
 	v, err := strconv.ParseFloat(value, 64)
 	switch {
 	case err != nil || !(math.Abs(v) < 1e15): // larger whole numbers could be rounded

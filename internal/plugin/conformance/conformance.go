@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
@@ -27,13 +28,13 @@ type Finding struct {
 	Reason string
 	// Failure is the fit that went wrong, if one did: trial 0 of Cell.
 	Failure *host.Failure
-	Cell    synth.Cell
+	Cell    data.Cell
 }
 
 // attempt is a dataset with either an answer or a failure.
 type attempt struct {
-	cell    synth.Cell
-	data    *synth.Dataset
+	cell    data.Cell
+	data    *data.Dataset
 	answer  host.Answer
 	failure *host.Failure
 }
@@ -41,7 +42,7 @@ type attempt struct {
 func (a attempt) answered() bool { return a.failure == nil && a.answer.NotApplicable == "" }
 
 type trial struct {
-	cell   synth.Cell
+	cell   data.Cell
 	number int
 }
 
@@ -62,7 +63,7 @@ func attemptAll(ctx context.Context, e *host.Estimator, options host.Options, tr
 
 func try(ctx context.Context, session *host.Session, e *host.Estimator, t trial) (a attempt, err error) {
 	a = attempt{cell: t.cell, data: synth.Draw(t.cell, Seed, t.number)}
-	a.answer, err = session.Fit(ctx, e, host.NewTask(a.data))
+	a.answer, err = session.Fit(ctx, e, host.NewTask(&a.data.Problem))
 	if errors.As(err, &a.failure) {
 		return a, nil
 	}

@@ -5,20 +5,18 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
 
 type problem struct {
 	name string
-	cell synth.Cell
+	cell data.Cell
 }
 
 // cell has a Gaussian B, which unlike the default is not its own transpose.
-func cell(n, p, m, h int, snr float64) synth.Cell {
-	c := synth.PaperCell(n, p, m, h, snr)
-	c.B = synth.Gaussian
-	return c
+func cell(n, p, m, h int, snr float64) data.Cell {
+	return data.PaperCell(n, p, m, h, snr).With(data.B, data.Gaussian)
 }
 
 var ordinary = cell(120, 6, 4, 20, 1e4)
@@ -34,7 +32,7 @@ var shapes = []problem{
 
 // fallbacks are tried in turn for an estimator that declines the ordinary problem. Published
 // methods often need one response, few predictors, few rows, a full rank or no noise.
-var fallbacks = []synth.Cell{
+var fallbacks = []data.Cell{
 	cell(120, 6, 1, 20, 1e8), cell(120, 6, 6, 20, 1e4), cell(120, 4, 9, 20, 1e4), cell(120, 2, 2, 20, 1e6),
 	cell(120, 2, 1, 20, 1e10), cell(120, 1, 4, 20, 1e6), cell(120, 1, 1, 20, 1e12),
 	cell(30, 2, 2, 8, 1e6), cell(30, 2, 1, 8, 1e8), cell(8, 2, 2, 5, 1e6), cell(8, 2, 1, 5, 1e8), cell(6, 1, 1, 4, 1e8),
@@ -47,7 +45,7 @@ func suitableProblems(ctx context.Context, e *host.Estimator, options host.Optio
 	session := host.NewSession(options)
 	defer session.Close()
 	base := ordinary
-	for _, candidate := range append([]synth.Cell{ordinary}, fallbacks...) {
+	for _, candidate := range append([]data.Cell{ordinary}, fallbacks...) {
 		a, err := try(ctx, session, e, trial{candidate, 0})
 		if err != nil {
 			return nil, err
@@ -60,8 +58,8 @@ func suitableProblems(ctx context.Context, e *host.Estimator, options host.Optio
 	return append(variations(base), shapes...), nil
 }
 
-func variations(base synth.Cell) []problem {
-	with := func(h int, snr float64) synth.Cell { return cell(base.N, base.P, base.M, h, snr) }
+func variations(base data.Cell) []problem {
+	with := func(h int, snr float64) data.Cell { return cell(base.N, base.P, base.M, h, snr) }
 	first := "an ordinary problem"
 	if base != ordinary {
 		first = fmt.Sprintf("a problem that it accepts (n %d, p %d, m %d)", base.N, base.P, base.M)

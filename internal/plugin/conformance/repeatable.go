@@ -6,13 +6,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
 
 // checkRepeatable gives one list of trials to two new processes, which only chance
 // can make differ, and the reversed list to a third, which state can too.
-func checkRepeatable(ctx context.Context, e *host.Estimator, options host.Options, easy synth.Cell) ([]Finding, error) {
+func checkRepeatable(ctx context.Context, e *host.Estimator, options host.Options, easy data.Cell) ([]Finding, error) {
 	hard := easy
 	hard.SNR = 1 // where a small change alters the permutation
 	var trials []trial

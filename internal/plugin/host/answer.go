@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -24,7 +24,7 @@ type Answer struct {
 	Capped bool
 }
 
-func check(r *wire.FitResponse, data *synth.Dataset) (Answer, error) {
+func check(r *wire.FitResponse, problem *data.Problem) (Answer, error) {
 	if r.NotApplicable != "" {
 		return Answer{Estimate: framework.Estimate{NotApplicable: clip(r.NotApplicable)}}, nil
 	}
@@ -34,8 +34,8 @@ func check(r *wire.FitResponse, data *synth.Dataset) (Answer, error) {
 	if !(r.Seconds >= 0 && r.Seconds < 1e9) {
 		return Answer{}, fmt.Errorf("the time of the fit is %v seconds", r.Seconds)
 	}
-	n, p := data.X.Dims()
-	_, m := data.Y.Dims()
+	n, p := problem.X.Dims()
+	_, m := problem.Y.Dims()
 	answer := Answer{Seconds: r.Seconds, Estimate: framework.Estimate{
 		Permutation:     r.Permutation.Ints(),
 		Iterations:      int(min(max(r.Iterations, 0), math.MaxInt32)),
@@ -87,7 +87,8 @@ func checkMatrix(name string, encoded *wire.Matrix, p, m int) (*mat.Dense, error
 	if encoded == nil {
 		return nil, nil
 	}
-	switch rows, cols := int(encoded.Rows), int(encoded.Cols); {
+	rows, cols := int(encoded.Rows), int(encoded.Cols)
+	switch {
 	case rows == p && cols == m:
 	case rows == m && cols == p:
 		return nil, fmt.Errorf("the %s are transposed: they are %d×%d, and must be p×m = %d×%d", name, rows, cols, p, m)

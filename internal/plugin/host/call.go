@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 )
 
 // exitTime is how long a process may take to end after its connection has.
@@ -21,7 +21,7 @@ var ErrCutShort = errors.New("stopped from outside")
 
 // Failure is a call that went wrong through the plugin's fault.
 type Failure struct {
-	record.Detail
+	plugin.Detail
 	// signalled marks a death by a signal that may have come from outside.
 	signalled bool
 }
@@ -80,25 +80,25 @@ func (p *process) diagnose(err error, timedOut bool, timeout time.Duration) *Fai
 	disconnected := code == codes.Unavailable || code == codes.Canceled
 	switch {
 	case timedOut:
-		return p.fail(record.CauseTimeout, fmt.Sprintf("no answer within %v", timeout))
+		return p.fail(plugin.CauseTimeout, fmt.Sprintf("no answer within %v", timeout))
 	case disconnected && p.group.exitsWithin(exitTime):
-		failure := p.fail(record.CauseCrash, "the plugin ended with "+p.group.plugin.ProcessState.String())
+		failure := p.fail(plugin.CauseCrash, "the plugin ended with "+p.group.plugin.ProcessState.String())
 		failure.signalled = p.group.signalled()
 		if line := panicLine.FindString(failure.Stderr); line != "" {
 			failure.Message = line
 		}
 		return failure
 	case code == codes.Aborted: // A process behind the plugin died.
-		return p.fail(record.CauseCrash, status.Convert(err).Message())
+		return p.fail(plugin.CauseCrash, status.Convert(err).Message())
 	default:
-		return p.fail(record.CauseError, clip(status.Convert(err).Message()))
+		return p.fail(plugin.CauseError, clip(status.Convert(err).Message()))
 	}
 }
 
 // fail kills the process, whose state can no longer be trusted, and so gets all of its output.
 func (p *process) fail(cause, message string) *Failure {
 	p.group.kill()
-	return &Failure{Detail: record.Detail{Cause: cause, Message: message, Stderr: p.group.output.text()}}
+	return &Failure{Detail: plugin.Detail{Cause: cause, Message: message, Stderr: p.group.output.text()}}
 }
 
 func (p *process) readLog(start time.Time) (err error) {

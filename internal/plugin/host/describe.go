@@ -9,9 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
-	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -36,7 +35,7 @@ func (p Plugin) ID() string { return strings.Join(p.Command, "\x00") }
 
 // Estimator is an estimator with its parameters settled, ready to run.
 type Estimator struct {
-	record.Estimator
+	plugin.Estimator
 	// Spec names it on a command line in the current folder.
 	Spec   string
 	Plugin Plugin
@@ -57,10 +56,10 @@ type Probe struct {
 }
 
 // NewProbe starts the plugin. Close the probe to stop it.
-func NewProbe(ctx context.Context, plugin Plugin, timeout time.Duration) (*Probe, error) {
-	probe := &Probe{plugin: plugin, options: Options{Timeout: timeout}}
+func NewProbe(ctx context.Context, source Plugin, timeout time.Duration) (*Probe, error) {
+	probe := &Probe{plugin: source, options: Options{Timeout: timeout}}
 	var err error
-	probe.process, err = start(ctx, plugin, probe.options, firstStartTime)
+	probe.process, err = start(ctx, source, probe.options, firstStartTime)
 	if err != nil {
 		return nil, err
 	}
@@ -93,14 +92,14 @@ func (p *Probe) Close() { p.process.dismiss() }
 // load is a call in which a script may be running its imports.
 func (p *process) load(ctx context.Context, options Options, request func(context.Context) error) error {
 	err := p.call(ctx, options.loadTime(), request)
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.Cause == record.CauseTimeout {
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Cause == plugin.CauseTimeout {
 		failure.Message = fmt.Sprintf("it did not load within %v; if it needs longer, raise --timeout", options.loadTime())
 	}
 	return err
 }
 
 func (p *process) describe(
-	ctx context.Context, plugin Plugin, options Options, name string, values map[string]string,
+	ctx context.Context, source Plugin, options Options, name string, values map[string]string,
 ) (*Estimator, error) {
 	var info *wire.Info
 	err := p.load(ctx, options, func(ctx context.Context) (err error) {
@@ -110,19 +109,16 @@ func (p *process) describe(
 	if err != nil {
 		return nil, err
 	}
-	hash, errFiles := plugin.hash(info)
+	hash, errFiles := source.hash(info)
 	params, errParams := json.Marshal(values)
 	if err := errors.Join(errFiles, errParams); err != nil {
 		p.stop()
 		return nil, err
 	}
-	needs := info.GetNeeds()
+	identity := plugin.Identity{Name: name, Params: string(params), Fingerprint: hash}
 	return &Estimator{
-		Estimator: record.Estimator{
-			Identity: record.Identity{Name: name, Params: string(params), Fingerprint: hash},
-			Told:     framework.Needs{B: needs.GetB(), Permutation: needs.GetPermutation(), Sigma: needs.GetSigma(), H: needs.GetH()},
-		},
-		Plugin: plugin, Values: values, Info: info,
+		Estimator: plugin.Estimator{Identity: identity, Told: plugin.Asked(info)},
+		Plugin:    source, Values: values, Info: info,
 	}, nil
 }
 
@@ -130,7 +126,7 @@ func (p *process) describe(
 // so it must stay as the first release computed it.
 func (p Plugin) hash(info *wire.Info) (string, error) {
 	if p.File == "" {
-		return record.BuiltinPrefix + info.Revision, nil
+		return plugin.BuiltinPrefix + info.Revision, nil
 	}
 	all := sha256.New()
 	for _, path := range append([]string{p.File}, info.Sources...) {

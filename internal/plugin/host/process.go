@@ -19,12 +19,12 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-hclog"
-	"github.com/hashicorp/go-plugin"
+	goplugin "github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
 	"google.golang.org/grpc"
 
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
-	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -61,7 +61,7 @@ var shortages = []error{syscall.EMFILE, syscall.ENFILE, syscall.ENOMEM, syscall.
 
 type process struct {
 	wire.EstimatorClient
-	client *plugin.Client
+	client *goplugin.Client
 	group  *group
 
 	// log is nil unless the plugin is a script. opened is what that opened in the latest call.
@@ -75,16 +75,16 @@ type process struct {
 func start(ctx context.Context, p Plugin, options Options, patience time.Duration) (*process, error) {
 	g := &group{plugin: exec.Command(p.Command[0], p.Command[1:]...), output: newOutput(options.Echo)}
 	proc := &process{group: g, reported: map[*Estimator]int{}}
-	proc.client = plugin.NewClient(&plugin.ClientConfig{
+	proc.client = goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
-		Plugins:          plugin.PluginSet{wire.PluginName: &wire.Plugin{}},
-		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		Plugins:          goplugin.PluginSet{wire.PluginName: &wire.Plugin{}},
+		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC},
 		Logger:           hclog.NewNullLogger(),
 		StartTimeout:     patience,
 		SkipHostEnv:      true,
 		SyncStdout:       g.output,
 		SyncStderr:       g.output,
-		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketRoot()},
+		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: socketRoot()},
 		GRPCDialOptions: []grpc.DialOption{
 			grpc.WithStaticStreamWindowSize(wire.Window),
 			grpc.WithStaticConnWindowSize(wire.Window),
@@ -111,7 +111,8 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 	if slices.ContainsFunc(shortages, func(shortage error) bool { return errors.Is(err, shortage) }) {
 		return nil, fmt.Errorf("this machine has no room for another process: %w", err)
 	}
-	return nil, &Failure{Detail: record.Detail{Cause: record.CauseCrash, Message: g.explainStart(err), Stderr: g.output.text()}}
+	detail := plugin.Detail{Cause: plugin.CauseCrash, Message: g.explainStart(err), Stderr: g.output.text()}
+	return nil, &Failure{Detail: detail}
 }
 
 func environment(handshake []string, threads int) []string {

@@ -8,8 +8,8 @@ import (
 
 	"google.golang.org/grpc"
 
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
-	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -52,12 +52,12 @@ func (s *Session) ask(ctx context.Context, proc *process, e *Estimator, task *Ta
 	}
 	if response.Error != "" {
 		defer proc.stop()
-		return Answer{}, proc.fail(record.CauseError, clip(response.Error))
+		return Answer{}, proc.fail(plugin.CauseError, clip(response.Error))
 	}
-	answer, err := check(response, task.Data)
+	answer, err := check(response, task.Problem)
 	if err != nil {
 		defer proc.stop()
-		return Answer{}, proc.fail(record.CauseInvalid, err.Error())
+		return Answer{}, proc.fail(plugin.CauseInvalid, err.Error())
 	}
 	// In Go an unset Converged is false, so it counts only beside iterations. The bridge
 	// sends false only when a script says so.

@@ -33,7 +33,7 @@ def read_message(pipe: BinaryIO) -> "dict[str, Any]":
 
             array = np.empty(shape, "<f8")
             pipe.readinto(array.data.cast("B"))  # type: ignore[attr-defined]
-            fields[name] = array.astype(np.intp) if kind == WHOLE else array
+            fields[name] = array.astype({FLOAT: float, WHOLE: np.intp, FLAG: bool}[kind], copy=False)
     return fields
 
 

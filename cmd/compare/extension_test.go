@@ -1,0 +1,130 @@
+package main
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/testkit"
+)
+
+// extendedMain is compare with one more axis, metric and input. Each is an entry and its own logic.
+func extendedMain() {
+	data.Axes = append(data.Axes, &data.Axis{
+		Name: "noise_gain", Help: "a factor on the noise", Type: data.Number, Default: "1", Shapes: data.DrawNoise,
+		Apply: func(noise *mat.Dense, c data.Cell, _ *rand.Rand) { noise.Scale(c.Number("noise_gain"), noise) },
+	})
+	metric.Table = append(metric.Table, &metric.Metric{
+		Name: "half_right", Heading: "half right", Title: "trials with half the rows right",
+		Summary: metric.Share, HigherIsBetter: true, High: 1, Percent: 1, Reveals: plugin.Permutation,
+		Score: func(f metric.Fit) float64 { return 1 - math.Round(metric.WrongRows.Score(f)) },
+	})
+	plugin.Inputs = append(plugin.Inputs, &plugin.Input{
+		Name: "signal", Argument: "signal", Symbol: "XB", Truth: true, Form: plugin.Matrix,
+		Value: func(p *data.Problem) *mat.Dense {
+			var signal mat.Dense
+			signal.Mul(p.X, p.B)
+			return &signal
+		},
+	})
+	builtins = append(builtins, serving(catalog.Builtin{Name: "knowing"}, knowing{}))
+	main()
+}
+
+// knowing matches Y against the new input, as oracle-b does against its own X·B.
+type knowing struct{}
+
+func (knowing) Describe(framework.Params) (framework.Info, error) {
+	return framework.Info{Name: "knowing", Revision: "1", Uses: []string{"signal"}}, nil
+}
+
+func (knowing) Fit(ctx context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
+	perm, err := assign.Match(ctx, p.Y, p.Inputs["signal"])
+	return framework.Estimate{Permutation: perm}, err
+}
+
+func (p *project) extended(line string) testkit.Result {
+	return p.shell("exec compare-extended " + line).Result()
+}
+
+const extendedStudy = `
+trials: 50
+workers: 1
+data: {n: [20, 30], p: 3, m: 3, h: 0.5n, snr: 1000, noise_gain: [1, 100]}
+estimators: [knowing, oracle-b]
+claims:
+  - {estimator: knowing, metric: half_right, where: {noise_gain: 1}, at_least: 0.8}
+  - {estimator: knowing, metric: half_right, falls_with: noise_gain}
+  - {estimator: knowing, metric: wrong_rows, where: {noise_gain: 100}, rises_with: n}
+figures: [{file: f.svg, metric: half_right, against: noise_gain}]`
+
+func estimates(t *testing.T, result testkit.Result, label, name string) (found []string) {
+	t.Helper()
+	for _, row := range result.Rows(t) {
+		if row["estimator"] == label && row["metric"] == name {
+			found = append(found, row["estimate"])
+		}
+	}
+	require.NotEmpty(t, found)
+	return found
+}
+
+func TestAnAxisAMetricAndAnInputAreOneEntryEach(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "s.yaml", extendedStudy)
+	require.Regexp(t, `(?s)Data:.*--noise-gain list +a factor on the noise \(default 1\).*Your own file:`, p.extended("--help").Stdout)
+
+	run := p.extended("run s.yaml --out r --format csv")
+	require.Equal(t, []string{"1", "0", "1", "0"}, estimates(t, run, "knowing", "half_right"))
+	require.Equal(t, estimates(t, run, "oracle-b", "wrong_rows"), estimates(t, run, "knowing", "wrong_rows"))
+	require.Contains(t, run.Stdout, ",p_holm,noise_gain\n")
+	require.Equal(t, []string{"signal", "1"}, []string{run.Rows(t)[0]["told"], run.Rows(t)[0]["noise_gain"]})
+	require.Regexp(t, `(?s)trials with half the rows right.*noise_gain|noise_gain.*trials with half the rows right`, readFile(t, p.path("f.svg")))
+	require.Equal(t, "100", testkit.ParseCSV(t, readFile(t, p.path("f.csv")))[1]["noise_gain"])
+
+	table := p.extended("report r --noise-gain 100 --n 20 --versus oracle-b").Stdout
+	require.Regexp(t, `(?s)^n 20, .* noise_gain 100 .*half right.*\nknowing\s+XB .*\nknowing +half_right`, table)
+	require.Contains(t, p.extended("report r --format json").Stdout, `"noise_gain": 100`)
+	require.Contains(t, p.extended("replay r --estimator knowing --noise-gain 100 --n 20 --trial 3").Stdout, "the replay agrees")
+	check := p.extended("check s.yaml --out r --trials 400")
+	require.Zero(t, check.Status, check.Stdout+check.Stderr)
+	require.Contains(t, check.Stdout, "noise_gain 1→100")
+	requireRefusal(t, p.extended("--noise-gain many"), "--noise-gain many: use a finite number")
+
+	// At its default the axis is no part of a key, so a binary without it shares those records.
+	plain := "--n 20 --p 3 --m 3 --h 10 --snr 1000 --estimators oracle-b --trials 50 --out r"
+	require.Contains(t, p.compare(plain).Stderr, "r: 0 new records")
+
+	// That binary keeps the names that it does not know, and takes no record for a plain one.
+	unknown := p.compare("report r --n 20 --format csv")
+	require.Equal(t, []string{"1", "0"}, estimates(t, unknown, "knowing", "half_right"))
+	require.Regexp(t, `(?s)noise_gain 100 .*half_right.*\nknowing\s+signal`, p.compare("report r --n 20").Stdout)
+	require.Equal(t, p.extended("report r --records").Stdout, p.compare("report r --records").Stdout)
+	for line := range strings.Lines(readFile(t, recordFiles(p.path("r"))[0])) {
+		require.Equal(t, strings.Contains(line, "noise_gain"), strings.HasPrefix(line, `{"format":2,`), line)
+	}
+}
+
+func TestAScriptAsksForANewInputByNamingItWithoutADefault(t *testing.T) {
+	t.Parallel()
+	p := newProject(t,
+		"asks.py", "import numpy as np\ndef fit(X, Y, signal, B):\n    assert np.allclose(X @ B, signal)\n    return {'coefficients': B}",
+		"asks.R", "fit <- function(X, Y, signal, B) {\n stopifnot(all.equal(X %*% B, signal))\n list(coefficients = B)\n}",
+		"older.py", "def fit(X, Y, signal=None):\n    assert signal is None\n    return {'permutation': range(len(X))}")
+	told := map[string]string{}
+	for _, row := range p.extended(still + "--format csv --estimators ./asks.py,./asks.R,./older.py").Rows(t) {
+		told[row["estimator"]] = row["told"]
+	}
+	require.Equal(t, map[string]string{"./asks.py": "b signal", "./asks.R": "b signal", "./older.py": ""}, told)
+}

@@ -1,0 +1,74 @@
+// Package app is what the commands do, callable without a command line.
+//
+// Each command is a method of [App] that takes typed options and writes to the app's two writers.
+// Start at [App.Compare]: it opens a bench, which the other commands that fit trials share.
+package app
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/study"
+)
+
+// App is a build of the program: its plugins, its defaults and where it prints.
+type App struct {
+	// Catalog has the built-in plugins and the bridge. Each command adds its own interpreters.
+	Catalog  catalog.Catalog
+	Defaults Defaults
+	Version  string
+
+	Stdout, Stderr io.Writer
+}
+
+// Defaults names the estimators that commands use unless told otherwise, as comma lists.
+type Defaults struct {
+	Synthetic, File, Table1 string
+	// Yardstick is the one estimator of whose time the others' are multiples.
+	Yardstick string
+}
+
+// Shortfall is a result that is not success, as opposed to bad usage or input.
+type Shortfall struct {
+	Message string
+	// Undecided means that nothing failed, but something was not shown to hold.
+	Undecided bool
+}
+
+func (s Shortfall) Error() string { return s.Message }
+
+func failedEveryTrial(labels []string) error {
+	if len(labels) == 0 {
+		return nil
+	}
+	return Shortfall{Message: strings.Join(labels, ", ") + " failed every trial"}
+}
+
+// sayf writes a line for people, apart from the results.
+func (a App) sayf(format string, args ...any) {
+	fmt.Fprintln(a.Stderr, doc.Printable(fmt.Sprintf(format, args...)))
+}
+
+// resolve starts the estimators' plugins to learn what they are.
+func (a App) resolve(ctx context.Context, specs []catalog.Spec, settings study.Settings) ([]*host.Estimator, error) {
+	c := a.Catalog
+	c.Interpreters = settings.Interpreters
+	var err error
+	c.Timeout, err = settings.FitTimeout()
+	if err != nil {
+		return nil, err
+	}
+	return c.Resolve(ctx, specs)
+}
+
+// ownSpecs reads a list of the app's own, which is valid.
+func ownSpecs(list string) []catalog.Spec {
+	specs, _ := catalog.ParseList(setting.Value{Text: list, Origin: "--estimators"})
+	return specs
+}

@@ -1,0 +1,134 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/interrupt"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/output/pluginreport"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/suggest"
+)
+
+// CompareOptions are those of compare and compare run.
+type CompareOptions struct {
+	StudyOptions
+	// File is the study file, or "" for a study of flags alone.
+	File string
+	// Shard is K/N. Expect is the digest that the study had when it was submitted.
+	Shard, Expect setting.Value
+	DryRun        bool
+	Format, HTML  string
+}
+
+// Compare runs a study, and writes its summary and figures.
+func (a App) Compare(ctx context.Context, o CompareOptions) error {
+	b, err := a.openComparison(ctx, o)
+	if err != nil {
+		return err
+	}
+	figures, err := checkFigures(b.spec.Figures, metric.Table, b.inputs()...)
+	if err := errors.Join(err, checkOutput("--html", o.HTML, b.inputs()...)); err != nil {
+		return err
+	}
+	if o.DryRun {
+		return b.forecast(ctx, o.Format)
+	}
+
+	if err := b.begin(b.Precision > 0); err != nil {
+		return err
+	}
+	series, errRun := b.runAll(ctx)
+	interrupt.AllowTime(ctx)
+	errRun = b.end(errRun)
+	result := b.summarize(series)
+	if err := errors.Join(errRun, report.Write(a.Stdout, a.Stderr, o.Format, result)); err != nil {
+		return err
+	}
+	if b.shard.Count > 0 {
+		figures = nil // They need every shard's results.
+	}
+	if err := errors.Join(a.drawFigures(figures, result), b.writeOwnPage(o.HTML, series, result)); err != nil {
+		return err
+	}
+	return failedEveryTrial(result.AlwaysFailed())
+}
+
+func (a App) openComparison(ctx context.Context, o CompareOptions) (b *bench, err error) {
+	if err := doc.CheckFormat(o.Format, doc.Formats); err != nil {
+		return nil, err
+	}
+	var file study.Spec
+	if o.File != "" {
+		file, err = study.Load(o.File)
+		if err != nil {
+			return nil, err
+		}
+	}
+	b, err = a.newBench(ctx, file, o.StudyOptions)
+	if err != nil {
+		return nil, err
+	}
+	return b, cmp.Or(b.checkExpected(o.Expect), b.setShard(o), checkVersus(b.Versus, b.labels()))
+}
+
+func (b *bench) runAll(ctx context.Context) ([]record.Series, error) {
+	if b.Precision == 0 {
+		return b.runner.Run(ctx, b.requests())
+	}
+	return b.runner.RunUntil(ctx, b.requests(), func(s record.Series) bool { return summary.Precise(s, b.Precision) })
+}
+
+func (b *bench) summarize(series []record.Series) summary.Report {
+	options := summary.Options{
+		Versus: b.Versus.Text, Yardstick: b.Defaults.Yardstick, Precision: b.Precision, Replay: b.replayCommand,
+	}
+	if b.shard.Count == 0 {
+		return summary.Summarize(series, options)
+	}
+	othersShare := func(s record.Series) bool { return len(s.Outcomes)+s.Missing == 0 }
+	result := summary.Summarize(slices.DeleteFunc(slices.Clone(series), othersShare), options)
+	note := fmt.Sprintf("This is shard %v alone; compare report shows the whole study.", b.shard)
+	result.Notes = append(result.Notes, note)
+	return result
+}
+
+func (b *bench) forecast(ctx context.Context, format string) error {
+	if format != doc.Table && format != doc.Markdown {
+		return fmt.Errorf("--dry-run prints a table or markdown, not %s", format)
+	}
+	b.announceStored()
+	forecast, err := b.runner.Forecast(ctx, b.requests())
+	if err != nil {
+		return err
+	}
+	return pluginreport.Forecast(forecast, b.Workers, b.Precision > 0).Write(b.Stdout, format)
+}
+
+// writeOwnPage judges claims on the results as they now stand, just as a report would.
+func (b *bench) writeOwnPage(path string, series []record.Series, result summary.Report) error {
+	if path == "" {
+		return nil
+	}
+	if err := b.stored.AddRun(b.provenance(false)); err != nil {
+		return err
+	}
+	return b.writePage(path, b.stored, series, result, nil)
+}
+
+func checkVersus(versus setting.Value, labels []string) error {
+	if !versus.IsSet() || slices.Contains(labels, versus.Text) {
+		return nil
+	}
+	unknown := suggest.Unknown("label", versus.Text, labels)
+	return versus.Errorf("it must be one of the estimators being compared: %w", unknown)
+}

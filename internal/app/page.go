@@ -1,0 +1,120 @@
+package app
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/output/figure"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/store"
+	"github.com/unshuffle/unshuffle/internal/study"
+)
+
+// writePage takes figures and claims from the latest run of each study.
+func (a App) writePage(
+	path string, results *store.Results, series []record.Series, result summary.Report, specs []figure.Spec,
+) error {
+	if path == "" {
+		return nil
+	}
+	page := report.NewPage(result)
+	page.Provenance = doc.Document{runsSection(results.Runs), estimatorsSection(series)}
+	for _, run := range latestOfEachStudy(results.Runs) {
+		spec, err := study.Parse(run.Study, []byte(run.StudyText))
+		if err != nil {
+			return err
+		}
+		text := doc.Note{Text: run.Study, Verbatim: strings.Split(strings.TrimSpace(run.StudyText), "\n")}
+		page.Provenance = append(page.Provenance, doc.Section{Notes: []doc.Note{text}})
+		page.Claims = append(page.Claims, storedClaims(spec, run, results)...)
+		for _, f := range spec.Figures {
+			if own, err := figure.NewSpec(figure.Request(f), result.Metrics); err == nil {
+				specs = append(specs, own)
+			}
+		}
+	}
+	if specs == nil {
+		specs = defaultFigures(result)
+	}
+	var err error
+	page.Figures, err = a.pageFigures(specs, result)
+	if err != nil {
+		return err
+	}
+	return writeOutput(path, page.Write)
+}
+
+func latestOfEachStudy(runs []store.Run) (latest []store.Run) {
+	seen := map[string]bool{}
+	for _, run := range slices.Backward(runs) {
+		if run.Study != "" && !seen[run.Study] {
+			seen[run.Study] = true
+			latest = append(latest, run)
+		}
+	}
+	return latest
+}
+
+func defaultFigures(result summary.Report) (specs []figure.Spec) {
+	if len(result.Blocks) > 1 {
+		specs = []figure.Spec{
+			{Plot: figure.Curve, Metric: metric.Recovery.Name}, {Plot: figure.Curve, Metric: metric.BError.Name},
+		}
+	}
+	return append(specs, figure.Spec{Plot: figure.Time, Metric: metric.Recovery.Name})
+}
+
+// pageFigures passes over figures that do not suit the results, or the filtered part.
+func (a App) pageFigures(specs []figure.Spec, result summary.Report) (figures []doc.PageFigure, err error) {
+	for _, spec := range specs {
+		spec.Format = "svg"
+		f, unsuited := figure.New(spec, result, a.Catalog.EstimatorNames())
+		if unsuited != nil {
+			continue
+		}
+		var drawing, numbers bytes.Buffer
+		if err := errors.Join(f.Write(&drawing), f.WriteData(&numbers)); err != nil {
+			return nil, err
+		}
+		caption := cmp.Or(f.Title, f.Metric) + ": " + f.Caption + "."
+		figures = append(figures, doc.PageFigure{Caption: caption, SVG: drawing.Bytes(), CSV: numbers.Bytes()})
+	}
+	return figures, nil
+}
+
+func runsSection(runs []store.Run) doc.Section {
+	s := doc.Section{
+		Title: "Runs", Header: []string{"run", "study", "version", "machine", "seed", "trials", "time-out"}, TextColumns: 4,
+	}
+	for _, run := range runs {
+		s.Rows = append(s.Rows, []string{
+			cmp.Or(run.ID, "not stored"), cmp.Or(run.Study, "from flags"), run.Version, run.String(),
+			fmt.Sprint(run.Seed), strconv.Itoa(run.Trials), run.Timeout,
+		})
+	}
+	return s
+}
+
+func estimatorsSection(series []record.Series) doc.Section {
+	s := doc.Section{
+		Title: "Estimators", Header: []string{"label", "name", "parameters", "fingerprint", "told"}, TextColumns: 5,
+	}
+	seen := map[plugin.Estimator]bool{}
+	for _, own := range series {
+		if !seen[own.Estimator] {
+			seen[own.Estimator] = true
+			s.Rows = append(s.Rows, []string{own.Label, own.Name, own.Params, own.Fingerprint, own.Told.Symbols()})
+		}
+	}
+	return s
+}

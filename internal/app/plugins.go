@@ -1,0 +1,120 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/output/pluginreport"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/plugin/conformance"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/scaffold"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/study"
+)
+
+// Default time-outs of the commands that only look at plugins.
+const (
+	DefaultListTimeout = "2m"
+	DefaultTestTimeout = "30s"
+)
+
+// List describes the named estimators, or else the built-in and the installed ones.
+func (a App) List(ctx context.Context, names []string, settings study.Settings) error {
+	settings.Timeout = settings.Timeout.Or("timeout", DefaultListTimeout)
+	installed := doc.Section{Title: "On " + catalog.PathVariable + " (compare list NAME describes one)"}
+	if len(names) == 0 {
+		names = a.Catalog.Names()
+		for _, p := range catalog.OnPath() {
+			installed.Note(p.Name + "  " + p.File)
+		}
+	}
+	var document doc.Document
+	for _, name := range names {
+		spec := catalog.Parse(name)
+		spec.Origin = "list"
+		estimators, err := a.resolve(ctx, []catalog.Spec{spec}, settings)
+		if err != nil {
+			return err
+		}
+		for _, e := range estimators {
+			document = append(document, pluginreport.Describe(e, name))
+		}
+	}
+	if installed.Notes != nil {
+		document = append(document, installed)
+	}
+	return document.Write(a.Stdout, doc.Table)
+}
+
+// NewPlugin writes a working plugin to edit, and says how to try it.
+func (a App) NewPlugin(language, dir, checkout string) error {
+	steps, err := scaffold.New(strings.ToLower(language), dir, checkout)
+	if err != nil {
+		return err
+	}
+	steps = append([]string{"cd " + shellquote.Join(dir)}, steps...)
+	_, err = fmt.Fprintf(a.Stdout, "Wrote an estimator, a test and a study. Try them:\n\n  %s\n", strings.Join(steps, "\n  "))
+	return err
+}
+
+// TestPlugin checks a plugin against the contract.
+func (a App) TestPlugin(ctx context.Context, name string, given study.Settings) error {
+	settings := given
+	settings.Timeout = given.Timeout.Or("timeout", DefaultTestTimeout)
+	timeout, err := settings.FitTimeout()
+	if err != nil {
+		return err
+	}
+	estimators, err := a.resolve(ctx, []catalog.Spec{specToTest(name)}, settings)
+	if errors.As(err, new(*host.Failure)) {
+		return errors.Join(Shortfall{Message: err.Error()}, err)
+	}
+	if err != nil {
+		return err
+	}
+	var document doc.Document
+	var failing []string
+	for _, e := range estimators {
+		findings, err := conformance.Check(ctx, e, host.Options{Timeout: timeout})
+		if err != nil {
+			return err
+		}
+		replay := func(f conformance.Finding) string {
+			return replayCommand(nil, e.Spec, record.Source{Seed: conformance.Seed, Cell: f.Cell}, 0, replayedFlags(given)...)
+		}
+		document = append(document, pluginreport.Findings(e.Label, findings, replay))
+		if slices.ContainsFunc(findings, func(f conformance.Finding) bool { return f.Verdict == conformance.Failed }) {
+			failing = append(failing, e.Label)
+		}
+	}
+	if err := document.Write(a.Stdout, doc.Table); err != nil || failing == nil {
+		return err
+	}
+	return Shortfall{Message: strings.Join(failing, ", ") + " failed the plugin test"}
+}
+
+// specToTest takes a file's bare name for its path, since naming it here is asking to run it.
+func specToTest(name string) catalog.Spec {
+	spec := catalog.Parse(name)
+	spec.Origin = "plugin test"
+	if stat, err := os.Stat(spec.Plugin); err == nil && !stat.IsDir() && !strings.Contains(spec.Plugin, "/") {
+		spec.Plugin = "./" + spec.Plugin
+	}
+	return spec
+}
+
+func pluginFiles(estimators []*host.Estimator) (files []string) {
+	for _, e := range estimators {
+		files = append(files, e.Plugin.File)
+		files = append(files, e.Info.Sources...)
+	}
+	return files
+}

@@ -1,0 +1,115 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/output/export"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/plugin/uses"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/runner"
+	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/study"
+)
+
+// ReplayOptions are those of compare replay.
+type ReplayOptions struct {
+	// Folders may be empty. Data and the seed then describe the cell, and otherwise single out a stored one.
+	Folders []string
+	Data    study.Grid
+	study.Settings
+	Estimator string
+	Trial     setting.Value
+	// Export is a folder for the trial's data, and Plugin the path of a stored plugin that has moved.
+	Export, Plugin string
+}
+
+// trial is a study of one cell, and what is stored of the trial to be replayed.
+type trial struct {
+	*study.Study
+	spec   study.Spec
+	number int
+
+	// These are unset unless the trial is stored.
+	stored     *record.Outcome
+	identity   plugin.Identity
+	used       uses.Set
+	storedFile string
+}
+
+// Replay fits one trial again with the plugin's output shown, or exports its data. It stores nothing.
+func (a App) Replay(ctx context.Context, o ReplayOptions) error {
+	if o.Trial.Text == "" || o.Estimator == "" && o.Export == "" {
+		return errors.New("give --trial, and --estimator or --export; see compare replay --help")
+	}
+	t, err := a.findTrial(o)
+	if err != nil {
+		return err
+	}
+	dataset := t.Source().Draw(t.Cells[0], t.number)
+	if o.Export != "" {
+		if err := export.Dataset(o.Export, &dataset.Problem); err != nil {
+			return err
+		}
+		a.sayf("%s: wrote X, Y, B and permutation as .csv and .npy; σ is %v", o.Export, dataset.Sigma)
+	}
+	if o.Estimator == "" {
+		return nil
+	}
+	replay, err := a.refit(ctx, t, o.Estimator, dataset)
+	if err != nil {
+		return err
+	}
+	if err := (doc.Document{report.Replay(replay)}).Write(a.Stdout, doc.Table); err != nil {
+		return err
+	}
+	if replay.Now.Status == record.Failed {
+		return Shortfall{Message: "the fit failed"}
+	}
+	return nil
+}
+
+func (a App) refit(ctx context.Context, t trial, label string, dataset *data.Dataset) (summary.Replay, error) {
+	replay := summary.Replay{Source: record.Source{Seed: t.Seed, Cell: t.Cells[0]}, Stored: t.stored}
+	estimators, err := a.resolve(ctx, t.spec.Estimators, t.spec.Settings)
+	if err != nil {
+		return replay, err
+	}
+	e := estimators[0]
+	if len(estimators) > 1 {
+		return replay, fmt.Errorf("--estimator %s is several estimators; name one, such as %s", label, e.Label)
+	}
+	session := host.NewSession(host.Options{Threads: t.Threads, Timeout: t.Timeout, Echo: a.Stderr})
+	defer session.Close()
+	replay.Now, err = runner.NewTrial(dataset).Fit(ctx, session, e)
+	if err != nil {
+		return replay, err
+	}
+	replay.Now.Trial = t.number
+	replay.Estimator = e.Estimator
+	replay.Label = label
+	replay.Change, err = t.change(e)
+	return replay, err
+}
+
+// change says how the estimator differs from the one that made the stored record, or returns "".
+func (t trial) change(e *host.Estimator) (string, error) {
+	if t.stored == nil {
+		return "", nil
+	}
+	if e.Hash() != t.identity.Hash() {
+		return fmt.Sprintf("%s, was %s", e.Fingerprint, t.identity.Fingerprint), nil
+	}
+	path, err := t.used.Changed(e.Plugin.File)
+	if path == "" {
+		return "", err
+	}
+	return path + " differs", nil
+}

@@ -1,0 +1,157 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/store"
+	"github.com/unshuffle/unshuffle/internal/study"
+)
+
+func (a App) findTrial(o ReplayOptions) (t trial, err error) {
+	t.number, err = o.Trial.Int(0, math.MaxInt32)
+	if err != nil {
+		return t, err
+	}
+	t.spec = study.Spec{Grids: []study.Grid{o.Data}, Settings: o.Settings}
+	estimator := catalog.Parse(o.Estimator)
+	if len(o.Folders) > 0 {
+		estimator, err = a.loadStored(&t, o)
+		if err != nil {
+			return t, err
+		}
+	}
+	estimator.Origin = "--estimator"
+	t.spec.Estimators = []catalog.Spec{estimator}
+	t.Study, err = t.spec.Resolve()
+	if err != nil {
+		return t, err
+	}
+	if len(t.Cells) > 1 {
+		return t, ambiguous(len(t.Cells), t.Cells[0], t.Cells[1])
+	}
+	file := t.Cells[0].File()
+	if t.storedFile != "" && t.storedFile != file && t.Files.Renamed()[t.storedFile] != file {
+		return t, fmt.Errorf("the data have changed since the records were stored (%s, was %s)", file, t.storedFile)
+	}
+	return t, nil
+}
+
+func ambiguous(count int, first, second any) error {
+	return fmt.Errorf("%d cells match, such as (%v) and (%v); add flags to single one out", count, first, second)
+}
+
+// loadStored fills in the trial from the stored record, and returns its estimator.
+func (a App) loadStored(t *trial, o ReplayOptions) (catalog.Spec, error) {
+	results, err := readResults(o.Folders)
+	if err != nil {
+		return catalog.Spec{}, err
+	}
+	s, err := a.findSeries(results, o)
+	if err != nil {
+		return catalog.Spec{}, err
+	}
+	if s.Generator != synth.Version {
+		return catalog.Spec{}, fmt.Errorf("these records are from generator %d, and this compare has generator %d",
+			s.Generator, synth.Version)
+	}
+	if unknown := s.Cell.Unknown(); unknown != nil {
+		return catalog.Spec{}, fmt.Errorf("this compare cannot draw data with %s; upgrade to replay it", unknown[0])
+	}
+	t.describeAsStored(results, s, o.Settings)
+	if o.Estimator == "" {
+		return catalog.Spec{}, nil
+	}
+	outcomes := record.Between(s.Outcomes, t.number, t.number+1)
+	if len(outcomes) == 0 {
+		return catalog.Spec{}, fmt.Errorf("--trial %d: %s has no record of that trial in (%v); it has %d, numbered from 0",
+			t.number, o.Estimator, s.Cell, len(s.Outcomes))
+	}
+	t.stored = &outcomes[0]
+	t.identity = s.Identity
+	t.used = results.Code(s.Identity).Used
+	return storedEstimator(results, s, o.Plugin)
+}
+
+// describeAsStored makes the spec that of the series' cell. The latest run that has the estimator
+// gives the settings that the user does not.
+func (t *trial) describeAsStored(results *store.Results, s record.Series, given study.Settings) {
+	stored := func(name, text string) setting.Value { return setting.Value{Text: text, Origin: "the stored " + name} }
+	grid := study.Grid{}
+	for _, own := range drawnSettings(s.Cell) {
+		grid[own.Axis] = []setting.Value{stored(own.Axis, own.Value)}
+	}
+	var settings study.Settings
+	ranIt := func(e store.RunEstimator) bool { return e.Name == s.Name && e.Fingerprint == s.Fingerprint }
+	for _, run := range results.Runs {
+		for key, text := range run.Files[s.Cell.File()] {
+			grid[key] = []setting.Value{stored(key, text)}
+			t.storedFile = s.Cell.File()
+		}
+		if slices.ContainsFunc(run.Estimators, ranIt) {
+			settings.Timeout = stored("timeout", run.Timeout)
+			settings.Threads = stored("threads", strconv.Itoa(run.Threads))
+		}
+	}
+	given.Seed = stored("seed", fmt.Sprint(s.Seed))
+	t.spec = study.Spec{Grids: []study.Grid{grid}, Settings: settings.Override(given)}
+}
+
+// findSeries returns the one series that the flags select. Without a label, any
+// series of the one cell will do.
+func (a App) findSeries(results *store.Results, o ReplayOptions) (record.Series, error) {
+	all, _ := results.Series(true)
+	filter := selection{Filter: Filter{Data: o.Data, Seeds: o.Seed}, catalog: a.Catalog}
+	label := o.Estimator
+	if label != "" {
+		filter.names = []string{label}
+	}
+	if slices.Contains(labelsOf(all), label) {
+		all = slices.DeleteFunc(all, func(s record.Series) bool { return s.Label != label })
+	}
+	matches, err := filter.require(all)
+	if err != nil {
+		return record.Series{}, err
+	}
+	if labels := labelsOf(matches); label != "" && len(labels) > 1 {
+		return record.Series{}, fmt.Errorf("--estimator %s could be %s or %s; give the whole label",
+			label, labels[0], labels[1])
+	}
+	matches = slices.CompactFunc(matches, func(a, b record.Series) bool { return a.Source == b.Source })
+	// Flags that spell out a whole cell mean that one, not its variants too.
+	unspoken := func(s data.Setting) bool { return o.Data[s.Axis] == nil }
+	exact := slices.DeleteFunc(slices.Clone(matches), func(s record.Series) bool {
+		return slices.ContainsFunc(drawnSettings(s.Cell), unspoken)
+	})
+	if len(exact) > 0 {
+		matches = exact
+	}
+	if len(matches) > 1 {
+		name := func(s record.Series) string { return fmt.Sprintf("%v, seed %d", s.Cell, s.Seed) }
+		return record.Series{}, ambiguous(len(matches), name(matches[0]), name(matches[1]))
+	}
+	return matches[0], nil
+}
+
+func storedEstimator(results *store.Results, s record.Series, moved string) (catalog.Spec, error) {
+	spec := catalog.Spec{Plugin: s.Name, Label: s.Label, Params: catalog.StoredParams(s.Identity)}
+	if s.Builtin() {
+		return spec, nil
+	}
+	file := cmp.Or(moved, results.Version(s.Identity).File)
+	if file == "" {
+		return spec, fmt.Errorf("the results do not say where %s is; give --plugin PATH", s.Label)
+	}
+	path, err := filepath.Abs(file)
+	spec.Plugin = path + "#" + s.Name
+	return spec, err
+}

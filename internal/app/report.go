@@ -1,0 +1,159 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/lineage"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/output/export"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/store"
+	"github.com/unshuffle/unshuffle/internal/study"
+)
+
+// ReportOptions are those of compare report.
+type ReportOptions struct {
+	Folders []string
+	Filter
+	Versus      setting.Value
+	AllVersions bool
+	// Records asks for a row for each record, in place of a summary.
+	Records bool
+	// Format is unset for the usual one: a table, CSV for records, or nothing beside a figure or a page.
+	Format setting.Value
+	HTML   string
+	Figure study.Figure
+}
+
+// Report writes stored results, and fits nothing.
+func (a App) Report(o ReportOptions) error {
+	filter, err := a.newSelection(o.Filter)
+	if err := cmp.Or(err, o.check()); err != nil {
+		return err
+	}
+	results, err := readResults(o.Folders)
+	if err != nil {
+		return err
+	}
+	all, outdated := results.Series(o.AllVersions)
+	series, err := filter.require(all)
+	if err != nil {
+		return err
+	}
+	notes := append(outdatedNotes(filter.apply(outdated)), packageNotes(results, series)...)
+	if o.Records {
+		for _, note := range notes {
+			a.sayf("%s", note)
+		}
+		return a.writeRecords(o.Format.Or("format", doc.CSV).Text, series)
+	}
+	return a.writeSummary(o, results, series, notes)
+}
+
+func (o ReportOptions) check() error {
+	f := o.Figure
+	described := cmp.Or(f.Plot, f.Metric, f.Against, f.Lines, f.Log, f.Title)
+	switch {
+	case len(o.Folders) == 0:
+		return errors.New("name at least one results folder: compare report RESULTS... [flags]")
+	case described.IsSet() && !f.File.IsSet():
+		return described.Errorf("this describes a figure; name its file with --figure")
+	case o.Records && (f.File.IsSet() || o.HTML != ""):
+		return errors.New("--records goes with neither --figure nor --html")
+	}
+	return cmp.Or(doc.CheckFormat(o.Format.Or("format", doc.Table).Text, doc.Formats), checkOutput("--html", o.HTML))
+}
+
+func (a App) writeSummary(o ReportOptions, results *store.Results, series []record.Series, notes []string) error {
+	var asked []study.Figure
+	if o.Figure.File.IsSet() {
+		asked = append(asked, o.Figure)
+	}
+	figures, err := checkFigures(asked, record.Metrics(series))
+	if err := cmp.Or(err, checkVersus(o.Versus, labelsOf(series))); err != nil {
+		return err
+	}
+	result := summary.Summarize(series, summary.Options{
+		Versus: o.Versus.Text, Yardstick: a.Defaults.Yardstick,
+		Replay: func(s record.Series, trial int) string { return replayCommand(o.Folders, s.Label, s.Source, trial) },
+	})
+	result.Notes = slices.Concat(result.Notes, notes, missingNotes(series))
+	if err := a.drawFigures(figures, result); err != nil {
+		return err
+	}
+	if err := a.writePage(o.HTML, results, series, result, figures); err != nil {
+		return err
+	}
+	if !o.Format.IsSet() && (figures != nil || o.HTML != "") {
+		return nil
+	}
+	return report.Write(a.Stdout, a.Stderr, o.Format.Or("format", doc.Table).Text, result)
+}
+
+func readResults(dirs []string) (*store.Results, error) {
+	for _, dir := range dirs {
+		if err := store.CheckFolder(dir); err != nil {
+			return nil, err
+		}
+	}
+	return store.Read(dirs...)
+}
+
+func (a App) writeRecords(format string, series []record.Series) error {
+	switch format {
+	case doc.JSON:
+		return export.RecordsJSON(a.Stdout, series)
+	case doc.CSV:
+		return export.RecordsCSV(a.Stdout, series)
+	default:
+		return fmt.Errorf("--records writes csv or json, not %s", format)
+	}
+}
+
+func outdatedNotes(outdated []record.Series) (notes []string) {
+	for _, label := range labelsOf(outdated) {
+		var fingerprints []string
+		count := 0
+		for _, s := range outdated {
+			if s.Label != label {
+				continue
+			}
+			count += len(s.Outcomes)
+			if !slices.Contains(fingerprints, s.Fingerprint) {
+				fingerprints = append(fingerprints, s.Fingerprint)
+			}
+		}
+		notes = append(notes, fmt.Sprintf("%s: left out %s of earlier versions (%s); --all-versions shows them",
+			label, doc.Count(count, "record"), strings.Join(fingerprints, ", ")))
+	}
+	return notes
+}
+
+func packageNotes(results *store.Results, series []record.Series) (notes []string) {
+	for _, label := range labelsOf(series) {
+		s := series[slices.IndexFunc(series, func(s record.Series) bool { return s.Label == label })]
+		if mixed := lineage.MixedPackages(results.Version(s.Identity)); mixed != "" {
+			notes = append(notes, fmt.Sprintf("%s: its records were made with different versions of a package (%s)", label, mixed))
+		}
+	}
+	return notes
+}
+
+func missingNotes(series []record.Series) []string {
+	var stored, missing int
+	for _, s := range series {
+		stored = stored + len(s.Outcomes)
+		missing = missing + s.Missing
+	}
+	if missing == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("In all, %d of %d records are missing; running or submitting the study again does only those.", missing, stored+missing)}
+}

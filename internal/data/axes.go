@@ -1,0 +1,114 @@
+// Package data says what a dataset is, and which parameters describe one.
+//
+// [Axes] is the one table of those parameters: flags, study files, keys, captions and figures all
+// read it. A [Cell] is one value on each axis. The packages below this one fill a [Dataset], by
+// drawing it or from a user's file.
+package data
+
+// Names of the axes that code refers to.
+const (
+	N          = "n"
+	P          = "p"
+	M          = "m"
+	H          = "h"
+	SNR        = "snr"
+	Design     = "design"
+	DesignDF   = "design_df"
+	Rho        = "rho"
+	B          = "b"
+	StableRank = "stable_rank"
+	Noise      = "noise"
+	NoiseDF    = "noise_df"
+	Block      = "block"
+	FileAxis   = "file"
+)
+
+// Kinds of X, B and noise.
+const (
+	Gaussian       = "gaussian"
+	Rademacher     = "rademacher"
+	StudentT       = "t"
+	Correlated     = "correlated"
+	Diagonal       = "diagonal"
+	StableRankKind = "stable-rank"
+)
+
+// Axes is in the order of captions and columns. An axis may read the values of those before it.
+// New ones go last.
+var Axes []*Axis
+
+// The entries' checks look axes up in the table, so it cannot be a plain initialiser.
+func init() {
+	Axes = []*Axis{
+		{
+			Name: N, Help: "rows",
+			Type: Count, Least: 1, Default: "500", Era: Paper,
+			Shapes: DrawX | DrawNoise | DrawMoves,
+		},
+		{
+			Name: P, Help: "predictors, or a share of n such as 0.1n",
+			Type: Size, Least: 1, Default: "50", Era: Paper,
+			Shapes: DrawX | DrawB,
+		},
+		{
+			Name: M, Help: "responses",
+			Type: Size, Least: 1, Default: "20", Era: Paper, Check: checkShape,
+			Shapes: DrawB | DrawNoise,
+		},
+		{
+			Name: H, Help: "moved rows, or a share of n",
+			Type: Size, Default: "0.25n", Era: Paper, Check: checkMoved,
+			Shapes: DrawMoves, WithFile: true,
+		},
+		{
+			Name: SNR, Title: "SNR", Help: "‖B‖²/(mσ²), a plain ratio; inf for no noise",
+			Type: Number, Default: "2,3,5", Era: Paper, Read: readSNR,
+		},
+		{
+			Name: Design, Help: "X: gaussian, rademacher, t or correlated",
+			Type: Word, Words: []string{Gaussian, Rademacher, StudentT, Correlated}, Default: Gaussian, Era: FirstRelease,
+			Shapes: DrawX,
+		},
+		{
+			Name: DesignDF, Help: "degrees of freedom of a t design",
+			Type: Number, Default: "5", Era: FirstRelease, Read: readDegrees,
+			Shapes: DrawX, Refines: Setting{Design, StudentT},
+		},
+		{
+			Name: Rho, Help: "correlation of neighbouring columns of a correlated design",
+			Type: Number, Default: "0.5", Era: FirstRelease, Read: readCorrelation,
+			Shapes: DrawX, Refines: Setting{Design, Correlated},
+		},
+		{
+			Name: B, Help: `B: diagonal, gaussian, stable-rank, or entries such as "1 0; 0 1"`,
+			Type: Matrix, Words: kindsOfB, Default: Diagonal, Era: FirstRelease, Read: readB, Implies: shapeOfEntries,
+			Shapes: DrawB,
+		},
+		{
+			Name: StableRank, Help: "stable rank of B, from 1 to min(p, m)",
+			Type: Number, Default: "1", Era: FirstRelease, Read: readStableRank,
+			Shapes: DrawB, Refines: Setting{B, StableRankKind},
+		},
+		{
+			Name: Noise, Help: "gaussian or t",
+			Type: Word, Words: []string{Gaussian, StudentT}, Default: Gaussian, Era: FirstRelease,
+			Shapes: DrawNoise,
+		},
+		{
+			Name: NoiseDF, Help: "degrees of freedom of t noise",
+			Type: Number, Default: "5", Era: FirstRelease, Read: readDegrees,
+			Shapes: DrawNoise, Refines: Setting{Noise, StudentT},
+		},
+		{
+			Name: Block, Help: "move rows only within blocks of this size; 0 for anywhere",
+			Type: Size, Default: "0", Era: FirstRelease, Read: readBlock, Check: checkBlock,
+			Shapes: DrawMoves, WithFile: true,
+		},
+		{
+			Name: FileAxis, Flag: "data",
+			Help: "a correctly linked `file` (.csv, .xlsx or .npy) to move rows in, in place of synthetic data",
+			Type: Path, Era: FirstRelease,
+			Shapes: DrawX | DrawB | DrawNoise, WithFile: true,
+		},
+	}
+}

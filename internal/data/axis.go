@@ -1,0 +1,196 @@
+package data
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/internal/setting"
+)
+
+// Axis is one parameter of the data.
+type Axis struct {
+	// Name is its key in study files, records and columns.
+	Name string
+	// Flag and Title, which captions show, follow from the name unless they are given.
+	Flag, Title string
+	Help        string
+
+	Type Type
+	// Least is the smallest Count or Size, and Words lists the fixed words that it takes.
+	Least int
+	Words []string
+	// Default is as a user would write it. A cell leaves out a later axis at its default, so
+	// adding one changes no stored record's key.
+	Default string
+	Era     Era
+
+	// Read, if set, replaces the type's own reading. It returns the value's one spelling.
+	Read func(v setting.Value, before Cell) (string, error)
+	// Check, if set, tests a whole cell that has a value on this axis.
+	Check func(Cell, Written) error
+	// Implies, if set, gives other axes new defaults.
+	Implies func(setting.Value) []Setting
+	// Refines, if set, is the one kind to which the axis applies. Giving the axis implies the kind.
+	Refines Setting
+	// WithFile means that it also applies to a user's file.
+	WithFile bool
+
+	// Shapes has the draws that depend on it. Cells that differ only on axes that shape nothing
+	// share their draws.
+	Shapes Draws
+	// Apply, if set, changes each of X, B and the unit noise that the axis shapes, once that is
+	// drawn. The random stream is its own.
+	Apply func(drawn *mat.Dense, c Cell, rng *rand.Rand)
+}
+
+// Type says how an axis's values are written.
+type Type int
+
+// The types.
+const (
+	Number Type = iota
+	Count
+	// Size is a count, or a share of n such as 0.25n.
+	Size
+	Word
+	// Matrix is a word, or entries row by row.
+	Matrix
+	Path
+)
+
+// Era says how an axis is stored and shown.
+type Era int
+
+// The eras.
+const (
+	// Later axes appear only where they are used, and their records have format 2.
+	Later Era = iota
+	// Paper axes are in every caption and have a column in every CSV.
+	Paper
+	// FirstRelease axes have a column in every CSV.
+	FirstRelease
+)
+
+// Draws is a set of the random parts of a dataset.
+type Draws int
+
+// The draws.
+const (
+	DrawX Draws = 1 << iota
+	DrawB
+	DrawNoise
+	DrawMoves
+)
+
+// Written has the value that the user wrote on each axis of one cell.
+type Written map[string]setting.Value
+
+// Find returns nil for a name that is not in the table.
+func Find(name string) *Axis {
+	for _, axis := range Axes {
+		if axis.Name == name {
+			return axis
+		}
+	}
+	return nil
+}
+
+// Names lists the axes that pass the test, or all of them for nil.
+func Names(test func(*Axis) bool) (names []string) {
+	for _, axis := range Axes {
+		if test == nil || test(axis) {
+			names = append(names, axis.Name)
+		}
+	}
+	return names
+}
+
+// Title is what captions call an axis, known or not.
+func Title(name string) string {
+	if axis := Find(name); axis != nil {
+		return cmp.Or(axis.Title, name)
+	}
+	return name
+}
+
+// FlagName is the flag of an axis, known or not, without its dashes.
+func FlagName(name string) string {
+	if axis := Find(name); axis != nil && axis.Flag != "" {
+		return axis.Flag
+	}
+	return strings.ReplaceAll(name, "_", "-")
+}
+
+// Numeric reports whether the axis's values have an order.
+func (a *Axis) Numeric() bool { return a.Type == Number || a.Whole() }
+
+// Whole reports whether they are counts.
+func (a *Axis) Whole() bool { return a.Type == Count || a.Type == Size }
+
+// AppliesTo reports whether the axis means anything in the cell.
+func (a *Axis) AppliesTo(c Cell) bool {
+	if a.Refines.Axis != "" {
+		return c.Value(a.Refines.Axis) == a.Refines.Value
+	}
+	return a.WithFile || a.Era == Paper || c.File() == ""
+}
+
+// Set returns the cell with a value on this axis. The axes before it must be set.
+func (a *Axis) Set(c Cell, v setting.Value) (Cell, error) {
+	text, err := a.read(v, c)
+	if err != nil {
+		return c, err
+	}
+	return c.With(a.Name, text), nil
+}
+
+// read returns the value as a cell holds it.
+func (a *Axis) read(v setting.Value, c Cell) (string, error) {
+	text, err := a.spell(v, c)
+	// A refinement is never left out, since its kind is part of the key anyway.
+	if a.Era == Later && a.Refines.Axis == "" && text == a.Default {
+		return "", err
+	}
+	return text, err
+}
+
+func (a *Axis) spell(v setting.Value, c Cell) (string, error) {
+	if a.Read != nil {
+		return a.Read(v, c)
+	}
+	switch a.Type {
+	case Count:
+		count, err := v.Int(a.Least, setting.MaxSize)
+		return strconv.Itoa(count), err
+	case Size:
+		size, err := v.Size(c.N, a.Least)
+		return strconv.Itoa(size), err
+	case Number:
+		if number := v.Float(); !math.IsNaN(number) && !math.IsInf(number, 0) {
+			return setting.FormatNumber(number), nil
+		}
+		return "", v.Errorf("use a finite number")
+	default:
+		return v.OneOf(a.Words...)
+	}
+}
+
+// Matches reports whether the value is the cell's on this axis.
+func (a *Axis) Matches(v setting.Value, c Cell) bool {
+	own := c.Text(a.Name)
+	if a.Type == Path {
+		name := own[:max(0, strings.LastIndexByte(own, '#'))]
+		return own != "" && (v.Text == own || filepath.Base(v.Text) == name)
+	}
+	if a.Type == Number && own != "" {
+		return v.Float() == c.Number(a.Name)
+	}
+	text, err := a.read(v, c)
+	return err == nil && text == own && a.AppliesTo(c)
+}

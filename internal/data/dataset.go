@@ -1,0 +1,26 @@
+package data
+
+import "gonum.org/v1/gonum/mat"
+
+// Problem is all that an estimator may be given. Each gets X, Y, the seed, and only those of the
+// other fields that it asks for.
+type Problem struct {
+	X, Y *mat.Dense
+	// EstimatorSeed is below 2³¹, so that every language can take it as a seed.
+	EstimatorSeed uint64
+
+	// These are the truth, which a user's own mislinked file lacks.
+	B           *mat.Dense
+	Permutation []int
+	Sigma       float64
+	H           int
+}
+
+// Dataset is one draw of Y = ΠXB + W, with what is needed to score an answer.
+type Dataset struct {
+	Problem
+	// SignalNorm is ‖XB‖.
+	SignalNorm float64
+	// File is nil for synthetic data.
+	File *File
+}

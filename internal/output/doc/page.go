@@ -1,0 +1,39 @@
+package doc
+
+import (
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+)
+
+// Page is a report in one file that loads nothing else.
+type Page struct {
+	Title   string
+	Figures []PageFigure
+
+	Claims, Tables, Failures, Provenance Document
+}
+
+// PageFigure is a drawing with its numbers.
+type PageFigure struct {
+	Caption  string
+	SVG, CSV []byte
+}
+
+//go:embed page.html
+var pageSource string
+
+// Write writes the page as HTML.
+func (p Page) Write(out io.Writer) error {
+	page, err := template.New("page").Funcs(template.FuncMap{
+		"best": func(s Section, row, column int) bool { return s.Best[Entry{row, column}] },
+		"data": func(mediaType string, content []byte) template.URL {
+			return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(content))
+		},
+	}).Parse(pageSource)
+	if err != nil {
+		return err
+	}
+	return page.Execute(out, p)
+}

@@ -1,0 +1,82 @@
+package figure
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+)
+
+// sortUnused splits the other settings into those that a caption names and those that vary.
+func (f *Figure) sortUnused(used []string) (fixed []data.Setting, varying []string) {
+	shown := f.points[0].source.Cell.Settings()
+	for _, axis := range f.dataAxes {
+		values := slices.DeleteFunc(distinct(f.points, axis), func(v string) bool { return v == "" })
+		switch {
+		case slices.Contains(used, axis) || len(values) == 0:
+		case len(values) > 1:
+			varying = append(varying, axis)
+		case axis == seedAxis || slices.ContainsFunc(shown, func(s data.Setting) bool { return s.Axis == axis }):
+			fixed = append(fixed, data.Setting{Axis: axis, Value: values[0]})
+		}
+	}
+	return fixed, varying
+}
+
+func (f *Figure) caption(fixed []data.Setting) string {
+	var parts []string
+	if fixed != nil {
+		parts = append(parts, data.Describe(fixed))
+	}
+	parts = append(parts, f.trialsCaption())
+	var failed, missing int
+	for _, p := range f.points {
+		failed += p.Failed
+		missing += p.Missing
+	}
+	if failed > 0 {
+		parts = append(parts, doc.Count(failed, "fit")+" failed")
+	}
+	if missing > 0 {
+		parts = append(parts, doc.Count(missing, "record")+" missing")
+	}
+	if f.searched() {
+		parts = append(parts, "biased: from a threshold search")
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (f *Figure) trialsCaption() string {
+	byTrials := func(a, b point) int { return a.Trials - b.Trials }
+	fewest := slices.MinFunc(f.points, byTrials).Trials
+	most := slices.MaxFunc(f.points, byTrials).Trials
+	text := doc.Count(most, "trial") + " a point"
+	if fewest < most {
+		text = fmt.Sprint(fewest, " to ", text)
+	}
+	if f.Plot != Phase {
+		text += ", with 95% intervals"
+	}
+	return text
+}
+
+func (f *Figure) searched() bool {
+	return slices.ContainsFunc(f.points, func(p point) bool { return p.Searched })
+}
+
+// Remarks says what the picture leaves out, and where it may mislead.
+func (f *Figure) Remarks() (remarks []string) {
+	if hidden := slices.DeleteFunc(slices.Clone(f.points), f.drawable); len(hidden) > 0 {
+		remarks = append(remarks, "a log axis leaves out "+doc.Count(len(hidden), "point")+" at 0")
+	}
+	if f.unmeasured != nil {
+		remarks = append(remarks, "there is no "+f.Metric+" to draw for "+strings.Join(f.unmeasured, ", "))
+	}
+	if f.searched() {
+		remarks = append(remarks, "warning: some points are from a threshold search, "+summary.SearchWarning+"; draw from compare run instead")
+	}
+	return remarks
+}

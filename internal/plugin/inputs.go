@@ -1,0 +1,133 @@
+package plugin
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+// Input is something besides X and Y that an estimator may ask for.
+type Input struct {
+	// Name is its name in records and in a Go plugin's Uses, Argument in a script's fit, and
+	// Symbol in the "told" column.
+	Name, Argument, Symbol string
+	// Truth is part of the answer, which a user's own file cannot supply. Anything else is side
+	// information.
+	Truth bool
+	Form  Form
+	// Value returns nil if the problem has none.
+	Value func(*data.Problem) *mat.Dense
+
+	// field is set for the inputs of the first release, which have fields of their own in the
+	// protocol. The others travel by name.
+	field *field
+}
+
+// Form says how a script gets an input.
+type Form int
+
+// The forms. A vector is a matrix of one column, and a single value has one entry.
+const (
+	Matrix Form = iota
+	Numbers
+	Counts
+	Flags
+	// Rows is a vector of row numbers, which start where the script's language starts.
+	Rows
+	Number
+	Count
+)
+
+// The inputs that give away what a metric measures.
+var (
+	B = &Input{
+		Name: "b", Argument: "B", Symbol: "B", Truth: true, Form: Matrix, field: bField,
+		Value: func(p *data.Problem) *mat.Dense { return p.B },
+	}
+	Permutation = &Input{
+		Name: "permutation", Argument: "permutation", Symbol: "Π", Truth: true, Form: Rows, field: permutationField,
+		Value: func(p *data.Problem) *mat.Dense { return Column(p.Permutation) },
+	}
+)
+
+// Inputs is in the order of the "told" column. New ones go last.
+var Inputs = []*Input{
+	B,
+	Permutation,
+	{
+		Name: "sigma", Argument: "sigma", Symbol: "σ", Truth: true, Form: Number, field: sigmaField,
+		Value: func(p *data.Problem) *mat.Dense { return Single(p.Sigma) },
+	},
+	{
+		Name: "h", Argument: "h", Symbol: "h", Truth: true, Form: Count, field: hField,
+		Value: func(p *data.Problem) *mat.Dense { return Single(float64(p.H)) },
+	},
+}
+
+// FindInput returns nil for a name that is not in the table.
+func FindInput(name string) *Input {
+	i := slices.IndexFunc(Inputs, func(in *Input) bool { return in.Name == name })
+	if i < 0 {
+		return nil
+	}
+	return Inputs[i]
+}
+
+// Released reports whether the first release had the input.
+func (in *Input) Released() bool { return in.field != nil }
+
+// AskIn makes an estimator's description ask for the input.
+func (in *Input) AskIn(info *wire.Info) {
+	if !in.Released() {
+		info.Uses = append(info.Uses, in.Name)
+		return
+	}
+	if info.Needs == nil {
+		info.Needs = &wire.Needs{}
+	}
+	*in.field.need(info.Needs) = true
+}
+
+func (in *Input) askedIn(info *wire.Info) bool {
+	return slices.Contains(info.Uses, in.Name) || in.Released() && info.Needs != nil && *in.field.need(info.Needs)
+}
+
+// Send adds the problem's value to a request, if it has one.
+func (in *Input) Send(request *wire.FitRequest, problem *data.Problem) {
+	value := in.Value(problem)
+	switch {
+	case value == nil:
+	case in.Released():
+		in.field.put(request.Truth, value)
+	case request.Inputs == nil:
+		request.Inputs = map[string]*wire.Matrix{in.Name: wire.NewMatrix(value)}
+	default:
+		request.Inputs[in.Name] = wire.NewMatrix(value)
+	}
+}
+
+// Receive returns nil unless the request has the input.
+func (in *Input) Receive(request *wire.FitRequest) *wire.Matrix {
+	if in.Released() {
+		return in.field.take(request.GetTruth())
+	}
+	return request.Inputs[in.Name]
+}
+
+// Single is the matrix of one number.
+func Single(v float64) *mat.Dense { return mat.NewDense(1, 1, []float64{v}) }
+
+// Column is the matrix of a vector, or nil for an empty one.
+func Column(values []int) *mat.Dense {
+	if len(values) == 0 {
+		return nil
+	}
+	column := make([]float64, len(values))
+	for i, v := range values {
+		column[i] = float64(v)
+	}
+	return mat.NewDense(len(column), 1, column)
+}
