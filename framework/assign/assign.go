@@ -1,5 +1,18 @@
 // Package assign solves linear assignment problems exactly when their scores are
 // a product of two thin matrices, plus an optional sparse term.
+//
+// [Scores] go in, and out comes perm, in which perm[i] is the row of Right that goes
+// with row i of Left. The score matrix is never built. The solver keeps a price for
+// each column, and calls a score less its column's price a profit. An assignment is
+// optimal once every row is content, which is to say that it holds a most profitable
+// column.
+//
+// Start reading at [Solve], and go on to solver.go, which orders the stages:
+//
+//   - problem.go scales and centres the factors, and copies.go merges equal rows.
+//   - scan.go lists each row's best columns, which filter.go finds in float32.
+//   - auction.go brings the prices close, and augment.go finishes exactly.
+//   - cycles.go settles ties in favour of leaving rows in place.
 package assign
 
 import (
@@ -56,14 +69,16 @@ func Solve(ctx context.Context, scores Scores) ([]int, error) {
 		return nil, cmp.Or(checkFinite("Left", scores.Left), checkFinite("Right", scores.Right))
 	}
 	var perm []int
-	if s.k == 1 && len(scores.Sparse) == 0 || s.n == 1 {
+	sortable := s.k == 1 && len(scores.Sparse) == 0
+	if sortable || s.n == 1 {
 		perm = matchByRank(mat.Col(nil, 0, scores.Left), mat.Col(nil, 0, scores.Right))
 	} else {
 		if err := s.solve(ctx); err != nil {
 			return nil, err
 		}
-		if perm = s.permutation(); s.merged.of != nil {
-			s.load(scores)
+		perm = s.permutation()
+		if s.merged.of != nil {
+			s.load(scores) // Ties are settled on the problem as it was before merging.
 		}
 	}
 	s.restoreTiedRows(perm)
@@ -76,7 +91,8 @@ func (s Scores) validate() error {
 		return errors.New("assign: Left and Right must both have rows")
 	}
 	n, k := s.Left.Dims()
-	if rows, cols := s.Right.Dims(); rows != n || cols != k {
+	rows, cols := s.Right.Dims()
+	if rows != n || cols != k {
 		return fmt.Errorf("assign: Left is %d×%d but Right is %d×%d", n, k, rows, cols)
 	}
 	for i, e := range s.Sparse {

@@ -114,13 +114,15 @@ func TestOptimumSurvivesScalingShiftingAndReordering(t *testing.T) {
 		magnitudes := []float64{1e-300, 1e-100, 1, 1e100, 1e300}
 		for _, a := range magnitudes {
 			for _, b := range magnitudes {
-				require.Equal(t, want, mustSolve(t, Scores{Left: affine(left, a, 0), Right: affine(right, b, 0)}), "%g × %g", a, b)
+				scaled := Scores{Left: affine(left, a, 0), Right: affine(right, b, 0)}
+				require.Equal(t, want, mustSolve(t, scaled), "%g × %g", a, b)
 			}
 		}
 		require.Equal(t, want, mustSolve(t, Scores{Left: affine(left, 1, 1e7), Right: affine(right, 1, -1e7)}))
 
 		order := rng.Perm(n)
-		reordered := mustSolve(t, Scores{Left: fill(n, k, func(i, j int) float64 { return left.At(order[i], j) }), Right: right})
+		shuffled := fill(n, k, func(i, j int) float64 { return left.At(order[i], j) })
+		reordered := mustSolve(t, Scores{Left: shuffled, Right: right})
 		for i, j := range reordered {
 			require.Equal(t, want[order[i]], j)
 		}
@@ -133,7 +135,9 @@ func TestTiesLeaveRowsInPlace(t *testing.T) {
 	for _, k := range []int{1, 3} {
 		few := gaussian(rng, 7, k)
 		repeated := fill(n, k, func(i, j int) float64 { return few.At(i%7, j) })
-		rounded := fill(n, k, func(i, j int) float64 { return math.Nextafter(repeated.At(i, j), 10*rng.NormFloat64()) })
+		rounded := fill(n, k, func(i, j int) float64 {
+			return math.Nextafter(repeated.At(i, j), 10*rng.NormFloat64())
+		})
 		constant := fill(n, k, func(int, int) float64 { return 0.1 })
 		for name, s := range map[string]Scores{
 			"zero":           {Left: mat.NewDense(n, k, nil), Right: mat.NewDense(n, k, nil)},
@@ -181,7 +185,8 @@ type countdown struct {
 }
 
 func (c *countdown) Err() error {
-	if c.left--; c.left < 0 {
+	c.left--
+	if c.left < 0 {
 		return context.Canceled
 	}
 	return nil

@@ -5,6 +5,10 @@ import (
 	"slices"
 )
 
+// cancelPeriod is the number of steps between looks at the context, which takes a lock.
+// Any number of this order would do.
+const cancelPeriod = 256
+
 // search is the state of Dijkstra's method on the shortlists. A column's distance
 // is the least total loss of profit at which the root can free it.
 type search struct {
@@ -22,6 +26,7 @@ type search struct {
 	limit float64
 }
 
+// candidateRow is the row through which a column is nearest, with its score there.
 type candidateRow struct {
 	row   int32
 	score float64
@@ -35,21 +40,18 @@ func (s *solver) augment() error {
 	}
 	d := &s.search
 	d.queue.reset(s.cols + s.n)
-	d.via, d.settled = resize(d.via, s.cols), filled(d.settled, s.cols, false)
+	d.via = resize(d.via, s.cols)
+	d.settled = filled(d.settled, s.cols, false)
 	for _, root := range s.free {
 		if err := s.findPath(root); err != nil {
 			return err
 		}
+		// These prices make every step of the path cost nothing, and no other step gain.
 		for _, j := range d.order {
 			s.setPrice(j, s.prices[j]+(d.limit-d.queue.keys[j]))
 			d.settled[j] = false
 		}
-		for col, at := d.sink, s.takeVacancy(d.sink); col != unassigned; {
-			via := d.via[col]
-			freed, freedSeat := s.column[via.row], s.seatOf[via.row]
-			s.place(via.row, col, at, via.score)
-			col, at = freed, freedSeat
-		}
+		s.shiftAlongPath()
 		slices.Sort(d.stale)
 		d.stale = slices.Compact(d.stale)
 		d.queue.clear()
@@ -60,9 +62,25 @@ func (s *solver) augment() error {
 	return nil
 }
 
+// shiftAlongPath moves each row on the path into the next column, from the sink back to the root.
+func (s *solver) shiftAlongPath() {
+	col := s.search.sink
+	at := s.takeVacancy(col)
+	for col != unassigned {
+		via := s.search.via[col]
+		freed, freedSeat := s.column[via.row], s.seatOf[via.row]
+		s.place(via.row, col, at, via.score)
+		col, at = freed, freedSeat
+	}
+}
+
+// findPath settles columns in order of distance, until the nearest is a vacant one.
 func (s *solver) findPath(root int32) error {
 	d := &s.search
-	d.order, d.hidden, d.stale, d.limit = d.order[:0], 0, d.stale[:0], math.Inf(1)
+	d.order = d.order[:0]
+	d.hidden = 0
+	d.stale = d.stale[:0]
+	d.limit = math.Inf(1)
 	// A row's base is its distance plus its profit, so a column is base − profit away.
 	base := func(row int32) float64 {
 		if row == root {
@@ -72,19 +90,22 @@ func (s *solver) findPath(root int32) error {
 	}
 	s.expand(root, 0, math.Inf(-1))
 	for steps := 0; len(d.queue.items) > 0 && d.queue.items[0].key < d.limit; steps++ {
-		if steps%256 == 0 {
+		if steps%cancelPeriod == 0 {
 			if err := s.ctx.Err(); err != nil {
 				return err
 			}
 		}
 		id, distance := d.queue.pop()
 		if int(id) >= s.cols {
-			s.reveal(id-int32(s.cols), base(id-int32(s.cols)), distance)
+			row := id - int32(s.cols)
+			s.reveal(row, base(row), distance)
 			continue
 		}
-		d.settled[id], d.order = true, append(d.order, id)
+		d.settled[id] = true
+		d.order = append(d.order, id)
 		for _, seat := range s.taken(id) {
-			if s.expand(seat.row, base(seat.row), distance); d.limit <= distance {
+			s.expand(seat.row, base(seat.row), distance)
+			if d.limit <= distance {
 				break
 			}
 		}
@@ -94,22 +115,29 @@ func (s *solver) findPath(root int32) error {
 
 // expand offers the row's listed columns. No distance is below now, rounding aside.
 func (s *solver) expand(row int32, base, now float64) {
-	list, d := &s.lists[row], &s.search
+	d := &s.search
+	list := &s.lists[row]
 	for t, j := range list.cols[:list.count] {
-		if distance := base - (list.scores[t] - s.prices[j]); distance < d.limit && distance < d.queue.keys[j] {
+		distance := base - (list.scores[t] - s.prices[j])
+		if distance < d.limit && distance < d.queue.keys[j] {
 			s.offer(j, max(distance, now), candidateRow{row, list.scores[t]})
 		}
 	}
-	if distance := base - list.bound; distance < d.limit {
-		d.queue.set(int32(s.cols)+row, max(distance, now))
+	offList := base - list.bound
+	if offList < d.limit {
+		d.queue.set(int32(s.cols)+row, max(offList, now))
 	}
 }
 
+// offer records a shorter way to a column. A vacant one ends a path, so it is not queued.
 func (s *solver) offer(col int32, distance float64, via candidateRow) {
-	switch d := &s.search; {
+	d := &s.search
+	switch {
 	case d.settled[col]:
 	case s.vacant[col] > 0:
-		d.sink, d.limit, d.via[col] = col, distance, via
+		d.sink = col
+		d.limit = distance
+		d.via[col] = via
 	default:
 		d.queue.set(col, distance)
 		d.via[col] = via
@@ -119,7 +147,8 @@ func (s *solver) offer(col int32, distance float64, via candidateRow) {
 // reveal scans a row for its best unsettled columns. The nearest of them is settled
 // before the row can come up again, so the search ends.
 func (s *solver) reveal(row int32, base, now float64) {
-	d, c := &s.search, &s.scanners[0]
+	d := &s.search
+	c := &s.scanners[0]
 	for _, j := range d.order[d.hidden:] {
 		s.filter.hide(int(j))
 	}
@@ -130,7 +159,8 @@ func (s *solver) reveal(row int32, base, now float64) {
 	c.multiply([]int32{row})
 	bound := c.choose(int(row), 0, fullRank, 0)
 	for _, found := range c.found {
-		if distance := base - found.profit; distance < d.limit && distance < d.queue.keys[found.col] {
+		distance := base - found.profit
+		if distance < d.limit && distance < d.queue.keys[found.col] {
 			s.offer(found.col, max(distance, now), candidateRow{row, found.score})
 		}
 	}

@@ -24,7 +24,9 @@ func requireProof(t *testing.T, scores Scores) []int {
 	require.NoError(t, s.solve(t.Context()))
 	largestPrice := floats.Norm(s.prices, math.Inf(1))
 	for i, own := range s.column {
-		profit := func(j int) float64 { return floats.Dot(s.leftRow(i), s.rightRow(j)) + s.sparseAt(i, j) - s.prices[j] }
+		profit := func(j int) float64 {
+			return floats.Dot(s.leftRow(i), s.rightRow(j)) + s.sparseAt(i, j) - s.prices[j]
+		}
 		limit := profit(int(own)) + 1e-14*(largestPrice+math.Abs(s.held[i]))
 		for j := range s.cols {
 			if profit(j) > limit {
@@ -59,7 +61,8 @@ func TestEveryPathAndThreadCountAgrees(t *testing.T) {
 			kernel.Active = path
 			runtime.GOMAXPROCS(3 - threads)
 			got := requireProof(t, scores)
-			if unique := i < 7; unique && want != nil {
+			unique := i < 7
+			if unique && want != nil {
 				require.Equal(t, want, got, "%s on %s", f.name, path.Name)
 			}
 			want = got
@@ -117,7 +120,8 @@ func TestFittedKeepsTheScoresInTheSmallerRank(t *testing.T) {
 		b.SetRow(p/2, b.RawRowView(0))
 		thin := Fitted(y, x, b)
 		require.Equal(t, min(p, 20), thin.Left.RawMatrix().Cols)
-		require.InDeltaSlice(t, dense(Scores{Left: y, Right: lsq.Mul(x, b)}).RawMatrix().Data, dense(thin).RawMatrix().Data, 1e-11)
+		want := dense(Scores{Left: y, Right: lsq.Mul(x, b)})
+		require.InDeltaSlice(t, want.RawMatrix().Data, dense(thin).RawMatrix().Data, 1e-11)
 	}
 }
 

@@ -5,13 +5,18 @@ import (
 	"slices"
 )
 
+// fewCopies is the number of copies up to which merging is not worth a second start:
+// so few cannot fill a shortlist with ties.
+const fewCopies = capacity / 2
+
 // groups sorts the rows of one factor into sets of exact copies.
 type groups struct {
 	of    []int32 // by row; groups are numbered in the order of their first rows
 	sizes []int32
 }
 
-// findCopies keeps apart the rows that the sparse term touches.
+// findCopies groups equal rows of length k. A row that the sparse term touches has
+// scores of its own, so it stays alone; index says which row an entry touches.
 func findCopies(rows []float64, k int, sparse []Entry, index func(Entry) int) groups {
 	n := len(rows) / k
 	g := groups{of: make([]int32, n)}
@@ -19,27 +24,37 @@ func findCopies(rows []float64, k int, sparse []Entry, index func(Entry) int) gr
 	for _, e := range sparse {
 		touched[index(e)] = true
 	}
-	table := slices.Repeat([]int32{unassigned}, 2*n) // open addressing, of first rows
+	// The table holds each group's first row, by open addressing.
+	table := slices.Repeat([]int32{unassigned}, 2*n)
 	for i := range n {
-		row, hash := rows[i*k:][:k], uint64(0)
-		for _, v := range row {
-			bits := math.Float64bits(v + 0)
-			hash = 9*hash + (bits ^ bits>>32)
-		}
-		at := int((hash * 0x9e3779b97f4a7c15 >> 32) * uint64(len(table)) >> 32)
-		for !touched[i] && table[at] != unassigned && !slices.Equal(row, rows[int(table[at])*k:][:k]) {
-			at = (at + 1) % len(table)
-		}
-		if !touched[i] && table[at] != unassigned {
-			g.of[i] = g.of[table[at]]
-			g.sizes[g.of[i]]++
-			continue
-		}
-		if g.of[i], g.sizes = int32(len(g.sizes)), append(g.sizes, 1); !touched[i] {
+		if !touched[i] {
+			row := rows[i*k:][:k]
+			at := hashSlot(row, len(table))
+			for table[at] != unassigned && !slices.Equal(row, rows[int(table[at])*k:][:k]) {
+				at = (at + 1) % len(table)
+			}
+			if table[at] != unassigned {
+				g.of[i] = g.of[table[at]]
+				g.sizes[g.of[i]]++
+				continue
+			}
 			table[at] = int32(i)
 		}
+		g.of[i] = int32(len(g.sizes))
+		g.sizes = append(g.sizes, 1)
 	}
 	return g
+}
+
+// hashSlot maps a row to one of so many slots, by Fibonacci hashing.
+func hashSlot(row []float64, slots int) int {
+	const golden = 0x9e3779b97f4a7c15 // This is 2⁶⁴ over the golden ratio.
+	var hash uint64
+	for _, v := range row {
+		bits := math.Float64bits(v + 0) // Adding 0 turns −0 into 0.
+		hash = 9*hash + (bits ^ bits>>32)
+	}
+	return int((hash * golden >> 32) * uint64(slots) >> 32)
 }
 
 // mergeCopies makes one column of each set of copies, on the side that has more of
@@ -47,12 +62,14 @@ func findCopies(rows []float64, k int, sparse []Entry, index func(Entry) int) gr
 func (p *problem) mergeCopies() bool {
 	byRow := findCopies(p.left.rows, p.k, p.sparse, func(e Entry) int { return e.Row })
 	merged := findCopies(p.right.rows, p.k, p.sparse, func(e Entry) int { return e.Col })
-	if min(len(byRow.sizes), len(merged.sizes)) >= p.n-capacity/2 {
+	if min(len(byRow.sizes), len(merged.sizes)) >= p.n-fewCopies {
 		return false
 	}
 	entries := slices.Clone(p.sparse)
-	if p.transposed = len(byRow.sizes) < len(merged.sizes); p.transposed {
-		p.left, p.right, merged = p.right, p.left, byRow
+	p.transposed = len(byRow.sizes) < len(merged.sizes)
+	if p.transposed {
+		p.left, p.right = p.right, p.left
+		merged = byRow
 		for i, e := range entries {
 			entries[i].Row, entries[i].Col = e.Col, e.Row
 		}
@@ -63,13 +80,15 @@ func (p *problem) mergeCopies() bool {
 	for j, col := range merged.of {
 		copy(p.rightRow(int(col)), p.rightRow(j))
 	}
-	p.cols, p.merged = len(merged.sizes), merged
+	p.cols = len(merged.sizes)
+	p.merged = merged
 	p.right.rows = p.right.rows[:p.cols*p.k]
 	p.loadSparse(entries, 0)
 	return true
 }
 
-// permutation undoes the merging.
+// permutation reads the answer off the seats, which it empties. Each copy of a merged
+// column gets the next of that column's rows.
 func (s *solver) permutation() []int {
 	perm := make([]int, s.n)
 	for j := range perm {
@@ -78,7 +97,8 @@ func (s *solver) permutation() []int {
 			col = s.merged.of[j]
 		}
 		row := int(s.seats.seats[s.first[col]+s.vacant[col]].row)
-		if s.vacant[col]++; s.transposed {
+		s.vacant[col]++
+		if s.transposed {
 			perm[j] = row
 		} else {
 			perm[row] = j

@@ -2,37 +2,62 @@ package assign
 
 import "math"
 
+// roundingUlps is how many units in the last place an input may be off by, for a gain
+// to count as rounding. It is a small margin over one, not a derived bound.
+const roundingUlps = 4
+
 // undoIdleCycles puts back every cycle of perm whose gain over staying in place
 // is no more than rounding the inputs could produce.
 func (p *problem) undoIdleCycles(perm []int) {
 	seen := make([]bool, p.n)
-	left, right, a, b := p.left.given.RawRowView, p.right.given.RawRowView, p.left.scale, p.right.scale
 	for first := range perm {
 		if seen[first] || perm[first] == first {
 			continue
 		}
-		var gain, slack float64
-		origin := left(first)
 		for i := first; !seen[i]; i = perm[i] {
 			seen[i] = true
-			j := perm[i]
-			own, next, from, to := left(i), left(j), right(i), right(j)
-			for c := range own {
-				// The steps of a cycle sum to zero, so measuring from its first
-				// row changes nothing except that less cancels.
-				step := b*to[c] - b*from[c]
-				gain += (a*own[c] - a*origin[c]) * step
-				slack += math.Abs(a*own[c]*step) + math.Abs(b*to[c]*(a*next[c]-a*own[c]))
-			}
-			moved, stayed := p.sparseAt(i, j), p.sparseAt(i, i)
-			gain += moved - stayed
-			slack += math.Abs(moved) + math.Abs(stayed)
 		}
-		if gain <= 4*0x1p-52*slack {
-			for i := first; perm[i] != i; {
-				perm[i], i = i, perm[i]
-			}
+		if p.idleCycle(perm, first) {
+			putBack(perm, first)
 		}
+	}
+}
+
+// idleCycle reports whether the cycle through the first row gains only rounding error.
+func (p *problem) idleCycle(perm []int, first int) bool {
+	left, right := p.left.given.RawRowView, p.right.given.RawRowView
+	a, b := p.left.scale, p.right.scale
+	origin := left(first)
+	var gain, slack float64
+	for i := first; ; i = perm[i] {
+		j := perm[i]
+		own, next := left(i), left(j)
+		from, to := right(i), right(j)
+		for c := range own {
+			// The steps of a cycle sum to zero, so measuring from its first
+			// row changes nothing except that less cancels.
+			step := b*to[c] - b*from[c]
+			gain += (a*own[c] - a*origin[c]) * step
+			slack += math.Abs(a*own[c]*step) + math.Abs(b*to[c]*(a*next[c]-a*own[c]))
+		}
+		moved, stayed := p.sparseAt(i, j), p.sparseAt(i, i)
+		gain += moved - stayed
+		slack += math.Abs(moved) + math.Abs(stayed)
+		if j == first {
+			return gain <= roundingUlps*0x1p-52*slack
+		}
+	}
+}
+
+// putBack returns the first row to its own column, and likewise each row whose column it held.
+func putBack(perm []int, first int) {
+	for i := first; perm[i] != i; {
+		held := perm[i]
+		perm[i] = i
+		if held == first {
+			return
+		}
+		i = held
 	}
 }
 
@@ -43,21 +68,31 @@ func (p *problem) restoreTiedRows(perm []int) {
 	for i, j := range perm {
 		holder[j] = i
 	}
-	left, right, a, b := p.left.given.RawRowView, p.right.given.RawRowView, p.left.scale, p.right.scale
 	pending := Identity(p.n)
 	for len(pending) > 0 {
 		i := pending[len(pending)-1]
-		j, k := perm[i], holder[i]
-		if pending = pending[:len(pending)-1]; j == i {
+		pending = pending[:len(pending)-1]
+		j := perm[i]
+		if j == i {
 			continue
 		}
-		gain, other, own, taken := p.sparseAt(i, i)-p.sparseAt(i, j)+(p.sparseAt(k, j)-p.sparseAt(k, i)), left(k), right(i), right(j)
-		for c, v := range left(i) {
-			gain += (a*v - a*other[c]) * (b*own[c] - b*taken[c])
-		}
-		if gain >= 0 {
-			perm[i], holder[i], perm[k], holder[j] = i, i, j, k
+		k := holder[i]
+		if p.exchangeGain(i, j, k) >= 0 {
+			perm[i], holder[i] = i, i
+			perm[k], holder[j] = j, k
 			pending = append(pending, k, j)
 		}
 	}
+}
+
+// exchangeGain is the gain if row i takes its own column from row k, and gives it column j.
+func (p *problem) exchangeGain(i, j, k int) float64 {
+	a, b := p.left.scale, p.right.scale
+	other := p.left.given.RawRowView(k)
+	own, taken := p.right.given.RawRowView(i), p.right.given.RawRowView(j)
+	gain := p.sparseAt(i, i) - p.sparseAt(i, j) + (p.sparseAt(k, j) - p.sparseAt(k, i))
+	for c, v := range p.left.given.RawRowView(i) {
+		gain += (a*v - a*other[c]) * (b*own[c] - b*taken[c])
+	}
+	return gain
 }

@@ -18,7 +18,8 @@ type family struct {
 func noisy(rng *rand.Rand, rows *mat.Dense, noise float64) Scores {
 	n, k := rows.Dims()
 	order := rng.Perm(n)
-	return Scores{Left: fill(n, k, func(i, j int) float64 { return rows.At(order[i], j) + noise*rng.NormFloat64() }), Right: rows}
+	left := fill(n, k, func(i, j int) float64 { return rows.At(order[i], j) + noise*rng.NormFloat64() })
+	return Scores{Left: left, Right: rows}
 }
 
 func apart(rows func(rng *rand.Rand, n, k int) *mat.Dense) func(*rand.Rand, int, int) Scores {
@@ -59,7 +60,8 @@ var families = []family{
 	{"heavy-tailed", func(rng *rand.Rand, n, k int) Scores { return noisy(rng, cauchy(rng, n, k), 1) }},
 	{"heavy-tailed-unrelated", apart(cauchy)},
 	{"skewed", func(rng *rand.Rand, n, k int) Scores {
-		return Scores{Left: gaussian(rng, n, k), Right: entries(func(rng *rand.Rand) float64 { return math.Exp(rng.NormFloat64()) })(rng, n, k)}
+		logNormal := entries(func(rng *rand.Rand) float64 { return math.Exp(rng.NormFloat64()) })
+		return Scores{Left: gaussian(rng, n, k), Right: logNormal(rng, n, k)}
 	}},
 	{"correlated", func(rng *rand.Rand, n, k int) Scores {
 		return Scores{Left: gaussian(rng, n, k), Right: lsq.Mul(gaussian(rng, n, k), gaussian(rng, k, k))}
@@ -72,7 +74,9 @@ var families = []family{
 	{"duplicated-often", clusters(7, 0)},
 	{"duplicated", clusters(100, 0)},
 	{"duplicated-seldom", clusters(700, 0)},
-	{"duplicated-right", func(rng *rand.Rand, n, k int) Scores { return noisy(rng, around(rng, gaussian(rng, 30, k), n, 0), 0.6) }},
+	{"duplicated-right", func(rng *rand.Rand, n, k int) Scores {
+		return noisy(rng, around(rng, gaussian(rng, 30, k), n, 0), 0.6)
+	}},
 	{"duplicated-left", func(rng *rand.Rand, n, k int) Scores {
 		return Scores{Left: around(rng, gaussian(rng, 30, k), n, 0), Right: gaussian(rng, n, k)}
 	}},

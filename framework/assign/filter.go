@@ -6,6 +6,15 @@ import (
 	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
+const (
+	// inputRoundings is added to a product's depth, to cover rounding its inputs to float32.
+	inputRoundings = 6
+	// underflowError is well above what one term can lose below float32's range, 2⁻¹²⁶.
+	underflowError = 0x1p-110
+	// mostStretch keeps a stretched coordinate's square far inside float32's range.
+	mostStretch = 0x1p30
+)
+
 // filter is the problem in float32, arranged so that for every row i and column j
 //
 //	score(i, j) − price(j) ≤ filtered(i, j) + slack(i).
@@ -27,44 +36,73 @@ type filter struct {
 
 var minusInfinity = float32(math.Inf(-1))
 
-// load also sets the starting prices: those under which scores are distances, once
-// each coordinate has the same mean and spread on both sides.
+// load builds the filter, and sets the starting prices: those under which scores are
+// distances, once each coordinate has the same mean and spread on both sides.
 func (f *filter) load(p *problem, prices []float64) {
-	n, cols, k := p.n, p.cols, p.k
-	f.depth = k + 1
-	f.gamma = math.Expm1(float64(f.depth+6) * 0x1p-24) // six more for rounding the inputs
-	padded := (cols + kernel.Panel - 1) / kernel.Panel * kernel.Panel
-	f.left, f.panels = resize(f.left, n*f.depth), resize(f.panels, padded*f.depth)
-	f.slack, f.halves = resize(f.slack, n), resize(f.halves, cols)
-	clear(f.panels[(padded-kernel.Panel)*f.depth:])
-	for j := cols; j < padded; j++ {
-		f.hide(j)
-	}
+	f.depth = p.k + 1
+	f.gamma = math.Expm1(float64(f.depth+inputRoundings) * 0x1p-24)
+	f.balance(p)
+	f.loadRows(p)
+	f.loadColumns(p, prices)
+}
 
-	up, down, tilt, reach := make([]float64, k), make([]float64, k), make([]float64, k), make([]float64, k)
-	for c := range k {
-		if up[c] = min(max(math.Sqrt(p.left.spread[c]/p.right.spread[c]), 0x1p-30), 0x1p30); math.IsNaN(up[c]) {
-			up[c] = 1
+// balance stretches each coordinate on one side and shrinks it on the other, which
+// changes no score.
+func (f *filter) balance(p *problem) {
+	f.up, f.down = make([]float64, p.k), make([]float64, p.k)
+	for c := range p.k {
+		stretch := math.Sqrt(p.left.spread[c] / p.right.spread[c])
+		if math.IsNaN(stretch) { // Neither side varies.
+			stretch = 1
 		}
-		down[c], reach[c], tilt[c] = 1/up[c], 2/up[c], p.left.mean[c]/up[c]-p.right.mean[c]*up[c]
+		f.up[c] = min(max(stretch, 1.0/mostStretch), mostStretch)
+		f.down[c] = 1 / f.up[c]
 	}
-	f.up, f.down = up, down
-	underflow := float64(f.depth) * 0x1p-110
-	for i := range n {
+}
+
+func (f *filter) loadRows(p *problem) {
+	k := p.k
+	f.left = resize(f.left, p.n*f.depth)
+	f.slack = resize(f.slack, p.n)
+	down := f.down[:k]
+	underflow := float64(f.depth) * underflowError
+	for i := range p.n {
 		var square float64
 		row := f.left[i*f.depth:][:k+1]
 		for c, v := range p.leftRow(i)[:k] {
 			v *= down[c]
-			row[c], square = float32(v), square+v*v
+			row[c] = float32(v)
+			square += v * v
 		}
-		row[k], f.slack[i] = 1, f.gamma*square/2+underflow
+		row[k] = 1
+		f.slack[i] = f.gamma*square/2 + underflow
 	}
-	for j := range cols {
+}
+
+func (f *filter) loadColumns(p *problem, prices []float64) {
+	k := p.k
+	padded := (p.cols + kernel.Panel - 1) / kernel.Panel * kernel.Panel
+	f.panels = resize(f.panels, padded*f.depth)
+	f.halves = resize(f.halves, p.cols)
+	clear(f.panels[(padded-kernel.Panel)*f.depth:])
+	for j := p.cols; j < padded; j++ {
+		f.hide(j)
+	}
+
+	up := f.up[:k]
+	tilt := make([]float64, k)  // The tilt makes up for the gap between the sides' means.
+	reach := make([]float64, k) // No row of the left lies beyond the reach.
+	for c := range k {
+		tilt[c] = p.left.mean[c]/up[c] - p.right.mean[c]*up[c]
+		reach[c] = 2 / up[c]
+	}
+	for j := range p.cols {
 		var square, price float64
 		column := f.panels[f.position(j):]
 		for c, v := range p.rightRow(j)[:k] {
 			v *= up[c]
-			column[c*kernel.Panel], square = float32(v), square+v*v
+			column[c*kernel.Panel] = float32(v)
+			square += v * v
 			// Past the reach the price goes on straight, since the left has no rows out
 			// there to pay more, and a huge price would drown the scores.
 			inner := v
@@ -73,17 +111,21 @@ func (f *filter) load(p *problem, prices []float64) {
 			}
 			price += inner*(v-inner/2) + v*tilt[c]
 		}
-		f.halves[j], prices[j] = square/2, price
-		f.setPrice(j, prices[j])
+		f.halves[j] = square / 2
+		prices[j] = price
+		f.setPrice(j, price)
 	}
 }
 
+// position is where column j's first coordinate lies in the panels.
 func (f *filter) position(j int) int {
 	return int(uint(j)/kernel.Panel*kernel.Panel)*f.depth + int(uint(j)%kernel.Panel)
 }
 
+// offset is column j's last coordinate, which meets the 1 that ends each row.
 func (f *filter) offset(j int) *float32 { return &f.panels[f.position(j)+(f.depth-1)*kernel.Panel] }
 
+// setPrice stores the price, less the column's share of the rounding error.
 func (f *filter) setPrice(j int, price float64) {
 	*f.offset(j) = float32(f.gamma*(f.halves[j]+math.Abs(price))*(1+2*f.gamma) - price)
 }

@@ -39,13 +39,14 @@ func plainFitted(y, x, b *mat.Dense) Scores {
 	return Scores{Left: lsq.Mul(y, basis), Right: lsq.Mul(x, lsq.Mul(b, basis))}
 }
 
-// rowBasis has rows that are orthonormal or zero, and span those of b.
+// rowBasis returns rows that are orthonormal or zero and span those of b, by Gram–Schmidt.
 func rowBasis(b *mat.Dense) *mat.Dense {
+	const dependent = 0x1p-48 // What is left of a row is rounding if it is within 16 ulps.
 	basis := mat.DenseCopyOf(b)
 	for i := range basis.RawMatrix().Rows {
 		row := basis.RawRowView(i)
 		given := floats.Norm(row, 2)
-		for range 2 { // the second pass removes what rounding left of the first
+		for range 2 { // The second pass removes what rounding left of the first.
 			for j := range i {
 				floats.AddScaled(row, -floats.Dot(row, basis.RawRowView(j)), basis.RawRowView(j))
 			}
@@ -53,7 +54,7 @@ func rowBasis(b *mat.Dense) *mat.Dense {
 		length := floats.Norm(row, 2)
 		for c := range row {
 			row[c] /= length
-			if length <= 0x1p-48*given {
+			if length <= dependent*given {
 				row[c] = 0
 			}
 		}

@@ -6,9 +6,9 @@ import "math"
 // stay readable after their items leave, until clear.
 type heap struct {
 	items   []heapItem
-	keys    []float64
-	slots   []int32
-	touched []int32
+	keys    []float64 // by id
+	slots   []int32   // by id, its place in items
+	touched []int32   // the ids that clear must reset
 }
 
 type heapItem struct {
@@ -20,12 +20,14 @@ func (a heapItem) before(b heapItem) bool { return a.key < b.key || a.key == b.k
 
 func (h *heap) reset(size int) {
 	h.items, h.touched = h.items[:0], h.touched[:0]
-	h.keys, h.slots = filled(h.keys, size, math.Inf(1)), filled(h.slots, size, unassigned)
+	h.keys = filled(h.keys, size, math.Inf(1))
+	h.slots = filled(h.slots, size, unassigned)
 }
 
 func (h *heap) clear() {
 	for _, id := range h.touched {
-		h.keys[id], h.slots[id] = math.Inf(1), unassigned
+		h.keys[id] = math.Inf(1)
+		h.slots[id] = unassigned
 	}
 	h.items, h.touched = h.items[:0], h.touched[:0]
 }
@@ -35,12 +37,20 @@ func (h *heap) set(id int32, key float64) {
 	if math.IsInf(h.keys[id], 1) {
 		h.touched = append(h.touched, id)
 	}
-	item, slot := heapItem{key, id}, int(h.slots[id])
-	if h.keys[id] = key; slot == unassigned {
-		slot, h.items = len(h.items), append(h.items, item)
+	h.keys[id] = key
+	item := heapItem{key, id}
+	slot := int(h.slots[id])
+	if slot == unassigned {
+		slot = len(h.items)
+		h.items = append(h.items, item)
 	}
-	for ; slot > 0 && item.before(h.items[(slot-1)/2]); slot = (slot - 1) / 2 {
-		h.place(slot, h.items[(slot-1)/2])
+	for slot > 0 {
+		parent := (slot - 1) / 2
+		if !item.before(h.items[parent]) {
+			break
+		}
+		h.place(slot, h.items[parent])
+		slot = parent
 	}
 	h.place(slot, item)
 }
@@ -49,7 +59,7 @@ func (h *heap) pop() (id int32, key float64) {
 	top, last := h.items[0], h.items[len(h.items)-1]
 	h.items = h.items[:len(h.items)-1]
 	slot := 0
-	for child := 1; child < len(h.items); slot, child = child, 2*child+1 {
+	for child := 1; child < len(h.items); child = 2*slot + 1 {
 		if child+1 < len(h.items) && h.items[child+1].before(h.items[child]) {
 			child++
 		}
@@ -57,6 +67,7 @@ func (h *heap) pop() (id int32, key float64) {
 			break
 		}
 		h.place(slot, h.items[child])
+		slot = child
 	}
 	if len(h.items) > 0 {
 		h.place(slot, last)
@@ -65,4 +76,7 @@ func (h *heap) pop() (id int32, key float64) {
 	return top.id, top.key
 }
 
-func (h *heap) place(slot int, item heapItem) { h.items[slot], h.slots[item.id] = item, int32(slot) }
+func (h *heap) place(slot int, item heapItem) {
+	h.items[slot] = item
+	h.slots[item.id] = int32(slot)
+}

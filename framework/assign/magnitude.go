@@ -10,6 +10,7 @@ import (
 // room for sums, and for terms that are smaller than the largest by the precision.
 const safeExponent = 900
 
+// safe reports whether m is finite, and of a size at which it has all its digits.
 func safe(m *mat.Dense) bool {
 	size := largest(m)
 	return finite(size) && max(exponent(size), -exponent(size)) <= safeExponent

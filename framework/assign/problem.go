@@ -8,6 +8,19 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
+const (
+	// zeroExponent stands for the exponent of 0. It stays below every other when two are added.
+	zeroExponent = -4000
+	// leastExponent keeps the scale 2^−e of a subnormal number finite.
+	leastExponent = -1020
+	// A column's centre is the median of sampleRows values, and a value is an outlier beyond
+	// outlierRanges times their range, the two extremes aside. Both were set by trial.
+	sampleRows    = 11
+	outlierRanges = 4
+	// vectorLength is the length from which a call to vector code pays. It was set by trial.
+	vectorLength = 12
+)
+
 // problem is Scores scaled by powers of two, which is exact, so that no product
 // overflows. Both factors are also shifted to a typical row: that adds only row and
 // column constants to the scores, and stops a large offset from drowning them.
@@ -23,6 +36,7 @@ type problem struct {
 	transposed bool
 }
 
+// factor is one side of the product. Its rows are those given, times the scale, less a typical row.
 type factor struct {
 	given *mat.Dense
 	scale float64
@@ -34,12 +48,15 @@ type factor struct {
 // load reuses the problem's memory. It reports false if a factor is not finite.
 func (p *problem) load(s Scores) bool {
 	p.n, p.k = s.Left.Dims()
-	p.cols, p.merged, p.transposed = p.n, groups{}, false
+	p.cols = p.n
+	p.merged = groups{}
+	p.transposed = false
 	leftSize, rightSize := largest(s.Left), largest(s.Right)
 	if !finite(leftSize) || !finite(rightSize) {
 		return false
 	}
-	leftExp, total := exponent(leftSize), exponent(leftSize)+exponent(rightSize)
+	leftExp := exponent(leftSize)
+	total := leftExp + exponent(rightSize)
 	for _, e := range s.Sparse {
 		total = max(total, exponent(e.Value))
 	}
@@ -69,15 +86,17 @@ func largest(m *mat.Dense) float64 {
 // exponent is an e with |v| < 2^e, and far below any other for 0.
 func exponent(v float64) int {
 	if v == 0 {
-		return -4000
+		return zeroExponent
 	}
 	_, e := math.Frexp(v)
-	return max(e, -1020)
+	return max(e, leastExponent)
 }
 
 func (f *factor) load(given *mat.Dense, scale float64) {
 	n, k := given.Dims()
-	f.given, f.scale, f.rows = given, scale, resize(f.rows, n*k)
+	f.given = given
+	f.scale = scale
+	f.rows = resize(f.rows, n*k)
 	f.mean, f.spread = make([]float64, k), make([]float64, k)
 	centre, reach := f.typical()
 	sums, squares := f.mean[:k], f.spread[:k]
@@ -104,24 +123,29 @@ func (f *factor) load(given *mat.Dense, scale float64) {
 func (f *factor) typical() (centre, reach []float64) {
 	n, k := f.given.Dims()
 	centre, reach = make([]float64, k), make([]float64, k)
-	var sample [11]float64
+	var sample [sampleRows]float64
 	for c := range k {
 		for t := range sample {
 			sample[t] = f.scale * f.given.At(scattered(t, n), c)
 		}
 		slices.Sort(sample[:])
-		if centre[c], reach[c] = sample[5], 4*(sample[9]-sample[1]); reach[c] == 0 {
+		centre[c] = sample[sampleRows/2]
+		reach[c] = outlierRanges * (sample[sampleRows-2] - sample[1])
+		if reach[c] == 0 {
 			reach[c] = math.Inf(1)
 		}
 	}
 	return centre, reach
 }
 
-// scattered spreads t = 0, 1, 2, … evenly over 0 to n−1, in step with no period.
+// scattered spreads t = 0, 1, 2, … evenly over 0 to n−1, in step with no period. The
+// multiplier is 2³² over the golden ratio.
 func scattered(t, n int) int { return int(uint64(uint32(t)*0x9e3779b9) * uint64(n) >> 32) }
 
+// loadSparse stores the entries times 2^exp by row, and adds up those at one position.
 func (p *problem) loadSparse(entries []Entry, exp int) {
-	p.sparse, p.rowStart = append(p.sparse[:0], entries...), resize(p.rowStart, p.n+1)
+	p.sparse = append(p.sparse[:0], entries...)
+	p.rowStart = resize(p.rowStart, p.n+1)
 	slices.SortStableFunc(p.sparse, func(a, b Entry) int {
 		if a.Row != b.Row {
 			return a.Row - b.Row
@@ -132,7 +156,8 @@ func (p *problem) loadSparse(entries []Entry, exp int) {
 	merged := p.sparse[:0]
 	for _, e := range p.sparse {
 		e.Value = math.Ldexp(e.Value, exp)
-		if last := len(merged) - 1; last >= 0 && merged[last].Row == e.Row && merged[last].Col == e.Col {
+		last := len(merged) - 1
+		if last >= 0 && merged[last].Row == e.Row && merged[last].Col == e.Col {
 			merged[last].Value += e.Value
 		} else {
 			merged = append(merged, e)
@@ -160,7 +185,7 @@ func (p *problem) sparseAt(i, j int) float64 {
 // dot computes the exact scores, in the same way whichever kernels are active.
 func dot(a, b []float64) float64 {
 	b = b[:len(a)]
-	if len(a) >= 12 {
+	if len(a) >= vectorLength {
 		return floats.Dot(a, b)
 	}
 	var even, odd float64

@@ -10,8 +10,17 @@ import (
 const (
 	// capacity is the most candidates that a row keeps. A bid needs it to be at most 32.
 	capacity = 24
-	// A first scan keeps only the best column, until rows turn out to collide.
-	easyRank, crowdedRank, fullRank = 2, 6, 11
+	// A scan lists about one column fewer than its rank. A first scan keeps only the best,
+	// until rows turn out to collide, and later scans use fullRank. These were set by trial.
+	easyRank    = 2
+	crowdedRank = 6
+	fullRank    = 11
+	// rowPadding is a cache line of float32, so that a tile's rows start in different cache sets.
+	rowPadding = 16
+	// Between looks at the context, each thread does about batchWork multiplications, which
+	// take some milliseconds, and at least batchTiles tiles.
+	batchWork  = 1 << 26
+	batchTiles = 4
 )
 
 // shortlist is a row's best columns when it was last scanned. No other column's
@@ -42,23 +51,27 @@ type candidate struct {
 
 func (c *scanner) load(s *solver) {
 	padded := len(s.filter.panels) / s.filter.depth
-	c.solver, c.stride = s, padded+16 // rows that start in different cache sets
-	c.left, c.filtered = resize(c.left, kernel.TileRows*s.filter.depth), resize(c.filtered, kernel.TileRows*c.stride)
-	c.hits, c.sparse = resize(c.hits, padded/kernel.Panel), filled(c.sparse, s.cols, 0)
+	c.solver = s
+	c.stride = padded + rowPadding
+	c.left = resize(c.left, kernel.TileRows*s.filter.depth)
+	c.filtered = resize(c.filtered, kernel.TileRows*c.stride)
+	c.hits = resize(c.hits, padded/kernel.Panel)
+	c.sparse = filled(c.sparse, s.cols, 0)
 }
 
 // scan renews the rows' shortlists, with roughly rank−1 columns each. Each list's
 // best profit is then no more than the tolerance below its bound.
 func (s *solver) scan(rows []int32, rank int, tolerance float64) error {
-	work := len(s.filter.panels) / 2 // for each row, in float64 multiplications
-	batch := kernel.TileRows * len(s.scanners) * max(4, 1<<26/(kernel.TileRows*work))
+	work := len(s.filter.panels) / 2 // This is one row's, in float64 multiplications.
+	batch := kernel.TileRows * len(s.scanners) * max(batchTiles, batchWork/(kernel.TileRows*work))
 	for len(rows) > 0 {
 		if err := s.ctx.Err(); err != nil {
 			return err
 		}
 		now := rows[:min(batch, len(rows))]
 		rows = rows[len(now):]
-		kernel.Parallel((len(now)+kernel.TileRows-1)/kernel.TileRows, len(now)*work, len(s.scanners), func(thread, task int) {
+		tiles := (len(now) + kernel.TileRows - 1) / kernel.TileRows
+		kernel.Parallel(tiles, len(now)*work, len(s.scanners), func(thread, task int) {
 			tile := now[task*kernel.TileRows : min(len(now), (task+1)*kernel.TileRows)]
 			s.scanners[thread].scanTile(tile, rank, tolerance)
 		})
@@ -76,7 +89,8 @@ func (c *scanner) scanTile(rows []int32, rank int, tolerance float64) {
 		}
 		list.count = min(len(c.found), capacity)
 		for t, found := range c.found[:list.count] {
-			list.cols[t], list.scores[t] = found.col, found.score
+			list.cols[t] = found.col
+			list.scores[t] = found.score
 		}
 	}
 }
@@ -84,14 +98,15 @@ func (c *scanner) scanTile(rows []int32, rank int, tolerance float64) {
 // multiply fills in the filtered profits of up to a tile of rows.
 func (c *scanner) multiply(rows []int32) {
 	f := &c.filter
-	if len(rows) <= 2 {
+	if len(rows) <= 2 { // So few are not worth a whole tile.
 		for t, row := range rows {
 			kernel.Scores(c.filtered[t*c.stride:], c.stride, f.left[int(row)*f.depth:][:f.depth], f.panels, f.depth)
 		}
 		return
 	}
 	for t := range kernel.TileRows {
-		copy(c.left[t*f.depth:][:f.depth], f.left[int(rows[min(t, len(rows)-1)])*f.depth:])
+		row := rows[min(t, len(rows)-1)] // The last row fills a short tile.
+		copy(c.left[t*f.depth:][:f.depth], f.left[int(row)*f.depth:])
 	}
 	kernel.Scores(c.filtered, c.stride, c.left, f.panels, f.depth)
 }
@@ -99,19 +114,21 @@ func (c *scanner) multiply(rows []int32) {
 // choose sets found to the best columns of the row in this slot of the tile, with
 // their exact scores, and returns a bound on the profit of the others.
 func (c *scanner) choose(row, slot, rank int, tolerance float64) (bound float64) {
-	filtered, slack := c.filtered[slot*c.stride:][:c.stride-16], c.filter.slack[row]
+	filtered := c.filtered[slot*c.stride:][:c.stride-rowPadding]
+	slack := c.filter.slack[row]
 	for _, e := range c.sparseRow(row) {
-		if c.sparse[e.Col] = e.Value; filtered[e.Col] > minusInfinity {
+		c.sparse[e.Col] = e.Value
+		if filtered[e.Col] > minusInfinity {
 			filtered[e.Col] = roundUp(float64(filtered[e.Col]) + e.Value)
 		}
 	}
 	cutoff := kernel.Cutoff(filtered, rank)
 	best := c.gather(row, filtered, cutoff)
-	if len(c.found) == 0 && cutoff > minusInfinity { // a tie at the top
+	if len(c.found) == 0 && cutoff > minusInfinity { // There is a tie at the top.
 		cutoff = roundDown(float64(cutoff) - 4*slack)
 		best = c.gather(row, filtered, cutoff)
 	}
-	if best < float64(cutoff)+slack-tolerance { // too close to call in float32
+	if best < float64(cutoff)+slack-tolerance { // This is too close to call in float32.
 		cutoff = roundDown(best - 2*slack)
 		c.gather(row, filtered, cutoff)
 	}
@@ -123,14 +140,18 @@ func (c *scanner) choose(row, slot, rank int, tolerance float64) (bound float64)
 
 // gather sets found to the columns above the cutoff, and returns their best profit.
 func (c *scanner) gather(row int, filtered []float32, cutoff float32) (best float64) {
-	best, found, left := math.Inf(-1), c.found[:0], c.leftRow(row)
+	best = math.Inf(-1)
+	found := c.found[:0]
+	left := c.leftRow(row)
+	// Local copies stay in registers through the loop.
 	right, k, prices, sparse := c.right.rows, c.k, c.prices, c.sparse
 	for _, hits := range kernel.Above(filtered, cutoff, c.hits) {
 		for mask := hits.Mask; mask != 0; mask &= mask - 1 {
 			j := hits.First + bits.TrailingZeros64(mask)
 			score := dot(left, right[j*k:]) + sparse[j]
 			profit := score - prices[j]
-			found, best = append(found, candidate{int32(j), score, profit}), max(best, profit)
+			found = append(found, candidate{int32(j), score, profit})
+			best = max(best, profit)
 		}
 	}
 	c.found = found
@@ -138,10 +159,11 @@ func (c *scanner) gather(row int, filtered []float32, cutoff float32) (best floa
 }
 
 // keepBest moves the most profitable candidates to the front, and returns the best
-// profit among the rest.
+// profit among the rest. It is Hoare's quickselect.
 func keepBest(found []candidate, keep int) float64 {
 	for low, high := 0, len(found)-1; low < high; {
-		pivot, i, j := found[(low+high)/2].profit, low, high
+		pivot := found[(low+high)/2].profit
+		i, j := low, high
 		for i <= j {
 			for found[i].profit > pivot {
 				i++

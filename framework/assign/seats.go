@@ -20,8 +20,12 @@ type seat struct {
 
 // reset empties every seat. Copies holds each column's count; nil means one each.
 func (s *seats) reset(n, cols int, copies []int32) {
-	s.first, s.vacant, s.seats = resize(s.first, cols+1), filled(s.vacant, cols, 1), resize(s.seats, n)
-	s.column, s.seatOf, s.held = filled(s.column, n, unassigned), resize(s.seatOf, n), resize(s.held, n)
+	s.first = resize(s.first, cols+1)
+	s.vacant = filled(s.vacant, cols, 1)
+	s.seats = resize(s.seats, n)
+	s.column = filled(s.column, n, unassigned)
+	s.seatOf = resize(s.seatOf, n)
+	s.held = resize(s.held, n)
 	copy(s.vacant, copies)
 	s.first[0] = 0
 	for j, count := range s.vacant {
@@ -29,6 +33,7 @@ func (s *seats) reset(n, cols int, copies []int32) {
 	}
 }
 
+// taken returns the column's occupied seats.
 func (s *seats) taken(col int32) []seat { return s.seats[s.first[col]+s.vacant[col] : s.first[col+1]] }
 
 // takeVacancy returns a vacant seat of the column, for the caller to fill.
@@ -37,15 +42,21 @@ func (s *seats) takeVacancy(col int32) int32 {
 	return s.first[col] + s.vacant[col]
 }
 
+// place puts the row in a seat of the column, where it has this score.
 func (s *seats) place(row, col, at int32, score float64) {
-	s.seats[at].row, s.column[row], s.seatOf[row], s.held[row] = row, col, at, score
+	s.seats[at].row = row
+	s.column[row] = col
+	s.seatOf[row] = at
+	s.held[row] = score
 }
 
 // leave frees the row's seat. Afterwards the column's bids are no heap.
 func (s *seats) leave(row int32) {
 	col := s.column[row]
 	front := s.seats[s.first[col]+s.vacant[col]]
-	s.seats[s.seatOf[row]], s.seatOf[front.row] = front, s.seatOf[row]
+	at := s.seatOf[row]
+	s.seats[at] = front
+	s.seatOf[front.row] = at
 	s.vacant[col]++
 	s.column[row] = unassigned
 }
@@ -53,21 +64,25 @@ func (s *seats) leave(row int32) {
 // outbid seats the row, in a vacancy or else in place of the lowest bidder.
 func (s *seats) outbid(row, col int32, score, bid float64) (loser int32) {
 	first, end := s.first[col], s.first[col+1]
-	at, loser := first, int32(unassigned)
+	at := first
+	loser = unassigned
 	if s.vacant[col] > 0 {
 		at = s.takeVacancy(col)
 	} else {
 		loser = s.seats[at].row
 		s.column[loser] = unassigned
 	}
-	for child := 2*at - first + 1; child < end; at, child = child, 2*child-first+1 {
+	// The new bid sinks to its place in the heap.
+	for child := 2*at - first + 1; child < end; child = 2*at - first + 1 {
 		if child+1 < end && s.seats[child+1].bid < s.seats[child].bid {
 			child++
 		}
 		if s.seats[child].bid >= bid {
 			break
 		}
-		s.seats[at], s.seatOf[s.seats[child].row] = s.seats[child], at
+		s.seats[at] = s.seats[child]
+		s.seatOf[s.seats[at].row] = at
+		at = child
 	}
 	s.place(row, col, at, score)
 	s.seats[at].bid = bid

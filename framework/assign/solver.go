@@ -9,7 +9,20 @@ import (
 	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
+// unassigned stands in for a row, a column or a place where there is none.
 const unassigned = -1
+
+// These constants affect only the speed. They were set by trial.
+const (
+	// An auction pays if more than one row in crowding collides with another.
+	crowding = 10
+	// rowsPerScanner is the number of rows that justify another thread's working memory.
+	rowsPerScanner = 256
+	// The first scan looks at the collisions after each batch, which has a tile for every
+	// rowsPerTile rows and at least leastTiles.
+	rowsPerTile = 32
+	leastTiles  = 32
+)
 
 // solver finds an assignment together with its proof: column prices under which
 // every row has a most profitable column. It never holds more than a tile of rows of
@@ -25,14 +38,15 @@ type solver struct {
 	seats
 	prices []float64
 	free   []int32 // the rows without a column
-	spare  []int32
+	spare  []int32 // scratch for lists of rows
 }
 
 // solvers keeps scratch memory, which costs more to clear than an easy problem to solve.
 var solvers = sync.Pool{New: func() any { return new(solver) }}
 
 func (s *solver) release() {
-	s.ctx, s.left.given, s.right.given = nil, nil, nil
+	s.ctx = nil
+	s.left.given, s.right.given = nil, nil
 	solvers.Put(s)
 }
 
@@ -40,36 +54,52 @@ func (s *solver) release() {
 // collide, an auction brings the prices close. Shortest paths then finish exactly.
 func (s *solver) solve(ctx context.Context) error {
 	s.ctx = ctx
-	err := s.begin()
-	crowded := func() bool { return err == nil && s.crowded(s.n) }
-	if crowded() && s.mergeCopies() {
-		err = s.begin()
-	}
-	if crowded() {
-		err = s.auction()
-	}
-	if err != nil {
+	if err := s.begin(); err != nil {
 		return err
+	}
+	if s.crowded(s.n) {
+		if err := s.spreadOut(); err != nil {
+			return err
+		}
 	}
 	return s.augment()
 }
 
-// crowded reports whether, to judge by so many rows, over a tenth will collide.
-func (s *solver) crowded(scanned int) bool { return 10*len(s.free) > scanned*scanned/s.n }
+// spreadOut thins the collisions. Copies may be their only cause, so it merges those first.
+func (s *solver) spreadOut() error {
+	merged := s.mergeCopies()
+	if merged {
+		if err := s.begin(); err != nil {
+			return err
+		}
+	}
+	if !s.crowded(s.n) {
+		return nil
+	}
+	return s.auction()
+}
 
+// crowded reports whether, to judge by so many rows, too many will collide.
+// Collisions grow with the square of the rows scanned.
+func (s *solver) crowded(scanned int) bool { return crowding*len(s.free) > scanned*scanned/s.n }
+
+// begin sets the starting prices, scans every row and gives it its first choice if that is vacant.
 func (s *solver) begin() error {
-	s.prices, s.lists, s.free, s.spare = resize(s.prices, s.cols), resize(s.lists, s.n), s.free[:0], resize(s.spare, s.n)
+	s.prices = resize(s.prices, s.cols)
+	s.lists = resize(s.lists, s.n)
+	s.free = s.free[:0]
+	s.spare = resize(s.spare, s.n)
 	for i := range s.spare {
 		s.spare[i] = int32(i)
 	}
 	s.reset(s.n, s.cols, s.merged.sizes)
 	s.filter.load(&s.problem, s.prices)
-	s.scanners = resize(s.scanners, min(kernel.Threads(), 1+s.n/256))
+	s.scanners = resize(s.scanners, min(kernel.Threads(), 1+s.n/rowsPerScanner))
 	for i := range s.scanners {
 		s.scanners[i].load(s)
 	}
 	scanned := 0
-	for rows := range slices.Chunk(s.spare, kernel.TileRows*max(32, s.n/32)) {
+	for rows := range slices.Chunk(s.spare, kernel.TileRows*max(leastTiles, s.n/rowsPerTile)) {
 		rank := easyRank
 		if s.crowded(scanned) {
 			rank = crowdedRank
@@ -90,12 +120,15 @@ func (s *solver) takeFirstChoices(rows, still []int32) {
 		list := &s.lists[row]
 		best, slot := list.bound, -1
 		for t, j := range list.cols[:list.count] {
-			if profit := list.scores[t] - s.prices[j]; profit > best || profit == best && s.vacant[j] > 0 {
+			profit := list.scores[t] - s.prices[j]
+			if profit > best || profit == best && s.vacant[j] > 0 {
 				best, slot = profit, t
 			}
 		}
 		if slot >= 0 && s.vacant[list.cols[slot]] > 0 {
-			s.place(row, list.cols[slot], s.takeVacancy(list.cols[slot]), list.scores[slot])
+			col := list.cols[slot]
+			at := s.takeVacancy(col)
+			s.place(row, col, at, list.scores[slot])
 		} else {
 			still = append(still, row)
 		}
@@ -103,6 +136,7 @@ func (s *solver) takeFirstChoices(rows, still []int32) {
 	s.free = still
 }
 
+// profit is an assigned row's, in the column that it holds.
 func (s *solver) profit(row int32) float64 { return s.held[row] - s.prices[s.column[row]] }
 
 func (s *solver) setPrice(col int32, price float64) {
@@ -112,7 +146,8 @@ func (s *solver) setPrice(col int32, price float64) {
 
 // bestListed is the best profit on a row's shortlist.
 func (s *solver) bestListed(row int32) float64 {
-	list, best := &s.lists[row], math.Inf(-1)
+	list := &s.lists[row]
+	best := math.Inf(-1)
 	for t, j := range list.cols[:list.count] {
 		best = max(best, list.scores[t]-s.prices[j])
 	}
@@ -121,7 +156,8 @@ func (s *solver) bestListed(row int32) float64 {
 
 // listsBetter reports whether a listed column beats the row's own by more than the tolerance.
 func (s *solver) listsBetter(row int32, tolerance float64) bool {
-	list, enough := &s.lists[row], s.profit(row)+tolerance
+	list := &s.lists[row]
+	enough := s.profit(row) + tolerance
 	for t, j := range list.cols[:list.count] {
 		if list.scores[t]-s.prices[j] > enough {
 			return true

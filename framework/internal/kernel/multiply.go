@@ -47,7 +47,8 @@ func mulAdd(c, a, b Matrix, sign float64, upper bool) {
 		rows, cols := min(height, c.Rows-row), c.Cols-col
 		for from := 0; from < a.Cols; from += depthBlock {
 			depth := min(depthBlock, a.Cols-from)
-			Active.multiply(c.Block(row, col, rows, cols), a.Block(row, from, rows, depth), b.Block(from, col, depth, cols), sign)
+			left, right := a.Block(row, from, rows, depth), b.Block(from, col, depth, cols)
+			Active.multiply(c.Block(row, col, rows, cols), left, right, sign)
 		}
 	})
 }

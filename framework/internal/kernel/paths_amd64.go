@@ -40,7 +40,10 @@ func vectorPaths() (paths []*Path) {
 }
 
 func (s *shape) multiply(c, a, b Matrix, sign float64) {
-	t := tile{aRow: 8 * a.RowStep, aCol: 8 * a.ColStep, bRow: 8 * b.RowStep, cRow: 8 * c.RowStep, depth: a.Cols, sign: sign}
+	t := tile{
+		aRow: 8 * a.RowStep, aCol: 8 * a.ColStep, bRow: 8 * b.RowStep, cRow: 8 * c.RowStep,
+		depth: a.Cols, sign: sign,
+	}
 	widest := s.widest()
 	for col := 0; col < c.Cols; {
 		// Equal strips, since a narrow one cannot keep the multipliers busy.
@@ -54,8 +57,11 @@ func (s *shape) multiply(c, a, b Matrix, sign float64) {
 		}
 		row := 0
 		for i, height := range tileHeights {
-			if t.count = (c.Rows - row) / height; t.count > 0 {
-				t.a, t.b, t.c = unsafe.Pointer(&a.Data[row*a.RowStep]), unsafe.Pointer(&b.Data[col]), unsafe.Pointer(&c.Data[row*c.RowStep+col])
+			t.count = (c.Rows - row) / height
+			if t.count > 0 {
+				t.a = unsafe.Pointer(&a.Data[row*a.RowStep])
+				t.b = unsafe.Pointer(&b.Data[col])
+				t.c = unsafe.Pointer(&c.Data[row*c.RowStep+col])
 				t.aNext, t.cNext = height*t.aRow, height*t.cRow
 				s.doubles[i][vectors-1](t)
 				row += t.count * height
