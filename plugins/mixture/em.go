@@ -13,12 +13,31 @@ import (
 	"github.com/unshuffle/unshuffle/framework/lsq"
 )
 
+// These constants were set by trial.
 const (
 	maxRounds = 300
+	// EM has converged when the rows' probabilities move by less than a tolerance on average,
+	// and the log of the noise's scale by less than scaleTolerance times that. The rough
+	// tolerance is enough to choose the tails.
+	roughTolerance = 1e-3
+	finalTolerance = 1e-4
+	scaleTolerance = 30
 	// tailPeriod is the rounds between updates of the tails and of the moved rows' density.
 	tailPeriod = 4
+	// leastRows, a fraction of one row, keeps α off 0 and 1, which EM could never leave.
+	leastRows = 0.1
+	// leastFreedom bounds 1 − leverage from below, since leaving a row out divides by it.
+	leastFreedom = 1e-3
+)
+
+// These constants follow from the range and precision of float64.
+const (
 	// leastWeight keeps the design's rank, and is too small to bias a noiseless fit.
 	leastWeight = 1e-14
+	// Beyond certainLogOdds the lesser probability, e⁻⁴⁰, is lost in rounding beside 1.
+	certainLogOdds = 40
+	// largestProduct can still be doubled without overflow.
+	largestProduct = 1e300
 )
 
 // model has row i of Y in place with probability 1 − α, and then at its fitted value
@@ -31,31 +50,42 @@ type model struct {
 	alpha  float64
 	fitted *mat.Dense // each without its own row
 	// squares are the residuals' squared lengths, in units of the noise.
-	squares, inPlace []float64
+	squares []float64
+	// inPlace is each row's probability of being in place.
+	inPlace []float64
 
 	rounds    int
 	converged bool
 }
 
+// newModel trusts every row, so that the first round is plain least squares, and has no view on α.
 func newModel(p framework.Problem) *model {
 	n, _ := p.Y.Dims()
 	floor := newFloor(p.Y)
+	rng := rand.New(rand.NewPCG(p.Seed, 0))
 	return &model{
-		x: withIntercept(p.X, p.Y), y: p.Y, floor: floor, moved: newMovedDensity(p.Y, floor, rand.New(rand.NewPCG(p.Seed, 0))),
-		alpha: 0.5, squares: make([]float64, n), inPlace: slices.Repeat([]float64{1}, n),
+		x:       withIntercept(p.X, p.Y),
+		y:       p.Y,
+		floor:   floor,
+		moved:   newMovedDensity(p.Y, floor, rng),
+		alpha:   0.5,
+		squares: make([]float64, n),
+		inPlace: slices.Repeat([]float64{1}, n),
 	}
 }
 
 // learn starts with Gaussian noise, under which moved rows cannot pass for its tails.
 // It goes on with Student-t noise only if that fits clearly better.
 func (m *model) learn(ctx context.Context) error {
-	if err := m.iterate(ctx, 1e-3, false); err != nil {
+	if err := m.iterate(ctx, roughTolerance, false); err != nil {
 		return err
 	}
 	m.chooseTails()
-	return m.iterate(ctx, 1e-4, m.noise.df > 0)
+	return m.iterate(ctx, finalTolerance, m.noise.df > 0)
 }
 
+// iterate runs EM: it fits B and the noise under the weights, and then weighs the rows anew.
+// With heavy tails it also revises their degrees of freedom.
 func (m *model) iterate(ctx context.Context, tolerance float64, heavy bool) error {
 	n := float64(len(m.inPlace))
 	m.converged = false
@@ -63,10 +93,12 @@ func (m *model) iterate(ctx context.Context, tolerance float64, heavy bool) erro
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		before, volume := m.inPlace, m.noise.logVolume
+		oldInPlace := m.inPlace
+		oldVolume := m.noise.logVolume
 		weights := m.noise.weights(m.inPlace, m.squares)
 		design := lsq.FactorizeWeighted(m.x, weights)
-		m.fitted = leaveOneOut(lsq.Mul(m.x, design.Solve(m.y, nil)), m.y, design.Leverages())
+		fitted := lsq.Mul(m.x, design.Solve(m.y, nil))
+		m.fitted = leaveOneOut(fitted, m.y, design.Leverages())
 		m.fitNoise(weights)
 		if heavy && round%tailPeriod == 0 {
 			m.moved.update(m.y, m.fitted, m.noise)
@@ -74,11 +106,14 @@ func (m *model) iterate(ctx context.Context, tolerance float64, heavy bool) erro
 		}
 		m.expect()
 		m.rounds++
-		m.converged = floats.Distance(before, m.inPlace, 1) < tolerance*n && math.Abs(m.noise.logVolume-volume) < 30*tolerance*float64(m.noise.m)
+		rowsSettled := floats.Distance(oldInPlace, m.inPlace, 1) < tolerance*n
+		noiseSettled := math.Abs(m.noise.logVolume-oldVolume) < scaleTolerance*tolerance*float64(m.noise.m)
+		m.converged = rowsSettled && noiseSettled
 	}
 	return nil
 }
 
+// fitNoise estimates the noise from the weighted residuals, and measures them in its units.
 func (m *model) fitNoise(weights []float64) {
 	var residuals mat.Dense
 	residuals.Sub(m.y, m.fitted)
@@ -86,6 +121,7 @@ func (m *model) fitNoise(weights []float64) {
 	m.squares = squaredLengths(m.noise.whiten(&residuals))
 }
 
+// expect is the E step. It fills a new slice, since callers still hold the old one.
 func (m *model) expect() {
 	m.inPlace = make([]float64, len(m.squares))
 	m.alpha, _ = posterior(m.inPlace, m.squares, m.moved.logs, m.noise, m.alpha)
@@ -94,30 +130,42 @@ func (m *model) expect() {
 // posterior fills in each row's probability of being in place. It returns the next α,
 // and the log-likelihood over that of every row having moved.
 func posterior(inPlace, squares, movedLogs []float64, noise noise, alpha float64) (next, gain float64) {
-	n, prior, logDensity := float64(len(inPlace)), math.Log((1-alpha)/alpha), noise.logDensity()
-	product := 1.0 // saves a logarithm for each row
+	n := float64(len(inPlace))
+	prior := math.Log((1 - alpha) / alpha)
+	logDensity := noise.logDensity()
+	// Each row gains log(1 + odds). Multiplying the terms up saves a logarithm for each.
+	product := 1.0
 	for i, square := range squares {
-		logOdds, small := prior+logDensity(square)-movedLogs[i], 0.0
-		if math.Abs(logOdds) < 40 {
+		logOdds := prior + logDensity(square) - movedLogs[i]
+		// The odds of the less likely case cannot overflow.
+		small := 0.0
+		if math.Abs(logOdds) < certainLogOdds {
 			small = math.Exp(-math.Abs(logOdds))
 		}
-		if inPlace[i] = 1 / (1 + small); logOdds < 0 {
+		inPlace[i] = 1 / (1 + small)
+		if logOdds < 0 {
 			inPlace[i] *= small
 		} else {
 			gain += logOdds
 		}
-		if product *= 1 + small; product > 1e300 || i == len(squares)-1 {
-			gain, product = gain+math.Log(product), 1
+		product *= 1 + small
+		if product > largestProduct {
+			gain += math.Log(product)
+			product = 1
 		}
 	}
-	return min(max(1-floats.Sum(inPlace)/n, 0.1/n), 1-0.1/n), gain + n*math.Log(alpha)
+	gain += math.Log(product)
+	gain += n * math.Log(alpha)
+	movedShare := 1 - floats.Sum(inPlace)/n
+	return min(max(movedShare, leastRows/n), 1-leastRows/n), gain
 }
 
 // leaveOneOut removes each row's pull on its own fitted value, or a wrong link would
 // confirm itself. A row that alone decides a coefficient has no residual to remove.
 func leaveOneOut(fitted, y *mat.Dense, leverages []float64) *mat.Dense {
 	for i, h := range leverages {
-		row, pull := fitted.RawRowView(i), h/max(1-h, 1e-3)
+		row := fitted.RawRowView(i)
+		pull := h / max(1-h, leastFreedom)
 		for c, v := range y.RawRowView(i) {
 			row[c] -= pull * (v - row[c])
 		}
@@ -128,6 +176,8 @@ func leaveOneOut(fitted, y *mat.Dense, leverages []float64) *mat.Dense {
 // coefficients weights by the probabilities alone, not by the tails, so that a file
 // without wrong links gives least squares back.
 func (m *model) coefficients(x *mat.Dense) *mat.Dense {
-	b := lsq.FactorizeWeighted(m.x, noise{}.weights(m.inPlace, nil)).Solve(m.y, nil)
-	return mat.DenseCopyOf(b.Slice(0, x.RawMatrix().Cols, 0, m.noise.m))
+	weights := noise{}.weights(m.inPlace, nil)
+	b := lsq.FactorizeWeighted(m.x, weights).Solve(m.y, nil)
+	_, p := x.Dims() // An intercept that the model added is left out.
+	return mat.DenseCopyOf(b.Slice(0, p, 0, m.noise.m))
 }

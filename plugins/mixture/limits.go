@@ -9,12 +9,26 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
+// These constants were set by trial.
+const (
+	// A response is discrete if one row in tiedShare, and at least leastTied rows, share a value.
+	tiedShare = 5
+	leastTied = 5
+	// evidenceMargin is the log-likelihood that a richer model must gain beyond its BIC penalty.
+	evidenceMargin = 2
+	// Above the share nearlyAllMoved, the coefficients count towards that penalty too.
+	nearlyAllMoved = 0.9
+	// mostVariance is the most that the fitted values may have, as a multiple of Y's.
+	mostVariance = 2
+)
+
 // discrete reports whether a fifth of the rows share one value in every response. Noise
 // in such a response cannot be told from wrong links.
 func discrete(y *mat.Dense) bool {
 	n, m := y.Dims()
 	for c := range m {
-		if _, count := stat.Mode(mat.Col(nil, c, y), nil); count < max(5, float64(n)/5) {
+		_, count := stat.Mode(mat.Col(nil, c, y), nil)
+		if count < max(leastTied, float64(n)/tiedShare) {
 			return false
 		}
 	}
@@ -30,15 +44,19 @@ func (m *model) collapsed() bool {
 		return true
 	}
 	n, p := m.x.Dims()
-	needed := 2 + math.Log(float64(n))
-	if m.alpha > 0.9 { // among so many, a few rows fit anything
+	needed := evidenceMargin + math.Log(float64(n))
+	if m.alpha > nearlyAllMoved { // Among so many, a few rows fit anything.
 		needed += float64(p*m.noise.m) / 2 * math.Log(float64(n))
 	}
 	_, gain := posterior(slices.Clone(m.inPlace), m.squares, m.moved.logs, m.noise, m.alpha)
+	if !(gain > needed) { // A gain of NaN is no evidence either.
+		return true
+	}
 	// Moving rows keeps Y's variance, so the fitted values cannot truly have more.
-	return !(gain > needed) || m.alpha > 0.5 && variance(m.fitted) > 2*variance(m.y)
+	return m.alpha > 0.5 && variance(m.fitted) > mostVariance*variance(m.y)
 }
 
+// variance is the sum of the columns' variances.
 func variance(m *mat.Dense) (total float64) {
 	for c := range m.RawMatrix().Cols {
 		total += stat.Variance(mat.Col(nil, c, m), nil)

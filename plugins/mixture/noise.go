@@ -9,6 +9,20 @@ import (
 	"github.com/unshuffle/unshuffle/framework/lsq"
 )
 
+const (
+	// plainFloor and fullFloor are the least variances, as shares of Y's mean square. They
+	// keep rounding error from passing for noise, and were set by trial.
+	plainFloor = 1e-18
+	fullFloor  = 1e-12
+	// leastPower keeps the floors above 0 when Y is all zeros.
+	leastPower = 1e-200
+	// leastCount keeps the BIC penalty of a parameter, log(count), above 1.
+	leastCount = 3
+	// A full matrix is tried only with more than rowsPerResponse·m rows, since it is nearly
+	// singular with m. The factor was set by trial.
+	rowsPerResponse = 2
+)
+
 // noise is a Gaussian or Student-t density in m dimensions, centred on 0.
 type noise struct {
 	m  int
@@ -24,8 +38,8 @@ type floor struct{ plain, full float64 }
 
 func newFloor(y *mat.Dense) floor {
 	n, m := y.Dims()
-	power := math.Pow(mat.Norm(y, 2), 2)/float64(n*m) + 1e-200
-	return floor{1e-18 * power, 1e-12 * power}
+	power := math.Pow(mat.Norm(y, 2), 2)/float64(n*m) + leastPower
+	return floor{plain: plainFloor * power, full: fullFloor * power}
 }
 
 // fitNoise estimates the scale from so many weighted rows. The Bayesian information
@@ -39,22 +53,27 @@ func fitNoise(residuals *mat.Dense, weights []float64, count float64, df int, le
 	scatter := lsq.Mul(weighted.T(), residuals)
 	scatter.Scale(1/floats.Sum(weights), scatter)
 	cost := func(candidate noise, parameters int) float64 {
-		return 2*count*candidate.logVolume + float64(parameters)*math.Log(max(count, 3))
+		return 2*count*candidate.logVolume + float64(parameters)*math.Log(max(count, leastCount))
 	}
 
-	best := diagonalNoise(m, df, func(int) float64 { return max(mat.Trace(scatter)/float64(m), least.plain) })
+	shared := max(mat.Trace(scatter)/float64(m), least.plain)
+	best := diagonalNoise(m, df, func(int) float64 { return shared })
 	lowest := cost(best, 1)
-	if own := diagonalNoise(m, df, func(c int) float64 { return max(scatter.At(c, c), least.plain) }); cost(own, m) < lowest {
-		best, lowest = own, cost(own, m)
+	own := diagonalNoise(m, df, func(c int) float64 { return max(scatter.At(c, c), least.plain) })
+	if cost(own, m) < lowest {
+		best = own
+		lowest = cost(own, m)
 	}
-	if m > 1 && count > 2*float64(m) {
-		if full, ok := fullNoise(scatter, df, least.full); ok && cost(full, m*(m+1)/2) < lowest {
+	if m > 1 && count > rowsPerResponse*float64(m) {
+		full, ok := fullNoise(scatter, df, least.full)
+		if ok && cost(full, m*(m+1)/2) < lowest {
 			best = full
 		}
 	}
 	return best
 }
 
+// diagonalNoise has uncorrelated columns.
 func diagonalNoise(m, df int, variance func(column int) float64) noise {
 	s := noise{m: m, df: df, whitener: mat.NewDense(m, m, nil)}
 	for c := range m {
@@ -65,22 +84,28 @@ func diagonalNoise(m, df int, variance func(column int) float64) noise {
 	return s
 }
 
+// fullNoise adds the ridge to the scatter, in place, and reports false if that has no inverse.
 func fullNoise(scatter *mat.Dense, df int, ridge float64) (noise, bool) {
 	m, _ := scatter.Dims()
 	for c := range m {
 		scatter.Set(c, c, scatter.At(c, c)+ridge)
 	}
 	var factor mat.Cholesky
+	definite := factor.Factorize(mat.NewSymDense(m, scatter.RawMatrix().Data))
+	if !definite {
+		return noise{}, false
+	}
 	var inverse mat.TriDense
-	if !factor.Factorize(mat.NewSymDense(m, scatter.RawMatrix().Data)) || inverse.InverseTri(factor.RawU()) != nil {
+	if err := inverse.InverseTri(factor.RawU()); err != nil {
 		return noise{}, false
 	}
 	return noise{m: m, df: df, whitener: mat.DenseCopyOf(&inverse), logVolume: factor.LogDet() / 2}, true
 }
 
+// whiten returns the rows in units of the noise.
 func (s noise) whiten(rows *mat.Dense) *mat.Dense { return lsq.Mul(rows, s.whitener) }
 
-// logDensity is a function of a whitened row's squared length.
+// logDensity returns the log density as a function of a whitened row's squared length.
 func (s noise) logDensity() func(square float64) float64 {
 	m, df := float64(s.m), float64(s.df)
 	if s.df == 0 {
@@ -93,7 +118,7 @@ func (s noise) logDensity() func(square float64) float64 {
 	return func(square float64) float64 { return peak - (df+m)/2*math.Log(1+square/df) }
 }
 
-// weights are the rows' in the next least squares. Heavy tails discount long residuals.
+// weights returns the rows' weights in the next least squares. Heavy tails discount long residuals.
 func (s noise) weights(inPlace, squares []float64) []float64 {
 	weights := make([]float64, len(inPlace))
 	for i, w := range inPlace {

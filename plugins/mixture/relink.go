@@ -11,11 +11,13 @@ import (
 	"github.com/unshuffle/unshuffle/framework/lsq"
 )
 
+// These constants were set by trial.
 const (
 	maxRelinks = 10
-	// Limits on the share of wrong links that re-linking is expected to repair: below the
-	// first it is not tried, and above the second the refit on its links is reported.
-	hopeless, convincing = 0.25, 0.8
+	// Re-linking is not tried if it is expected to repair a smaller share of the wrong links
+	// than hopeless. The refit on its links is reported from the share convincing on.
+	hopeless   = 0.25
+	convincing = 0.8
 )
 
 // links is a permutation with each entry's probability of being right.
@@ -43,12 +45,14 @@ func (m *model) relink(ctx context.Context) (links, error) {
 	if m.repairable() < hopeless {
 		return best, nil
 	}
-	design, next := lsq.Factorize(m.x), *m
+	design := lsq.Factorize(m.x)
 	leverages := design.Leverages()
+	next := *m
 	var seen [][]int
 	for range maxRelinks {
 		var err error
-		if best.perm, err = assign.Solve(ctx, next.scores()); err != nil {
+		best.perm, err = assign.Solve(ctx, next.scores())
+		if err != nil {
 			return best, err
 		}
 		if slices.ContainsFunc(seen, func(perm []int) bool { return slices.Equal(perm, best.perm) }) {
@@ -59,14 +63,17 @@ func (m *model) relink(ctx context.Context) (links, error) {
 		for i, j := range best.perm {
 			linked.SetRow(j, m.y.RawRowView(i))
 		}
-		next.fitted = leaveOneOut(lsq.Mul(m.x, design.Solve(linked, nil)), linked, leverages)
+		fitted := lsq.Mul(m.x, design.Solve(linked, nil))
+		next.fitted = leaveOneOut(fitted, linked, leverages)
 		next.fitNoise(next.noise.weights(next.inPlace, next.squares))
 		next.expect()
 	}
-	if best = next.assess(best.perm); best.confident {
+	best = next.assess(best.perm)
+	if best.confident {
 		*m = next
 		return best, nil
 	}
+	// A refit on doubtful links would flatter them, so the first model judges them.
 	best = m.assess(best.perm)
 	best.confident = false
 	return best, nil
@@ -76,7 +83,8 @@ func (m *model) relink(ctx context.Context) (links, error) {
 // log((1 − α)·n/α) more for staying. Heavy tails forgive a row in place its residual.
 func (m *model) scores() assign.Scores {
 	scores := assign.Scores{Left: m.noise.whiten(m.y), Right: m.noise.whiten(m.fitted)}
-	bonus, logDensity := math.Log((1-m.alpha)*float64(len(m.inPlace))/m.alpha), m.noise.logDensity()
+	bonus := math.Log((1 - m.alpha) * float64(len(m.inPlace)) / m.alpha)
+	logDensity := m.noise.logDensity()
 	for i, square := range m.squares {
 		forgiven := 0.0
 		if m.inPlace[i] > 0.5 {

@@ -11,10 +11,20 @@ import (
 // degrees are the choices for the noise, from a Gaussian to the heaviest tails.
 var degrees = []int{0, 40, 20, 12, 8, 6, 5, 4, 3, 2}
 
+// These constants, and the degrees above, were set by trial.
+const (
+	// tailSteps is the number of EM steps that fit the scale and α to one choice of tails.
+	tailSteps = 4
+	// leastStretch keeps the scale from collapsing onto a few rows within those steps.
+	leastStretch = 0.01
+)
+
 // tails is a choice of degrees of freedom, with the scale and α that suit it.
 type tails struct {
-	df                  int
-	stretch, alpha, fit float64
+	df      int
+	stretch float64 // multiplies the noise's variance
+	alpha   float64
+	fit     float64 // the log-likelihood, up to a constant
 }
 
 // chooseTails maximises the likelihood with the residuals held fixed. Heavy tails and
@@ -24,14 +34,15 @@ func (m *model) chooseTails() {
 		return
 	}
 	candidates := degrees
-	if at := slices.Index(degrees, m.noise.df); at > 0 {
+	at := slices.Index(degrees, m.noise.df)
+	if at > 0 { // Heavy tails move one choice at a time, and never back to a Gaussian.
 		candidates = degrees[max(at-1, 1):min(at+2, len(degrees))]
 	}
 	best := tails{fit: math.Inf(-1)}
 	for _, df := range candidates {
 		t := m.tryTails(df)
-		if df == 0 {
-			t.fit += 2 + math.Log(float64(len(m.squares)))/2
+		if df == 0 { // The Gaussian has one parameter fewer, which BIC rewards.
+			t.fit += evidenceMargin + math.Log(float64(len(m.squares)))/2
 		}
 		if t.fit > best.fit {
 			best = t
@@ -42,28 +53,35 @@ func (m *model) chooseTails() {
 	}
 	var whitener mat.Dense
 	whitener.Scale(1/math.Sqrt(best.stretch), m.noise.whitener)
-	m.noise, m.alpha = m.noise.with(best), best.alpha
+	m.noise = m.noise.with(best)
 	m.noise.whitener = &whitener
+	m.alpha = best.alpha
 	floats.Scale(1/best.stretch, m.squares)
 	m.expect()
 }
 
+// tryTails fits the scale and α to these degrees of freedom, and leaves the model as it is.
 func (m *model) tryTails(df int) tails {
 	t := tails{df: df, stretch: 1, alpha: m.alpha}
-	inPlace, squares := make([]float64, len(m.squares)), slices.Clone(m.squares)
+	inPlace := make([]float64, len(m.squares))
+	squares := slices.Clone(m.squares)
 	for step := 0; ; step++ {
 		candidate := m.noise.with(t)
-		if t.alpha, t.fit = posterior(inPlace, squares, m.moved.logs, candidate, t.alpha); step == 4 {
+		t.alpha, t.fit = posterior(inPlace, squares, m.moved.logs, candidate, t.alpha)
+		if step == tailSteps {
 			return t
 		}
 		weights := candidate.weights(inPlace, squares)
-		t.stretch = max(t.stretch*floats.Dot(weights, squares)/floats.Sum(weights)/float64(m.noise.m), 0.01)
+		stretch := t.stretch * floats.Dot(weights, squares) / floats.Sum(weights) / float64(m.noise.m)
+		t.stretch = max(stretch, leastStretch)
 		floats.ScaleTo(squares, 1/t.stretch, m.squares)
 	}
 }
 
-// with leaves the whitener as it is.
+// with returns the noise under these tails. It leaves the whitener as it is, since a
+// trial needs only the density.
 func (s noise) with(t tails) noise {
-	s.df, s.logVolume = t.df, s.logVolume+float64(s.m)/2*math.Log(t.stretch)
+	s.df = t.df
+	s.logVolume += float64(s.m) / 2 * math.Log(t.stretch)
 	return s
 }
