@@ -16,6 +16,14 @@ const (
 	maxSecondCondition = 1e12
 )
 
+const (
+	// A column's squared length must leave room, within float64, for products with others.
+	leastSquare, mostSquare = 1e-250, 1e250
+	// smallOrder is the order up to which plain loops invert a factor. Larger ones are split
+	// at a multiple of it, which fills the kernels' vectors.
+	smallOrder = 8
+)
+
 // cholesky solves the normal equations.
 type cholesky struct {
 	x *mat.Dense
@@ -42,27 +50,32 @@ func newCholesky(x *mat.Dense) (*cholesky, bool) {
 // condition number of XᵀX with X's columns at unit length: NaN if it is singular.
 func whitener(x *mat.Dense) (w *mat.Dense, condition float64) {
 	_, p := x.Dims()
-	gram, w := mat.NewDense(p, p, nil), mat.NewDense(p, p, nil)
+	w = mat.NewDense(p, p, nil)
+	gram := mat.NewDense(p, p, nil)
 	kernel.MulAddUpper(view(gram), view(x).T(), view(x), 1)
 	lengths, inverses, sums := make([]float64, p), make([]float64, p), make([]float64, p)
 	for j := range lengths {
 		square := gram.At(j, j)
-		if !(square > 1e-250 && square < 1e250) {
+		if !(square > leastSquare && square < mostSquare) {
 			return nil, math.NaN()
 		}
 		lengths[j] = math.Sqrt(square)
 		inverses[j] = 1 / lengths[j]
 	}
+	// The largest absolute row sum bounds the largest eigenvalue.
 	for i := range p {
-		row, sum := gram.RawRowView(i), 1.0
+		row := gram.RawRowView(i)
+		sum := 1.0
 		for j := i + 1; j < p; j++ {
 			size := math.Abs(row[j]) * inverses[i] * inverses[j]
-			sum, sums[j] = sum+size, sums[j]+size
+			sum += size
+			sums[j] += size
 		}
 		sums[i] += sum
 	}
 	invertFactor(view(w), view(gram), make([]float64, p*p/2+p))
-	trace := 0.0 // of the inverse
+	// The inverse's trace bounds the inverse of the smallest eigenvalue.
+	trace := 0.0
 	for i, length := range lengths {
 		row := w.RawRowView(i)[i:]
 		trace += length * length * floats.Dot(row, row)
@@ -74,11 +87,11 @@ func whitener(x *mat.Dense) (w *mat.Dense, condition float64) {
 // triangle and destroys it. Halving turns nearly all the work into products.
 func invertFactor(w, g kernel.Matrix, scratch []float64) {
 	p := g.Rows
-	if p <= 8 {
+	if p <= smallOrder {
 		invertSmallFactor(w, g)
 		return
 	}
-	top := (p/2 + 7) &^ 7
+	top := (p/2 + smallOrder - 1) / smallOrder * smallOrder
 	rest := p - top
 	w11, w12, w22 := w.Block(0, 0, top, top), w.Block(0, top, top, rest), w.Block(top, top, rest, rest)
 	g22 := g.Block(top, top, rest, rest)
@@ -107,7 +120,8 @@ func invertSmallFactor(w, g kernel.Matrix) {
 			u[l] *= inverse
 		}
 		for i := j + 1; i < p; i++ {
-			for l, below := i, g.Data[i*g.RowStep:][:p]; l < p; l++ {
+			below := g.Data[i*g.RowStep:][:p]
+			for l := i; l < p; l++ {
 				below[l] -= u[i] * u[l]
 			}
 		}

@@ -1,5 +1,8 @@
 // Package lsq provides matrix products, and least squares that stays accurate
 // when the design is ill-conditioned or short of rank.
+//
+// Start at [Factorize], which takes X, and [Design.Solve], which takes Y and a permutation
+// and returns B. cholesky.go is the fast way, and svd.go takes the designs that it declines.
 package lsq
 
 import (
@@ -113,7 +116,8 @@ func (d *Design) matchedRows(y *mat.Dense, perm []int) (x, weighted *mat.Dense) 
 
 // InverseGram returns the pseudo-inverse of the (weighted) XᵀX.
 func (d *Design) InverseGram() *mat.Dense {
-	if root := d.root(); root != nil {
+	root := d.root()
+	if root != nil {
 		return Mul(root, root.T())
 	}
 	_, p := d.x.Dims()
@@ -127,7 +131,8 @@ func (d *Design) Rank() int { return d.rank() }
 func (d *Design) Leverages() []float64 {
 	n, _ := d.x.Dims()
 	leverages := make([]float64, n)
-	if q := d.basis(); q != nil {
+	q := d.basis()
+	if q != nil {
 		for i := range leverages {
 			leverages[i] = floats.Dot(q.RawRowView(i), q.RawRowView(i))
 		}
@@ -137,8 +142,10 @@ func (d *Design) Leverages() []float64 {
 
 // Warnings says what a user should know about the solutions.
 func (d *Design) Warnings() []string {
-	if _, p := d.x.Dims(); d.rank() < p {
-		return []string{fmt.Sprintf("X has rank %d with %d columns; the coefficients are the minimum-norm solution", d.rank(), p)}
+	_, p := d.x.Dims()
+	if d.rank() < p {
+		const format = "X has rank %d with %d columns; the coefficients are the minimum-norm solution"
+		return []string{fmt.Sprintf(format, d.rank(), p)}
 	}
 	return nil
 }
@@ -148,10 +155,11 @@ func arrange(m *mat.Dense, perm []int, scales []float64) *mat.Dense {
 	rows, cols := m.Dims()
 	arranged := mat.NewDense(rows, cols, nil)
 	for i := range rows {
-		j, scale := i, 1.0
+		j := i
 		if perm != nil {
 			j = perm[i]
 		}
+		scale := 1.0
 		if scales != nil {
 			scale = scales[j]
 		}

@@ -7,6 +7,14 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
+const (
+	// leastNorm is the shortest column whose inverse length is safely finite.
+	leastNorm = 1e-300
+	// A singular value counts as 0 below max(n, p) ulps of the largest, as is usual.
+	// leastUlps, set by trial, keeps that above rounding in a small matrix.
+	leastUlps = 64
+)
+
 // svd holds the pseudo-inverse of X as W·Uᵀ. Both are nil at rank 0.
 type svd struct {
 	u, w   *mat.Dense // n×r and p×r
@@ -16,7 +24,7 @@ type svd struct {
 
 func newSVD(x *mat.Dense) *svd {
 	n, p := x.Dims()
-	// Unit columns, so that the rank does not depend on their units.
+	// The columns get unit length, so that the rank does not depend on their units.
 	scales := make([]float64, p)
 	column := make([]float64, n)
 	for j := range scales {
@@ -25,7 +33,7 @@ func newSVD(x *mat.Dense) *svd {
 			return &svd{p: p, failed: true}
 		}
 		scales[j] = 1
-		if norm > 1e-300 {
+		if norm > leastNorm {
 			scales[j] = 1 / norm
 		}
 	}
@@ -33,17 +41,19 @@ func newSVD(x *mat.Dense) *svd {
 	unit.Apply(func(_, j int, v float64) float64 { return v * scales[j] }, x)
 
 	var factors mat.SVD
-	if !factors.Factorize(&unit, mat.SVDThinU|mat.SVDFullV) {
+	converged := factors.Factorize(&unit, mat.SVDThinU|mat.SVDFullV)
+	if !converged {
 		return &svd{p: p, failed: true}
 	}
-	rank := factors.Rank(0x1p-52 * float64(max(n, p, 64)))
+	rank := factors.Rank(0x1p-52 * float64(max(n, p, leastUlps)))
 	if rank == 0 {
 		return &svd{p: p}
 	}
 	var u, v mat.Dense
 	factors.UTo(&u)
 	factors.VTo(&v)
-	directions, values := arrange(&v, nil, scales), factors.Values(nil)
+	directions := arrange(&v, nil, scales)
+	values := factors.Values(nil)
 	w := mat.NewDense(p, rank, nil)
 	w.Apply(func(_, j int, v float64) float64 { return v / values[j] }, directions.Slice(0, p, 0, rank))
 	if rank < p {

@@ -1,4 +1,6 @@
 // Package admm seeks the maximum-likelihood permutation by splitting it in two.
+// X and Y go in, and a permutation and its refit come out. Fit chooses the starts, and
+// splitting.go iterates from each.
 package admm
 
 import (
@@ -16,9 +18,21 @@ import (
 )
 
 var (
-	start      = framework.Parameter{Name: "start", Default: "both", Summary: "sort, identity, or both, which keeps the smaller residual"}
-	penalty    = framework.Parameter{Name: "rho", Default: "0.01", Summary: "the penalty ρ, in units of ‖Y‖²/n"}
-	iterations = framework.Parameter{Name: "iterations", Default: "100", Summary: "most rounds from each start"}
+	start = framework.Parameter{
+		Name:    "start",
+		Default: "both",
+		Summary: "sort, identity, or both, which keeps the smaller residual",
+	}
+	penalty = framework.Parameter{
+		Name:    "rho",
+		Default: "0.01",
+		Summary: "the penalty ρ, in units of ‖Y‖²/n",
+	}
+	iterations = framework.Parameter{
+		Name:    "iterations",
+		Default: "100",
+		Summary: "most rounds from each start",
+	}
 )
 
 // New returns the estimator.
@@ -56,7 +70,8 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 		return framework.Estimate{}, err
 	}
 	n, _ := p.X.Dims()
-	split := splitting{x: p.X, y: p.Y, design: lsq.Factorize(p.X), rho: s.rho * math.Pow(mat.Norm(p.Y, 2), 2) / float64(n)}
+	rho := s.rho * math.Pow(mat.Norm(p.Y, 2), 2) / float64(n)
+	split := splitting{x: p.X, y: p.Y, design: lsq.Factorize(p.X), rho: rho}
 	var starts [][]int
 	if s.start != "sort" {
 		starts = append(starts, assign.Identity(n))
@@ -78,7 +93,8 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 			best = fit
 		}
 	}
-	best.Coefficients, best.Warnings = split.design.Solve(p.Y, best.Permutation), split.design.Warnings()
+	best.Coefficients = split.design.Solve(p.Y, best.Permutation)
+	best.Warnings = split.design.Warnings()
 	return best, nil
 }
 

@@ -26,17 +26,21 @@ type splitting struct {
 //
 // At the limit it returns the iterate with the smallest residual.
 func (s splitting) run(ctx context.Context, second []int, limit int) (fit framework.Estimate, err error) {
-	mu, least := make(multipliers, len(second)), math.Inf(1)
+	mu := make(multipliers, len(second))
+	least := math.Inf(1)
 	for fit.Iterations < limit {
 		first, err := s.step(ctx, second, mu, -1)
 		if err != nil {
 			return fit, err
 		}
-		if second, err = s.step(ctx, first, mu, 1); err != nil {
+		second, err = s.step(ctx, first, mu, 1)
+		if err != nil {
 			return fit, err
 		}
-		if fit.Iterations++; slices.Equal(first, second) {
-			fit.Permutation, fit.Converged = first, true
+		fit.Iterations++
+		if slices.Equal(first, second) {
+			fit.Permutation = first
+			fit.Converged = true
 			break
 		}
 		for i := range mu {
@@ -44,8 +48,10 @@ func (s splitting) run(ctx context.Context, second []int, limit int) (fit framew
 			mu.add(i, second[i], -1)
 		}
 		for _, perm := range [][]int{first, second} {
-			if residual := s.design.Residual(s.y, perm); !(residual >= least) {
-				fit.Permutation, least = perm, residual
+			residual := s.design.Residual(s.y, perm)
+			if !(residual >= least) { // A residual of NaN still leaves an answer.
+				fit.Permutation = perm
+				least = residual
 			}
 		}
 	}
@@ -75,7 +81,10 @@ func (mu multipliers) add(row, col int, value float64) {
 	t := slices.IndexFunc(mu[row], func(e assign.Entry) bool { return e.Col == col })
 	if t < 0 {
 		mu[row] = append(mu[row], assign.Entry{Row: row, Col: col, Value: value})
-	} else if mu[row][t].Value += value; mu[row][t].Value == 0 {
+		return
+	}
+	mu[row][t].Value += value
+	if mu[row][t].Value == 0 {
 		mu[row] = slices.Delete(mu[row], t, t+1)
 	}
 }

@@ -11,7 +11,11 @@ import (
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
-var iterations = framework.Parameter{Name: "iterations", Default: "100", Summary: "most rounds after the first match; 0 is onestep"}
+var iterations = framework.Parameter{
+	Name:    "iterations",
+	Default: "100",
+	Summary: "most rounds after the first match; 0 is onestep",
+}
 
 // New returns the estimator.
 func New() framework.Estimator { return rescale.Wrap(estimator{}) }
@@ -43,9 +47,11 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 		if err != nil {
 			return framework.Estimate{}, err
 		}
-		fit.Iterations, fit.Converged = round, slices.Equal(perm, fit.Permutation)
+		fit.Iterations = round
+		fit.Converged = slices.Equal(perm, fit.Permutation)
 		if !fit.Converged {
-			fit.Permutation, fit.Coefficients = perm, design.Solve(p.Y, perm)
+			fit.Permutation = perm
+			fit.Coefficients = design.Solve(p.Y, perm)
 		}
 	}
 	return fit, nil

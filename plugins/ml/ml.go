@@ -15,6 +15,7 @@ import (
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
+// maxSearchRows keeps the search to 10!, or 3.6 million, permutations.
 const maxSearchRows = 10
 
 // New returns the estimator.

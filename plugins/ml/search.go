@@ -14,7 +14,8 @@ import (
 func search(gram, projector *mat.Dense) []int {
 	n, _ := gram.Dims()
 	perm, best := assign.Identity(n), assign.Identity(n)
-	most, rounding := math.Inf(-1), 0x1p-50*mat.Trace(gram)
+	most := math.Inf(-1)
+	rounding := 0x1p-50 * mat.Trace(gram) // This is four ulps of ‖Y‖².
 	var place func(row int, explained float64)
 	place = func(row int, explained float64) {
 		if row == n {
@@ -27,7 +28,8 @@ func search(gram, projector *mat.Dense) []int {
 		g := gram.RawRowView(row)
 		for other := row; other < n; other++ {
 			perm[row], perm[other] = perm[other], perm[row]
-			p, cross := projector.RawRowView(perm[row]), 0.0
+			p := projector.RawRowView(perm[row])
+			cross := 0.0
 			for k, j := range perm[:row] {
 				cross += g[k] * p[j]
 			}

@@ -22,5 +22,9 @@ func (estimator) Describe(framework.Params) (framework.Info, error) {
 func (estimator) Fit(_ context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
 	n, _ := p.X.Dims()
 	design := lsq.Factorize(p.X)
-	return framework.Estimate{Permutation: assign.Identity(n), Coefficients: design.Solve(p.Y, nil), Warnings: design.Warnings()}, nil
+	return framework.Estimate{
+		Permutation:  assign.Identity(n),
+		Coefficients: design.Solve(p.Y, nil),
+		Warnings:     design.Warnings(),
+	}, nil
 }

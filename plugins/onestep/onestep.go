@@ -32,5 +32,9 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, _ framework.Param
 		return framework.Estimate{}, err
 	}
 	design := lsq.Factorize(p.X)
-	return framework.Estimate{Permutation: perm, Coefficients: design.Solve(p.Y, perm), Warnings: design.Warnings()}, nil
+	return framework.Estimate{
+		Permutation:  perm,
+		Coefficients: design.Solve(p.Y, perm),
+		Warnings:     design.Warnings(),
+	}, nil
 }

@@ -27,10 +27,12 @@ func (estimator) Describe(framework.Params) (framework.Info, error) {
 // Fit gives a row the prior 1 − α of staying, and α/n of going to each other row.
 func (estimator) Fit(ctx context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
 	n, _ := p.X.Dims()
-	h, sigma := *p.Truth.H, *p.Truth.Sigma
+	h := *p.Truth.H
+	sigma := *p.Truth.Sigma
 	if h == 0 {
 		return framework.Estimate{Permutation: assign.Identity(n)}, nil
 	}
+	// Half a row is taken to stay, which keeps the bonus finite when all have moved.
 	alpha := min(float64(h), float64(n)-0.5) / float64(n)
 	bonus := sigma * sigma * math.Log((1-alpha)*float64(n)/alpha)
 	scores := assign.Fitted(p.Y, p.X, p.Truth.B)

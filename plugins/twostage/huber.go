@@ -13,14 +13,21 @@ import (
 	"github.com/unshuffle/unshuffle/framework/lsq"
 )
 
-const maxRounds = 300
+// These constants were set by trial.
+const (
+	maxRounds = 300
+	// tolerance is the step of B, in units of σ, at which the fit has converged.
+	tolerance = 1e-3
+	// leastSigma, as a share of Y's root mean square, keeps τ above 0 on noiseless data.
+	leastSigma = 1e-9
+)
 
 // huber minimises ‖Y − XB − Z‖²/2 + τ Σᵢ‖Zᵢ‖ with τ = c·σ·√m, by reweighting from
 // start. (Alternating with a shrinkage step stalls when σ is small.) A nil
 // knownSigma is estimated in each round from the residuals' lower quartile.
 func huber(ctx context.Context, x, y, start *mat.Dense, c float64, knownSigma *float64) (framework.Estimate, error) {
 	n, m := y.Dims()
-	sigmaFloor := 1e-9 * mat.Norm(y, 2) / math.Sqrt(float64(n*m))
+	sigmaFloor := leastSigma * mat.Norm(y, 2) / math.Sqrt(float64(n*m))
 	unitQuartile := math.Sqrt(distuv.ChiSquared{K: float64(m)}.Quantile(0.25))
 	norms, weights := make([]float64, n), make([]float64, n)
 
@@ -49,7 +56,8 @@ func huber(ctx context.Context, x, y, start *mat.Dense, c float64, knownSigma *f
 		next := lsq.FactorizeWeighted(x, weights).Solve(y, nil)
 		var step mat.Dense
 		step.Sub(next, fit.Coefficients)
-		fit.Coefficients, fit.Converged = next, mat.Norm(&step, 2) <= 1e-3*sigma
+		fit.Coefficients = next
+		fit.Converged = mat.Norm(&step, 2) <= tolerance*sigma
 		fit.Iterations++
 	}
 	return fit, nil

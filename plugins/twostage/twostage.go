@@ -1,4 +1,6 @@
 // Package twostage treats moved rows as outliers, then matches on the robust fit.
+// X and Y go in, and a permutation and coefficients come out. Fit has both stages, and
+// huber.go the details of the first.
 package twostage
 
 import (
@@ -12,8 +14,16 @@ import (
 )
 
 var (
-	threshold = framework.Parameter{Name: "c", Default: "1", Summary: "rows with a residual norm above c·σ·√m are outliers"}
-	noise     = framework.Parameter{Name: "sigma", Default: "estimated", Summary: "estimated, or known (told σ)"}
+	threshold = framework.Parameter{
+		Name:    "c",
+		Default: "1",
+		Summary: "rows with a residual norm above c·σ·√m are outliers",
+	}
+	noise = framework.Parameter{
+		Name:    "sigma",
+		Default: "estimated",
+		Summary: "estimated, or known (told σ)",
+	}
 )
 
 // New returns the estimator.
@@ -57,6 +67,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if err != nil {
 		return framework.Estimate{}, err
 	}
-	fit.Coefficients, fit.Warnings = design.Solve(p.Y, fit.Permutation), design.Warnings()
+	fit.Coefficients = design.Solve(p.Y, fit.Permutation)
+	fit.Warnings = design.Warnings()
 	return fit, nil
 }
