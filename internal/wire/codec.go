@@ -10,11 +10,15 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// Field numbers in the .proto file.
+// These are field numbers in the .proto file: of X and Y in a request, and of a matrix's data.
 const xField, yField, dataField = 3, 4, 3
+
+// longestHeader is two tags of one byte, and two lengths of up to ten.
+const longestHeader = 22
 
 // Codec reads and writes plain protocol buffers, with fewer copies of X and Y. It sends
 // their bytes first, in fields that any reader merges with their shapes.
+// BenchmarkCodec shows what that buys.
 var Codec encoding.CodecV2 = codec{encoding.GetCodecV2(grpcproto.Name)}
 
 type codec struct{ encoding.CodecV2 }
@@ -29,13 +33,19 @@ func (c codec) Marshal(v any) (mem.BufferSlice, error) {
 	rest, err := proto.Marshal(r)
 	r.X, r.Y = x, y
 	return mem.BufferSlice{
-		dataHeader(xField, len(x.Data)), mem.SliceBuffer(x.Data), dataHeader(yField, len(y.Data)), mem.SliceBuffer(y.Data), mem.SliceBuffer(rest),
+		dataHeader(xField, len(x.Data)), mem.SliceBuffer(x.Data),
+		dataHeader(yField, len(y.Data)), mem.SliceBuffer(y.Data),
+		mem.SliceBuffer(rest),
 	}, err
 }
 
+// dataHeader is what comes before the bytes of a matrix that has only its data, of this size.
 func dataHeader(field protowire.Number, size int) mem.SliceBuffer {
-	inner := protowire.AppendVarint(protowire.AppendTag(nil, dataField, protowire.BytesType), uint64(size))
-	return append(protowire.AppendVarint(protowire.AppendTag(nil, field, protowire.BytesType), uint64(len(inner)+size)), inner...)
+	inner := protowire.AppendTag(nil, dataField, protowire.BytesType)
+	inner = protowire.AppendVarint(inner, uint64(size))
+	outer := protowire.AppendTag(nil, field, protowire.BytesType)
+	outer = protowire.AppendVarint(outer, uint64(len(inner)+size))
+	return append(outer, inner...)
 }
 
 func (c codec) Unmarshal(data mem.BufferSlice, v any) error {
@@ -52,11 +62,13 @@ func (c codec) Unmarshal(data mem.BufferSlice, v any) error {
 
 // takeData reads a matrix's bytes if they come next as Marshal writes them.
 func takeData(in *mem.Reader, field protowire.Number) *Matrix {
-	start := peek(in, 22)
+	start := peek(in, longestHeader)
 	var size uint64
-	for rest, numbers := start, 0; numbers < 4; numbers++ { // tag, length, tag, length
+	rest := start
+	for range 4 { // A header is a tag, a length, a tag and the size.
 		value, width := protowire.ConsumeVarint(rest)
-		size, rest = value, rest[max(width, 0):]
+		size = value
+		rest = rest[max(width, 0):]
 	}
 	header := dataHeader(field, int(size))
 	if size > uint64(in.Remaining()) || !bytes.HasPrefix(start, header) || len(header)+int(size) > in.Remaining() {

@@ -14,7 +14,8 @@ func TestTheCodecAndPlainProtobufReadEachOther(t *testing.T) {
 	for _, rows := range []int{1, 16, 5000} {
 		x := mat.NewDense(rows, 3, nil)
 		x.Apply(func(i, j int, _ float64) float64 { return float64(i - j) }, x)
-		want := &FitRequest{Params: map[string]string{"c": "1"}, X: NewMatrix(x), Y: NewMatrix(x.Slice(0, rows, 1, 2).(*mat.Dense)), Seed: 7}
+		y := x.Slice(0, rows, 1, 2).(*mat.Dense)
+		want := &FitRequest{Params: map[string]string{"c": "1"}, X: NewMatrix(x), Y: NewMatrix(y), Seed: 7}
 		ours, err := Codec.Marshal(want)
 		require.NoError(t, err)
 		plain, err := proto.Marshal(want)

@@ -27,6 +27,7 @@ const Buffer = 256 << 10
 
 // Ballast spaces out garbage collections, which a small heap would have in every
 // call. Its pages are never touched, so it takes no memory. Call what it returns last.
+// BenchmarkBallast shows what it buys.
 func Ballast() (release func()) {
 	ballast := make([]byte, 16<<20)
 	return func() { runtime.KeepAlive(ballast) }
