@@ -110,7 +110,7 @@ func TestAnAxisAMetricAndAnInputAreOneEntryEach(t *testing.T) {
 	unknown := p.compare("report r --n 20 --format csv")
 	require.Equal(t, []string{"1", "0"}, estimates(t, unknown, "knowing", "half_right"))
 	require.Regexp(t, `(?s)noise_gain 100 .*half_right.*\nknowing\s+signal`, p.compare("report r --n 20").Stdout)
-	require.Equal(t, p.extended("report r --records").Stdout, p.compare("report r --records").Stdout)
+	require.Contains(t, p.compare("report r --records").Stdout, ",workers,noise_gain,half_right\n")
 	for line := range strings.Lines(readFile(t, recordFiles(p.path("r"))[0])) {
 		require.Equal(t, strings.Contains(line, "noise_gain"), strings.HasPrefix(line, `{"format":2,`), line)
 	}

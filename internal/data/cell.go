@@ -179,7 +179,9 @@ func (c Cell) Drawn() Cell {
 
 // Bytes is the size of X, Y and B together.
 func (c Cell) Bytes() float64 {
-	n, p, m := float64(c.N), float64(c.P), float64(c.M)
+	n := float64(c.N)
+	p := float64(c.P)
+	m := float64(c.M)
 	return 8 * (n*p + n*m + p*m)
 }
 

@@ -160,7 +160,8 @@ func (c *Claim) setTrend(along setting.Value, bound Bound) error {
 // setBounds refuses a bound at the edge of the metric's range, which either cannot
 // fail or cannot be shown by any number of trials.
 func (c *Claim) setBounds(atLeast, atMost setting.Value) error {
-	lowest, highest := c.Metric.Low, c.Metric.High
+	lowest := c.Metric.Low
+	highest := c.Metric.High
 	if c.Versus.IsSet() && !c.Ratio {
 		highest = c.Metric.Width()
 		lowest = -highest

@@ -5,13 +5,15 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 // grid reads "n=10,20|p=2".
 func grid(text string) Grid {
 	g := Grid{}
-	for setting := range strings.SplitSeq(text, "|") {
-		axis, values, _ := strings.Cut(setting, "=")
+	for pair := range strings.SplitSeq(text, "|") {
+		axis, values, _ := strings.Cut(pair, "=")
 		g[axis] = setting.List("--"+axis, values)
 	}
 	return g

@@ -28,7 +28,8 @@ func TTest(values []float64) float64 {
 	if len(values) < 2 {
 		return math.NaN()
 	}
-	switch mean, standardError, t := moments(values); {
+	mean, standardError, t := moments(values)
+	switch {
 	case standardError > 0:
 		return 2 * t.Survival(math.Abs(mean)/standardError)
 	case mean == 0:

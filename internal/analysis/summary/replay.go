@@ -25,7 +25,8 @@ type Replay struct {
 // Agrees reports whether the fit ended as the stored one did, in all but time.
 func (r Replay) Agrees() bool {
 	for _, m := range metric.Table {
-		before, now := r.Stored.Values.Get(m), r.Now.Values.Get(m)
+		before := r.Stored.Values.Get(m)
+		now := r.Now.Values.Get(m)
 		addedSince := !m.Released() && math.IsNaN(before)
 		if m.Timed || addedSince {
 			continue

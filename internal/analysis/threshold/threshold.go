@@ -115,7 +115,8 @@ func (s *Search) receive(from step, series record.Series) {
 	switch {
 	case s.Status != summary.Measured:
 	case declined > 0 && declined == len(series.Outcomes):
-		s.Status, s.Notes = summary.Absent, []string{s.declinedPoint(from)}
+		s.Status = summary.Absent
+		s.Notes = []string{s.declinedPoint(from)}
 	case declined == 0 && !series.Measures(s.Metric):
 		s.Status = summary.Absent
 		s.Notes = []string{"it returns no permutation"}

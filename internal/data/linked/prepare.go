@@ -76,7 +76,8 @@ func (d *Data) independent(x []column) []column {
 		for _, direction := range basis {
 			floats.AddScaled(rest, -floats.Dot(rest, direction), direction)
 		}
-		switch left := floats.Norm(rest, 2); {
+		left := floats.Norm(rest, 2)
+		switch {
 		case constant(c) && (d.Intercept || length == 0):
 			d.notef("%s is constant%s", c.name, fate)
 		case left <= collinear*length:

@@ -55,7 +55,9 @@ func settingAxis(name string, log bool, texts []string) axis {
 		}
 		if a.log {
 			a.high *= math.Pow(a.high/a.low, 1.0/6)
-		} else if a.high += step; step == 0 {
+		} else if step != 0 {
+			a.high += step
+		} else {
 			a.low = 0.6
 			a.high = float64(len(a.named) + 1)
 		}

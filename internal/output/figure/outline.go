@@ -39,7 +39,8 @@ func (c outlining) FillString(face font.Face, at vg.Point, text string) {
 		segments, _ := face.Face.LoadGlyph(nil, glyph, em, nil)
 		var last vg.Point
 		for _, s := range segments {
-			switch end := point(s.Args[0]); s.Op {
+			end := point(s.Args[0])
+			switch s.Op {
 			case sfnt.SegmentOpMoveTo:
 				path.Move(end)
 				last = end

@@ -107,7 +107,8 @@ func (f *Figure) tradeoff() (x, y axis, paint func(pen, line)) {
 	return x, y, func(p pen, l line) {
 		style := f.looks[l.name]
 		for _, own := range l.points {
-			if t, v := time(own), own.value; p.front && f.drawable(own) {
+			t, v := time(own), own.value
+			if p.front && f.drawable(own) {
 				seconds := x.clamp(t.Estimate, x.low)
 				p.StrokeLines(draw.LineStyle{Color: style.colour, Width: 0.8, Dashes: dashes[style.dash]},
 					[]vg.Point{p.at(x.clamp(t.Low, seconds), v.Estimate), p.at(x.clamp(t.High, seconds), v.Estimate)},

@@ -107,7 +107,8 @@ func thresholdValue(s *threshold.Search, number numberFormat) string {
 }
 
 func thresholdSpan(s *threshold.Search, number numberFormat) string {
-	openBelow, openAbove := math.IsNaN(s.Low), math.IsNaN(s.High)
+	openBelow := math.IsNaN(s.Low)
+	openAbove := math.IsNaN(s.High)
 	switch {
 	case s.Status == threshold.Always && s.Axis == data.H:
 		return threshold.Always

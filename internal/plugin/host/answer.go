@@ -87,7 +87,8 @@ func checkMatrix(name string, encoded *wire.Matrix, p, m int) (*mat.Dense, error
 	if encoded == nil {
 		return nil, nil
 	}
-	rows, cols := int(encoded.Rows), int(encoded.Cols)
+	rows := int(encoded.Rows)
+	cols := int(encoded.Cols)
 	switch {
 	case rows == p && cols == m:
 	case rows == m && cols == p:
