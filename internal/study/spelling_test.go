@@ -48,10 +48,9 @@ figures: {file: A.svg, plot: Phase, metric: RECOVERY, against: [SNR, N], log: X,
 	require.Equal(t, "A", spec.Claims[0].Estimator.Text)
 	require.Equal(t, data.Gaussian, spec.Claims[0].Where["design"][0].Text)
 	require.Equal(t, Baseline, spec.Claims[1].Versus.Text)
-	usual := map[string]string{"plot": "phase", "metric": "recovery", "against": "snr,N", "log": "x", "title": "SNR"}
-	for key, want := range usual {
-		require.Equal(t, want, spec.Figures[0][key].Text)
-	}
+	f := spec.Figures[0]
+	got := []string{f.Plot.Text, f.Metric.Text, f.Against.Text, f.Log.Text, f.Title.Text}
+	require.Equal(t, []string{"phase", "recovery", "snr,N", "x", "SNR"}, got)
 
 	spec, _, err = load(t, `estimators: {name: naive, label: Baseline}
 claims: {estimator: a, metric: recovery, no_worse_than: Baseline, margin: 0.1}`, Grid{})
