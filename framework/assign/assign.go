@@ -13,6 +13,8 @@
 //   - scan.go lists each row's best columns, which filter.go finds in float32.
 //   - auction.go brings the prices close, and augment.go finishes exactly.
 //   - cycles.go settles ties in favour of leaving rows in place.
+//
+// With fewer rows than columns, go on to rectangle.go, distance.go and line.go instead.
 package assign
 
 import (
@@ -25,9 +27,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Scores is the n×n matrix Left·Rightᵀ + Sparse.
+// Scores is the r×n matrix Left·Rightᵀ + Sparse, with r ≤ n.
 type Scores struct {
-	Left, Right *mat.Dense // both n×k
+	Left, Right *mat.Dense // r×k and n×k
 	Sparse      []Entry    // entries at the same position add up
 }
 
@@ -37,9 +39,16 @@ type Entry struct {
 	Value    float64
 }
 
-// Match returns the perm that maximises Σᵢ ⟨Yᵢ, F_perm[i]⟩, which also minimises
-// Σᵢ ‖Yᵢ − F_perm[i]‖². It is [Solve] with Y on the left and F on the right.
+// Match returns the perm that minimises Σᵢ ‖Yᵢ − F_perm[i]‖². Y may have fewer rows than F.
+// Then perm has an entry for each row of Y, all different.
+//
+// With equally many rows this is [Solve] with Y on the left and F on the right, which
+// maximises Σᵢ ⟨Yᵢ, F_perm[i]⟩. With fewer it is not: each row of F that is used also
+// costs ‖Fⱼ‖²/2, so the scale of F matters.
 func Match(ctx context.Context, y, f *mat.Dense) ([]int, error) {
+	if needsDistances(y, f) {
+		return matchRectangle(ctx, y, f)
+	}
 	return Solve(ctx, Scores{Left: y, Right: f})
 }
 
@@ -52,10 +61,12 @@ func Identity(n int) []int {
 	return perm
 }
 
-// Solve returns the perm that maximises the sum of the scores at (i, perm[i]).
-// It moves no cycle of rows that gains only rounding error, so it returns the
-// identity whenever that is optimal. It fails on values that are not finite, and
-// when ctx is cancelled.
+// Solve returns the perm that maximises the sum of the scores at (i, perm[i]). It has
+// an entry for each row of Left, and they are all different.
+//
+// It moves no cycle or chain of rows that gains only rounding error, so it returns the
+// identity whenever that is optimal. It fails on values that are not finite, if Left
+// has more rows than Right, and when ctx is cancelled.
 func Solve(ctx context.Context, scores Scores) ([]int, error) {
 	if err := scores.validate(); err != nil {
 		return nil, err
@@ -67,6 +78,9 @@ func Solve(ctx context.Context, scores Scores) ([]int, error) {
 	defer s.release()
 	if !s.load(scores) {
 		return nil, cmp.Or(checkFinite("Left", scores.Left), checkFinite("Right", scores.Right))
+	}
+	if s.n < s.width {
+		return s.solveRectangle(ctx, scores)
 	}
 	var perm []int
 	sortable := s.k == 1 && len(scores.Sparse) == 0
@@ -87,17 +101,20 @@ func Solve(ctx context.Context, scores Scores) ([]int, error) {
 }
 
 func (s Scores) validate() error {
-	if s.Left == nil || s.Right == nil || s.Left.IsEmpty() {
+	if s.Left == nil || s.Right == nil || s.Left.IsEmpty() || s.Right.IsEmpty() {
 		return errors.New("assign: Left and Right must both have rows")
 	}
-	n, k := s.Left.Dims()
-	rows, cols := s.Right.Dims()
-	if rows != n || cols != k {
-		return fmt.Errorf("assign: Left is %d×%d but Right is %d×%d", n, k, rows, cols)
+	r, k := s.Left.Dims()
+	n, cols := s.Right.Dims()
+	if cols != k {
+		return fmt.Errorf("assign: Left is %d×%d but Right is %d×%d", r, k, n, cols)
+	}
+	if r > n {
+		return fmt.Errorf("assign: Left has %d rows but Right has only %d; each row of Left needs its own", r, n)
 	}
 	for i, e := range s.Sparse {
-		if e.Row < 0 || e.Row >= n || e.Col < 0 || e.Col >= n {
-			return fmt.Errorf("assign: Sparse[%d] is at (%d, %d), outside %d×%d", i, e.Row, e.Col, n, n)
+		if e.Row < 0 || e.Row >= r || e.Col < 0 || e.Col >= n {
+			return fmt.Errorf("assign: Sparse[%d] is at (%d, %d), outside %d×%d", i, e.Row, e.Col, r, n)
 		}
 		if !finite(e.Value) {
 			return fmt.Errorf("assign: Sparse[%d] is %v", i, e.Value)

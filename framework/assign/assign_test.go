@@ -169,7 +169,9 @@ func TestBadScoresAreNamed(t *testing.T) {
 			fmt.Sprint("Right[1, 0] is ", bad): {Left: good, Right: broken},
 			fmt.Sprint("Sparse[0] is ", bad):   {Left: good, Right: good, Sparse: []Entry{{0, 1, bad}}},
 			"(0, 2), outside 2×2":              {Left: good, Right: good, Sparse: []Entry{{0, 2, 1}}},
-			"Left is 2×2 but Right is 3×2":     {Left: good, Right: mat.NewDense(3, 2, nil)},
+			"Left is 2×2 but Right is 2×3":     {Left: good, Right: mat.NewDense(2, 3, nil)},
+			"3 rows but Right has only 2":      {Left: mat.NewDense(3, 2, nil), Right: good},
+			"(2, 0), outside 2×3":              {Left: good, Right: mat.NewDense(3, 2, nil), Sparse: []Entry{{2, 0, 1}}},
 			"must both have rows":              {},
 		} {
 			_, err := Solve(t.Context(), s)

@@ -24,6 +24,9 @@ type search struct {
 	// sink is the nearest free column so far, at a distance of limit.
 	sink  int32
 	limit float64
+
+	// expansions and reveals count the work on all paths so far.
+	expansions, reveals int
 }
 
 // candidateRow is the row through which a column is nearest, with its score there.
@@ -33,7 +36,8 @@ type candidateRow struct {
 }
 
 // augment assigns each free row along a shortest path. Every assigned row holds a
-// most profitable column before, and so after.
+// most profitable column before, and so after. With spare columns it may give up, with
+// errLongPaths.
 func (s *solver) augment() error {
 	if len(s.free) == 0 {
 		return nil
@@ -42,7 +46,11 @@ func (s *solver) augment() error {
 	d.queue.reset(s.cols + s.n)
 	d.via = resize(d.via, s.cols)
 	d.settled = filled(d.settled, s.cols, false)
-	for _, root := range s.free {
+	d.expansions, d.reveals = 0, 0
+	for placed, root := range s.free {
+		if s.n < s.width && s.overBudget(float64(placed)/float64(len(s.free))) {
+			return errLongPaths
+		}
 		if err := s.findPath(root); err != nil {
 			return err
 		}
@@ -116,6 +124,7 @@ func (s *solver) findPath(root int32) error {
 // expand offers the row's listed columns. No distance is below now, rounding aside.
 func (s *solver) expand(row int32, base, now float64) {
 	d := &s.search
+	d.expansions++
 	list := &s.lists[row]
 	for t, j := range list.cols[:list.count] {
 		distance := base - (list.scores[t] - s.prices[j])
@@ -148,6 +157,7 @@ func (s *solver) offer(col int32, distance float64, via candidateRow) {
 // before the row can come up again, so the search ends.
 func (s *solver) reveal(row int32, base, now float64) {
 	d := &s.search
+	d.reveals++
 	c := &s.scanners[0]
 	for _, j := range d.order[d.hidden:] {
 		s.filter.hide(int(j))

@@ -57,19 +57,22 @@ func hashSlot(row []float64, slots int) int {
 	return int((hash * golden >> 32) * uint64(slots) >> 32)
 }
 
-// mergeCopies makes one column of each set of copies, on the side that has more of
-// them. It reports false, and changes nothing, if they are too few to matter.
+// mergeCopies makes one column of each set of copies, on the side where that helps
+// more. It reports false, and changes nothing, if they are too few to matter.
 func (p *problem) mergeCopies() bool {
 	byRow := findCopies(p.left.rows, p.k, p.sparse, func(e Entry) int { return e.Row })
 	merged := findCopies(p.right.rows, p.k, p.sparse, func(e Entry) int { return e.Col })
-	if min(len(byRow.sizes), len(merged.sizes)) >= p.n-fewCopies {
+	transpose := p.prefersRows(byRow, merged)
+	if transpose {
+		merged = byRow
+	}
+	if len(merged.sizes) >= p.width-fewCopies {
 		return false
 	}
 	entries := slices.Clone(p.sparse)
-	p.transposed = len(byRow.sizes) < len(merged.sizes)
+	p.transposed = transpose
 	if p.transposed {
 		p.left, p.right = p.right, p.left
-		merged = byRow
 		for i, e := range entries {
 			entries[i].Row, entries[i].Col = e.Col, e.Row
 		}
@@ -87,16 +90,43 @@ func (p *problem) mergeCopies() bool {
 	return true
 }
 
+// prefersRows reports whether merging the rows, as columns of the transpose, is better than
+// merging the columns.
+func (p *problem) prefersRows(byRow, byCol groups) bool {
+	switch {
+	case p.n < p.width: // The transpose would have too many rows.
+		return false
+	case p.hasPadding: // The padding is one huge set, which a count of the sets would overlook.
+		return rivalry(byCol, byRow) < rivalry(byRow, byCol)
+	default:
+		return len(byRow.sizes) < len(byCol.sizes)
+	}
+}
+
+// rivalry estimates the work of placing rows whose copies stay unmerged. Each row has to get
+// past the columns that its copies took, and each time scans all the columns.
+func rivalry(rows, cols groups) (work float64) {
+	columns := float64(len(cols.sizes))
+	for _, size := range rows.sizes {
+		work += float64(size) * min(float64(size), columns) * columns
+	}
+	return work
+}
+
 // permutation reads the answer off the seats, which it empties. Each copy of a merged
 // column gets the next of that column's rows.
 func (s *solver) permutation() []int {
 	perm := make([]int, s.n)
-	for j := range perm {
+	for j := range s.width {
 		col := int32(j)
 		if s.merged.of != nil {
 			col = s.merged.of[j]
 		}
-		row := int(s.seats.seats[s.first[col]+s.vacant[col]].row)
+		taken := s.taken(col)
+		if len(taken) == 0 {
+			continue
+		}
+		row := int(taken[0].row)
 		s.vacant[col]++
 		if s.transposed {
 			perm[j] = row

@@ -11,13 +11,29 @@ import (
 
 // MatchFitted is [Match] of Y against X·B, at the cost of the smaller of p and m.
 func MatchFitted(ctx context.Context, y, x, b *mat.Dense) ([]int, error) {
-	return Solve(ctx, Fitted(y, x, b))
+	factors := thinFactors(y, x, b)
+	return Match(ctx, factors.Left, factors.Right)
 }
 
-// Fitted returns the scores Y·(X·B)ᵀ in factors of at most min(p, m) columns.
+// Fitted returns scores whose optimum is that of [MatchFitted]. A sparse term added to them
+// is in units of half a squared distance.
+//
+// If Y has as many rows as X, they are Y·(X·B)ᵀ, in factors of at most min(p, m) columns.
+// If it has fewer, that product has another optimum. The scores are then −‖Yᵢ − XⱼB‖²/2,
+// up to a constant for each row, in factors of one more column.
+//
 // They keep their digits at any magnitude of Y, X and B. Scores beyond about 1e±540,
 // far outside the range of a sparse entry, are scaled back to that size.
 func Fitted(y, x, b *mat.Dense) Scores {
+	factors := thinFactors(y, x, b)
+	if needsDistances(factors.Left, factors.Right) {
+		return distanceScores(factors.Left, factors.Right)
+	}
+	return factors
+}
+
+// thinFactors returns Y and X·B in at most min(p, m) coordinates.
+func thinFactors(y, x, b *mat.Dense) Scores {
 	scores := plainFitted(y, x, b)
 	leftIsExact := scores.Left == y || safe(scores.Left)
 	if leftIsExact && safe(b) && safe(scores.Right) {

@@ -16,7 +16,7 @@ func safe(m *mat.Dense) bool {
 	return finite(size) && max(exponent(size), -exponent(size)) <= safeExponent
 }
 
-// rescaledFitted is [Fitted] of finite matrices whose products overflow or vanish. It works
+// rescaledFitted is thinFactors of finite matrices whose products overflow or vanish. It works
 // near 1 and then shares the power of two that it took out between the factors.
 func rescaledFitted(y, x, b *mat.Dense) Scores {
 	n, p := x.Dims()
@@ -35,9 +35,16 @@ func rescaledFitted(y, x, b *mat.Dense) Scores {
 	yExponent := exponent(largest(y))
 	unit := plainFitted(shifted(y, -yExponent), &unitX, &unitB)
 
+	if y.RawMatrix().Rows < n { // Distances need both sides in the same units.
+		larger := max(yExponent, fittedExponent)
+		excess := larger - clampExponent(larger)
+		return Scores{Left: shifted(unit.Left, yExponent-excess), Right: shifted(unit.Right, fittedExponent-excess)}
+	}
 	total := min(max(yExponent+fittedExponent, -2*safeExponent), 2*safeExponent)
 	return Scores{Left: shifted(unit.Left, total/2), Right: shifted(unit.Right, total-total/2)}
 }
+
+func clampExponent(e int) int { return min(max(e, -safeExponent), safeExponent) }
 
 // shifted returns m·2^by.
 func shifted(m *mat.Dense, by int) *mat.Dense {

@@ -25,22 +25,26 @@ const (
 // overflows. Both factors are also shifted to a typical row: that adds only row and
 // column constants to the scores, and stops a large offset from drowning them.
 type problem struct {
-	n, k        int
+	// The left is n×k, and the right as given is width×k.
+	n, width, k int
 	left, right factor
 	sparse      []Entry // by row, with one entry for each position
 	rowStart    []int   // in sparse
 
-	// cols is n unless copies were merged, which may also have swapped the sides.
+	// cols is the width unless copies were merged, which may also have swapped the sides.
 	cols       int
 	merged     groups
 	transposed bool
+	// hasPadding says that the last rows are zeros, added to make the problem square.
+	hasPadding bool
 }
 
-// factor is one side of the product. Its rows are those given, times the scale, less a typical row.
+// factor is one side of the product. Its rows are those given, times the scale, less the centre.
 type factor struct {
-	given *mat.Dense
-	scale float64
-	rows  []float64
+	given  *mat.Dense
+	scale  float64
+	centre []float64
+	rows   []float64
 	// mean and spread are of each column of rows, with outliers pulled in.
 	mean, spread []float64
 }
@@ -48,7 +52,9 @@ type factor struct {
 // load reuses the problem's memory. It reports false if a factor is not finite.
 func (p *problem) load(s Scores) bool {
 	p.n, p.k = s.Left.Dims()
-	p.cols = p.n
+	p.width, _ = s.Right.Dims()
+	p.cols = p.width
+	p.hasPadding = false
 	p.merged = groups{}
 	p.transposed = false
 	leftSize, rightSize := largest(s.Left), largest(s.Right)
@@ -99,6 +105,7 @@ func (f *factor) load(given *mat.Dense, scale float64) {
 	f.rows = resize(f.rows, n*k)
 	f.mean, f.spread = make([]float64, k), make([]float64, k)
 	centre, reach := f.typical()
+	f.centre = centre
 	sums, squares := f.mean[:k], f.spread[:k]
 	for i := range n {
 		row := f.rows[i*k:][:k]

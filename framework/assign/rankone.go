@@ -6,11 +6,15 @@ import (
 )
 
 // matchByRank maximises Σᵢ left[i]·right[perm[i]]: by the rearrangement
-// inequality, equal ranks go together.
+// inequality, equal ranks go together. If right is the longer, negative values of left
+// take its lowest and the others its highest, which leaves out the middle.
 func matchByRank(left, right []float64) []int {
 	perm := make([]int, len(left))
 	columns := ranked(right)
 	for rank, row := range ranked(left) {
+		if row.value >= 0 {
+			rank += len(right) - len(left)
+		}
 		perm[row.index] = columns[rank].index
 	}
 	return perm

@@ -22,7 +22,6 @@ type seat struct {
 func (s *seats) reset(n, cols int, copies []int32) {
 	s.first = resize(s.first, cols+1)
 	s.vacant = filled(s.vacant, cols, 1)
-	s.seats = resize(s.seats, n)
 	s.column = filled(s.column, n, unassigned)
 	s.seatOf = resize(s.seatOf, n)
 	s.held = resize(s.held, n)
@@ -31,6 +30,7 @@ func (s *seats) reset(n, cols int, copies []int32) {
 	for j, count := range s.vacant {
 		s.first[j+1] = s.first[j] + count
 	}
+	s.seats = resize(s.seats, int(s.first[cols]))
 }
 
 // taken returns the column's occupied seats.

@@ -67,16 +67,22 @@ func (s *solver) solve(ctx context.Context) error {
 
 // spreadOut thins the collisions. Copies may be their only cause, so it merges those first.
 func (s *solver) spreadOut() error {
-	merged := s.mergeCopies()
-	if merged {
-		if err := s.begin(); err != nil {
-			return err
-		}
+	if err := s.restartIfMerged(); err != nil {
+		return err
 	}
 	if !s.crowded(s.n) {
 		return nil
 	}
 	return s.auction()
+}
+
+// restartIfMerged merges copies if there are enough, and then begins again.
+func (s *solver) restartIfMerged() error {
+	merged := s.mergeCopies()
+	if !merged {
+		return nil
+	}
+	return s.begin()
 }
 
 // crowded reports whether, to judge by so many rows, too many will collide.
@@ -94,6 +100,9 @@ func (s *solver) begin() error {
 	}
 	s.reset(s.n, s.cols, s.merged.sizes)
 	s.filter.load(&s.problem, s.prices)
+	if s.n < s.width {
+		s.levelPrices()
+	}
 	s.scanners = resize(s.scanners, min(kernel.Threads(), 1+s.n/rowsPerScanner))
 	for i := range s.scanners {
 		s.scanners[i].load(s)

@@ -1,0 +1,133 @@
+package assign
+
+import (
+	"context"
+	"errors"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// These constants affect only the speed. They were set by trial, on 2,000 and 10,000 rows.
+const (
+	// The direct method may spend as much as so many scans of every row. It gets the share
+	// headStart of that at once, and the rest as it places rows.
+	directScans = 20
+	headStart   = 0.1
+	// Scanning a row costs as much as expanding scanOverhead rows, and one more for
+	// every columnsPerExpansion columns.
+	scanOverhead        = 10
+	columnsPerExpansion = 256
+)
+
+// errLongPaths ends the direct method when an auction would be faster.
+var errLongPaths = errors.New("assign: the augmenting paths are too long")
+
+// solveRectangle is [Solve] of loaded scores with fewer rows than columns. Their proof has a
+// second condition: the columns left over must be the cheapest.
+//
+// The direct method meets it by starting every column at the same price, since paths raise
+// only the prices of taken columns. An auction would leave dear columns vacant. So if the
+// rows compete hard enough to need one, they go into a square problem instead.
+func (s *solver) solveRectangle(ctx context.Context, scores Scores) ([]int, error) {
+	if s.k == 1 && len(scores.Sparse) == 0 {
+		perm := matchByRank(mat.Col(nil, 0, scores.Left), mat.Col(nil, 0, scores.Right))
+		return s.settleRectangleTies(scores, perm), nil
+	}
+	rows := s.n
+	err := s.solveDirectly(ctx)
+	if errors.Is(err, errLongPaths) {
+		err = s.solvePadded(ctx, scores)
+	}
+	if err != nil {
+		return nil, err
+	}
+	perm := s.permutation()[:rows]
+	return s.settleRectangleTies(scores, perm), nil
+}
+
+func (s *solver) solveDirectly(ctx context.Context) error {
+	s.ctx = ctx
+	if err := s.begin(); err != nil {
+		return err
+	}
+	if s.crowded(s.n) {
+		if err := s.restartIfMerged(); err != nil {
+			return err
+		}
+	}
+	return s.augment()
+}
+
+func (s *solver) solvePadded(ctx context.Context, scores Scores) error {
+	s.load(scores.padded())
+	s.hasPadding = true
+	return s.solve(ctx)
+}
+
+// levelPrices gives every column the price 0 in the scores as given. Centring the left took
+// ⟨centre, Rightⱼ⟩ from column j's scores, so it comes off the price too.
+func (s *solver) levelPrices() {
+	for j := range s.cols {
+		s.setPrice(int32(j), -dot(s.left.centre, s.rightRow(j)))
+	}
+}
+
+// overBudget reports whether the direct method has spent too much on this share of its paths.
+func (s *solver) overBudget(share float64) bool {
+	scanCost := scanOverhead + s.cols/columnsPerExpansion
+	spent := s.search.expansions + s.search.reveals*scanCost
+	return float64(spent) > (headStart+share)*float64(directScans*s.n*scanCost)
+}
+
+// padded returns the square problem in which rows of zeros take the spare columns.
+func (s Scores) padded() Scores {
+	left := mat.NewDense(s.Right.RawMatrix().Rows, s.Right.RawMatrix().Cols, nil)
+	left.Copy(s.Left)
+	s.Left = left
+	return s
+}
+
+// settleRectangleTies leaves rows in place wherever moving them gains nothing, as in a square problem.
+func (p *problem) settleRectangleTies(scores Scores, perm []int) []int {
+	p.load(scores.padded())
+	whole := closeChains(perm, p.n)
+	p.restoreTiedRows(whole)
+	p.undoIdleCycles(whole)
+	return whole[:len(perm):len(perm)]
+}
+
+// closeChains extends perm to a permutation of n rows. A chain of moves that vacates one
+// column and ends in a spare one becomes a cycle of its own, and so is judged on its own.
+func closeChains(perm []int, n int) []int {
+	whole := Identity(n)
+	copy(whole, perm)
+	taken := make([]bool, n)
+	for _, j := range perm {
+		taken[j] = true
+	}
+	for first := range perm {
+		if taken[first] {
+			continue
+		}
+		end := first
+		for end < len(perm) {
+			end = perm[end]
+		}
+		whole[end] = first
+	}
+	return whole
+}
+
+// matchRectangle is [Match] of finite matrices, where Y has fewer rows than F.
+func matchRectangle(ctx context.Context, y, f *mat.Dense) ([]int, error) {
+	scores := distanceScores(y, f)
+	if y.RawMatrix().Cols > 1 {
+		return Solve(ctx, scores)
+	}
+	size := max(exponent(largest(y)), exponent(largest(f)))
+	perm, err := matchOnLine(ctx, shifted(y, -size).RawMatrix().Data, shifted(f, -size).RawMatrix().Data)
+	if err != nil {
+		return nil, err
+	}
+	return new(problem).settleRectangleTies(scores, perm), nil
+}
