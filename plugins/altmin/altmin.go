@@ -3,11 +3,15 @@ package altmin
 
 import (
 	"context"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
@@ -40,8 +44,8 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if err != nil {
 		return framework.Estimate{}, err
 	}
-	design := lsq.Factorize(p.X)
-	fit := framework.Estimate{Coefficients: lsq.Mul(p.X.T(), p.Y), Warnings: design.Warnings()}
+	regression := refit.New(p.X, p.Y)
+	fit := framework.Estimate{Coefficients: start(p.X, p.Y)}
 	for round := 0; round <= limit && !fit.Converged; round++ {
 		perm, err := assign.MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
 		if err != nil {
@@ -51,8 +55,27 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 		fit.Converged = slices.Equal(perm, fit.Permutation)
 		if !fit.Converged {
 			fit.Permutation = perm
-			fit.Coefficients = design.Solve(p.Y, perm)
+			fit.Coefficients, fit.Warnings = regression.On(perm)
 		}
 	}
 	return fit, nil
+}
+
+// start returns XᵀY, over the rows of X that Y is presumed to belong to.
+//
+// If Y has fewer rows than X, the scale of B decides which rows are matched. The rows of Y
+// are a sample of those of X·B, noise aside, so B is scaled to give both the same mean square.
+func start(x, y *mat.Dense) *mat.Dense {
+	n, p := x.Dims()
+	r, _ := y.Dims()
+	if r >= n {
+		return lsq.Mul(x.T(), y)
+	}
+	b := lsq.Mul(x.Slice(0, r, 0, p).T(), y)
+	fittedSize := mat.Norm(lsq.Mul(x, b), 2) / math.Sqrt(float64(n))
+	wantedSize := mat.Norm(y, 2) / math.Sqrt(float64(r))
+	if fittedSize > 0 {
+		b.Scale(wantedSize/fittedSize, b)
+	}
+	return b
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
-	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
@@ -45,6 +45,6 @@ func (knownPermutation) Describe(framework.Params) (framework.Info, error) {
 }
 
 func (knownPermutation) Fit(_ context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
-	design := lsq.Factorize(p.X)
-	return framework.Estimate{Coefficients: design.Solve(p.Y, p.Truth.Permutation), Warnings: design.Warnings()}, nil
+	b, warnings := refit.New(p.X, p.Y).On(p.Truth.Permutation)
+	return framework.Estimate{Coefficients: b, Warnings: warnings}, nil
 }

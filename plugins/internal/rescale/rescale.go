@@ -30,7 +30,7 @@ const (
 )
 
 // Wrap returns an estimator whose answers do not depend on the magnitude of X and Y. The
-// given one must commute with scaling either.
+// given one must commute with scaling either, also where Y has fewer rows than X.
 func Wrap(estimator framework.Estimator) framework.Estimator { return wrapped{estimator} }
 
 type wrapped struct{ framework.Estimator }
