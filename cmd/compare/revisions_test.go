@@ -19,7 +19,7 @@ const revisionTolerance = 1e-7
 
 // revisionVariants sets each parameter of each built-in, and takes each of its choices.
 var revisionVariants = []string{
-	"altmin:iterations=1", "twostage:c=0.3", "twostage:sigma=known", "mixture:relink=never",
+	"altmin:iterations=1", "twostage:c=0.3", "twostage:sigma=known", "twostage:refit=never", "mixture:relink=never",
 	"admm:start=sort", "admm:start=identity", "admm:rho=0.3", "admm:iterations=2",
 }
 

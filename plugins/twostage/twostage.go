@@ -24,6 +24,11 @@ var (
 		Default: "estimated",
 		Summary: "estimated, or known (told σ)",
 	}
+	refitting = framework.Parameter{
+		Name:    "refit",
+		Default: "always",
+		Summary: "always, or never, which returns the robust fit's coefficients",
+	}
 )
 
 // New returns the estimator.
@@ -31,35 +36,43 @@ func New() framework.Estimator { return rescale.Wrap(estimator{}) }
 
 type estimator struct{}
 
-func parse(params framework.Params) (c float64, knownSigma bool, err error) {
+type settings struct {
+	c          float64
+	knownSigma bool
+	refit      bool
+}
+
+func parse(params framework.Params) (settings, error) {
 	c, errC := params.Positive(threshold)
 	sigma, errSigma := params.Choice(noise, "estimated", "known")
-	return c, sigma == "known", errors.Join(errC, errSigma)
+	refit, errRefit := params.Choice(refitting, "always", "never")
+	s := settings{c: c, knownSigma: sigma == "known", refit: refit == "always"}
+	return s, errors.Join(errC, errSigma, errRefit)
 }
 
 func (estimator) Describe(params framework.Params) (framework.Info, error) {
-	_, knownSigma, err := parse(params)
+	s, err := parse(params)
 	return framework.Info{
 		Name:       "twostage",
 		Summary:    "Robust regression that treats moved rows as outliers, then one assignment",
 		Citation:   "Slawski, Ben-David and Li, arXiv 1907.07148",
 		Revision:   "1",
-		Parameters: []framework.Parameter{threshold, noise},
-		Needs:      framework.Needs{Sigma: knownSigma},
+		Parameters: []framework.Parameter{threshold, noise, refitting},
+		Needs:      framework.Needs{Sigma: s.knownSigma},
 	}, err
 }
 
 func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.Params) (framework.Estimate, error) {
-	c, knownSigma, err := parse(params)
+	s, err := parse(params)
 	if err != nil {
 		return framework.Estimate{}, err
 	}
 	var sigma *float64
-	if knownSigma {
+	if s.knownSigma {
 		sigma = p.Truth.Sigma
 	}
 	design := lsq.Factorize(p.X)
-	fit, err := huber(ctx, p.X, p.Y, design.Solve(p.Y, nil), c, sigma)
+	fit, err := huber(ctx, p.X, p.Y, design.Solve(p.Y, nil), s.c, sigma)
 	if err != nil {
 		return framework.Estimate{}, err
 	}
@@ -67,7 +80,9 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if err != nil {
 		return framework.Estimate{}, err
 	}
-	fit.Coefficients = design.Solve(p.Y, fit.Permutation)
+	if s.refit {
+		fit.Coefficients = design.Solve(p.Y, fit.Permutation)
+	}
 	fit.Warnings = design.Warnings()
 	return fit, nil
 }
