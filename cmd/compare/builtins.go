@@ -44,7 +44,7 @@ func serving(entry catalog.Builtin, estimators ...framework.Estimator) builtin {
 var builtins = []builtin{
 	serving(catalog.Builtin{Name: "onestep"}, onestep.New()),
 	serving(catalog.Builtin{Name: "altmin"}, altmin.New()),
-	serving(catalog.Builtin{Name: "twostage"}, twostage.New()),
+	serving(catalog.Builtin{Name: "twostage", Added: []string{"refit"}}, twostage.New()),
 	// A resample repeats rows, so it has no permutation to find.
 	serving(catalog.Builtin{Name: "mixture", Resampled: "mixture:relink=never"}, mixture.New()),
 	serving(catalog.Builtin{Name: "admm"}, admm.New()),

@@ -22,6 +22,9 @@ type Builtin struct {
 	Name       string
 	Estimators []string
 	Command    []string
+	// Added lists the parameters that it gained without a new revision. At its default such a
+	// parameter stays out of a record's key, so earlier records still count.
+	Added []string
 	// LeastSquares means that it is plain least squares, so the textbook's intervals apply.
 	LeastSquares bool
 	// Resampled, if set, is the estimator to fit to resampled rows for its intervals.
@@ -109,6 +112,7 @@ func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host
 		if err != nil {
 			return nil, err
 		}
+		e.Params = keyedParams(values, info.Parameters, c.BuiltinOf(e.Identity).Added)
 		e.Label = label(spec, e, len(infos) > 1)
 		e.Spec = label(spec.fromHere(), e, len(infos) > 1)
 		estimators = append(estimators, e)

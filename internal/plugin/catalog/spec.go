@@ -107,6 +107,18 @@ func fill(declared []*wire.Parameter, given []Param) (map[string]string, error) 
 	return values, nil
 }
 
+// keyedParams is the parameters as an identity has them.
+func keyedParams(values map[string]string, declared []*wire.Parameter, added []string) string {
+	keyed := maps.Clone(values)
+	for _, p := range declared {
+		if slices.Contains(added, p.Name) && values[p.Name] == canonical(p.Default, p.Default) {
+			delete(keyed, p.Name)
+		}
+	}
+	text, _ := json.Marshal(keyed) // Texts always encode.
+	return string(text)
+}
+
 // canonical gives a numeric parameter one spelling, so that c=4 and c=4.0 share
 // their records.
 func canonical(value, standard string) string {
