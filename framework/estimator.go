@@ -32,9 +32,19 @@ type Info struct {
 	Revision   string
 	Parameters []Parameter
 	Needs      Needs
-	// Uses names the further inputs that the estimator asks for, in [Problem.Inputs].
+	// Uses names the further tasks that the estimator can do, such as [Unmatched], and the
+	// further inputs that it asks for in [Problem.Inputs].
 	Uses []string
 }
+
+// Tasks that go only to an estimator whose [Info.Uses] has them. Any other is not applicable.
+const (
+	// Unmatched problems have fewer rows in Y than in X. A permutation then has an entry for
+	// each row of Y, all different.
+	Unmatched = "unmatched"
+	// Wide problems have more columns in X than rows.
+	Wide = "wide"
+)
 
 // Needs lists the truth an estimator asks for. Reports show it.
 type Needs struct {
@@ -47,7 +57,7 @@ type Needs struct {
 // Problem is one dataset. The estimator may overwrite its matrices.
 type Problem struct {
 	X *mat.Dense // n×p
-	Y *mat.Dense // n×m
+	Y *mat.Dense // n×m, or shorter if the estimator uses [Unmatched]
 	// Seed is for the estimator's own randomness. The data do not derive from it.
 	Seed  uint64
 	Truth Truth

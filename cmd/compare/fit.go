@@ -5,6 +5,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
@@ -22,12 +23,11 @@ It prints each estimator's coefficients, and the estimated share of wrong links.
 	addEstimatorsFlag(cmd, &o.Estimators, defaults.File)
 	file := groupOf(cmd, fileFlags)
 	for _, key := range o.Reading.Keys() {
-		file.list(key.Value, key.Name, "", key.Help)
+		addReadingFlag(cmd, key, func(v setting.Value) { *key.Value = v })
 	}
 	file.text(&o.YFile, "y-file", "",
 		"take the responses from this `file`, row by row; --x and --y then default to all columns")
 	file.text(&o.ID, "id", "", "the `column` that names the rows in --links")
-	file.toggle(&o.Raw, "raw", "pass the numbers untouched: no centring, scaling or intercept")
 
 	running := groupOf(cmd, runningFlags)
 	running.value(&o.Bootstrap, "bootstrap", app.DefaultBootstrap,

@@ -22,6 +22,7 @@ func groupOf(cmd *cobra.Command, group string) flagSet {
 type valueFlag struct {
 	name, text  string
 	list, given bool
+	bare        bool // It means true without a value.
 	receive     func(setting.Value)
 }
 
@@ -38,6 +39,9 @@ func (f *valueFlag) Set(text string) error {
 func (f *valueFlag) String() string { return f.text }
 
 func (f *valueFlag) Type() string {
+	if f.bare {
+		return "bool"
+	}
 	if f.list {
 		return "list"
 	}
@@ -47,6 +51,9 @@ func (f *valueFlag) Type() string {
 func (s flagSet) add(flag *valueFlag, help string) {
 	s.Var(flag, flag.name, help)
 	s.file(flag.name)
+	if flag.bare {
+		s.Lookup(flag.name).NoOptDefVal = "true"
+	}
 }
 
 func (s flagSet) file(name string) {

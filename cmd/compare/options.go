@@ -42,9 +42,13 @@ func addAxisFlag(cmd *cobra.Command, grid study.Grid, axis *data.Axis, standard,
 
 func addGridReadingFlags(cmd *cobra.Command, grid study.Grid) {
 	for _, key := range new(study.Reading).Keys() {
-		receive := func(v setting.Value) { grid[key.Name] = []setting.Value{v} }
-		groupOf(cmd, fileFlags).add(&valueFlag{name: key.Name, list: true, receive: receive}, key.Help)
+		addReadingFlag(cmd, key, func(v setting.Value) { grid[key.Name] = []setting.Value{v} })
 	}
+}
+
+func addReadingFlag(cmd *cobra.Command, key study.ReadingKey, receive func(setting.Value)) {
+	isRaw := key.Name == study.RawKey
+	groupOf(cmd, fileFlags).add(&valueFlag{name: key.Name, list: !isRaw, bare: isRaw, receive: receive}, key.Help)
 }
 
 // addFilterFlags declares the flags that pick among stored cells.

@@ -34,7 +34,6 @@ type FitOptions struct {
 	Reading study.Reading
 	// YFile, if given, has the responses. ID is the column that names the rows in Links.
 	YFile, ID string
-	Raw       bool
 
 	Estimators setting.Value
 	Bootstrap  setting.Value
@@ -73,7 +72,6 @@ func (o FitOptions) check() (source linked.Source, options fit.Options, err erro
 	source, errSource := o.Reading.Source()
 	source.YFile = o.YFile
 	source.ID = o.ID
-	source.Raw = o.Raw
 	replicates, errReplicates := o.replicates()
 	settings, errSettings := o.Resolve()
 	if err := cmp.Or(doc.CheckFormat(o.Format, doc.Formats), errSource, errReplicates, errSettings); err != nil {

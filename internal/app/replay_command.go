@@ -60,5 +60,8 @@ func appendFlag(words []string, name string, v setting.Value) []string {
 	if !v.IsSet() {
 		return words
 	}
+	if name == study.RawKey {
+		return append(words, "--"+name+"="+v.Text)
+	}
 	return append(words, "--"+name, v.Text)
 }

@@ -51,6 +51,9 @@ func (a App) Threshold(ctx context.Context, o SearchOptions) error {
 	if vary == data.SNR && o.Data[data.FileAxis] != nil {
 		return errors.New("--vary snr: a data file has the noise that it has; vary h")
 	}
+	if rival := data.Find(vary).Rival(); o.Data[rival] != nil {
+		return fmt.Errorf("--%s stands in place of %s, which --vary searches; leave it out", data.FlagName(rival), vary)
+	}
 	grid := study.Grid{vary: setting.List("--vary", placeholder)}
 	b, result, err := a.openSearch(ctx, study.Spec{Grids: []study.Grid{grid}}, o)
 	if err != nil {

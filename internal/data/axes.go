@@ -21,9 +21,14 @@ const (
 	NoiseDF    = "noise_df"
 	Block      = "block"
 	FileAxis   = "file"
+	Sigma      = "sigma"
+	Shuffle    = "shuffle"
+	Mean       = "mean"
+	Sparsity   = "sparsity"
+	Unmatched  = "unmatched"
 )
 
-// Kinds of X, B and noise.
+// Kinds of X, B, noise and shuffle.
 const (
 	Gaussian       = "gaussian"
 	Rademacher     = "rademacher"
@@ -31,6 +36,9 @@ const (
 	Correlated     = "correlated"
 	Diagonal       = "diagonal"
 	StableRankKind = "stable-rank"
+	Uniform        = "uniform"
+	Sparse         = "sparse"
+	Deranged       = "deranged"
 )
 
 // Axes is in the order of captions and columns. An axis may read the values of those before it.
@@ -65,8 +73,9 @@ func init() {
 			Type: Number, Default: "2,3,5", Era: Paper, Read: readSNR,
 		},
 		{
-			Name: Design, Help: "X: gaussian, rademacher, t or correlated",
-			Type: Word, Words: []string{Gaussian, Rademacher, StudentT, Correlated}, Default: Gaussian, Era: FirstRelease,
+			Name: Design, Help: "X: gaussian, rademacher, uniform, t or correlated",
+			Type: Word, Words: []string{Gaussian, Rademacher, StudentT, Correlated, Uniform},
+			Default: Gaussian, Era: FirstRelease,
 			Shapes: DrawX,
 		},
 		{
@@ -80,7 +89,7 @@ func init() {
 			Shapes: DrawX, Refines: Setting{Design, Correlated},
 		},
 		{
-			Name: B, Help: `B: diagonal, gaussian, stable-rank, or entries such as "1 0; 0 1"`,
+			Name: B, Help: `B: diagonal, gaussian, stable-rank, sparse, or entries such as "1 0; 0 1"`,
 			Type: Matrix, Words: kindsOfB, Default: Diagonal, Era: FirstRelease, Read: readB, Implies: shapeOfEntries,
 			Shapes: DrawB,
 		},
@@ -109,6 +118,29 @@ func init() {
 			Help: "a correctly linked `file` (.csv, .xlsx or .npy) to move rows in, in place of synthetic data",
 			Type: Path, Era: FirstRelease,
 			Shapes: DrawX | DrawB | DrawNoise, WithFile: true,
+		},
+		{
+			Name: Sigma, Help: "the noise's standard deviation, in place of --snr",
+			Type: Number, Read: readSigma, Replaces: SNR,
+		},
+		{
+			Name: Shuffle, Help: "deranged, or uniform, which permutes the h rows uniformly so that a few stay",
+			Type: Word, Words: []string{Deranged, Uniform}, Default: Deranged,
+			Shapes: DrawMoves, WithFile: true,
+		},
+		{
+			Name: Mean, Help: "a constant added to every entry of X",
+			Type: Number, Default: "0", Read: readMean,
+			Shapes: DrawX, Apply: addMean,
+		},
+		{
+			Name: Sparsity, Help: "rows of a sparse B that are not 0",
+			Type: Size, Least: 1, Default: "5", Check: checkSparsity,
+			Shapes: DrawB, Refines: Setting{B, Sparse}, Apply: keepSomeRows,
+		},
+		{
+			Name: Unmatched, Help: "rows of X whose responses are dropped after the move, or a share of n",
+			Type: Size, Default: "0", Check: checkUnmatched, WithFile: true,
 		},
 	}
 }

@@ -38,6 +38,8 @@ type Axis struct {
 	Implies func(setting.Value) []Setting
 	// Refines, if set, is the one kind to which the axis applies. Giving the axis implies the kind.
 	Refines Setting
+	// Replaces, if set, names an axis that says the same in another way. A cell has one of the two.
+	Replaces string
 	// WithFile means that it also applies to a user's file.
 	WithFile bool
 
@@ -125,6 +127,16 @@ func FlagName(name string) string {
 		return axis.Flag
 	}
 	return strings.ReplaceAll(name, "_", "-")
+}
+
+// Rival names the axis that replaces this one or that it replaces, or returns "".
+func (a *Axis) Rival() string {
+	for _, other := range Axes {
+		if other.Replaces == a.Name {
+			return other.Name
+		}
+	}
+	return a.Replaces
 }
 
 // Numeric reports whether the axis's values have an order.

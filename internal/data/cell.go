@@ -18,7 +18,8 @@ const MaxBytes = 1 << 30
 // map's key. It may have axes that are not in the table, as a newer binary's records do.
 type Cell struct {
 	N, P, M, H int
-	SNR        Ratio
+	// SNR is 0 where sigma gives the noise.
+	SNR Ratio
 	// others has each further axis and its value, in order of name. Each text ends in a zero byte.
 	others string
 }
@@ -92,7 +93,7 @@ func (c Cell) Text(name string) string {
 	if size := c.size(name); size != nil {
 		return strconv.Itoa(*size)
 	}
-	if name == SNR {
+	if name == SNR && c.SNR != 0 {
 		return setting.FormatNumber(float64(c.SNR))
 	}
 	for s := range c.eachOther() {
@@ -177,6 +178,14 @@ func (c Cell) Drawn() Cell {
 	return c
 }
 
+// NoiseLevel is σ, for a B with this Frobenius norm.
+func (c Cell) NoiseLevel(normOfB float64) float64 {
+	if c.SNR == 0 {
+		return c.Number(Sigma)
+	}
+	return normOfB / math.Sqrt(float64(c.M)*float64(c.SNR))
+}
+
 // Bytes is the size of X, Y and B together.
 func (c Cell) Bytes() float64 {
 	n := float64(c.N)
@@ -185,11 +194,14 @@ func (c Cell) Bytes() float64 {
 	return 8 * (n*p + n*m + p*m)
 }
 
-// Ratio is a number that JSON spells "inf" when it is infinite.
+// Ratio is a number that JSON spells "inf" when it is infinite, and null when it is unset.
 type Ratio float64
 
 // MarshalJSON implements json.Marshaler.
 func (r Ratio) MarshalJSON() ([]byte, error) {
+	if r == 0 {
+		return []byte("null"), nil
+	}
 	if math.IsInf(float64(r), 1) {
 		return []byte(`"inf"`), nil
 	}
@@ -198,6 +210,9 @@ func (r Ratio) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (r *Ratio) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return nil
+	}
 	v, err := strconv.ParseFloat(strings.Trim(string(text), `"`), 64)
 	*r = Ratio(v)
 	return err

@@ -12,9 +12,16 @@ import (
 // lowestSNR keeps the noise's variance finite.
 const lowestSNR = 1e-100
 
+const (
+	// largestScale keeps the noise's variance finite too.
+	largestScale = 1e100
+	// largestMean leaves an entry of variance 1 about eight digits.
+	largestMean = 1e8
+)
+
 func checkShape(c Cell, written Written) error {
-	if c.P > c.N {
-		return written[P].Errorf("more predictors than the %d rows; lower p or raise n", c.N)
+	if c.P > c.N && c.Text(B) != Sparse {
+		return written[P].Errorf("more predictors than the %d rows; lower p or raise n, or make b sparse", c.N)
 	}
 	if c.Bytes() > MaxBytes {
 		return written[N].Errorf("with p %d and m %d, one trial holds %.3g GiB of data; the limit is 1 GiB",
@@ -38,6 +45,20 @@ func checkMoved(c Cell, written Written) error {
 	return nil
 }
 
+func checkSparsity(c Cell, written Written) error {
+	if c.Count(Sparsity) > c.P {
+		return written[Sparsity].Errorf("B has only p = %d rows; lower sparsity or raise p", c.P)
+	}
+	return nil
+}
+
+func checkUnmatched(c Cell, written Written) error {
+	if c.Count(Unmatched) >= c.N {
+		return written[Unmatched].Errorf("that leaves none of the %d rows in Y; use less than n", c.N)
+	}
+	return nil
+}
+
 // readBlock knows that one block of all the rows is no restriction.
 func readBlock(v setting.Value, c Cell) (string, error) {
 	size, err := v.Size(c.N, 0)
@@ -48,7 +69,8 @@ func readBlock(v setting.Value, c Cell) (string, error) {
 }
 
 func checkBlock(c Cell, written Written) error {
-	if size := c.Count(Block); !Movable(c.N, c.H, size) {
+	size := c.Count(Block)
+	if c.Value(Shuffle) == Deranged && !Movable(c.N, c.H, size) {
 		return written[Block].Errorf("exactly %d of %d rows cannot move within blocks of %d, since no row moves alone; "+
 			"change h or the block", c.H, c.N, size)
 	}
@@ -97,9 +119,19 @@ var (
 		func(rank float64, c Cell) bool { return rank >= 1 && rank <= float64(min(c.P, c.M)) },
 		func(c Cell) string { return fmt.Sprintf("use a number from 1 to min(p, m) = %d", min(c.P, c.M)) },
 	)
+	readSigma = within(
+		func(sigma float64, _ Cell) bool { return sigma >= 0 && sigma <= largestScale },
+		func(Cell) string { return fmt.Sprintf("use a standard deviation from 0 to %g", largestScale) },
+	)
+	readMean = within(
+		func(mean float64, _ Cell) bool { return math.Abs(mean) <= largestMean },
+		func(Cell) string {
+			return fmt.Sprintf("use a number within ±%g; more would drown the entries", largestMean)
+		},
+	)
 )
 
-var kindsOfB = []string{Diagonal, Gaussian, StableRankKind}
+var kindsOfB = []string{Diagonal, Gaussian, StableRankKind, Sparse}
 
 // readB takes a kind, or entries of the cell's shape.
 func readB(v setting.Value, c Cell) (string, error) {

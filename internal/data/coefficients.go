@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 // FixedB returns the cell's B, or nil if that is drawn anew for each trial or comes from a file.
 func (c Cell) FixedB() *mat.Dense {
 	switch c.Text(B) {
-	case Gaussian, "":
+	case Gaussian, Sparse, "":
 		return nil
 	case Diagonal, StableRankKind:
 		b := mat.NewDense(c.P, c.M, nil)
@@ -40,6 +41,13 @@ func (c Cell) diagonal() []float64 {
 		values[j] = rest
 	}
 	return values
+}
+
+// keepSomeRows makes B sparse: all but so many rows, chosen uniformly, become 0.
+func keepSomeRows(b *mat.Dense, c Cell, rng *rand.Rand) {
+	for _, row := range rng.Perm(c.P)[c.Count(Sparsity):] {
+		clear(b.RawRowView(row))
+	}
 }
 
 // ParseEntries reads a B written row by row, as in "1 0; 0 1".
@@ -104,6 +112,9 @@ func (c Cell) LogDetRatio() (float64, bool) {
 		return 0, false
 	}
 	variance := floats.Dot(values, values) / float64(c.M) / float64(c.SNR)
+	if c.SNR == 0 {
+		variance = c.Number(Sigma) * c.Number(Sigma)
+	}
 	sum := 0.0
 	for _, v := range values {
 		if v > 0 {

@@ -1,6 +1,11 @@
 package data
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
 
 // Problem is all that an estimator may be given. Each gets X, Y, the seed, and only those of the
 // other fields that it asks for.
@@ -13,7 +18,8 @@ type Problem struct {
 	B           *mat.Dense
 	Permutation []int
 	Sigma       float64
-	H           int
+	// H counts the rows that moved, before any were dropped from Y.
+	H int
 }
 
 // Dataset is one draw of Y = ΠXB + W, with what is needed to score an answer.
@@ -24,3 +30,5 @@ type Dataset struct {
 	// File is nil for synthetic data.
 	File *File
 }
+
+func addMean(x *mat.Dense, c Cell, _ *rand.Rand) { floats.AddConst(c.Number(Mean), x.RawMatrix().Data) }

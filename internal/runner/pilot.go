@@ -176,7 +176,9 @@ func (p *pilot) expected(e plugin.Identity, cell data.Cell) float64 {
 		}
 		return n * (p*p + n*m)
 	}
-	gap := func(a, b float64) float64 { return math.Abs(math.Log(min(a, 1e15) / min(b, 1e15))) }
+	gap := func(a, b float64) float64 {
+		return math.Abs(math.Log(min(max(a, 1e-15), 1e15) / min(max(b, 1e-15), 1e15)))
+	}
 	distance := func(t timing) float64 {
 		if t.cell == cell {
 			return -1

@@ -153,6 +153,8 @@ func (g Grid) completed() (Grid, error) {
 		first := g[axis.Name][0]
 		kind := axis.Refines
 		switch {
+		case g[axis.Replaces] != nil:
+			return nil, first.Errorf("this stands in place of %s; give one of the two", axis.Replaces)
 		case kind.Axis == "":
 		case g[kind.Axis] == nil:
 			full[kind.Axis] = append(full[kind.Axis], setting.Value{Text: kind.Value, Origin: first.Origin})
@@ -163,7 +165,7 @@ func (g Grid) completed() (Grid, error) {
 	}
 	for _, axis := range data.Axes {
 		standard := cmp.Or(implied[axis.Name], axis.Default)
-		if full[axis.Name] == nil && standard != "" {
+		if full[axis.Name] == nil && standard != "" && g[axis.Rival()] == nil {
 			full[axis.Name] = setting.List("the default "+axis.Name, standard)
 		}
 	}

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +15,8 @@ import (
 
 // Reading says how to read a data file.
 type Reading struct {
+	// Raw is true or false.
+	Raw                                                   setting.Value
 	File                                                  setting.Value
 	X, Y, Text, Missing, Keep                             setting.Value
 	Decimal, Delimiter, Header, Sheet, Encoding, Formulas setting.Value
@@ -24,6 +27,9 @@ type ReadingKey struct {
 	Name, Help string
 	Value      *setting.Value
 }
+
+// RawKey is the one key whose flag takes no value.
+const RawKey = "raw"
 
 // Keys lists all its settings but the file.
 func (r *Reading) Keys() []ReadingKey {
@@ -39,6 +45,7 @@ func (r *Reading) Keys() []ReadingKey {
 		{"sheet", "`name` of the workbook's sheet", &r.Sheet},
 		{"encoding", "`name` of a text file's encoding, such as windows-1252 (default: UTF-8)", &r.Encoding},
 		{"formulas", "`saved` accepts the saved values of a workbook that needs recalculating", &r.Formulas},
+		{RawKey, "pass the numbers untouched: no centring, scaling or intercept", &r.Raw},
 	}
 }
 
@@ -71,6 +78,8 @@ func (r Reading) Source() (linked.Source, error) {
 	s.Encoding, _ = htmlindex.Get(r.Encoding.Text)
 	s.SavedFormulas = strings.EqualFold(r.Formulas.Text, "saved")
 	s.Header = parseHeader(r.Header)
+	var errRaw error
+	s.Raw, errRaw = strconv.ParseBool(r.Raw.Text)
 	for _, check := range []struct {
 		written setting.Value
 		isValid bool
@@ -81,6 +90,7 @@ func (r Reading) Source() (linked.Source, error) {
 		{r.Header, s.Header != 0, "the number of a line, or none"},
 		{r.Encoding, s.Encoding != nil, "a name such as windows-1252, latin2, macintosh, shift_jis or utf-16le"},
 		{r.Formulas, s.SavedFormulas, "saved, or leave it out"},
+		{r.Raw, errRaw == nil, "true or false"},
 	} {
 		if check.written.IsSet() && !check.isValid {
 			return s, check.written.Errorf("use %s", check.advice)

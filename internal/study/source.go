@@ -57,7 +57,11 @@ func (s *Study) load(reading Reading) (*data.File, error) {
 		return nil, err
 	}
 	name := filepath.Base(source.File)
-	file := data.NewFile(name, columns.Hash, columns.X, columns.Y, columns.XUnits.Scale, columns.YUnits.Scale)
+	hash := columns.Hash
+	if source.Raw { // The same numbers make another problem, so they need another key.
+		hash = "raw-" + hash
+	}
+	file := data.NewFile(name, hash, columns.X, columns.Y, columns.XUnits.Scale, columns.YUnits.Scale)
 	s.Files[file.Name] = file
 	s.Readings[file.Name] = reading
 	s.Notes = append(s.Notes, columns.Notes...)

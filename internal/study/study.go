@@ -77,6 +77,9 @@ func (g Grid) override(flags Grid) Grid {
 		if kinds := flags[axis.Refines.Axis]; kinds != nil && !includes(kinds, axis.Refines.Value) {
 			delete(merged, axis.Name)
 		}
+		if flags[axis.Rival()] != nil {
+			delete(merged, axis.Name)
+		}
 	}
 	maps.Copy(merged, flags)
 	return merged

@@ -33,6 +33,7 @@ func (estimator) Describe(params framework.Params) (framework.Info, error) {
 		Summary:    "Starts as onestep, then matches and refits until the permutation stops changing",
 		Citation:   "Zhang and Li, ICML 2020, section 3.2",
 		Revision:   "1",
+		Uses:       []string{framework.Unmatched},
 		Parameters: []framework.Parameter{iterations},
 	}, err
 }

@@ -23,6 +23,7 @@ func (knownB) Describe(framework.Params) (framework.Info, error) {
 		Summary:  "One assignment of Y against the true X·B: a yardstick, not an upper bound",
 		Citation: "Zhang and Li, ICML 2020, equation 6",
 		Revision: "1",
+		Uses:     []string{framework.Unmatched, framework.Wide},
 		Needs:    framework.Needs{B: true},
 	}, nil
 }
@@ -40,6 +41,7 @@ func (knownPermutation) Describe(framework.Params) (framework.Info, error) {
 		Summary:  "Least squares on the true links",
 		Citation: "Zhang and Li, ICML 2020, section 2.1",
 		Revision: "1",
+		Uses:     []string{framework.Unmatched, framework.Wide},
 		Needs:    framework.Needs{Permutation: true},
 	}, nil
 }

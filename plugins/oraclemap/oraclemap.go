@@ -20,6 +20,7 @@ func (estimator) Describe(framework.Params) (framework.Info, error) {
 		Name:     "oracle-map",
 		Summary:  "oracle-b with a bonus for staying in place: the most probable permutation",
 		Revision: "1",
+		Uses:     []string{framework.Unmatched, framework.Wide},
 		Needs:    framework.Needs{B: true, Sigma: true, H: true},
 	}, nil
 }

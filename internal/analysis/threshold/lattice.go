@@ -17,7 +17,7 @@ const (
 func lattice(base data.Cell, axis string) (values []float64) {
 	if axis == data.H {
 		for h := base.N; h >= 2; h-- {
-			if block := base.Count(data.Block); block == 0 || data.Movable(base.N, h, block) {
+			if block := base.Count(data.Block); block == 0 || base.Value(data.Shuffle) == data.Uniform || data.Movable(base.N, h, block) {
 				values = append(values, float64(h))
 			}
 		}

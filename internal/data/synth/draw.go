@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"math"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
@@ -33,7 +32,7 @@ func Draw(cell data.Cell, seed uint64, trial int) *data.Dataset {
 // Draw returns a trial of a valid cell.
 func (s Source) Draw(cell data.Cell, trial int) *data.Dataset { return s.Parts(cell, trial).At(cell) }
 
-// Parts is what the trials of cells that differ in their noise level alone have in common.
+// Parts is what the trials of cells that differ only in noise level and dropped rows have in common.
 type Parts struct {
 	data.Dataset
 	signal, noise *mat.Dense
@@ -53,19 +52,22 @@ func (s Source) Parts(cell data.Cell, trial int) *Parts {
 		p.signal = lsq.Mul(p.X, p.B)
 		p.SignalNorm = floats.Norm(p.signal.RawMatrix().Data, 2)
 	}
-	p.Permutation = permutation(d.stream("permutation", data.DrawMoves), cell.N, cell.H, cell.Count(data.Block))
-	p.H = cell.H
+	p.Permutation = permutation(d.stream("permutation", data.DrawMoves), cell)
+	p.H = countMoved(p.Permutation)
 	p.EstimatorSeed = d.stream("estimator", 0).Uint64N(1 << 31)
 	return p
 }
 
-// At moves the rows and adds the cell's noise. The datasets share their other matrices.
+// At moves the rows, drops any and adds the cell's noise. The datasets share their other matrices.
 func (p *Parts) At(cell data.Cell) *data.Dataset {
 	d := p.Dataset
 	n, m := p.signal.Dims()
-	d.Y = mat.NewDense(n, m, nil)
+	// Dropping the last rows leaves each row of Y beside the row of X that it was linked to.
+	rows := n - cell.Count(data.Unmatched)
+	d.Permutation = d.Permutation[:rows:rows]
+	d.Y = mat.NewDense(rows, m, nil)
 	if p.noise != nil {
-		d.Sigma = mat.Norm(d.B, 2) / math.Sqrt(float64(m)*float64(cell.SNR))
+		d.Sigma = cell.NoiseLevel(mat.Norm(d.B, 2))
 	}
 	for i, j := range d.Permutation {
 		d.Y.SetRow(i, p.signal.RawRowView(j))

@@ -9,7 +9,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/data"
 )
 
-// design draws X. Every kind has entries of mean 0 and variance 1.
+// design draws X. Before any mean is added, every kind has entries of mean 0 and variance 1.
 func design(rng *rand.Rand, cell data.Cell) *mat.Dense {
 	kind := cell.Text(data.Design)
 	x := entries(rng, cell.N, cell.P, kind, cell.Number(data.DesignDF))
@@ -48,6 +48,10 @@ func entries(rng *rand.Rand, rows, cols int, kind string, df float64) *mat.Dense
 	case data.Rademacher:
 		for i := range values {
 			values[i] = float64(2*rng.IntN(2) - 1)
+		}
+	case data.Uniform:
+		for i := range values {
+			values[i] = math.Sqrt(12) * (rng.Float64() - 0.5)
 		}
 	case data.StudentT:
 		for i := range values {

@@ -1,13 +1,49 @@
 package synth
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
 
-// permutation moves exactly h rows, each within its block if block > 0.
-func permutation(rng *rand.Rand, n, h, block int) []int {
-	perm := make([]int, n)
-	for i := range perm {
-		perm[i] = i
+	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/internal/data"
+)
+
+func permutation(rng *rand.Rand, cell data.Cell) []int {
+	if cell.Value(data.Shuffle) == data.Uniform {
+		return uniform(rng, cell.N, cell.H, cell.Count(data.Block))
 	}
+	return deranged(rng, cell.N, cell.H, cell.Count(data.Block))
+}
+
+func countMoved(perm []int) (moved int) {
+	for i, j := range perm {
+		if i != j {
+			moved++
+		}
+	}
+	return moved
+}
+
+// uniform chooses h rows and permutes them uniformly, each within its block if block > 0.
+func uniform(rng *rand.Rand, n, h, block int) []int {
+	if block == 0 {
+		block = n
+	}
+	groups := make([][]int, (n+block-1)/block)
+	for _, row := range rng.Perm(n)[:h] {
+		groups[row/block] = append(groups[row/block], row)
+	}
+	perm := assign.Identity(n)
+	for _, rows := range groups {
+		for from, to := range rng.Perm(len(rows)) {
+			perm[rows[from]] = rows[to]
+		}
+	}
+	return perm
+}
+
+// deranged moves exactly h rows, each within its block if block > 0.
+func deranged(rng *rand.Rand, n, h, block int) []int {
+	perm := assign.Identity(n)
 	if block == 0 {
 		derange(rng, perm, rng.Perm(n)[:h])
 		return perm

@@ -19,7 +19,7 @@ func (f *Figure) sortUnused(used []string) (fixed []data.Setting, varying []stri
 		case slices.Contains(used, axis) || len(values) == 0:
 		case len(values) > 1:
 			varying = append(varying, axis)
-		case axis == seedAxis || slices.ContainsFunc(shown, func(s data.Setting) bool { return s.Axis == axis }):
+		case axis == seedAxis || slices.ContainsFunc(shown, func(s data.Setting) bool { return s.Axis == strings.TrimPrefix(axis, dataPrefix) }):
 			fixed = append(fixed, data.Setting{Axis: axis, Value: values[0]})
 		}
 	}

@@ -90,8 +90,11 @@ func (f *Figure) useSettings(names []setting.Value) (used []string, err error) {
 	known := knownSettings(f.points)
 	for _, v := range names {
 		name := v.Text
-		if axis := strings.ReplaceAll(name, "-", "_"); slices.Contains(f.dataAxes, axis) {
-			name = axis
+		axis := strings.ReplaceAll(name, "-", "_")
+		for _, spelling := range []string{strings.TrimPrefix(axis, dataPrefix), axis} {
+			if slices.Contains(f.dataAxes, spelling) {
+				name = spelling
+			}
 		}
 		if name == logDet && slices.ContainsFunc(f.points, func(p point) bool { return p.settings[logDet] == "" }) {
 			return nil, v.Errorf("that needs synthetic data with the same B in every trial")
@@ -104,7 +107,7 @@ func (f *Figure) useSettings(names []setting.Value) (used []string, err error) {
 			continue
 		}
 		for i, p := range f.points {
-			f.points[i].estimator = withoutParameter(p.estimator, name)
+			f.points[i].estimator = withoutParameter(p.estimator, strings.TrimPrefix(name, p.Name+"."))
 		}
 	}
 	return used, nil

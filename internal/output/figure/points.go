@@ -7,10 +7,12 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
@@ -34,7 +36,32 @@ const (
 
 // dataAxes lists the settings that make panels when they vary.
 func dataAxes(r summary.Report) []string {
-	return slices.Concat(data.Released(), data.LaterColumns(r.Cells()), []string{seedAxis, machineAxis})
+	later := data.LaterColumns(r.Cells())
+	for i, name := range later {
+		if hasParameter(r, name) {
+			later[i] = dataPrefix + name
+		}
+	}
+	return slices.Concat(data.Released(), later, []string{seedAxis, machineAxis})
+}
+
+// dataPrefix marks an axis whose bare name meant an estimator's parameter before the axis existed.
+const dataPrefix = "data."
+
+func hasParameter(r summary.Report, name string) bool {
+	for _, b := range r.Blocks {
+		for _, row := range b.Rows {
+			if _, ok := parameters(row.Identity)[name]; ok {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func parameters(e plugin.Identity) (values map[string]string) {
+	_ = json.Unmarshal([]byte(e.Params), &values) // An identity's are valid.
+	return values
 }
 
 // collect makes a point of each row that has what the figure draws.
@@ -50,9 +77,7 @@ func (f *Figure) collect(r summary.Report) error {
 			if p.value.Kind != summary.Measured || untimed {
 				continue
 			}
-			if err := f.addSettings(&p); err != nil {
-				return err
-			}
+			f.addSettings(&p)
 			f.points = append(f.points, p)
 		}
 	}
@@ -62,12 +87,16 @@ func (f *Figure) collect(r summary.Report) error {
 	return nil
 }
 
-func (f *Figure) addSettings(p *point) error {
-	if err := json.Unmarshal([]byte(p.Params), &p.settings); err != nil {
-		return err
+func (f *Figure) addSettings(p *point) {
+	p.settings = map[string]string{}
+	for name, value := range parameters(p.Identity) {
+		p.settings[name] = value
+		if f.asksFor(p.Name + "." + name) {
+			p.settings[p.Name+"."+name] = value
+		}
 	}
 	for _, axis := range f.dataAxes {
-		p.settings[axis] = p.source.Cell.Value(axis)
+		p.settings[axis] = p.source.Cell.Value(strings.TrimPrefix(axis, dataPrefix))
 	}
 	p.settings[seedAxis] = strconv.FormatUint(p.source.Seed, 10)
 	if f.Plot == Time || f.metric.Timed {
@@ -76,7 +105,10 @@ func (f *Figure) addSettings(p *point) error {
 	if v, ok := p.source.Cell.LogDetRatio(); ok {
 		p.settings[logDet] = setting.FormatNumber(v)
 	}
-	return nil
+}
+
+func (f *Figure) asksFor(name string) bool {
+	return slices.ContainsFunc(slices.Concat(f.Against, f.Lines), func(v setting.Value) bool { return v.Text == name })
 }
 
 // distinct lists a setting's values: numbers in rising order, and text as it comes.

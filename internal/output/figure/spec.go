@@ -102,5 +102,5 @@ func settingTitle(name string) string {
 	if name == logDet {
 		return "log det(I + B′B/σ²) / log n"
 	}
-	return data.Title(name)
+	return data.Title(strings.TrimPrefix(name, dataPrefix))
 }

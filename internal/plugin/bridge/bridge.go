@@ -19,7 +19,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-var infoKeys = []string{"name", "summary", "citation", "needs", "sources"}
+var infoKeys = []string{"name", "summary", "citation", "needs", "uses", "sources"}
 
 // Serve offers the script, given by its absolute path, to the host.
 func Serve(interpreter, script string) {

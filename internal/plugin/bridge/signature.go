@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -81,6 +82,12 @@ func (s signature) ask(info *wire.Info, declared message) error {
 		if !listed || !input.Truth || slices.Contains(needs.texts, input.Argument) {
 			input.AskIn(info)
 		}
+	}
+	for _, name := range declared.texts("uses") {
+		if !slices.Contains(plugin.TaskNames(), name) {
+			return fmt.Errorf("INFO uses an %w", suggest.Unknown("task", name, plugin.TaskNames()))
+		}
+		info.Uses = append(info.Uses, name)
 	}
 	return nil
 }

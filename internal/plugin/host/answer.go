@@ -35,7 +35,7 @@ func check(r *wire.FitResponse, problem *data.Problem) (Answer, error) {
 		return Answer{}, fmt.Errorf("the time of the fit is %v seconds", r.Seconds)
 	}
 	n, p := problem.X.Dims()
-	_, m := problem.Y.Dims()
+	rows, m := problem.Y.Dims()
 	answer := Answer{Seconds: r.Seconds, Estimate: framework.Estimate{
 		Permutation:     r.Permutation.Ints(),
 		Iterations:      int(min(max(r.Iterations, 0), math.MaxInt32)),
@@ -47,7 +47,7 @@ func check(r *wire.FitResponse, problem *data.Problem) (Answer, error) {
 	for _, warning := range r.Warnings[:min(len(r.Warnings), maxWarnings)] {
 		answer.Warnings = append(answer.Warnings, clip(warning))
 	}
-	err := checkPermutation(answer.Permutation, n)
+	err := checkPermutation(answer.Permutation, rows, n)
 	if err == nil {
 		answer.Coefficients, err = checkMatrix("coefficients", r.Coefficients, p, m)
 	}
@@ -55,17 +55,18 @@ func check(r *wire.FitResponse, problem *data.Problem) (Answer, error) {
 		answer.StandardErrors, err = checkMatrix("standard errors", r.StandardErrors, p, m)
 	}
 	if err == nil {
-		err = checkProbabilities(answer.Estimate, n)
+		err = checkProbabilities(answer.Estimate, rows)
 	}
 	return answer, err
 }
 
-func checkPermutation(perm []int, n int) error {
+// checkPermutation wants a different one of the n rows of X for each row of Y.
+func checkPermutation(perm []int, rows, n int) error {
 	if perm == nil {
 		return nil
 	}
-	if len(perm) != n {
-		return fmt.Errorf("the permutation has %d entries for %d rows", len(perm), n)
+	if len(perm) != rows {
+		return fmt.Errorf("the permutation has %d entries for %d rows", len(perm), rows)
 	}
 	if lowest := slices.Min(perm); (lowest == 1 || lowest == -1) && slices.Max(perm) == lowest+n-1 {
 		return errors.New("the permutation's indices are off by one: Go and Python count rows from 0, and R from 1")

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 )
 
 // maxPausedFits bounds the repeats on a host that is suspended again and again.
@@ -14,6 +17,9 @@ const maxPausedFits = 3
 // Fit returns a checked answer. The error is a *Failure if the plugin is at fault, after which
 // the next Fit starts it afresh. Any other error but ErrCutShort means that the run cannot go on.
 func (s *Session) Fit(ctx context.Context, e *Estimator, task *Task) (Answer, error) {
+	if reason := plugin.Undeclared(e.Info, task.Problem); reason != "" {
+		return Answer{Estimate: framework.Estimate{NotApplicable: reason}}, nil
+	}
 	answer, err := s.fitAwake(ctx, e, task)
 	first, ok := errors.AsType[*Failure](err)
 	if !ok || !first.signalled {

@@ -1,0 +1,49 @@
+package plugin
+
+import (
+	"slices"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+// Task is a kind of problem that an estimator of the first release never saw. It might answer
+// one wrongly without failing, so only estimators that declare the task get such problems.
+type Task struct {
+	// Name declares it, in a Go plugin's Uses or under uses in a script's INFO.
+	Name string
+	// Reason says why an estimator that does not declare it is not applicable.
+	Reason string
+	Posed  func(*data.Problem) bool
+}
+
+// Tasks lists them all.
+var Tasks = []Task{
+	{
+		Name: framework.Unmatched, Reason: "Y has fewer rows than X",
+		Posed: func(p *data.Problem) bool { return p.Y.RawMatrix().Rows < p.X.RawMatrix().Rows },
+	},
+	{
+		Name: framework.Wide, Reason: "X has more columns than rows",
+		Posed: func(p *data.Problem) bool { return p.X.RawMatrix().Cols > p.X.RawMatrix().Rows },
+	},
+}
+
+// Undeclared says why an estimator cannot be given the problem, or returns "".
+func Undeclared(info *wire.Info, problem *data.Problem) string {
+	for _, task := range Tasks {
+		if task.Posed(problem) && !slices.Contains(info.GetUses(), task.Name) {
+			return task.Reason + `, and it does not declare that it uses "` + task.Name + `"`
+		}
+	}
+	return ""
+}
+
+// TaskNames lists the tasks' names.
+func TaskNames() (names []string) {
+	for _, task := range Tasks {
+		names = append(names, task.Name)
+	}
+	return names
+}
