@@ -94,7 +94,8 @@ func describe(estimator Estimator, params Params) (*wire.Info, error) {
 		Needs: &wire.Needs{B: needs.B, Permutation: needs.Permutation, Sigma: needs.Sigma, H: needs.H},
 	}
 	for _, p := range info.Parameters {
-		encoded.Parameters = append(encoded.Parameters, &wire.Parameter{Name: p.Name, Default: p.Default, Summary: p.Summary})
+		parameter := &wire.Parameter{Name: p.Name, Default: p.Default, Summary: p.Summary}
+		encoded.Parameters = append(encoded.Parameters, parameter)
 	}
 	return encoded, nil
 }

@@ -26,7 +26,8 @@ func addStudyFlags(cmd *cobra.Command, o *app.StudyOptions, trials string) {
 }
 
 func addEstimatorsFlag(cmd *cobra.Command, target *setting.Value, standard string) {
-	groupOf(cmd, mainFlags).list(target, "estimators", standard, "names or paths, each with optional :name=value; or all")
+	const help = "names or paths, each with optional :name=value; or all"
+	groupOf(cmd, mainFlags).list(target, "estimators", standard, help)
 }
 
 func addAxisFlag(cmd *cobra.Command, grid study.Grid, axis *data.Axis, standard, help string) {

@@ -23,7 +23,8 @@ func checkFigures(figures []study.Figure, metrics []*metric.Metric, inputs ...st
 			return nil, err
 		}
 		if !replaceable(spec.DataFile()) {
-			return nil, f.File.Errorf("its data would overwrite %s, which is not from a figure; name another file", spec.DataFile())
+			return nil, f.File.Errorf("its data would overwrite %s, which is not from a figure; "+
+				"name another file", spec.DataFile())
 		}
 		specs = append(specs, spec)
 	}

@@ -94,7 +94,9 @@ func (a App) pageFigures(specs []figure.Spec, result summary.Report) (figures []
 
 func runsSection(runs []store.Run) doc.Section {
 	s := doc.Section{
-		Title: "Runs", Header: []string{"run", "study", "version", "machine", "seed", "trials", "time-out"}, TextColumns: 4,
+		Title:       "Runs",
+		Header:      []string{"run", "study", "version", "machine", "seed", "trials", "time-out"},
+		TextColumns: 4,
 	}
 	for _, run := range runs {
 		s.Rows = append(s.Rows, []string{

@@ -61,7 +61,8 @@ func (a App) NewPlugin(language, dir, checkout string) error {
 		return err
 	}
 	steps = append([]string{"cd " + shellquote.Join(dir)}, steps...)
-	_, err = fmt.Fprintf(a.Stdout, "Wrote an estimator, a test and a study. Try them:\n\n  %s\n", strings.Join(steps, "\n  "))
+	commands := strings.Join(steps, "\n  ")
+	_, err = fmt.Fprintf(a.Stdout, "Wrote an estimator, a test and a study. Try them:\n\n  %s\n", commands)
 	return err
 }
 
@@ -88,7 +89,8 @@ func (a App) TestPlugin(ctx context.Context, name string, given study.Settings) 
 			return err
 		}
 		replay := func(f conformance.Finding) string {
-			return replayCommand(nil, e.Spec, record.Source{Seed: conformance.Seed, Cell: f.Cell}, 0, replayedFlags(given)...)
+			source := record.Source{Seed: conformance.Seed, Cell: f.Cell}
+			return replayCommand(nil, e.Spec, source, 0, replayedFlags(given)...)
 		}
 		document = append(document, pluginreport.Findings(e.Label, findings, replay))
 		if slices.ContainsFunc(findings, func(f conformance.Finding) bool { return f.Verdict == conformance.Failed }) {

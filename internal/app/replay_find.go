@@ -73,7 +73,8 @@ func (a App) loadStored(t *trial, o ReplayOptions) (catalog.Spec, error) {
 	}
 	outcomes := record.Between(s.Outcomes, t.number, t.number+1)
 	if len(outcomes) == 0 {
-		return catalog.Spec{}, fmt.Errorf("--trial %d: %s has no record of that trial in (%v); it has %d, numbered from 0",
+		return catalog.Spec{}, fmt.Errorf("--trial %d: %s has no record of that trial in (%v); "+
+			"it has %d, numbered from 0",
 			t.number, o.Estimator, s.Cell, len(s.Outcomes))
 	}
 	t.stored = &outcomes[0]

@@ -140,7 +140,8 @@ func packageNotes(results *store.Results, series []record.Series) (notes []strin
 	for _, label := range labelsOf(series) {
 		s := series[slices.IndexFunc(series, func(s record.Series) bool { return s.Label == label })]
 		if mixed := lineage.MixedPackages(results.Version(s.Identity)); mixed != "" {
-			notes = append(notes, fmt.Sprintf("%s: its records were made with different versions of a package (%s)", label, mixed))
+			note := fmt.Sprintf("%s: its records were made with different versions of a package (%s)", label, mixed)
+			notes = append(notes, note)
 		}
 	}
 	return notes
@@ -155,5 +156,7 @@ func missingNotes(series []record.Series) []string {
 	if missing == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("In all, %d of %d records are missing; running or submitting the study again does only those.", missing, stored+missing)}
+	note := fmt.Sprintf("In all, %d of %d records are missing; "+
+		"running or submitting the study again does only those.", missing, stored+missing)
+	return []string{note}
 }

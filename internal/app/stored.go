@@ -60,7 +60,8 @@ func (b *bench) storedTrials(e plugin.Identity) (tasks []*host.Task) {
 	var keys []record.Key
 	answered := func(o record.Outcome) bool { return o.Status == record.OK }
 	for _, key := range b.stored.Records.Keys() {
-		drawable := key.Generator == synth.Version && key.Cell.Unknown() == nil && (key.Cell.File() == "" || b.Files[key.Cell.File()] != nil)
+		hasData := key.Cell.File() == "" || b.Files[key.Cell.File()] != nil
+		drawable := key.Generator == synth.Version && key.Cell.Unknown() == nil && hasData
 		if key.Identity == e && drawable && slices.ContainsFunc(b.stored.Records.Outcomes(key), answered) {
 			keys = append(keys, key)
 		}
@@ -93,7 +94,8 @@ func (b *bench) announceStored() {
 	for _, e := range b.estimators {
 		for _, old := range b.ledger.Replaced(e, b.stored) {
 			if count, _ := b.countStored(old.Identity); count > 0 {
-				b.sayf("%s %s: its %s from before will be kept but not used", e.Label, old.Why, doc.Count(count, "record"))
+				records := doc.Count(count, "record")
+				b.sayf("%s %s: its %s from before will be kept but not used", e.Label, old.Why, records)
 			}
 		}
 		if changes := b.ledger.ChangedPackages(e, b.stored); changes != "" {
@@ -114,7 +116,9 @@ func (b *bench) countStored(e plugin.Identity) (count, failed int) {
 		listed[cell] = true
 	}
 	for _, key := range b.stored.Records.Keys() {
-		if key.Identity != e || key.Generator != synth.Version || key.Seed != b.Seed || !listed[key.Cell] && !b.searching {
+		sameDraws := key.Generator == synth.Version && key.Seed == b.Seed
+		inStudy := listed[key.Cell] || b.searching
+		if key.Identity != e || !sameDraws || !inStudy {
 			continue
 		}
 		s := record.Series{Outcomes: record.Between(b.stored.Records.Outcomes(key), 0, b.Trials)}

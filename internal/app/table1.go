@@ -18,7 +18,11 @@ import (
 func (a App) Table1(ctx context.Context, o SearchOptions) error {
 	spec := study.Spec{
 		Estimators: ownSpecs(a.Defaults.Table1),
-		Grids:      []study.Grid{table1Column("1", "1", "inf"), table1Column("1", "2", "inf"), table1Column("20", "50", "10")},
+		Grids: []study.Grid{
+			table1Column("1", "1", "inf"),
+			table1Column("1", "2", "inf"),
+			table1Column("20", "50", "10"),
+		},
 	}
 	b, result, err := a.openSearch(ctx, spec, o)
 	if err != nil {

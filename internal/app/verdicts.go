@@ -16,7 +16,8 @@ import (
 // planOf is the one place where a plan is made. It goes by what a run stores, so that a check and
 // any later page agree.
 func planOf(run store.Run, spec study.Spec) (*claims.Plan, error) {
-	s, err := spec.AsSettled(study.Settled{Cells: run.Cells, Seed: run.Seed, Trials: run.Trials, Alpha: run.Alpha, Sizes: run.Sizes})
+	settled := study.Settled{Cells: run.Cells, Seed: run.Seed, Trials: run.Trials, Alpha: run.Alpha, Sizes: run.Sizes}
+	s, err := spec.AsSettled(settled)
 	if err != nil {
 		return nil, err
 	}

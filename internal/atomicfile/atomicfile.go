@@ -71,7 +71,9 @@ func followLinks(path string) string {
 
 // isDescriptor recognises a name such as /dev/stdout, whose file someone else holds open.
 func isDescriptor(path string) bool {
-	return strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/proc/")
+	return strings.HasPrefix(path, "/dev/fd/") ||
+		strings.HasPrefix(path, "/dev/std") ||
+		strings.HasPrefix(path, "/proc/")
 }
 
 func writeInPlace(path string, content []byte) error {

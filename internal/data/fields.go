@@ -46,7 +46,8 @@ func (f Fields) Cell(later map[string]string) Cell {
 	if f.Block > 0 {
 		c = c.With(Block, strconv.Itoa(f.Block))
 	}
-	for name, v := range map[string]float64{DesignDF: f.DesignDF, Rho: f.Rho, StableRank: f.StableRank, NoiseDF: f.NoiseDF} {
+	numbers := map[string]float64{DesignDF: f.DesignDF, Rho: f.Rho, StableRank: f.StableRank, NoiseDF: f.NoiseDF}
+	for name, v := range numbers {
 		if Find(name).AppliesTo(c) {
 			c = c.With(name, setting.FormatNumber(v))
 		}

@@ -21,8 +21,12 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
 
+// upperTail is the probability below the upper limit of a two-sided 95% interval.
+const upperTail = 0.975
+
+// quantile is how many standard errors a margin spans, by Student's t.
 func quantile(degrees int) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: float64(degrees)}.Quantile(0.975)
+	return distuv.StudentsT{Sigma: 1, Nu: float64(degrees)}.Quantile(upperTail)
 }
 
 // supplyMargins has none for the intercept, which would need the slopes' covariances.
@@ -30,7 +34,7 @@ func (f *Fit) supplyMargins(d *linked.Data) {
 	if f.StandardErrors != nil {
 		f.Margins = slopes(d, f.StandardErrors)
 		f.Method = "from its own standard errors"
-		f.Margins.Scale(distuv.UnitNormal.Quantile(0.975), f.Margins)
+		f.Margins.Scale(distuv.UnitNormal.Quantile(upperTail), f.Margins)
 	}
 }
 
@@ -38,8 +42,8 @@ func (f *Fit) supplyMargins(d *linked.Data) {
 func (f *Fit) addClassical(d *linked.Data) {
 	n, p := d.X.Dims()
 	design := lsq.Factorize(d.X)
-	first := len(TermNames(d)) - p
-	degrees := n - design.Rank() - first
+	intercepts := len(TermNames(d)) - p
+	degrees := n - design.Rank() - intercepts
 	if degrees < 1 || design.Rank() < p {
 		return
 	}
@@ -56,6 +60,7 @@ func (f *Fit) addClassical(d *linked.Data) {
 	errs.Apply(func(j, c int, _ float64) float64 { return margin(c, inverse.At(j, j)) }, errs)
 	f.Margins = slopes(d, errs)
 	f.Method = "classical, assuming correct links"
+	// The intercept is the prediction where X is 0 in its own units, so it has that prediction's variance.
 	origin := mat.NewVecDense(p, floats.DivTo(make([]float64, p), d.XUnits.Centre, d.XUnits.Scale))
 	for c, scale := range d.YUnits.Scale {
 		if d.Intercept {
@@ -78,6 +83,7 @@ func (f *Fit) addBootstrap(ctx context.Context, d *linked.Data, e *host.Estimato
 		group.Go(func() error {
 			session := host.NewSession(b.Host)
 			defer session.Close()
+			// A replicate is seeded by its number, so it does not matter which worker takes it.
 			for k := next.Add(1) - 1; k < int64(b.Replicates); k = next.Add(1) - 1 {
 				rng := rand.New(rand.NewPCG(b.Seed, uint64(k)))
 				fit, err := fitOnce(ctx, session, e, resample(d, rng), rng.Uint64())
@@ -124,6 +130,8 @@ func spread(values []float64) float64 {
 	return floats.Norm(deviations, 2) / math.Sqrt(float64(len(values)-1))
 }
 
+// resample draws rows with replacement. With an intercept it centres them again, and
+// moves the centre of their units to match.
 func resample(d *linked.Data, rng *rand.Rand) *linked.Data {
 	rows := make([]int, len(d.Used))
 	own := *d
@@ -133,8 +141,8 @@ func resample(d *linked.Data, rng *rand.Rand) *linked.Data {
 	pick := func(m *mat.Dense, units linked.Units) (*mat.Dense, linked.Units) {
 		picked := mat.NewDense(len(rows), len(units.Scale), nil)
 		mean := make([]float64, len(units.Scale))
-		for _, row := range rows {
-			if d.Intercept {
+		if d.Intercept {
+			for _, row := range rows {
 				floats.AddScaled(mean, 1/float64(len(rows)), m.RawRowView(row))
 			}
 		}

@@ -37,7 +37,8 @@ func CheckMemory(cells []data.Cell, estimators, workers int) error {
 			plugin += float64(cell.N) * float64(solverBytesPerRow+solverBytesPerEntry*rank)
 		}
 		if need := float64(workers) * (3*cell.Bytes() + float64(estimators)*plugin); need > memory {
-			return fmt.Errorf("%v needs about %.3g GiB of memory and %s %.3g; use fewer --workers or estimators, or a smaller problem",
+			return fmt.Errorf("%v needs about %.3g GiB of memory and %s %.3g; "+
+				"use fewer --workers or estimators, or a smaller problem",
 				cell, need/(1<<30), owner, memory/(1<<30))
 		}
 	}

@@ -53,7 +53,11 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 	var f Forecast
 	cells := r.plan(requests).cells
 	busy := slices.DeleteFunc(slices.Clone(cells), func(c *cellPlan) bool { return slices.Max(c.toDo) == 0 })
-	p := pilot{source: r.config.Source, timings: map[plugin.Identity][]timing{}, failures: map[plugin.Identity]*plugin.Detail{}}
+	p := pilot{
+		source:   r.config.Source,
+		timings:  map[plugin.Identity][]timing{},
+		failures: map[plugin.Identity]*plugin.Detail{},
+	}
 	options := r.config.Host
 	options.LoadTimeout = options.Timeout
 	options.Timeout = min(options.Timeout, pilotTimeout)
@@ -72,20 +76,23 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 			k := slices.IndexFunc(f.Estimators, func(own EstimatorForecast) bool { return own.Identity == e.Identity })
 			if k < 0 {
 				k = len(f.Estimators)
-				f.Estimators = append(f.Estimators, EstimatorForecast{Estimator: e.Estimator, Failure: p.failures[e.Identity]})
+				first := EstimatorForecast{Estimator: e.Estimator, Failure: p.failures[e.Identity]}
+				f.Estimators = append(f.Estimators, first)
 			}
 			own := &f.Estimators[k]
-			own.ToDo = own.ToDo + c.toDo[i]
-			own.Stored = own.Stored + c.shard.size(c.trials[i]) - c.toDo[i]
+			own.ToDo += c.toDo[i]
+			own.Stored += c.shard.size(c.trials[i]) - c.toDo[i]
 			if c.toDo[i] > 0 {
 				seconds := float64(c.toDo[i]) * p.expected(e.Identity, c.cell)
-				own.Seconds = own.Seconds + seconds
-				f.Seconds = f.Seconds + seconds
+				own.Seconds += seconds
+				f.Seconds += seconds
 			}
 		}
 	}
 	f.Cells = len(busy)
-	f.Seconds /= float64(max(1, min(r.config.Workers, jobs, runtime.GOMAXPROCS(0)/max(1, options.Threads))))
+	room := runtime.GOMAXPROCS(0) / max(1, options.Threads)
+	parallel := max(1, min(r.config.Workers, jobs, room))
+	f.Seconds /= float64(parallel)
 	return f, nil
 }
 
@@ -167,24 +174,37 @@ func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
 // expected scales the time in the most similar piloted cell by the work of one
 // assignment and one regression.
 func (p *pilot) expected(e plugin.Identity, cell data.Cell) float64 {
-	work := func(c data.Cell) float64 {
-		n := float64(c.N)
-		p := float64(c.P)
-		m := float64(c.M)
-		if c.M == 1 {
-			return n * (p*p + 100) // assignment is a sort
-		}
-		return n * (p*p + n*m)
-	}
-	gap := func(a, b float64) float64 {
-		return math.Abs(math.Log(min(max(a, 1e-15), 1e15) / min(max(b, 1e-15), 1e15)))
-	}
 	distance := func(t timing) float64 {
 		if t.cell == cell {
-			return -1
+			return -1 // The cell itself beats any other of the same size.
 		}
-		return gap(work(t.cell), work(cell)) + gap(float64(t.cell.M), float64(cell.M)) + gap(float64(t.cell.SNR), float64(cell.SNR))
+		inWork := gap(work(t.cell), work(cell))
+		inResponses := gap(float64(t.cell.M), float64(cell.M))
+		inSNR := gap(float64(t.cell.SNR), float64(cell.SNR))
+		return inWork + inResponses + inSNR
 	}
 	nearest := slices.MinFunc(p.timings[e], func(a, b timing) int { return cmp.Compare(distance(a), distance(b)) })
 	return nearest.seconds * work(cell) / work(nearest.cell)
+}
+
+// work is roughly the number of operations in one assignment and one regression.
+func work(c data.Cell) float64 {
+	n := float64(c.N)
+	p := float64(c.P)
+	m := float64(c.M)
+	if c.M == 1 {
+		// With one response, the assignment is a sort.
+		const sortPerRow = 100
+		return n * (p*p + sortPerRow)
+	}
+	return n * (p*p + n*m)
+}
+
+// gap is the distance between two positive numbers on a log scale.
+func gap(a, b float64) float64 {
+	// The bounds keep the gap finite at an SNR that is infinite, or zero because sigma sets the noise.
+	const floor, ceiling = 1e-15, 1e15
+	a = min(max(a, floor), ceiling)
+	b = min(max(b, floor), ceiling)
+	return math.Abs(math.Log(a / b))
 }

@@ -48,7 +48,8 @@ func (r *Runner) plan(requests []Request) plan {
 			p.cells = append(p.cells, c)
 		}
 		for _, e := range request.Estimators {
-			i := slices.IndexFunc(c.estimators, func(other *host.Estimator) bool { return other.Identity == e.Identity })
+			same := func(other *host.Estimator) bool { return other.Identity == e.Identity }
+			i := slices.IndexFunc(c.estimators, same)
 			if i < 0 {
 				i = len(c.estimators)
 				c.estimators = append(c.estimators, e)

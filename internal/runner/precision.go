@@ -12,7 +12,9 @@ const Batch = 50
 
 // RunUntil is Run in batches. Each estimator stops in each cell on its own: when
 // its series is enough, or at the request's Trials.
-func (r *Runner) RunUntil(ctx context.Context, requests []Request, enough func(record.Series) bool) ([]record.Series, error) {
+func (r *Runner) RunUntil(
+	ctx context.Context, requests []Request, enough func(record.Series) bool,
+) ([]record.Series, error) {
 	var singles []Request
 	var limits, open []int
 	for _, request := range requests {

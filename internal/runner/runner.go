@@ -122,7 +122,8 @@ func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, 
 }
 
 func (r *Runner) key(cell data.Cell, e *host.Estimator) record.Key {
-	return record.Key{Source: record.Source{Generator: synth.Version, Seed: r.config.Source.Seed, Cell: cell}, Identity: e.Identity}
+	source := record.Source{Generator: synth.Version, Seed: r.config.Source.Seed, Cell: cell}
+	return record.Key{Source: source, Identity: e.Identity}
 }
 
 func (r *Runner) collect(requests []Request) (series []record.Series) {
@@ -131,7 +132,8 @@ func (r *Runner) collect(requests []Request) (series []record.Series) {
 			key := r.key(request.Cell, e)
 			outcomes := record.Between(r.config.Known.Outcomes(key), 0, request.Trials)
 			if request.Shard.Count > 0 {
-				outcomes = slices.DeleteFunc(slices.Clone(outcomes), func(o record.Outcome) bool { return !request.Shard.Has(o.Trial) })
+				inOtherShard := func(o record.Outcome) bool { return !request.Shard.Has(o.Trial) }
+				outcomes = slices.DeleteFunc(slices.Clone(outcomes), inOtherShard)
 			}
 			missing := request.Shard.size(request.Trials) - len(outcomes)
 			series = append(series, record.Series{

@@ -132,7 +132,8 @@ func (r *Results) readRecords(path string) error {
 		if err := r.addLine(text); errors.Is(err, errNewer) {
 			return fmt.Errorf("%s:%d: %w", path, number, err)
 		} else if err != nil {
-			return fmt.Errorf("%s:%d: damaged record: %.200s; delete that line, and the next run will redo its trial", path, number, err.Error())
+			return fmt.Errorf("%s:%d: damaged record: %.200s; "+
+				"delete that line, and the next run will redo its trial", path, number, err.Error())
 		}
 	}
 	if err := lines.Err(); err != nil {

@@ -29,7 +29,8 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 		for _, e := range run.Estimators {
 			identity := e.Decoded().Identity
 			for _, cell := range run.Cells {
-				key := record.Key{Source: record.Source{Generator: run.Generator, Seed: run.Seed, Cell: cell}, Identity: identity}
+				source := record.Source{Generator: run.Generator, Seed: run.Seed, Cell: cell}
+				key := record.Key{Source: source, Identity: identity}
 				if !run.Adaptive {
 					add(key, run.Trials)
 				} else if r.Records.Outcomes(key) != nil {
@@ -42,7 +43,10 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 		add(key, 0)
 	}
 	slices.SortFunc(keys, func(a, b record.Key) int {
-		return cmp.Or(cmp.Compare(a.Seed, b.Seed), sourceOrder[a.Source]-sourceOrder[b.Source], r.versions[a.Identity].order-r.versions[b.Identity].order)
+		bySeed := cmp.Compare(a.Seed, b.Seed)
+		bySource := sourceOrder[a.Source] - sourceOrder[b.Source]
+		byVersion := r.versions[a.Identity].order - r.versions[b.Identity].order
+		return cmp.Or(bySeed, bySource, byVersion)
 	})
 
 	estimators, hidden := r.labelled(allVersions)
@@ -62,7 +66,9 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 
 // labelled gives each version that is shown a label of its own. The latest keeps
 // the plain one.
-func (r *Results) labelled(allVersions bool) (estimators map[plugin.Identity]plugin.Estimator, hidden map[plugin.Identity]bool) {
+func (r *Results) labelled(allVersions bool) (
+	estimators map[plugin.Identity]plugin.Estimator, hidden map[plugin.Identity]bool,
+) {
 	estimators = map[plugin.Identity]plugin.Estimator{}
 	hidden = map[plugin.Identity]bool{}
 	taken := map[string]bool{}

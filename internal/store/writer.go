@@ -70,7 +70,8 @@ func create(dir string, run Run) (*Writer, error) {
 	if err := w.writeRun(); err != nil {
 		return nil, err
 	}
-	w.file, err = os.OpenFile(filepath.Join(dir, run.ID+recordsSuffix), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o666)
+	recordsPath := filepath.Join(dir, run.ID+recordsSuffix)
+	w.file, err = os.OpenFile(recordsPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o666)
 	return w, err
 }
 
@@ -145,7 +146,8 @@ func (w *Writer) attempt(write func() error) error {
 	if err := write(); err != nil {
 		w.err = w.checkPresent()
 		if w.err == nil {
-			w.err = fmt.Errorf("cannot store results: %w; earlier records are safe, and running again continues from them", err)
+			w.err = fmt.Errorf("cannot store results: %w; "+
+				"earlier records are safe, and running again continues from them", err)
 		}
 	}
 	return w.err

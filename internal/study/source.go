@@ -16,7 +16,8 @@ func (s *Study) addFileCells(g Grid) error {
 	open := func(axis *data.Axis) bool { return axis.WithFile && axis.Type != data.Path }
 	for _, axis := range data.Axes {
 		if g[axis.Name] != nil && !axis.WithFile {
-			return g[axis.Name][0].Errorf("a data file settles this; only %s go with it", suggest.Join(data.Names(open)))
+			allowed := suggest.Join(data.Names(open))
+			return g[axis.Name][0].Errorf("a data file settles this; only %s go with it", allowed)
 		}
 	}
 	for _, path := range g[data.FileAxis] {

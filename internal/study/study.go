@@ -101,7 +101,8 @@ func (s *Study) Source() synth.Source { return synth.Source{Seed: s.Seed, Files:
 // CheckSize refuses a study whose records, with so many estimators, would not fit in memory.
 func (s *Study) CheckSize(estimators int) error {
 	if records := len(s.Cells) * estimators * s.Trials; records > maxRecords {
-		return fmt.Errorf("cells × estimators × trials is %d, and the limit is %d; split the study", records, maxRecords)
+		return fmt.Errorf("cells × estimators × trials is %d, and the limit is %d; split the study",
+			records, maxRecords)
 	}
 	return nil
 }

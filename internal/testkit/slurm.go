@@ -54,16 +54,20 @@ func StartSlurm(t *testing.T) {
 	require.NoError(t, err)
 	me, err := user.Current()
 	require.NoError(t, err)
-	if addresses, err := net.LookupIP(host); err != nil || slices.ContainsFunc(addresses, func(ip net.IP) bool { return !ip.IsLoopback() }) {
+	addresses, err := net.LookupIP(host)
+	exposed := func(ip net.IP) bool { return !ip.IsLoopback() }
+	if err != nil || slices.ContainsFunc(addresses, exposed) {
 		Skip(t, "Slurm listens on the address of "+host+", which is not loopback")
 	}
 	host, _, _ = strings.Cut(host, ".")
 	conf := strings.NewReplacer("HOST", host, "DIR", dir, "USER", me.Username).Replace(slurmConf)
-	t.Setenv("SLURM_CONF", Write(t, dir, "slurm.conf", fmt.Sprintf("SlurmctldPort=%d\nSlurmdPort=%d\n%s", freePort(t), freePort(t), conf)))
+	ports := fmt.Sprintf("SlurmctldPort=%d\nSlurmdPort=%d\n", freePort(t), freePort(t))
+	t.Setenv("SLURM_CONF", Write(t, dir, "slurm.conf", ports+conf))
 
 	in := func(name string) string { return filepath.Join(dir, name) }
 	require.NoError(t, os.WriteFile(in("key"), []byte(rand.Text()+rand.Text()), 0o600))
-	startDaemon(t, "munged", "-F", "--force", "--key-file="+in("key"), "--socket="+in("munge.sock"), "--pid-file="+in("munge.pid"), "--seed-file="+in("seed"))
+	startDaemon(t, "munged", "-F", "--force", "--key-file="+in("key"),
+		"--socket="+in("munge.sock"), "--pid-file="+in("munge.pid"), "--seed-file="+in("seed"))
 	Await(t, "munged did not start", func() bool { _, err := os.Stat(in("munge.sock")); return err == nil })
 	startDaemon(t, "slurmctld", "-D")
 	startDaemon(t, "slurmd", "-D")

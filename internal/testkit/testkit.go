@@ -42,7 +42,8 @@ func Build(t testing.TB, program string) string {
 	}
 	binary := filepath.Join(binDir, path.Base(program))
 	if _, err := os.Stat(binary); err != nil {
-		output, err := exec.Command("go", "build", "-ldflags=-s", "-o", binary, "github.com/unshuffle/unshuffle/"+program).CombinedOutput()
+		build := exec.Command("go", "build", "-ldflags=-s", "-o", binary, "github.com/unshuffle/unshuffle/"+program)
+		output, err := build.CombinedOutput()
 		require.NoError(t, err, "%s", output)
 	}
 	return binary

@@ -64,7 +64,9 @@ func Serve(server EstimatorServer) {
 	// printed just before a crash. The host reads the real ones.
 	stdout, stderr := os.Stdout, os.Stderr
 	restoreStreams := sync.OnceFunc(func() { os.Stdout, os.Stderr = stdout, stderr })
-	intercept := func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+	intercept := func(
+		ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler,
+	) (any, error) {
 		restoreStreams()
 		return handle(ctx, request)
 	}

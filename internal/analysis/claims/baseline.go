@@ -15,7 +15,8 @@ func (c *Claim) onBaseline() bool { return c.Versus.Text == study.Baseline }
 // UseBaseline gives the claims on a baseline their records. It is nil if none was given.
 func (p *Plan) UseBaseline(baseline []record.Series) error {
 	if baseline != nil && !slices.ContainsFunc(p.Claims, (*Claim).onBaseline) {
-		return errors.New("--baseline is given, but no claim uses it; add one with no_worse_than: baseline and a margin")
+		return errors.New("--baseline is given, but no claim uses it; " +
+			"add one with no_worse_than: baseline and a margin")
 	}
 	stored := bySide(baseline)
 	for _, c := range p.Claims {

@@ -45,12 +45,14 @@ type evidence interface {
 func (s sample) judge(alpha float64, limit int) Result {
 	r := Result{Trials: s.trials}
 	note := func(format string, args ...any) { r.Notes = append(r.Notes, fmt.Sprintf(format, args...)) }
+	// A blocked comparison cannot hold. A broken one fails, since one side failed in every trial.
 	var blocked, broken bool
 	for _, side := range s.sides {
 		failed := side.Count(record.Failed)
 		if failed > 0 {
 			first := side.First(record.Failed)
-			note("%s failed in %d of %d trials, which never helps a claim; trial %d: %s", side.Label, failed, len(side.Outcomes), first.Trial, first.Detail.Message)
+			note("%s failed in %d of %d trials, which never helps a claim; trial %d: %s",
+				side.Label, failed, len(side.Outcomes), first.Trial, first.Detail.Message)
 			broken = broken || failed == len(side.Outcomes)
 		}
 		if missing := s.trials - len(side.Outcomes); missing > 0 {
@@ -86,16 +88,29 @@ func (s sample) judge(alpha float64, limit int) Result {
 }
 
 // project returns the fewest trials, to two digits, at which such results would decide.
+// It returns 0 if even maxProjection would not.
 func (s sample) project(e evidence, alpha float64) int {
-	var round []int
-	for trials := s.trials; trials < maxProjection; round = append(round, trials) {
-		step := int(math.Pow(10, max(0, math.Floor(math.Log10(float64(trials)))-1)))
-		trials += step - trials%step
-	}
-	first := sort.Search(len(round), func(i int) bool {
-		return e.verdict(alpha/float64(len(looks(round[i]))), float64(round[i])/float64(s.trials)) != Undecided
+	candidates := roundCounts(s.trials)
+	first := sort.Search(len(candidates), func(i int) bool {
+		level := alpha / float64(len(looks(candidates[i])))
+		growth := float64(candidates[i]) / float64(s.trials)
+		return e.verdict(level, growth) != Undecided
 	})
-	return append(round, 0)[first]
+	if first == len(candidates) {
+		return 0
+	}
+	return candidates[first]
+}
+
+// roundCounts lists the numbers of two significant digits above trials, up to maxProjection.
+func roundCounts(trials int) (counts []int) {
+	for trials < maxProjection {
+		exponent := math.Floor(math.Log10(float64(trials)))
+		step := int(math.Pow(10, max(0, exponent-1)))
+		trials += step - trials%step
+		counts = append(counts, trials)
+	}
+	return counts
 }
 
 // span is what a trial's value may be: as scored, and at its lowest and highest.

@@ -43,7 +43,8 @@ func (row *Row) annotate(s record.Series, metrics []*metric.Metric, options Opti
 	case row.Trials:
 		row.notef("not applicable: %s", reason)
 	default:
-		row.notef("not applicable in %d of %d trials, which count as not recovered: %s", row.Declined, row.Trials, reason)
+		row.notef("not applicable in %d of %d trials, which count as not recovered: %s",
+			row.Declined, row.Trials, reason)
 	}
 	for _, m := range metrics {
 		if covered := row.Value(m).Covered; m.Column == metric.Always && covered > 0 && covered < row.Trials {

@@ -19,7 +19,9 @@ type Difference struct {
 
 // differences leaves out metrics that one side does not measure. Times come from
 // timed, and only where the rival's are from the same machine.
-func differences(metrics []*metric.Metric, s record.Series, timed []record.Outcome, rival record.Series) (all []Difference) {
+func differences(
+	metrics []*metric.Metric, s record.Series, timed []record.Outcome, rival record.Series,
+) (all []Difference) {
 	for _, m := range metrics {
 		if !s.Measures(m) || !rival.Measures(m) {
 			continue
@@ -67,7 +69,8 @@ func (r *Report) correct() {
 		}
 	}
 	if slices.ContainsFunc(r.Metrics, func(m *metric.Metric) bool { return !m.Timed && len(families[m]) > 1 }) {
-		r.Notes = append(r.Notes, "Holm p is corrected over all of a metric's comparisons in this report; the intervals are not.")
+		const note = "Holm p is corrected over all of a metric's comparisons in this report; the intervals are not."
+		r.Notes = append(r.Notes, note)
 	}
 	for _, family := range families {
 		pValues := make([]float64, len(family))

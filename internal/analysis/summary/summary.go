@@ -104,7 +104,9 @@ func Summarize(series []record.Series, options Options) Report {
 		report.Blocks = append(report.Blocks, block(grouped[source], report.Metrics, options))
 	}
 	if slices.ContainsFunc(sources, func(s record.Source) bool { return s.Cell.File() != "" }) {
-		report.Notes = append(report.Notes, "With a data file, B is the fit on its true links, and intervals describe shuffles of that one file.")
+		const note = "With a data file, B is the fit on its true links, " +
+			"and intervals describe shuffles of that one file."
+		report.Notes = append(report.Notes, note)
 	}
 	if slices.ContainsFunc(series, func(s record.Series) bool { return s.Searched }) {
 		report.Notes = append(report.Notes, "Some of these records are from a threshold search, "+SearchWarning+".")
@@ -116,7 +118,8 @@ func Summarize(series []record.Series, options Options) Report {
 func block(series []record.Series, metrics []*metric.Metric, options Options) Block {
 	b := Block{Source: series[0].Source}
 	machine := commonestMachine(series...)
-	yardstick := slices.IndexFunc(series, func(s record.Series) bool { return IsYardstick(s.Estimator, options.Yardstick) })
+	isYardstick := func(s record.Series) bool { return IsYardstick(s.Estimator, options.Yardstick) }
+	yardstick := slices.IndexFunc(series, isYardstick)
 	rival := slices.IndexFunc(series, func(s record.Series) bool { return s.Label == options.Versus })
 	for i, s := range series {
 		row := newRow(s, metrics)

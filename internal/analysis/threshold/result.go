@@ -65,7 +65,8 @@ func (r Result) done() (share float64) {
 
 // Search returns the one of this estimator and cell along the axis.
 func (r Result) Search(label string, cell data.Cell, axis string) *Search {
-	i := slices.IndexFunc(r.Searches, func(s *Search) bool { return s.Label == label && s.Cell == cell && s.Axis == axis })
+	wanted := func(s *Search) bool { return s.Label == label && s.Cell == cell && s.Axis == axis }
+	i := slices.IndexFunc(r.Searches, wanted)
 	return r.Searches[i]
 }
 

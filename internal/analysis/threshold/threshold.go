@@ -121,7 +121,10 @@ func (s *Search) receive(from step, series record.Series) {
 		s.Status = summary.Absent
 		s.Notes = []string{"it returns no permutation"}
 	case from.trials > s.points[from.index].trials:
-		p := &point{trials: from.trials, failed: series.Count(record.Failed), declined: declined, missing: series.Missing}
+		p := &point{
+			trials: from.trials,
+			failed: series.Count(record.Failed), declined: declined, missing: series.Missing,
+		}
 		for _, o := range series.Outcomes {
 			p.recovered += int(o.Value(s.Metric))
 		}
@@ -133,7 +136,8 @@ func (s *Search) receive(from step, series record.Series) {
 func (s *Search) declinedPoint(at step) string {
 	for _, p := range s.points {
 		if p.declined < p.trials {
-			return fmt.Sprintf("not applicable at %s %s, so the search stopped: %s", s.Axis, setting.FormatNumber(s.values[at.index]), s.reason)
+			value := setting.FormatNumber(s.values[at.index])
+			return fmt.Sprintf("not applicable at %s %s, so the search stopped: %s", s.Axis, value, s.reason)
 		}
 	}
 	return "not applicable: " + s.reason
@@ -159,10 +163,10 @@ func (s *Search) conclude() {
 		s.Declined += p.declined
 	}
 	if s.Failed+missing > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("%d of %d fits failed and %d were skipped; they count as not recovered", s.Failed, s.Fits, missing))
+		s.notef("%d of %d fits failed and %d were skipped; they count as not recovered", s.Failed, s.Fits, missing)
 	}
 	if s.Declined > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("not applicable in %d of %d fits, which count as not recovered: %s", s.Declined, s.Fits, s.reason))
+		s.notef("not applicable in %d of %d fits, which count as not recovered: %s", s.Declined, s.Fits, s.reason)
 	}
 	if s.Status != summary.Measured {
 		return
@@ -188,6 +192,10 @@ func (s *Search) conclude() {
 		s.Status = Always
 	}
 	if s.Status == summary.Measured && math.IsNaN(s.Estimate) {
-		s.Notes = append(s.Notes, "unclear: the crossing seems to lie beyond the range, and only more --trials can show that")
+		s.notef("unclear: the crossing seems to lie beyond the range, and only more --trials can show that")
 	}
+}
+
+func (s *Search) notef(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }

@@ -57,7 +57,8 @@ func (d *Data) noteSkew(y []column) {
 		}
 	}
 	if skewed != nil {
-		d.notef("skewed responses (%.200s): if their noise grows with their level, wrong links are misjudged and the correction may fail; try a logarithm", strings.Join(skewed, ", "))
+		d.notef("skewed responses (%.200s): if their noise grows with their level, "+
+			"wrong links are misjudged and the correction may fail; try a logarithm", strings.Join(skewed, ", "))
 	}
 }
 

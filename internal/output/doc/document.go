@@ -56,7 +56,12 @@ type Note struct {
 
 // Write renders the document as a Table, Markdown or Latex.
 func (d Document) Write(out io.Writer, format string) error {
-	render := map[string]func(Section) (string, error){Table: renderText, Markdown: renderMarkdown, Latex: renderLatex}[format]
+	renderers := map[string]func(Section) (string, error){
+		Table:    renderText,
+		Markdown: renderMarkdown,
+		Latex:    renderLatex,
+	}
+	render := renderers[format]
 	for i, section := range d {
 		text, err := render(section)
 		if err != nil {

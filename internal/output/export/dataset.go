@@ -34,7 +34,9 @@ func Dataset(dir string, d *data.Problem) error {
 		{"permutation", column, wire.NewPermutation(d.Permutation).Rows, 'f'},
 	} {
 		var table, array bytes.Buffer
-		if err := errors.Join(writeMatrix(csv.NewWriter(&table), part.table, part.format), npyio.Write(&array, part.array)); err != nil {
+		tableErr := writeMatrix(csv.NewWriter(&table), part.table, part.format)
+		arrayErr := npyio.Write(&array, part.array)
+		if err := errors.Join(tableErr, arrayErr); err != nil {
 			return err
 		}
 		files[filepath.Join(dir, part.name+".csv")] = table.Bytes()

@@ -69,7 +69,8 @@ func RecordsCSV(out io.Writer, series []record.Series) error {
 		for _, o := range s.Outcomes {
 			trial := []string{strconv.FormatUint(s.Seed, 10), strconv.Itoa(o.Trial), record.StatusNames[o.Status]}
 			machine := machineFields(o.Machine.Value())
-			_ = w.Write(slices.Concat(head, trial, releasedFields(o), detailFields(o), estimator, machine, axes, laterFields(o)))
+			results := slices.Concat(releasedFields(o), detailFields(o))
+			_ = w.Write(slices.Concat(head, trial, results, estimator, machine, axes, laterFields(o)))
 		}
 	}
 	w.Flush()

@@ -76,7 +76,9 @@ func (f *Figure) Remarks() (remarks []string) {
 		remarks = append(remarks, "there is no "+f.Metric+" to draw for "+strings.Join(f.unmeasured, ", "))
 	}
 	if f.searched() {
-		remarks = append(remarks, "warning: some points are from a threshold search, "+summary.SearchWarning+"; draw from compare run instead")
+		warning := "warning: some points are from a threshold search, " + summary.SearchWarning +
+			"; draw from compare run instead"
+		remarks = append(remarks, warning)
 	}
 	return remarks
 }

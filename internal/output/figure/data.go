@@ -17,7 +17,8 @@ const DataStart = "panel,line,estimator,"
 
 // WriteData writes a row for each point. Axes that the first release did not have come last.
 func (f *Figure) WriteData(out io.Writer) error {
-	others := slices.DeleteFunc(slices.Clone(f.against), func(name string) bool { return slices.Contains(f.dataAxes, name) })
+	isDataAxis := func(name string) bool { return slices.Contains(f.dataAxes, name) }
+	others := slices.DeleteFunc(slices.Clone(f.against), isDataAxis)
 	var cells []data.Cell
 	for _, p := range f.points {
 		cells = append(cells, p.source.Cell)

@@ -29,30 +29,38 @@ const (
 	swatch                  = 26
 )
 
+// Font sizes in points.
+const headingSize, labelSize = 10, 9
+
+const (
+	maxColumns = 4
+	// longCaption is the most bytes of a caption that stay on one line.
+	longCaption = 90
+	// Text is given more room than it measures, since an SVG viewer's font may be wider.
+	headingSlack, legendSlack = 1.35, 1.15
+	pngDPI                    = 200
+)
+
 // trialsStart is where a long caption breaks.
 var trialsStart = regexp.MustCompile(`; (\d+( to \d+)? trial)`)
 
 func textStyle(size vg.Length) text.Style {
-	return text.Style{Color: color.Black, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: plot.DefaultTextHandler, YAlign: draw.YCenter}
+	return text.Style{
+		Color:   color.Black,
+		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
+		Handler: plot.DefaultTextHandler,
+		YAlign:  draw.YCenter,
+	}
 }
 
 // Write draws the figure in its format.
 func (f *Figure) Write(out io.Writer) error {
-	columns := min(len(f.panels), int(math.Ceil(math.Sqrt(float64(len(f.panels))))), 4)
-	if len(f.panels) == 3 {
-		columns = 3
-	}
+	columns := panelColumns(len(f.panels))
 	rows := (len(f.panels) + columns - 1) / columns
-	headings := []string{f.Caption}
-	if columns == 1 || len(f.Caption) > 90 {
-		headings = strings.Split(trialsStart.ReplaceAllString(f.Caption, "\n$1"), "\n")
-	}
-	if f.Title != "" {
-		headings = slices.Insert(headings, 0, doc.Printable(f.Title))
-	}
+	headings := f.headings(columns)
 	width := vg.Length(max(columns*panelWidth, 3*panelWidth/2))
 	for _, heading := range headings {
-		width = max(width, 1.35*textStyle(10).Width(heading)) // an SVG viewer's font may be wider
+		width = max(width, headingSlack*textStyle(headingSize).Width(heading))
 	}
 	for _, name := range f.legend {
 		width = max(width, entryWidth(name)+2*margin)
@@ -69,7 +77,7 @@ func (f *Figure) Write(out io.Writer) error {
 	c := draw.NewCanvas(surface, width, height)
 	c.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: height}, {Y: height}})
 	for i, heading := range headings {
-		style := textStyle(10)
+		style := textStyle(headingSize)
 		style.XAlign = draw.XCenter
 		c.FillText(style, vg.Point{X: width / 2, Y: height - margin - lineHeight*vg.Length(i)}, heading)
 	}
@@ -84,11 +92,34 @@ func (f *Figure) Write(out io.Writer) error {
 		return err
 	}
 	content := file.Bytes()
-	if f.Format == "svg" { // Arial and Helvetica have the same widths
-		content = bytes.ReplaceAll(content, []byte("font-family:Liberation Sans;"), []byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif;"))
+	if f.Format == "svg" {
+		// A viewer without Liberation Sans can use Arial or Helvetica, which have the same widths.
+		const family = "font-family:Liberation Sans"
+		content = bytes.ReplaceAll(content, []byte(family+";"), []byte(family+",Arial,Helvetica,sans-serif;"))
 	}
 	_, err := out.Write(content)
 	return err
+}
+
+// panelColumns keeps the grid about square, except that three panels stand in one row.
+func panelColumns(panels int) int {
+	if panels == 3 {
+		return 3
+	}
+	side := int(math.Ceil(math.Sqrt(float64(panels))))
+	return min(panels, side, maxColumns)
+}
+
+// headings are the lines above the panels: the title, if any, and then the caption.
+func (f *Figure) headings(columns int) []string {
+	headings := []string{f.Caption}
+	if columns == 1 || len(f.Caption) > longCaption {
+		headings = strings.Split(trialsStart.ReplaceAllString(f.Caption, "\n$1"), "\n")
+	}
+	if f.Title != "" {
+		headings = slices.Insert(headings, 0, doc.Printable(f.Title))
+	}
+	return headings
 }
 
 func newSurface(format string, width, height vg.Length) vg.CanvasWriterTo {
@@ -96,20 +127,24 @@ func newSurface(format string, width, height vg.Length) vg.CanvasWriterTo {
 	case "pdf":
 		return outlining{vgpdf.New(width, height)}
 	case "png":
-		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(200))}
+		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(pngDPI))}
 	default:
 		return vgsvg.New(width, height)
 	}
 }
 
 func (f *Figure) drawPanels(c draw.Canvas, rows, columns int) {
-	x, y, paint := map[string]func() (axis, axis, func(pen, line)){Curve: f.curves, Phase: f.phases, Time: f.tradeoff}[f.Plot]()
+	plots := map[string]func() (axis, axis, func(pen, line)){Curve: f.curves, Phase: f.phases, Time: f.tradeoff}
+	x, y, paint := plots[f.Plot]()
 	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: margin, PadY: margin}
 	for i, panel := range f.panels {
 		p := plot.New()
 		p.Title.Text = doc.Printable(panel.title)
-		for _, style := range []*text.Style{&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label} {
-			style.Font = textStyle(9).Font
+		styles := []*text.Style{
+			&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label,
+		}
+		for _, style := range styles {
+			style.Font = textStyle(labelSize).Font
 		}
 		tile := tiles.At(c, i%columns, i/columns)
 		if excess := p.Title.TextStyle.Width(p.Title.Text) / tile.Size().X; excess > 1 {
@@ -133,7 +168,7 @@ func (f *Figure) drawPanels(c draw.Canvas, rows, columns int) {
 }
 
 func entryWidth(name string) vg.Length {
-	return swatch + 1.15*textStyle(9).Width(doc.Printable(name)) + 2*margin
+	return swatch + legendSlack*textStyle(labelSize).Width(doc.Printable(name)) + 2*margin
 }
 
 func (f *Figure) legendRows(width vg.Length) (rows [][]string) {
@@ -158,7 +193,7 @@ func (f *Figure) drawLegend(c draw.Canvas, rows [][]string, width vg.Length) {
 		for _, name := range row {
 			c.StrokeLine2(f.looks[name].line(), at.X, at.Y, at.X+swatch, at.Y)
 			c.DrawGlyphNoClip(f.looks[name].glyph(), at.Add(vg.Point{X: swatch / 2}))
-			c.FillText(textStyle(9), at.Add(vg.Point{X: swatch + margin/2}), doc.Printable(name))
+			c.FillText(textStyle(labelSize), at.Add(vg.Point{X: swatch + margin/2}), doc.Printable(name))
 			at.X += entryWidth(name)
 		}
 	}
@@ -169,10 +204,15 @@ func (f *Figure) drawScale(c draw.Canvas, width vg.Length) {
 	const steps, length, base = 60, 180, margin + lineHeight/2
 	scale := f.metricAxis()
 	left := (width - length/2) / 2
-	style := textStyle(9)
+	style := textStyle(labelSize)
 	for step := range steps {
 		from := left + length*vg.Length(step)/steps
-		c.FillPolygon(shade((float64(step)+0.5)/steps), []vg.Point{{X: from, Y: base}, {X: left + length, Y: base}, {X: left + length, Y: base + margin}, {X: from, Y: base + margin}})
+		// Each shade runs to the right end and the next covers it, so that no seams show.
+		strip := []vg.Point{
+			{X: from, Y: base}, {X: left + length, Y: base},
+			{X: left + length, Y: base + margin}, {X: from, Y: base + margin},
+		}
+		c.FillPolygon(shade((float64(step)+0.5)/steps), strip)
 	}
 	style.XAlign = draw.XCenter
 	for _, tick := range scale.Ticks(scale.low, scale.high) {

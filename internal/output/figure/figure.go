@@ -130,7 +130,8 @@ func (f *Figure) widestAxis() string {
 	candidates = slices.DeleteFunc(candidates, func(name string) bool {
 		return name == logDet || name == seedAxis || name == machineAxis
 	})
-	return slices.MaxFunc(candidates, func(a, b string) int { return len(distinct(f.points, a)) - len(distinct(f.points, b)) })
+	byValueCount := func(a, b string) int { return len(distinct(f.points, a)) - len(distinct(f.points, b)) }
+	return slices.MaxFunc(candidates, byValueCount)
 }
 
 func describe(p point, names []string) string {

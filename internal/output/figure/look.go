@@ -25,7 +25,8 @@ var (
 	spareColours = []int{4, 5, 6, 9}
 	dashes       = [][]vg.Length{nil, {6, 2}, {1.5, 1.5}, {6, 2, 1.5, 2}, {3, 3}, {10, 3}, {6, 2, 1.5, 2, 1.5, 2}}
 	markers      = []draw.GlyphDrawer{
-		draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}, diamond{},
+		draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{},
+		draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}, diamond{},
 	}
 )
 
@@ -33,7 +34,11 @@ type diamond struct{}
 
 func (diamond) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	r := 1.3 * style.Radius
-	c.FillPolygon(style.Color, []vg.Point{{X: at.X - r, Y: at.Y}, {X: at.X, Y: at.Y + r}, {X: at.X + r, Y: at.Y}, {X: at.X, Y: at.Y - r}})
+	corners := []vg.Point{
+		{X: at.X - r, Y: at.Y}, {X: at.X, Y: at.Y + r},
+		{X: at.X + r, Y: at.Y}, {X: at.X, Y: at.Y - r},
+	}
+	c.FillPolygon(style.Color, corners)
 }
 
 // look is how a line is drawn. No two in a figure have the same dash and marker, so
@@ -94,7 +99,8 @@ func (l look) band(lines int) color.Color {
 
 // viridis grows steadily lighter, so it reads in greyscale.
 var viridis = func() palette.ColorMap {
-	scale, _ := moreland.NewLuminance([]color.Color{rgb(0x440154), rgb(0x3B528B), rgb(0x21918C), rgb(0x5EC962), rgb(0xFDE725)})
+	stops := []color.Color{rgb(0x440154), rgb(0x3B528B), rgb(0x21918C), rgb(0x5EC962), rgb(0xFDE725)}
+	scale, _ := moreland.NewLuminance(stops)
 	scale.SetMax(1)
 	return scale
 }()

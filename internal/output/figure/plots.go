@@ -13,6 +13,15 @@ import (
 	"github.com/unshuffle/unshuffle/internal/metric"
 )
 
+const (
+	// barWidth is the width of an interval's bar, in points.
+	barWidth = 0.8
+	// Neighbouring bars stand maxStep points apart, or closer if together they would exceed maxSpread.
+	maxStep, maxSpread = 5, 20
+	// A line with more points than maxMarkers, or an axis with more than maxTicks, marks only some.
+	maxMarkers, maxTicks = 25, 8
+)
+
 // pen draws in the units of the data.
 type pen struct {
 	draw.Canvas
@@ -60,11 +69,15 @@ func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
 			summary.Value
 		}
 		var spots []spot
-		for _, own := range slices.DeleteFunc(slices.Clone(l.points), func(own point) bool { return !f.drawable(own) }) {
+		for _, own := range l.points {
+			if !f.drawable(own) {
+				continue
+			}
 			if text, ok := own.settings[name]; ok {
 				at, named := x.place(text)
 				spots = append(spots, spot{at, named, own.value})
-			} else { // an estimator without this parameter is level
+			} else {
+				// An estimator without this parameter is a level line across the panel.
 				spots = append(spots, spot{x.low, false, own.value}, spot{x.high, false, own.value})
 			}
 		}
@@ -73,13 +86,15 @@ func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
 		// Points that join no line step aside, or their intervals would merge.
 		alone := func(s spot) bool { return s.named || len(spots) == 1 || spots[1].named }
 		count := vg.Length(len(f.legend))
-		aside := vg.Point{X: min(5, 20/count) * (vg.Length(slices.Index(f.legend, l.name)) - (count-1)/2)}
+		fromCentre := vg.Length(slices.Index(f.legend, l.name)) - (count-1)/2
+		aside := vg.Point{X: min(maxStep, maxSpread/count) * fromCentre}
 		var middle, band []vg.Point
 		for _, s := range spots {
 			low := p.at(s.x, y.clamp(s.Low, s.Estimate))
 			high := p.at(s.x, y.clamp(s.High, s.Estimate))
 			if alone(s) {
-				p.StrokeLines(draw.LineStyle{Color: style.colour, Width: 0.8}, []vg.Point{low.Add(aside), high.Add(aside)})
+				bar := draw.LineStyle{Color: style.colour, Width: barWidth}
+				p.StrokeLines(bar, []vg.Point{low.Add(aside), high.Add(aside)})
 			} else {
 				middle = append(middle, p.at(s.x, s.Estimate))
 				band = slices.Concat([]vg.Point{low}, band, []vg.Point{high})
@@ -93,7 +108,7 @@ func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
 		for i, s := range spots {
 			if alone(s) {
 				p.DrawGlyphNoClip(style.glyph(), p.at(s.x, s.Estimate).Add(aside))
-			} else if i%(1+len(spots)/25) == 0 {
+			} else if i%(1+len(spots)/maxMarkers) == 0 {
 				p.DrawGlyphNoClip(style.glyph(), p.at(s.x, s.Estimate))
 			}
 		}
@@ -110,9 +125,12 @@ func (f *Figure) tradeoff() (x, y axis, paint func(pen, line)) {
 			t, v := time(own), own.value
 			if p.front && f.drawable(own) {
 				seconds := x.clamp(t.Estimate, x.low)
-				p.StrokeLines(draw.LineStyle{Color: style.colour, Width: 0.8, Dashes: dashes[style.dash]},
-					[]vg.Point{p.at(x.clamp(t.Low, seconds), v.Estimate), p.at(x.clamp(t.High, seconds), v.Estimate)},
-					[]vg.Point{p.at(seconds, y.clamp(v.Low, v.Estimate)), p.at(seconds, y.clamp(v.High, v.Estimate))})
+				bar := draw.LineStyle{Color: style.colour, Width: barWidth, Dashes: dashes[style.dash]}
+				left := p.at(x.clamp(t.Low, seconds), v.Estimate)
+				right := p.at(x.clamp(t.High, seconds), v.Estimate)
+				bottom := p.at(seconds, y.clamp(v.Low, v.Estimate))
+				top := p.at(seconds, y.clamp(v.High, v.Estimate))
+				p.StrokeLines(bar, []vg.Point{left, right}, []vg.Point{bottom, top})
 				p.DrawGlyphNoClip(style.glyph(), p.at(seconds, v.Estimate))
 			}
 		}
@@ -126,8 +144,10 @@ func (f *Figure) phases() (x, y axis, paint func(pen, line)) {
 	for i, name := range f.against {
 		values[i] = distinct(f.points, name)
 		count := float64(len(values[i]))
-		axes[i] = axis{title: settingTitle(name), low: -0.5 + count/42, high: count - 0.5 - count/42, finite: math.Inf(-1)} // less the margin
-		for k := 0; k < len(values[i]); k += 1 + (len(values[i])-1)/8 {
+		// The limits are drawn in by the margin that the axis adds, so the tiles fill the panel.
+		inset := count / 42
+		axes[i] = axis{title: settingTitle(name), low: -0.5 + inset, high: count - 0.5 - inset, finite: math.Inf(-1)}
+		for k := 0; k < len(values[i]); k += 1 + (len(values[i])-1)/maxTicks {
 			label := values[i][k]
 			if v := number(label); !math.IsNaN(v) && v != math.Trunc(v) {
 				label = short(roundTo3(v))

@@ -48,7 +48,8 @@ func jsonFit(r fit.Result, f *fit.Fit) fitJSON {
 	wrong := f.Share()
 	out := fitJSON{
 		Label: f.Label, Permutation: f.Permutation, Intervals: f.Method,
-		MovedShare: doc.Float(wrong.Estimate), MovedShareLow: doc.Float(wrong.Low), MovedShareHigh: doc.Float(wrong.High),
+		MovedShare:    doc.Float(wrong.Estimate),
+		MovedShareLow: doc.Float(wrong.Low), MovedShareHigh: doc.Float(wrong.High),
 		InPlace: f.InPlace, LinkProbability: f.LinkProbability, Notes: f.Notes(),
 	}
 	if f.Terms != nil {

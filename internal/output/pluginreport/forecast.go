@@ -12,7 +12,11 @@ import (
 
 // Forecast lays out a dry run. An adaptive run may stop sooner.
 func Forecast(f runner.Forecast, workers int, adaptive bool) doc.Document {
-	s := doc.Section{Title: "Dry run: nothing was stored", Header: []string{"estimator", "trials to do", "trials stored", "fitting time"}, TextColumns: 1}
+	s := doc.Section{
+		Title:       "Dry run: nothing was stored",
+		Header:      []string{"estimator", "trials to do", "trials stored", "fitting time"},
+		TextColumns: 1,
+	}
 	bound := "about"
 	if adaptive {
 		bound = "at most about"
@@ -28,7 +32,8 @@ func Forecast(f runner.Forecast, workers int, adaptive bool) doc.Document {
 	}
 	closing := "Nothing to do."
 	if f.Cells > 0 {
-		closing = fmt.Sprintf("Expected time with %s: %s %s, from a pilot of %d of %s.", doc.Count(workers, "worker"), bound, roughTime(f.Seconds), f.Piloted, doc.Count(f.Cells, "cell"))
+		closing = fmt.Sprintf("Expected time with %s: %s %s, from a pilot of %d of %s.",
+			doc.Count(workers, "worker"), bound, roughTime(f.Seconds), f.Piloted, doc.Count(f.Cells, "cell"))
 	}
 	return doc.Document{s, doc.Remarks(closing)}
 }

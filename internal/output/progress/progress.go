@@ -90,7 +90,10 @@ func (d *Display) Finished(e plugin.Estimator, outcome *record.Outcome) {
 		if d.bar != nil {
 			_ = d.bar.Clear()
 		}
-		fmt.Fprintln(d.out, doc.Printable(fmt.Sprintf("%s failed in trial %d (%s): %s", e.Label, outcome.Trial, outcome.Detail.Cause, outcome.Detail.Message)))
+		failure := outcome.Detail
+		message := fmt.Sprintf("%s failed in trial %d (%s): %s",
+			e.Label, outcome.Trial, failure.Cause, failure.Message)
+		fmt.Fprintln(d.out, doc.Printable(message))
 	}
 	d.Step()
 }

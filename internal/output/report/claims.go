@@ -31,7 +31,8 @@ func Claims(plan *claims.Plan) (d doc.Document) {
 	}
 	tally := fmt.Sprintf("%s: %d held, %d failed, %d undecided", doc.Count(len(plan.Claims), "claim"),
 		plan.Count(claims.Holds), plan.Count(claims.Fails), plan.Count(claims.Undecided))
-	return append(d, doc.Remarks(fmt.Sprintf("%s (seed %d; the intervals share alpha %g)", tally, plan.Seed, plan.Alpha)))
+	closing := fmt.Sprintf("%s (seed %d; the intervals share alpha %g)", tally, plan.Seed, plan.Alpha)
+	return append(d, doc.Remarks(closing))
 }
 
 func claimName(c *claims.Claim) string { return cmp.Or(c.Name, c.Subject()) }
@@ -63,7 +64,8 @@ func claimSection(c *claims.Claim) doc.Section {
 		}
 		estimate := MetricValue(unit, k.Estimate)
 		bound := relation + MetricValue(unit, k.Bound.Value)
-		s.Rows = append(s.Rows, []string{where, estimate, span(unit, k.Interval), bound, strconv.Itoa(k.Trials), k.Verdict})
+		interval := span(unit, k.Interval)
+		s.Rows = append(s.Rows, []string{where, estimate, interval, bound, strconv.Itoa(k.Trials), k.Verdict})
 		for _, text := range k.Notes {
 			if len(c.Comparisons) > 1 {
 				text = where + ": " + text
@@ -133,7 +135,8 @@ func jsonClaims(plan *claims.Plan) claimsJSON {
 		}
 		for _, k := range c.Comparisons {
 			row := comparisonJSON{
-				Cell: k.Own.Cell, Verdict: k.Verdict, Estimate: doc.Float(k.Estimate), Low: doc.Float(k.Low), High: doc.Float(k.High),
+				Cell: k.Own.Cell, Verdict: k.Verdict,
+				Estimate: doc.Float(k.Estimate), Low: doc.Float(k.Low), High: doc.Float(k.High),
 				Trials: k.Trials, Needed: k.Needed, Notes: k.Notes,
 			}
 			if k.Bound.AtLeast {

@@ -77,7 +77,8 @@ func jsonReport(r summary.Report) reportJSON {
 
 func jsonRow(row summary.Row) rowJSON {
 	out := rowJSON{
-		Label: row.Label, Name: row.Name, Params: json.RawMessage(row.Params), Fingerprint: row.Fingerprint, Told: row.Told.Names(),
+		Label: row.Label, Name: row.Name, Params: json.RawMessage(row.Params),
+		Fingerprint: row.Fingerprint, Told: row.Told.Names(),
 		Trials: row.Trials, Failed: row.Failed, Declined: row.Declined, Missing: row.Missing, Capped: row.Capped,
 		Metrics: map[string]valueJSON{}, Differences: map[string]differenceJSON{},
 		Machine: row.Machine, Failures: row.Failures, Notes: row.Notes,

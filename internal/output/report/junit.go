@@ -34,7 +34,10 @@ type junitProblem struct {
 // WriteJUnit has a test case for each claim. An undecided one is an error, since
 // CI would show a skipped one as green.
 func WriteJUnit(out io.Writer, name string, plan *claims.Plan) error {
-	suite := junitSuite{Name: name, Tests: len(plan.Claims), Failures: plan.Count(claims.Fails), Errors: plan.Count(claims.Undecided)}
+	suite := junitSuite{
+		Name: name, Tests: len(plan.Claims),
+		Failures: plan.Count(claims.Fails), Errors: plan.Count(claims.Undecided),
+	}
 	for _, c := range plan.Claims {
 		var table strings.Builder
 		if err := (doc.Document{claimSection(c)}).Write(&table, doc.Table); err != nil {

@@ -118,7 +118,8 @@ func metricColumns(m *metric.Metric) []column {
 func rowNotes(row summary.Row, shown map[string]bool) (notes []doc.Note) {
 	for _, f := range row.Failures {
 		var note doc.Note
-		note.Text = fmt.Sprintf("%s: %d failed (%s), first in trial %d: %s", row.Label, f.Count, f.Cause, f.Trial, f.Message)
+		note.Text = fmt.Sprintf("%s: %d failed (%s), first in trial %d: %s",
+			row.Label, f.Count, f.Cause, f.Trial, f.Message)
 		if id := row.Label + "\x00" + f.Cause; !shown[id] {
 			shown[id] = true
 			note.Verbatim = doc.Excerpt(f.Stderr)

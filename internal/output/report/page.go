@@ -16,7 +16,8 @@ func failures(r summary.Report) doc.Document {
 	for _, b := range r.Blocks {
 		for _, row := range b.Rows {
 			for _, f := range row.Failures {
-				s.Rows = append(s.Rows, []string{row.Label, b.Cell.String(), f.Cause, f.Message, doc.Count(f.Count, "trial")})
+				trials := doc.Count(f.Count, "trial")
+				s.Rows = append(s.Rows, []string{row.Label, b.Cell.String(), f.Cause, f.Message, trials})
 			}
 		}
 	}

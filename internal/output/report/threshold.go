@@ -39,7 +39,10 @@ func writeThresholdData(out, remarks io.Writer, format string, t threshold.Table
 			Row:    summary.Row{Estimator: s.Estimator, Trials: t.Trials, Failed: s.Failed},
 			Source: record.Source{Seed: t.Seed, Cell: s.Cell},
 			metric: s.Axis + "_threshold", blank: s.Axis,
-			value: summary.Value{Kind: s.Status, Interval: s.Interval, Q1: none, Median: none, Q3: none, Covered: s.Fits},
+			value: summary.Value{
+				Kind: s.Status, Interval: s.Interval, Covered: s.Fits,
+				Q1: none, Median: none, Q3: none,
+			},
 		})
 	}
 	if err := w.finish(t.Times); err != nil {
@@ -67,8 +70,9 @@ func thresholdLayout(r threshold.Result) (d doc.Document) {
 func thresholdSection(r threshold.Result, s *threshold.Search) doc.Section {
 	fixed := slices.DeleteFunc(s.Cell.Settings(), func(own data.Setting) bool { return own.Axis == s.Axis })
 	heading := map[string]string{data.SNR: "least SNR", data.H: "largest h"}[s.Axis]
+	trials := doc.Count(r.Trials, "trial")
 	return doc.Section{
-		Title:       fmt.Sprintf("%s (%s a point, seed %d)", data.Describe(fixed), doc.Count(r.Trials, "trial"), r.Seed),
+		Title:       fmt.Sprintf("%s (%s a point, seed %d)", data.Describe(fixed), trials, r.Seed),
 		Header:      []string{"estimator", "told", heading + " for " + target(r), "95% interval"},
 		TextColumns: 2,
 	}

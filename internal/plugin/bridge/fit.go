@@ -113,7 +113,8 @@ func (f field) checkForm() error {
 func (f field) permutation(firstRow int) (*wire.Permutation, error) {
 	values := f.values()
 	if len(f.dims) > 1 && slices.Max(f.dims) != len(values) {
-		return nil, fmt.Errorf("the permutation has the shape %v; return one row of X for each row of Y, not a matrix", f.dims)
+		return nil, fmt.Errorf("the permutation has the shape %v; "+
+			"return one row of X for each row of Y, not a matrix", f.dims)
 	}
 	rows := make([]int64, len(values))
 	for i, v := range values {

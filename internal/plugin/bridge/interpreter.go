@@ -74,7 +74,8 @@ func (in *interpreter) ask(verb string, arguments ...field) (message, error) {
 		return nil, in.explain(err)
 	}
 	if response.text(serialField) != serial {
-		return nil, status.Error(codes.Aborted, "a reply came that belongs to another request; only one process may return from fit")
+		return nil, status.Error(codes.Aborted, "a reply came that belongs to another request; "+
+			"only one process may return from fit")
 	}
 	if problem := response.text(".error"); problem != "" {
 		return nil, status.Error(codes.InvalidArgument, problem)

@@ -62,7 +62,8 @@ func rCommand(interpreter, folder string) *exec.Cmd {
 		// Otherwise R would run an .Rprofile in the current folder, which nobody has named.
 		"R_PROFILE_USER": cmp.Or(os.Getenv("R_PROFILE_USER"), "~/.Rprofile"),
 	} {
-		cmd.Env = append(cmd.Env, name+"="+ours, "UNSHUFFLE_OUR_"+name+"="+ours, "UNSHUFFLE_THEIR_"+name+"="+os.Getenv(name))
+		theirs := os.Getenv(name)
+		cmd.Env = append(cmd.Env, name+"="+ours, "UNSHUFFLE_OUR_"+name+"="+ours, "UNSHUFFLE_THEIR_"+name+"="+theirs)
 	}
 	return cmd
 }
@@ -96,7 +97,8 @@ func (l *Language) Interpreter(named string) (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	return "", fmt.Errorf("cannot find the program %s; install %s, or name the interpreter with --%s PATH", candidates[0], l.install, l.Setting)
+	return "", fmt.Errorf("cannot find the program %s; install %s, or name the interpreter with --%s PATH",
+		candidates[0], l.install, l.Setting)
 }
 
 // Interpreters has those that the user named.

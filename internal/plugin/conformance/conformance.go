@@ -102,11 +102,15 @@ func Check(ctx context.Context, e *host.Estimator, options host.Options) (findin
 		findings = append(findings, f)
 	}
 	if declined == len(attempts) {
-		findings = append(findings, Finding{Check: "answers some problem", Verdict: Failed, Reason: "it declined every problem, so nothing could be checked"})
+		findings = append(findings, Finding{
+			Check: "answers some problem", Verdict: Failed,
+			Reason: "it declined every problem, so nothing could be checked",
+		})
 	}
 	if len(answered) == 0 {
 		return findings, nil
 	}
 	repeatable, err := checkRepeatable(ctx, e, options, answered[0].cell)
-	return append(append(findings, checkDirection(answered), checkOrientation(answered)), repeatable...), err
+	findings = append(findings, checkDirection(answered), checkOrientation(answered))
+	return append(findings, repeatable...), err
 }

@@ -6,6 +6,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
+// clearFactor is how many times better the mistaken reading must fit before it is reported.
+const clearFactor = 3
+
 // checkDirection looks at the rows where the true permutation and its inverse differ.
 func checkDirection(attempts []attempt) Finding {
 	var forward, backward, telling int
@@ -27,10 +30,12 @@ func checkDirection(attempts []attempt) Finding {
 	evidence := min(2*len(attempts)+2, max(telling, 3))
 	f := Finding{Check: "direction of the permutation", Verdict: Passed}
 	switch {
-	case backward >= evidence && backward > 3*forward:
+	case backward >= evidence && backward > clearFactor*forward:
 		f.Verdict = Failed
-		f.Reason = fmt.Sprintf("the permutation is inverted: %d moved rows agree with the inverse of the truth, and %d with the truth. "+
-			"Entry i must be the row of X that row i of Y belongs to; invert yours with np.argsort in Python or order in R", backward, forward)
+		f.Reason = fmt.Sprintf("the permutation is inverted: "+
+			"%d moved rows agree with the inverse of the truth, and %d with the truth. "+
+			"Entry i must be the row of X that row i of Y belongs to; "+
+			"invert yours with np.argsort in Python or order in R", backward, forward)
 	case telling == 0:
 		f.Verdict = Unchecked
 		f.Reason = "it returns no permutation"
@@ -51,9 +56,11 @@ func checkOrientation(attempts []attempt) Finding {
 			continue
 		}
 		f.Verdict, f.Reason = Passed, ""
-		if a.cell.P == a.cell.M && a.cell.P > 1 && distance(estimate.T(), truth) < distance(estimate, truth)/3 {
+		square := a.cell.P == a.cell.M && a.cell.P > 1
+		if square && distance(estimate.T(), truth) < distance(estimate, truth)/clearFactor {
 			f.Verdict = Failed
-			f.Reason = "the coefficients are transposed: their transpose is far closer to B. They must be p×m, so that Y ≈ X·B"
+			f.Reason = "the coefficients are transposed: their transpose is far closer to B. " +
+				"They must be p×m, so that Y ≈ X·B"
 			break
 		}
 	}

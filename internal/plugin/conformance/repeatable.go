@@ -10,14 +10,21 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
 
+const (
+	// trialsPerCell is how many hard trials a process is given, and how many easy ones.
+	trialsPerCell = 5
+	// tolerance is the relative gap between coefficients that is put down to rounding.
+	tolerance = 1e-9
+)
+
 // checkRepeatable gives one list of trials to two new processes, which only chance
 // can make differ, and the reversed list to a third, which state can too.
 func checkRepeatable(ctx context.Context, e *host.Estimator, options host.Options, easy data.Cell) ([]Finding, error) {
 	hard := easy
-	hard.SNR = 1 // where a small change alters the permutation
+	hard.SNR = 1 // In this much noise, a small change alters the permutation.
 	var trials []trial
-	for number := range 5 {
-		trials = append(trials, trial{hard, number}, trial{easy, number + 5})
+	for number := range trialsPerCell {
+		trials = append(trials, trial{hard, number}, trial{easy, number + trialsPerCell})
 	}
 	var runs [3][]attempt
 	for i := range runs {
@@ -36,7 +43,8 @@ func checkRepeatable(ctx context.Context, e *host.Estimator, options host.Option
 	state := Finding{Check: "no state kept between calls", Verdict: Passed}
 	if !slices.EqualFunc(runs[0], runs[1], sameAnswer) {
 		seed.Verdict = Failed
-		seed.Reason = "it gave different answers for one seed and dataset; draw random numbers only from the seed that fit is given"
+		seed.Reason = "it gave different answers for one seed and dataset; " +
+			"draw random numbers only from the seed that fit is given"
 		state.Verdict = Unchecked
 		state.Reason = "its answers vary anyway"
 	} else if !slices.EqualFunc(runs[0], runs[2], sameAnswer) {
@@ -54,8 +62,11 @@ func checkRepeatable(ctx context.Context, e *host.Estimator, options host.Option
 func sameAnswer(a, b attempt) bool {
 	x := a.answer.Coefficients
 	y := b.answer.Coefficients
-	if a.answered() != b.answered() || (x == nil) != (y == nil) || !slices.Equal(a.answer.Permutation, b.answer.Permutation) {
+	if a.answered() != b.answered() || (x == nil) != (y == nil) {
 		return false
 	}
-	return x == nil || distance(x, y) <= 1e-9*mat.Norm(x, 2)
+	if !slices.Equal(a.answer.Permutation, b.answer.Permutation) {
+		return false
+	}
+	return x == nil || distance(x, y) <= tolerance*mat.Norm(x, 2)
 }

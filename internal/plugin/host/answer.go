@@ -117,7 +117,8 @@ func checkProbabilities(e framework.Estimate, n int) error {
 	if e.InPlace != nil && (len(e.InPlace) != n || slices.ContainsFunc(e.InPlace, outside)) {
 		return fmt.Errorf("the in-place probabilities must be %d numbers from 0 to 1", n)
 	}
-	if e.LinkProbability != nil && (len(e.LinkProbability) != len(e.Permutation) || slices.ContainsFunc(e.LinkProbability, outside)) {
+	links := e.LinkProbability
+	if links != nil && (len(links) != len(e.Permutation) || slices.ContainsFunc(links, outside)) {
 		return errors.New("the link probabilities must be a number from 0 to 1 for each entry of the permutation")
 	}
 	return nil

@@ -48,7 +48,8 @@ func (s *Session) fitAwake(ctx context.Context, e *Estimator, task *Task) (Answe
 			return answer, err
 		}
 		if fits == maxPausedFits {
-			answer.Warnings = append(answer.Warnings, "the host was suspended during the fit, so its time may be too long")
+			const warning = "the host was suspended during the fit, so its time may be too long"
+			answer.Warnings = append(answer.Warnings, warning)
 			return answer, nil
 		}
 	}

@@ -93,7 +93,8 @@ func (p *Probe) Close() { p.process.dismiss() }
 func (p *process) load(ctx context.Context, options Options, request func(context.Context) error) error {
 	err := p.call(ctx, options.loadTime(), request)
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.Cause == plugin.CauseTimeout {
-		failure.Message = fmt.Sprintf("it did not load within %v; if it needs longer, raise --timeout", options.loadTime())
+		failure.Message = fmt.Sprintf("it did not load within %v; if it needs longer, raise --timeout",
+			options.loadTime())
 	}
 	return err
 }

@@ -155,8 +155,8 @@ func (g *group) explainStart(err error) string {
 		}
 		return message
 	case g.started() && theirs != ours:
-		return fmt.Sprintf("speaks plugin protocol version %s, but this compare speaks %s; rebuild it against this version",
-			theirs, ours)
+		return fmt.Sprintf("speaks plugin protocol version %s, but this compare speaks %s; "+
+			"rebuild it against this version", theirs, ours)
 	default:
 		return fmt.Sprintf("could not be started: %v", err)
 	}

@@ -19,7 +19,8 @@ func goModule(name, checkout string) (map[string][]byte, error) {
 		return nil, err
 	}
 	sums, err := os.ReadFile(filepath.Join(checkout, "go.sum"))
-	mod := fmt.Appendf(nil, "module example.com/%s\n\nrequire %s v0.0.0\n\nreplace %[2]s => %q%s", name, module, checkout, requirements(checkout))
+	mod := fmt.Appendf(nil, "module example.com/%s\n\nrequire %s v0.0.0\n\nreplace %[2]s => %q%s",
+		name, module, checkout, requirements(checkout))
 	return map[string][]byte{"go.mod": mod, "go.sum": sums}, err
 }
 

@@ -66,7 +66,8 @@ func New(language, dir, checkout string) (steps []string, err error) {
 		text, _ := templates.ReadFile("templates/" + source)
 		files[fill.Replace(path.Base(source))] = []byte(fill.Replace(string(text)))
 	}
-	for _, step := range slices.Concat(layout.steps, []string{"compare plugin test PLUGIN", "compare run study.yaml", "compare check study.yaml"}) {
+	commonSteps := []string{"compare plugin test PLUGIN", "compare run study.yaml", "compare check study.yaml"}
+	for _, step := range slices.Concat(layout.steps, commonSteps) {
 		steps = append(steps, fill.Replace(step))
 	}
 	return steps, writeAll(dir, files)
