@@ -150,8 +150,8 @@ func packageNotes(results *store.Results, series []record.Series) (notes []strin
 func missingNotes(series []record.Series) []string {
 	var stored, missing int
 	for _, s := range series {
-		stored = stored + len(s.Outcomes)
-		missing = missing + s.Missing
+		stored += len(s.Outcomes)
+		missing += s.Missing
 	}
 	if missing == 0 {
 		return nil

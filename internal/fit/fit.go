@@ -122,8 +122,8 @@ func (f *Fit) serialCorrelation(d *linked.Data) (largest float64, serious bool) 
 			a := r.At(i-1, c) - mean
 			b := r.At(i, c) - mean
 			w := weights[i-1] * weights[i]
-			product = product + w*a*b
-			square = square + w*(a*a+b*b)/2
+			product += w * a * b
+			square += w * (a*a + b*b) / 2
 		}
 		if square > 1e-12*math.Pow(mat.Norm(d.Y.ColView(c), 2), 2) {
 			largest = max(largest, product/square)

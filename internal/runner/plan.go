@@ -63,7 +63,7 @@ func (r *Runner) plan(requests []Request) plan {
 			lacks, count := r.lacking(r.key(c.cell, e), c.trials[i], c.shard)
 			c.lacks = append(c.lacks, lacks)
 			c.toDo = append(c.toDo, count)
-			p.fits = p.fits + count
+			p.fits += count
 		}
 	}
 	return p

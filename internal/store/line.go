@@ -177,7 +177,9 @@ func (l *Line) outcome() (record.Outcome, error) {
 // checkMetrics finds damage in a line that has no checksum.
 func (l *Line) checkMetrics() error {
 	hasPermutation := l.Recovery != nil
-	permutationWhole := hasPermutation == (l.WrongRows != nil) && hasPermutation == (l.PermDistance != nil)
+	hasWrongRows := l.WrongRows != nil
+	hasDistance := l.PermDistance != nil
+	permutationWhole := hasPermutation == hasWrongRows && hasWrongRows == hasDistance
 	if l.Seconds == nil || !permutationWhole || (l.BError != nil) != (l.FitError != nil) {
 		return errors.New("a metric is missing")
 	}

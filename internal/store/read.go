@@ -193,11 +193,11 @@ func (r *Results) addLine(text []byte) error {
 func (r *Results) cell(stored Cell) data.Cell {
 	stored.File = cmp.Or(r.renamed[stored.File], stored.File)
 	if stored.Axes != nil {
-		return stored.Fields.Cell(stored.Axes)
+		return stored.Cell(stored.Axes)
 	}
 	cell, ok := r.cells[stored.Fields]
 	if !ok {
-		cell = stored.Fields.Cell(nil)
+		cell = stored.Cell(nil)
 		r.cells[stored.Fields] = cell
 	}
 	return cell

@@ -96,7 +96,7 @@ func readRun(path string) (run Run, err error) {
 	}
 	for _, cell := range run.StoredCells {
 		err = cmp.Or(err, cell.check())
-		run.Cells = append(run.Cells, cell.Fields.Cell(cell.Axes))
+		run.Cells = append(run.Cells, cell.Cell(cell.Axes))
 	}
 	if err == nil && run.Sizes != nil && len(run.Sizes) != len(run.Cells) {
 		err = errors.New("sizes and cells differ in length")

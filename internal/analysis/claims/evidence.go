@@ -37,9 +37,9 @@ type tally struct{ plus, minus, all int }
 
 func (t *tally) add(v float64) {
 	if !math.IsNaN(v) {
-		t.plus = t.plus + int(max(v, 0))
-		t.minus = t.minus + int(max(-v, 0))
-		t.all = t.all + 1
+		t.plus += int(max(v, 0))
+		t.minus += int(max(-v, 0))
+		t.all++
 	}
 }
 

@@ -51,8 +51,8 @@ func difference(m *metric.Metric, gaps []float64) Difference {
 	}
 	var onlyOwn, onlyRival int
 	for _, gap := range gaps {
-		onlyOwn = onlyOwn + int(max(gap, 0))
-		onlyRival = onlyRival + int(max(-gap, 0))
+		onlyOwn += int(max(gap, 0))
+		onlyRival += int(max(-gap, 0))
 	}
 	interval := stats.PairedShares(onlyOwn, onlyRival, len(gaps), Alpha)
 	return Difference{Metric: m, Value: newValue(Measured, interval, gaps), P: stats.SignTest(onlyOwn, onlyRival)}

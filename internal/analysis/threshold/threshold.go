@@ -158,8 +158,8 @@ func (s *Search) conclude() {
 	missing := 0
 	for _, p := range s.points {
 		s.Fits = s.Fits + p.trials - p.missing
-		s.Failed = s.Failed + p.failed
-		missing = missing + p.missing
+		s.Failed += p.failed
+		missing += p.missing
 		s.Declined += p.declined
 	}
 	if s.Failed+missing > 0 {

@@ -36,8 +36,8 @@ func newAxis(title string, log bool, values []float64) axis {
 	case log:
 		a.low, a.high = a.low/2, a.high*2
 	default:
-		a.low = a.low - max(math.Abs(a.low), 1)/2
-		a.high = a.high + max(math.Abs(a.high), 1)/2
+		a.low -= max(math.Abs(a.low), 1) / 2
+		a.high += max(math.Abs(a.high), 1) / 2
 	}
 	return a
 }
@@ -53,11 +53,12 @@ func settingAxis(name string, log bool, texts []string) axis {
 		if !math.IsNaN(values[i]) && !math.IsInf(values[i], 0) {
 			continue
 		}
-		if a.log {
+		switch {
+		case a.log:
 			a.high *= math.Pow(a.high/a.low, 1.0/6)
-		} else if step != 0 {
+		case step != 0:
 			a.high += step
-		} else {
+		default:
 			a.low = 0.6
 			a.high = float64(len(a.named) + 1)
 		}
