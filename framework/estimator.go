@@ -1,5 +1,5 @@
-// Package framework is what an estimator plugin imports. Implement [Estimator]
-// and pass it to [Serve] from main.
+// Package framework is what a plugin imports. Implement [Estimator] and pass it to [Serve] from
+// main. For a [Generator] or a [Metric], use [ServeAll].
 //
 // The model is Y = ΠXB + W, with X n×p, B p×m and Π an unknown permutation.
 // Everywhere, perm[i] = j means that row i of Y belongs to row j of X.
@@ -22,7 +22,7 @@ type Estimator interface {
 	Fit(ctx context.Context, problem Problem, params Params) (Estimate, error)
 }
 
-// Info describes an estimator.
+// Info describes an estimator, a generator or a metric.
 type Info struct {
 	Name     string
 	Summary  string
@@ -33,8 +33,11 @@ type Info struct {
 	Parameters []Parameter
 	Needs      Needs
 	// Uses names the further tasks that the estimator can do, such as [Unmatched], and the
-	// further inputs that it asks for in [Problem.Inputs].
+	// further inputs that it asks for in [Problem.Inputs]. A generator names the axes of
+	// [Setting] that it reads.
 	Uses []string
+	// HigherIsBetter names such means of a metric, and LowerIsBetter such shares.
+	HigherIsBetter, LowerIsBetter []string
 }
 
 // Tasks that go only to an estimator whose [Info.Uses] has them. Any other is not applicable.
@@ -88,6 +91,11 @@ type Estimate struct {
 	InPlace         []float64  // each row's probability of being in place
 	LinkProbability []float64  // the probability that each entry of Permutation is right
 	StandardErrors  *mat.Dense // of the coefficients, p×m
+
+	// Extras are further numbers, such as an objective, which become metrics. Method is a word
+	// for how the answer was reached, which reports count.
+	Extras map[string]float64
+	Method string
 
 	// NotApplicable says why the estimator does not apply to this problem,
 	// which is not a failure.

@@ -3,10 +3,8 @@ package framework
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
-	"gonum.org/v1/gonum/mat"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -15,19 +13,46 @@ import (
 
 // Serve offers estimators to the host that started this process, and returns
 // when the host is done. Run by hand, the process prints a hint and exits.
-func Serve(estimators ...Estimator) {
-	wire.Serve(&server{estimators: estimators})
+func Serve(estimators ...Estimator) { ServeAll(Plugins{Estimators: estimators}) }
+
+// Plugins is all that one program serves.
+type Plugins struct {
+	Estimators []Estimator
+	Generators []Generator
+	Metrics    []Metric
+}
+
+// ServeAll is [Serve] for any kinds of plugin.
+func ServeAll(plugins Plugins) {
+	served := map[string][]describer{
+		wire.KindEstimator: describers(plugins.Estimators),
+		wire.KindGenerator: describers(plugins.Generators),
+		wire.KindMetric:    describers(plugins.Metrics),
+	}
+	wire.Serve(&server{served: served})
+}
+
+// describer is what the kinds have in common.
+type describer interface {
+	Describe(params Params) (Info, error)
+}
+
+func describers[T describer](plugins []T) (all []describer) {
+	for _, p := range plugins {
+		all = append(all, p)
+	}
+	return all
 }
 
 type server struct {
 	wire.UnimplementedEstimatorServer
-	estimators []Estimator
+	served map[string][]describer // by kind
 }
 
-func (s *server) List(context.Context, *wire.ListRequest) (*wire.ListResponse, error) {
+func (s *server) List(_ context.Context, request *wire.ListRequest) (*wire.ListResponse, error) {
 	response := &wire.ListResponse{}
-	for _, estimator := range s.estimators {
-		info, err := describe(estimator, Params{})
+	for _, p := range s.served[request.Kind] {
+		info, err := describe(p, request.Kind, Params{})
 		if err != nil {
 			return nil, err
 		}
@@ -37,15 +62,15 @@ func (s *server) List(context.Context, *wire.ListRequest) (*wire.ListResponse, e
 }
 
 func (s *server) Describe(_ context.Context, request *wire.DescribeRequest) (*wire.Info, error) {
-	estimator, err := s.find(request.Estimator)
+	p, err := s.find(request.Kind, request.Estimator)
 	if err != nil {
 		return nil, err
 	}
-	return describe(estimator, request.Params)
+	return describe(p, request.Kind, request.Params)
 }
 
 func (s *server) Fit(ctx context.Context, request *wire.FitRequest) (*wire.FitResponse, error) {
-	estimator, err := s.find(request.Estimator)
+	estimator, err := s.find(wire.KindEstimator, request.Estimator)
 	if err != nil {
 		return nil, err
 	}
@@ -54,79 +79,66 @@ func (s *server) Fit(ctx context.Context, request *wire.FitRequest) (*wire.FitRe
 		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
 	start := time.Now()
-	estimate, err := estimator.Fit(ctx, problem, request.Params)
+	estimate, err := estimator.(Estimator).Fit(ctx, problem, request.Params)
 	elapsed := time.Since(start)
 	if err != nil {
-		return &wire.FitResponse{Error: strings.ToValidUTF8(err.Error(), "?")}, nil
+		return &wire.FitResponse{Error: encodeError(err)}, nil
 	}
-	return &wire.FitResponse{
-		Seconds:         elapsed.Seconds(),
-		NotApplicable:   estimate.NotApplicable,
-		Permutation:     wire.NewPermutation(estimate.Permutation),
-		Coefficients:    wire.NewMatrix(estimate.Coefficients),
-		Iterations:      int64(estimate.Iterations),
-		Converged:       estimate.Converged,
-		Warnings:        estimate.Warnings,
-		MovedShare:      estimate.MovedShare,
-		InPlace:         estimate.InPlace,
-		LinkProbability: estimate.LinkProbability,
-		StandardErrors:  wire.NewMatrix(estimate.StandardErrors),
+	response := encodeEstimate(estimate)
+	response.Seconds = elapsed.Seconds()
+	return response, nil
+}
+
+func (s *server) Generate(ctx context.Context, request *wire.GenerateRequest) (*wire.GenerateResponse, error) {
+	generator, err := s.find(wire.KindGenerator, request.Generator)
+	if err != nil {
+		return nil, err
+	}
+	axes := request.Axes
+	setting := Setting{
+		Seed: request.Seed, N: int(axes["n"]), P: int(axes["p"]), M: int(axes["m"]), H: int(axes["h"]),
+		SNR: axes["snr"], Sigma: axes["sigma"],
+	}
+	draw, err := generator.(Generator).Generate(ctx, setting, request.Params)
+	if err != nil {
+		return &wire.GenerateResponse{Error: encodeError(err)}, nil
+	}
+	return &wire.GenerateResponse{
+		X: wire.NewMatrix(draw.X), Y: wire.NewMatrix(draw.Y), B: wire.NewMatrix(draw.B),
+		Sigma: draw.Sigma, Permutation: wire.NewPermutation(draw.Permutation),
 	}, nil
 }
 
-func (s *server) find(name string) (Estimator, error) {
-	for _, estimator := range s.estimators {
-		if info, err := estimator.Describe(Params{}); err == nil && info.Name == name {
-			return estimator, nil
-		}
+func (s *server) Score(ctx context.Context, request *wire.ScoreRequest) (*wire.ScoreResponse, error) {
+	metric, err := s.find(wire.KindMetric, request.Problem.Estimator)
+	if err != nil {
+		return nil, err
 	}
-	return nil, status.Errorf(codes.NotFound, "this plugin serves no estimator %q", name)
+	problem, errProblem := decodeProblem(request.Problem)
+	estimate, errEstimate := decodeEstimate(request.Estimate)
+	if err := errors.Join(errProblem, errEstimate); err != nil {
+		return nil, status.Error(codes.InvalidArgument, err.Error())
+	}
+	scores, err := metric.(Metric).Score(ctx, problem, estimate, request.Problem.Params)
+	if err != nil {
+		return &wire.ScoreResponse{Error: encodeError(err)}, nil
+	}
+	return &wire.ScoreResponse{Means: scores.Means, Shares: scores.Shares}, nil
 }
 
-func describe(estimator Estimator, params Params) (*wire.Info, error) {
-	info, err := estimator.Describe(params)
+func (s *server) find(kind, name string) (describer, error) {
+	for _, p := range s.served[kind] {
+		if info, err := p.Describe(Params{}); err == nil && info.Name == name {
+			return p, nil
+		}
+	}
+	return nil, status.Errorf(codes.NotFound, "this plugin serves no %s %q", wire.Noun(kind), name)
+}
+
+func describe(p describer, kind string, params Params) (*wire.Info, error) {
+	info, err := p.Describe(params)
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
-	needs := info.Needs
-	encoded := &wire.Info{
-		Name: info.Name, Summary: info.Summary, Citation: info.Citation, Revision: info.Revision, Uses: info.Uses,
-		Needs: &wire.Needs{B: needs.B, Permutation: needs.Permutation, Sigma: needs.Sigma, H: needs.H},
-	}
-	for _, p := range info.Parameters {
-		parameter := &wire.Parameter{Name: p.Name, Default: p.Default, Summary: p.Summary}
-		encoded.Parameters = append(encoded.Parameters, parameter)
-	}
-	return encoded, nil
-}
-
-func decodeProblem(request *wire.FitRequest) (Problem, error) {
-	x, errX := request.X.Dense()
-	y, errY := request.Y.Dense()
-	b, errB := request.Truth.GetB().Dense()
-	problem := Problem{X: x, Y: y, Seed: request.Seed}
-	if truth := request.Truth; truth != nil {
-		problem.Truth = Truth{B: b, Permutation: truth.Permutation.Ints(), Sigma: truth.Sigma}
-		if truth.H != nil {
-			problem.Truth.H = new(int(*truth.H))
-		}
-	}
-	inputs, errInputs := decodeInputs(request.Inputs)
-	problem.Inputs = inputs
-	return problem, errors.Join(errX, errY, errB, errInputs)
-}
-
-func decodeInputs(encoded map[string]*wire.Matrix) (map[string]*mat.Dense, error) {
-	if len(encoded) == 0 {
-		return nil, nil
-	}
-	inputs := map[string]*mat.Dense{}
-	for name, matrix := range encoded {
-		decoded, err := matrix.Dense()
-		if err != nil {
-			return nil, err
-		}
-		inputs[name] = decoded
-	}
-	return inputs, nil
+	return encodeInfo(info, kind), nil
 }

@@ -49,9 +49,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
-	// A script that cannot be loaded has left a traceback.
-	if failure, ok := errors.AsType[*host.Failure](err); ok && strings.Contains(failure.Stderr, "Traceback") {
-		fmt.Fprintln(stderr, strings.Join(doc.Excerpt(failure.Stderr), "\n"))
+	// A script that cannot be loaded, or cannot draw, has left a traceback.
+	if failure, ok := errors.AsType[host.Printed](err); ok && strings.Contains(failure.Output(), "Traceback") {
+		fmt.Fprintln(stderr, strings.Join(doc.Excerpt(failure.Output()), "\n"))
 	}
 	status, message := explain(ctx, err)
 	fmt.Fprintln(stderr, "compare:", strings.TrimSpace(doc.Printable(strings.ReplaceAll(message, "\n", "; "))))

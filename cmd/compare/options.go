@@ -17,6 +17,7 @@ import (
 // addStudyFlags declares all that app.StudyOptions holds.
 func addStudyFlags(cmd *cobra.Command, o *app.StudyOptions, trials string) {
 	addEstimatorsFlag(cmd, &o.Estimators, defaults.Synthetic)
+	addMetricsFlag(cmd, &o.Metrics)
 	o.Data = study.Grid{}
 	for _, axis := range data.Axes {
 		addAxisFlag(cmd, o.Data, axis, axis.Default, axis.Help)
@@ -28,6 +29,10 @@ func addStudyFlags(cmd *cobra.Command, o *app.StudyOptions, trials string) {
 func addEstimatorsFlag(cmd *cobra.Command, target *setting.Value, standard string) {
 	const help = "names or paths, each with optional :name=value; or all"
 	groupOf(cmd, mainFlags).list(target, "estimators", standard, help)
+}
+
+func addMetricsFlag(cmd *cobra.Command, target *setting.Value) {
+	groupOf(cmd, outputFlags).list(target, "metrics", "", "add b_found, coverage, brier, or plugins by their paths")
 }
 
 func addAxisFlag(cmd *cobra.Command, grid study.Grid, axis *data.Axis, standard, help string) {
@@ -68,6 +73,8 @@ func addRunFlags(cmd *cobra.Command, o *app.StudyOptions, trials string) {
 	flags.value(&o.Seed, "seed", study.DefaultSeed, "the `number` that decides every dataset")
 	addWorkerFlags(cmd, &o.Settings)
 	flags.value(&o.Out, "out", "", "keep records in this `folder`, and run only those that it lacks")
+	keep := &valueFlag{name: "keep-estimates", bare: true, receive: func(v setting.Value) { o.KeepEstimates = v }}
+	flags.add(keep, "store the answers too, so that a metric added later runs no estimator")
 	flags.toggle(&o.RetryFailed, "retry-failed", "run stored failures again")
 	flags.list(&o.Rerun, "rerun", "", "set aside the stored records of these estimators, and fit them afresh")
 	addInterpreterFlags(cmd, &o.Settings)

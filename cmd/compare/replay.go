@@ -27,6 +27,7 @@ Without --estimator, --export only writes the trial's data.`,
 	running := groupOf(cmd, runningFlags)
 	running.value(&o.Timeout, "timeout", "", "longest `time` for the fit (default: as stored)")
 	running.value(&o.Threads, "threads", "", "`number` of threads (default: as stored)")
+	addMetricsFlag(cmd, &o.Metrics)
 	addInterpreterFlags(cmd, &o.Settings)
 	groupOf(cmd, outputFlags).text(&o.Export, "export", "",
 		"write X, Y, B and the permutation to this `folder`, as CSV and .npy")

@@ -27,6 +27,7 @@ func newReportCommand(a app.App) *cobra.Command {
 	flags.value(&o.CPU, "cpu", "", "only records from a CPU whose name has this `text`")
 	flags.toggle(&o.AllVersions, "all-versions", "also show plugins as they were before an edit")
 	o.Data = addFilterFlags(cmd, &o.Seeds)
+	addMetricsFlag(cmd, &o.Metrics)
 	addVersusFlag(cmd, &o.Versus)
 	output := groupOf(cmd, outputFlags)
 	output.toggle(&o.Records, "records", "write one row for each record, as csv or json")

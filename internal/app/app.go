@@ -15,6 +15,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // App is a build of the program: its plugins, its defaults and where it prints.
@@ -57,7 +58,17 @@ func (a App) sayf(format string, args ...any) {
 
 // resolve starts the estimators' plugins to learn what they are.
 func (a App) resolve(ctx context.Context, specs []catalog.Spec, settings study.Settings) ([]*host.Estimator, error) {
+	return a.resolveKind(ctx, wire.KindEstimator, specs, settings)
+}
+
+func (a App) resolveKind(
+	ctx context.Context, kind string, specs []catalog.Spec, settings study.Settings,
+) ([]*host.Estimator, error) {
 	c := a.Catalog
+	c.Kind = kind
+	if kind != wire.KindEstimator {
+		c.Builtins = nil
+	}
 	c.Interpreters = settings.Interpreters
 	var err error
 	c.Timeout, err = settings.FitTimeout()

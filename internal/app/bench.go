@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -23,7 +24,7 @@ import (
 
 // StudyOptions are shared by the commands that fit trials. They override any study file.
 type StudyOptions struct {
-	Estimators setting.Value
+	Estimators, Metrics setting.Value
 	// Data has the data parameters, and how to read a data file.
 	Data study.Grid
 	study.Settings
@@ -41,6 +42,8 @@ type bench struct {
 	spec       study.Spec
 	options    StudyOptions
 	estimators []*host.Estimator
+	generators *generators
+	scorers    scorers
 	// out is "" if nothing is stored.
 	out   string
 	shard runner.Shard
@@ -57,13 +60,17 @@ type bench struct {
 // newBench finds all that is wrong with a study before any work starts. It writes nothing until begin.
 func (a App) newBench(ctx context.Context, file study.Spec, options StudyOptions) (*bench, error) {
 	b := &bench{App: a, options: options, out: options.Out.Text, display: progress.New(a.Stderr)}
-	if b.out == "" && (options.Out.IsSet() || options.RetryFailed || options.Rerun.IsSet()) {
+	b.generators = a.newGenerators()
+	if b.out == "" && (options.Out.IsSet() || options.RetryFailed || options.Rerun.IsSet() || options.KeepEstimates.IsSet()) {
 		return nil, errors.New("name the folder of stored results with --out RESULTS")
 	}
-	if err := b.resolveStudy(file); err != nil {
+	if err := b.resolveStudy(ctx, file); err != nil {
 		return nil, err
 	}
 	if err := b.resolveEstimators(ctx); err != nil {
+		return nil, err
+	}
+	if err := b.resolveMetrics(ctx); err != nil {
 		return nil, err
 	}
 	if err := b.openResults(ctx); err != nil {
@@ -72,21 +79,24 @@ func (a App) newBench(ctx context.Context, file study.Spec, options StudyOptions
 	hostOptions := b.hostOptions()
 	hostOptions.Used = b.used
 	b.runner = runner.New(runner.Config{
-		Source: b.Source(), Workers: b.Workers, Host: hostOptions,
+		Source: b.generators.source(b.Study), Scorers: b.scorers.all(), Archive: &archive{bench: b},
+		Workers: b.Workers, Host: hostOptions,
 		Known: &b.stored.Records, RetryFailed: options.RetryFailed, Save: b.save, Observer: b.display,
 	})
 	return b, nil
 }
 
-func (b *bench) resolveStudy(file study.Spec) error {
-	estimators, err := catalog.ParseList(b.options.Estimators)
+func (b *bench) resolveStudy(ctx context.Context, file study.Spec) error {
+	estimators, errEstimators := catalog.ParseList(b.options.Estimators)
+	metrics, errMetrics := catalog.ParseList(b.options.Metrics)
+	err := cmp.Or(errEstimators, errMetrics)
 	if err != nil {
 		return err
 	}
 	b.spec = file.Override(study.Spec{
-		Grids: []study.Grid{b.options.Data}, Estimators: estimators, Settings: b.options.Settings,
+		Grids: []study.Grid{b.options.Data}, Estimators: estimators, Metrics: metrics, Settings: b.options.Settings,
 	})
-	b.Study, err = b.spec.Resolve()
+	b.Study, err = b.generators.resolve(ctx, b.spec)
 	if err != nil {
 		return err
 	}
@@ -112,6 +122,19 @@ func (b *bench) resolveEstimators(ctx context.Context) (err error) {
 	}
 	busyWorkers := min(b.Workers, len(b.Cells)*b.Trials)
 	return runner.CheckMemory(b.Cells, len(b.estimators), busyWorkers)
+}
+
+func (b *bench) resolveMetrics(ctx context.Context) (err error) {
+	b.scorers, err = b.resolveScorers(ctx, b.spec.WantedMetrics(), b.spec.Settings)
+	if err != nil {
+		return err
+	}
+	return b.checkClaimedMetrics()
+}
+
+// otherPlugins lists the generators and the metric plugins.
+func (b *bench) otherPlugins() []*host.Estimator {
+	return slices.Concat(b.generators.all, b.scorers.plugins)
 }
 
 func (b *bench) hostOptions() host.Options {
@@ -154,11 +177,19 @@ func (b *bench) provenance(adaptive bool) store.Run {
 		reading.File.Text, _ = filepath.Abs(reading.File.Text) // It has just been read.
 		run.Files[name] = reading.Texts()
 	}
-	for _, e := range b.estimators {
-		stored := store.RunEstimator{Estimator: store.NewEstimator(e.Estimator), File: e.Plugin.File}
-		run.Estimators = append(run.Estimators, stored)
+	run.Estimators = runPlugins(b.estimators)
+	run.Plugins = runPlugins(b.otherPlugins())
+	for _, s := range b.scorers.all() {
+		run.Metrics = append(run.Metrics, store.RunMetric{ID: s.ID, Label: s.Label, Higher: s.Higher, Lower: s.Lower})
 	}
 	return run
+}
+
+func runPlugins(plugins []*host.Estimator) (stored []store.RunEstimator) {
+	for _, p := range plugins {
+		stored = append(stored, store.RunEstimator{Estimator: store.NewEstimator(p.Estimator), File: p.Plugin.File})
+	}
+	return stored
 }
 
 // end stops the plugins and closes the store. The run is over, with this error.
@@ -192,7 +223,7 @@ func (b *bench) inputs() []string {
 	for _, reading := range b.Readings {
 		files = append(files, reading.File.Text)
 	}
-	return append(files, pluginFiles(b.estimators)...)
+	return append(files, pluginFiles(slices.Concat(b.estimators, b.otherPlugins()))...)
 }
 
 // requests asks for the whole study, or for its shard.

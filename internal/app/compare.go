@@ -9,7 +9,6 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/interrupt"
-	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/pluginreport"
 	"github.com/unshuffle/unshuffle/internal/output/report"
@@ -36,7 +35,7 @@ func (a App) Compare(ctx context.Context, o CompareOptions) error {
 	if err != nil {
 		return err
 	}
-	figures, err := checkFigures(b.spec.Figures, metric.Table, b.inputs()...)
+	figures, err := checkFigures(b.spec.Figures, b.figureMetrics(), b.inputs()...)
 	if err := errors.Join(err, checkOutput("--html", o.HTML, b.inputs()...)); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/scaffold"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // Default time-outs of the commands that only look at plugins.
@@ -40,7 +42,7 @@ func (a App) List(ctx context.Context, names []string, settings study.Settings) 
 	for _, name := range names {
 		spec := catalog.Parse(name)
 		spec.Origin = "list"
-		estimators, err := a.resolve(ctx, []catalog.Spec{spec}, settings)
+		estimators, err := a.resolveAnyKind(ctx, spec, settings)
 		if err != nil {
 			return err
 		}
@@ -74,7 +76,7 @@ func (a App) TestPlugin(ctx context.Context, name string, given study.Settings) 
 	if err != nil {
 		return err
 	}
-	estimators, err := a.resolve(ctx, []catalog.Spec{specToTest(name)}, settings)
+	estimators, err := a.resolveAnyKind(ctx, specToTest(name), settings)
 	if errors.As(err, new(*host.Failure)) {
 		return errors.Join(Shortfall{Message: err.Error()}, err)
 	}
@@ -84,7 +86,7 @@ func (a App) TestPlugin(ctx context.Context, name string, given study.Settings) 
 	var document doc.Document
 	var failing []string
 	for _, e := range estimators {
-		findings, err := conformance.Check(ctx, e, host.Options{Timeout: timeout})
+		findings, err := checks[e.Plugin.Kind](ctx, e, host.Options{Timeout: timeout})
 		if err != nil {
 			return err
 		}
@@ -92,15 +94,48 @@ func (a App) TestPlugin(ctx context.Context, name string, given study.Settings) 
 			source := record.Source{Seed: conformance.Seed, Cell: f.Cell}
 			return replayCommand(nil, e.Spec, source, 0, replayedFlags(given)...)
 		}
-		document = append(document, pluginreport.Findings(e.Label, findings, replay))
+		document = append(document, pluginreport.Findings(pluginreport.Title(e), findings, replay))
 		if slices.ContainsFunc(findings, func(f conformance.Finding) bool { return f.Verdict == conformance.Failed }) {
-			failing = append(failing, e.Label)
+			failing = append(failing, pluginreport.Title(e))
 		}
 	}
 	if err := document.Write(a.Stdout, doc.Table); err != nil || failing == nil {
 		return err
 	}
 	return Shortfall{Message: strings.Join(failing, ", ") + " failed the plugin test"}
+}
+
+var checks = map[string]func(context.Context, *host.Estimator, host.Options) ([]conformance.Finding, error){
+	wire.KindEstimator: conformance.Check,
+	wire.KindGenerator: conformance.CheckGenerator,
+	wire.KindMetric:    conformance.CheckMetric,
+}
+
+// resolveAnyKind finds all that a plugin serves. Parameters or a #NAME may suit only some of it.
+func (a App) resolveAnyKind(
+	ctx context.Context, spec catalog.Spec, settings study.Settings,
+) (all []*host.Estimator, _ error) {
+	var errUnserved, errUnsuited error
+	for _, kind := range wire.Kinds {
+		found, err := a.resolveKind(ctx, kind, []catalog.Spec{spec}, settings)
+		failure, failed := errors.AsType[*host.Failure](err)
+		switch {
+		case err == nil && found[0].Builtin():
+			return found, nil
+		case err == nil:
+			all = append(all, found...)
+		case failed && failure.Unserved:
+			errUnserved = cmp.Or(errUnserved, err)
+		case failed:
+			return nil, err
+		default:
+			errUnsuited = cmp.Or(errUnsuited, err)
+		}
+	}
+	if all == nil {
+		return nil, cmp.Or(errUnsuited, errUnserved)
+	}
+	return all, nil
 }
 
 // specToTest takes a file's bare name for its path, since naming it here is asking to run it.

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/output/export"
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -25,8 +27,8 @@ type ReplayOptions struct {
 	Folders []string
 	Data    study.Grid
 	study.Settings
-	Estimator string
-	Trial     setting.Value
+	Estimator      string
+	Trial, Metrics setting.Value
 	// Export is a folder for the trial's data, and Plugin the path of a stored plugin that has moved.
 	Export, Plugin string
 }
@@ -34,14 +36,20 @@ type ReplayOptions struct {
 // trial is a study of one cell, and what is stored of the trial to be replayed.
 type trial struct {
 	*study.Study
-	spec   study.Spec
-	number int
+	spec       study.Spec
+	number     int
+	generators *generators
 
 	// These are unset unless the trial is stored.
-	stored     *record.Outcome
-	identity   plugin.Identity
-	used       uses.Set
-	storedFile string
+	stored               *record.Outcome
+	estimator, generator *storedPlugin
+	storedFile           string
+}
+
+// storedPlugin is the version that made a record, and the files that it used.
+type storedPlugin struct {
+	identity plugin.Identity
+	used     uses.Set
 }
 
 // Replay fits one trial again with the plugin's output shown, or exports its data. It stores nothing.
@@ -49,11 +57,16 @@ func (a App) Replay(ctx context.Context, o ReplayOptions) error {
 	if o.Trial.Text == "" || o.Estimator == "" && o.Export == "" {
 		return errors.New("give --trial, and --estimator or --export; see compare replay --help")
 	}
-	t, err := a.findTrial(o)
+	t, err := a.findTrial(ctx, o)
 	if err != nil {
 		return err
 	}
-	dataset := t.Source().Draw(t.Cells[0], t.number)
+	session := host.NewSession(host.Options{Threads: t.Threads, Timeout: t.Timeout, Echo: a.Stderr})
+	defer session.Close()
+	dataset, err := t.generators.source(t.Study).Dataset(ctx, session, t.Cells[0], t.number)
+	if err != nil {
+		return err
+	}
 	if o.Export != "" {
 		if err := export.Dataset(o.Export, &dataset.Problem); err != nil {
 			return err
@@ -63,7 +76,7 @@ func (a App) Replay(ctx context.Context, o ReplayOptions) error {
 	if o.Estimator == "" {
 		return nil
 	}
-	replay, err := a.refit(ctx, t, o.Estimator, dataset)
+	replay, err := a.refit(ctx, session, t, o, dataset)
 	if err != nil {
 		return err
 	}
@@ -76,7 +89,10 @@ func (a App) Replay(ctx context.Context, o ReplayOptions) error {
 	return nil
 }
 
-func (a App) refit(ctx context.Context, t trial, label string, dataset *data.Dataset) (summary.Replay, error) {
+func (a App) refit(
+	ctx context.Context, session *host.Session, t trial, o ReplayOptions, dataset *data.Dataset,
+) (summary.Replay, error) {
+	label := o.Estimator
 	replay := summary.Replay{Source: record.Source{Seed: t.Seed, Cell: t.Cells[0]}, Stored: t.stored}
 	estimators, err := a.resolve(ctx, t.spec.Estimators, t.spec.Settings)
 	if err != nil {
@@ -86,28 +102,34 @@ func (a App) refit(ctx context.Context, t trial, label string, dataset *data.Dat
 	if len(estimators) > 1 {
 		return replay, fmt.Errorf("--estimator %s is several estimators; name one, such as %s", label, e.Label)
 	}
-	session := host.NewSession(host.Options{Threads: t.Threads, Timeout: t.Timeout, Echo: a.Stderr})
-	defer session.Close()
-	replay.Now, err = runner.NewTrial(dataset).Fit(ctx, session, e)
+	metrics, errList := catalog.ParseList(o.Metrics)
+	scorers, err := a.resolveScorers(ctx, metrics, t.spec.Settings)
+	if err := cmp.Or(errList, err); err != nil {
+		return replay, err
+	}
+	for _, s := range scorers.all() {
+		replay.Scorers = append(replay.Scorers, s.Scorer)
+	}
+	replay.Now, err = runner.NewTrial(dataset).Fit(ctx, session, e, scorers.all()...)
 	if err != nil {
 		return replay, err
 	}
 	replay.Now.Trial = t.number
 	replay.Estimator = e.Estimator
 	replay.Label = label
-	replay.Change, err = t.change(e)
+	replay.Change, err = t.estimator.change(e)
 	return replay, err
 }
 
-// change says how the estimator differs from the one that made the stored record, or returns "".
-func (t trial) change(e *host.Estimator) (string, error) {
-	if t.stored == nil {
+// change says how a plugin differs from the stored one, or returns "".
+func (p *storedPlugin) change(e *host.Estimator) (string, error) {
+	if p == nil {
 		return "", nil
 	}
-	if e.Hash() != t.identity.Hash() {
-		return fmt.Sprintf("%s, was %s", e.Fingerprint, t.identity.Fingerprint), nil
+	if e.Hash() != p.identity.Hash() {
+		return fmt.Sprintf("%s, was %s", e.Fingerprint, p.identity.Fingerprint), nil
 	}
-	path, err := t.used.Changed(e.Plugin.File)
+	path, err := p.used.Changed(e.Plugin.File)
 	if path == "" {
 		return "", err
 	}

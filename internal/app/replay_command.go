@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
@@ -24,11 +26,17 @@ func replayCommand(dirs []string, label string, source record.Source, trial int,
 	return shellquote.Join(append(words, more...)...)
 }
 
-// drawnSettings leaves out what a data file settles.
+// drawnSettings leaves out what a data file settles, and writes a generator with its parameters.
 func drawnSettings(cell data.Cell) []data.Setting {
-	return slices.DeleteFunc(cell.Settings(), func(s data.Setting) bool {
+	generator := catalog.Spec{Plugin: cell.Generator()}
+	parameters := cell.Parameters()
+	for _, name := range slices.Sorted(maps.Keys(parameters)) {
+		generator.Params = append(generator.Params, catalog.Param{Name: name, Value: parameters[name]})
+	}
+	settings := cell.With(data.GeneratorAxis, generator.String()).Settings()
+	return slices.DeleteFunc(settings, func(s data.Setting) bool {
 		axis := data.Find(s.Axis)
-		return cell.File() != "" && axis != nil && !axis.WithFile
+		return data.IsParameter(s.Axis) || cell.File() != "" && axis != nil && !axis.WithFile
 	})
 }
 
@@ -42,6 +50,9 @@ func (b *bench) replayCommand(s record.Series, trial int) string {
 		for _, key := range reading.Keys() {
 			more = appendFlag(more, key.Name, *key.Value)
 		}
+	}
+	if g := b.generators.source(b.Study).Generators[s.Cell.Generator()]; g != nil {
+		s.Cell = s.Cell.With(data.GeneratorAxis, catalog.Parse(g.Spec).Plugin)
 	}
 	return replayCommand(nil, b.labelled(s.Label).Spec, s.Source, trial, more...)
 }

@@ -2,11 +2,13 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
@@ -17,7 +19,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
-func (a App) findTrial(o ReplayOptions) (t trial, err error) {
+func (a App) findTrial(ctx context.Context, o ReplayOptions) (t trial, err error) {
 	t.number, err = o.Trial.Int(0, math.MaxInt32)
 	if err != nil {
 		return t, err
@@ -32,7 +34,8 @@ func (a App) findTrial(o ReplayOptions) (t trial, err error) {
 	}
 	estimator.Origin = "--estimator"
 	t.spec.Estimators = []catalog.Spec{estimator}
-	t.Study, err = t.spec.Resolve()
+	t.generators = a.newGenerators()
+	t.Study, err = t.generators.resolve(ctx, t.spec)
 	if err != nil {
 		return t, err
 	}
@@ -43,7 +46,40 @@ func (a App) findTrial(o ReplayOptions) (t trial, err error) {
 	if t.storedFile != "" && t.storedFile != file && t.Files.Renamed()[t.storedFile] != file {
 		return t, fmt.Errorf("the data have changed since the records were stored (%s, was %s)", file, t.storedFile)
 	}
-	return t, nil
+	return t, t.checkGenerator()
+}
+
+// checkGenerator refuses to set a stored record beside a fit of other data.
+func (t trial) checkGenerator() error {
+	if t.generator == nil {
+		return nil
+	}
+	change, err := t.generator.change(t.generators.all[0])
+	if change != "" {
+		return fmt.Errorf("the generator has changed since the records were stored (%s)", change)
+	}
+	return err
+}
+
+// useStoredGenerator puts the generator's path in place of its tag. A path that the user gives comes first.
+func (t *trial) useStoredGenerator(results *store.Results, cell data.Cell, given []setting.Value) error {
+	if cell.Generator() == "" {
+		return nil
+	}
+	stored := results.Generator(cell)
+	if stored == nil {
+		return fmt.Errorf("the results do not say where the generator %s is; replay without them", cell.Generator())
+	}
+	t.generator = &storedPlugin{stored.Identity, results.Code(stored.Identity).Used}
+	value := &t.spec.Grids[0][data.GeneratorAxis][0]
+	spec := catalog.Parse(value.Text)
+	_, name, _ := strings.Cut(stored.Name, ":")
+	spec.Plugin = stored.File + "#" + name
+	if len(given) == 1 && strings.Contains(catalog.Parse(given[0].Text).Plugin, "/") {
+		spec.Plugin = catalog.Parse(given[0].Text).Plugin
+	}
+	value.Text = spec.String()
+	return nil
 }
 
 func ambiguous(count int, first, second any) error {
@@ -68,8 +104,8 @@ func (a App) loadStored(t *trial, o ReplayOptions) (catalog.Spec, error) {
 		return catalog.Spec{}, fmt.Errorf("this compare cannot draw data with %s; upgrade to replay it", unknown[0])
 	}
 	t.describeAsStored(results, s, o.Settings)
-	if o.Estimator == "" {
-		return catalog.Spec{}, nil
+	if err := t.useStoredGenerator(results, s.Cell, o.Data[data.GeneratorAxis]); err != nil || o.Estimator == "" {
+		return catalog.Spec{}, err
 	}
 	outcomes := record.Between(s.Outcomes, t.number, t.number+1)
 	if len(outcomes) == 0 {
@@ -78,8 +114,7 @@ func (a App) loadStored(t *trial, o ReplayOptions) (catalog.Spec, error) {
 			t.number, o.Estimator, s.Cell, len(s.Outcomes))
 	}
 	t.stored = &outcomes[0]
-	t.identity = s.Identity
-	t.used = results.Code(s.Identity).Used
+	t.estimator = &storedPlugin{s.Identity, results.Code(s.Identity).Used}
 	return storedEstimator(results, s, o.Plugin)
 }
 
@@ -111,6 +146,7 @@ func (t *trial) describeAsStored(results *store.Results, s record.Series, given 
 // series of the one cell will do.
 func (a App) findSeries(results *store.Results, o ReplayOptions) (record.Series, error) {
 	all, _ := results.Series(true)
+	all = slices.DeleteFunc(all, func(s record.Series) bool { return results.HasOutdatedGenerator(s.Cell) })
 	filter := selection{Filter: Filter{Data: o.Data, Seeds: o.Seed}, catalog: a.Catalog}
 	label := o.Estimator
 	if label != "" {

@@ -12,6 +12,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/export"
 	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/store"
@@ -22,8 +23,8 @@ import (
 type ReportOptions struct {
 	Folders []string
 	Filter
-	Versus      setting.Value
-	AllVersions bool
+	Versus, Metrics setting.Value
+	AllVersions     bool
 	// Records asks for a row for each record, in place of a summary.
 	Records bool
 	// Format is unset for the usual one: a table, CSV for records, or nothing beside a figure or a page.
@@ -47,7 +48,10 @@ func (a App) Report(o ReportOptions) error {
 	if err != nil {
 		return err
 	}
-	notes := append(outdatedNotes(filter.apply(outdated)), packageNotes(results, series)...)
+	if err := addReportMetrics(series, o.Metrics, o.Figure); err != nil {
+		return err
+	}
+	notes := append(outdatedNotes(results, filter.apply(outdated)), packageNotes(results, series)...)
 	if o.Records {
 		for _, note := range notes {
 			a.sayf("%s", note)
@@ -117,7 +121,15 @@ func (a App) writeRecords(format string, series []record.Series) error {
 	}
 }
 
-func outdatedNotes(outdated []record.Series) (notes []string) {
+func outdatedNotes(results *store.Results, outdated []record.Series) (notes []string) {
+	// A series is blamed on its generator if that has changed, and otherwise on its estimator.
+	for i, s := range outdated {
+		if results.HasOutdatedGenerator(s.Cell) {
+			generator := results.Generator(s.Cell)
+			outdated[i].Label = "the generator " + catalog.Parse(generator.Label).Plugin
+			outdated[i].Fingerprint = generator.Fingerprint
+		}
+	}
 	for _, label := range labelsOf(outdated) {
 		var fingerprints []string
 		count := 0

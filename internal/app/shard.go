@@ -68,5 +68,8 @@ func (b *bench) digest() string {
 	for _, e := range b.estimators {
 		fmt.Fprintf(hash, "%q %q\n", e.Label, e.Identity)
 	}
+	for _, s := range b.scorers.all() {
+		fmt.Fprintf(hash, "%q\n", s.ID)
+	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
 }

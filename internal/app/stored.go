@@ -17,6 +17,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // openResults reads what is stored, and decides which of it is the estimators' own.
@@ -33,9 +34,13 @@ func (b *bench) openResults(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.ledger, err = lineage.Settle(ctx, b.estimators, lineage.Config{
+	b.ledger, err = lineage.Settle(ctx, slices.Concat(b.estimators, b.otherPlugins()), lineage.Config{
 		Stored: b.stored, Storing: b.out != "", Rerun: rerun, Samples: b.storedTrials, Host: b.hostOptions(),
 	})
+	// Cells name their generator by its fingerprint, which may only now be complete.
+	if err == nil && slices.ContainsFunc(b.generators.all, func(g *host.Estimator) bool { return g.Code() != g.Hash() }) {
+		b.Study, err = b.generators.resolve(ctx, b.spec)
+	}
 	return err
 }
 
@@ -62,6 +67,7 @@ func (b *bench) storedTrials(e plugin.Identity) (tasks []*host.Task) {
 	for _, key := range b.stored.Records.Keys() {
 		hasData := key.Cell.File() == "" || b.Files[key.Cell.File()] != nil
 		drawable := key.Generator == synth.Version && key.Cell.Unknown() == nil && hasData
+		drawable = drawable && key.Cell.Generator() == ""
 		if key.Identity == e && drawable && slices.ContainsFunc(b.stored.Records.Outcomes(key), answered) {
 			keys = append(keys, key)
 		}
@@ -106,11 +112,38 @@ func (b *bench) announceStored() {
 			b.sayf("%s has %s; --retry-failed runs them again", e.Label, doc.Count(failed, "stored failure"))
 		}
 	}
+	b.announceChangedPlugins()
+	b.announceUnscored()
 }
 
-// countStored counts an estimator's records among the study's trials. A search fits other cells
-// than it lists, so for one of those every cell counts.
+// announceChangedPlugins speaks once of a generator or a metric, whatever its parameters.
+func (b *bench) announceChangedPlugins() {
+	lost := map[string]string{wire.KindGenerator: "records", wire.KindMetric: "scores"}
+	seen := map[store.CodeID]bool{}
+	for _, p := range b.otherPlugins() {
+		if seen[store.CodeOf(p.Identity)] {
+			continue
+		}
+		seen[store.CodeOf(p.Identity)] = true
+		kind := p.Plugin.Kind
+		if replaced := b.ledger.Replaced(p, b.stored); replaced != nil {
+			b.sayf("the %s %s %s: its %s from before will be kept but not used", kind, p.Label, replaced[0].Why, lost[kind])
+		}
+		if changes := b.ledger.ChangedPackages(p, b.stored); changes != "" {
+			b.sayf("the %s %s: an installed package has changed (%s); its stored %s are still used",
+				kind, p.Label, changes, lost[kind])
+		}
+	}
+}
+
 func (b *bench) countStored(e plugin.Identity) (count, failed int) {
+	s := record.Series{Outcomes: b.storedOutcomes(e)}
+	return len(s.Outcomes), s.Count(record.Failed)
+}
+
+// storedOutcomes lists an estimator's records among the study's trials. A search fits other cells
+// than it lists, so for one of those every cell counts.
+func (b *bench) storedOutcomes(e plugin.Identity) (outcomes []record.Outcome) {
 	listed := map[data.Cell]bool{}
 	for _, cell := range b.Cells {
 		listed[cell] = true
@@ -118,12 +151,9 @@ func (b *bench) countStored(e plugin.Identity) (count, failed int) {
 	for _, key := range b.stored.Records.Keys() {
 		sameDraws := key.Generator == synth.Version && key.Seed == b.Seed
 		inStudy := listed[key.Cell] || b.searching
-		if key.Identity != e || !sameDraws || !inStudy {
-			continue
+		if key.Identity == e && sameDraws && inStudy {
+			outcomes = append(outcomes, record.Between(b.stored.Records.Outcomes(key), 0, b.Trials)...)
 		}
-		s := record.Series{Outcomes: record.Between(b.stored.Records.Outcomes(key), 0, b.Trials)}
-		count += len(s.Outcomes)
-		failed += s.Count(record.Failed)
 	}
-	return count, failed
+	return outcomes
 }

@@ -1,7 +1,9 @@
 package app
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/analysis"
 	"github.com/unshuffle/unshuffle/internal/analysis/claims"
@@ -65,13 +67,20 @@ func storedSource(run store.Run, results *store.Results) analysis.Source {
 		byLabel[e.Label] = decoded
 		outdated[e.Label] = results.Outdated(results.Version(decoded.Identity))
 	}
+	scorers := run.Scorers()
 	return func(needs []analysis.Need) (found []record.Series, _ error) {
+		if i := slices.IndexFunc(scorers, results.IsOutdatedScorer); i >= 0 {
+			return nil, fmt.Errorf("the metric %s has changed since the study last ran; run it again", scorers[i].Label)
+		}
 		for _, need := range needs {
 			if outdated[need.Label] {
 				return nil, fmt.Errorf("%s has changed since the study last ran; run it again", need.Label)
 			}
+			if results.HasOutdatedGenerator(need.Cell) {
+				return nil, errors.New("its generator has changed since the study last ran; run it again")
+			}
 			source := record.Source{Generator: run.Generator, Seed: run.Seed, Cell: need.Cell}
-			s := record.Series{Source: source, Estimator: byLabel[need.Label]}
+			s := record.Series{Source: source, Estimator: byLabel[need.Label], Scorers: scorers}
 			s.Outcomes = results.Records.Outcomes(s.Key())
 			found = append(found, s)
 		}

@@ -26,6 +26,8 @@ const (
 	Mean       = "mean"
 	Sparsity   = "sparsity"
 	Unmatched  = "unmatched"
+
+	GeneratorAxis = "generator"
 )
 
 // Kinds of X, B, noise and shuffle.
@@ -125,7 +127,7 @@ func init() {
 		},
 		{
 			Name: Shuffle, Help: "deranged, or uniform, which permutes the h rows uniformly so that a few stay",
-			Type: Word, Words: []string{Deranged, Uniform}, Default: Deranged,
+			Type: Word, Words: []string{Deranged, Uniform}, Default: Deranged, Read: readShuffle,
 			Shapes: DrawMoves, WithFile: true,
 		},
 		{
@@ -141,6 +143,10 @@ func init() {
 		{
 			Name: Unmatched, Help: "rows of X whose responses are dropped after the move, or a share of n",
 			Type: Size, Default: "0", Check: checkUnmatched, WithFile: true,
+		},
+		{
+			Name: GeneratorAxis, Help: "paths of plugins that draw the data, each with optional :name=value",
+			Type: Plugin, Shapes: DrawX | DrawB | DrawNoise,
 		},
 	}
 }

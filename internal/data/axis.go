@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,7 +41,7 @@ type Axis struct {
 	Refines Setting
 	// Replaces, if set, names an axis that says the same in another way. A cell has one of the two.
 	Replaces string
-	// WithFile means that it also applies to a user's file.
+	// WithFile means that it also applies to a user's file, and to what a generator draws.
 	WithFile bool
 
 	// Shapes has the draws that depend on it. Cells that differ only on axes that shape nothing
@@ -64,6 +65,8 @@ const (
 	// Matrix is a word, or entries row by row.
 	Matrix
 	Path
+	// Plugin is a path with parameters, as an estimator is written.
+	Plugin
 )
 
 // Era says how an axis is stored and shown.
@@ -149,6 +152,9 @@ func (a *Axis) Whole() bool { return a.Type == Count || a.Type == Size }
 func (a *Axis) AppliesTo(c Cell) bool {
 	if a.Refines.Axis != "" {
 		return c.Value(a.Refines.Axis) == a.Refines.Value
+	}
+	if c.Generator() != "" {
+		return a.WithFile || a.Type == Plugin || slices.Contains(GeneratorAxes, a.Name)
 	}
 	return a.WithFile || a.Era == Paper || c.File() == ""
 }

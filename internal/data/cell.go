@@ -131,10 +131,10 @@ func (c Cell) Count(name string) int { return int(c.Number(name)) }
 // File is the name of the user's file that takes the place of X, B and the noise, or "".
 func (c Cell) File() string { return c.Text(FileAxis) }
 
-// Unknown lists the cell's axes that are not in the table.
+// Unknown lists the cell's axes that are neither in the table nor a generator's.
 func (c Cell) Unknown() (names []string) {
 	for s := range c.eachOther() {
-		if Find(s.Axis) == nil {
+		if Find(s.Axis) == nil && !IsParameter(s.Axis) {
 			names = append(names, s.Axis)
 		}
 	}
@@ -150,8 +150,10 @@ func (c Cell) Settings() (settings []Setting) {
 			settings = append(settings, Setting{axis.Name, text})
 		}
 	}
-	for _, name := range c.Unknown() {
-		settings = append(settings, Setting{name, c.Text(name)})
+	for s := range c.eachOther() {
+		if Find(s.Axis) == nil {
+			settings = append(settings, s)
+		}
 	}
 	return settings
 }

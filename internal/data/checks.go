@@ -20,7 +20,7 @@ const (
 )
 
 func checkShape(c Cell, written Written) error {
-	if c.P > c.N && c.Text(B) != Sparse {
+	if c.P > c.N && c.Text(B) != Sparse && c.Generator() == "" {
 		return written[P].Errorf("more predictors than the %d rows; lower p or raise n, or make b sparse", c.N)
 	}
 	if c.Bytes() > MaxBytes {

@@ -17,7 +17,8 @@ type Problem struct {
 	// These are the truth, which a user's own mislinked file lacks.
 	B           *mat.Dense
 	Permutation []int
-	Sigma       float64
+	// Sigma is NaN if a generator gives none.
+	Sigma float64
 	// H counts the rows that moved, before any were dropped from Y.
 	H int
 }

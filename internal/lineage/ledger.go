@@ -44,6 +44,11 @@ func (l *Ledger) Add(e *host.Estimator, set uses.Set, save func([]store.Uses) er
 	if path := entry.Conflict(set); path != "" {
 		return host.ChangedError{Label: e.Label, File: path}
 	}
+	for name, version := range set.Packages {
+		if known := entry.Packages[name]; known != "" && known != version {
+			return host.ChangedError{Label: e.Label, File: "the package " + name}
+		}
+	}
 	before := entry.Size()
 	entry.Add(set)
 	if entry.Size() == before {

@@ -1,10 +1,12 @@
 // Package metric measures an estimate against the truth.
 //
 // [Table] is the one table of metrics: records, summaries, claims, thresholds, reports and
-// figures all read it. [Score] applies it to a fit.
+// figures all read it. [Score] applies it to a fit. A [Scorer] adds metrics that a study asks for,
+// and a [Census] finds all that some records have.
 package metric
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/unshuffle/unshuffle/framework"
@@ -20,9 +22,13 @@ type Metric struct {
 	Score func(Fit) float64
 	// Reveals is the input, if any, that would give an estimator the answer.
 	Reveals *plugin.Input
+	// Scorer is the ID of the scorer among whose scores its values are, or "".
+	Scorer string
 
 	Summary        Summary
 	HigherIsBetter bool
+	// Unranked means that no estimator is marked as the best in it.
+	Unranked bool
 	// Low and High bound its values, and may be infinite.
 	Low, High float64
 	// SilenceCounts makes an answer without what a share measures count against that share.
@@ -36,6 +42,10 @@ type Metric struct {
 
 	// slot is its place among the metrics that every record has a field for, from 1.
 	slot int
+	// key is the name that records have, if that is another.
+	key string
+	// derive, if set, computes it from a record's other values.
+	derive func(*Values) float64
 }
 
 // Summary says how a metric's values become one estimate with an interval.
@@ -104,9 +114,9 @@ var (
 // Table is in the order of a CSV's rows. New metrics go last.
 var Table = []*Metric{Recovery, WrongRows, PermDistance, BError, FitError, Seconds}
 
-// Unknown stands for a metric that a record has and the table lacks.
+// Unknown stands for a metric that a record has and the table lacks, such as an estimator's extra.
 func Unknown(name string) *Metric {
-	return &Metric{Name: name, Heading: name, Title: name, Low: -unbounded, High: unbounded}
+	return &Metric{Name: name, Heading: name, Title: name, Low: -unbounded, High: unbounded, Unranked: true}
 }
 
 // Find returns nil unless one of the metrics has the name.
@@ -139,6 +149,8 @@ func Score(fit Fit, e plugin.Estimator) Values {
 }
 
 func (m *Metric) String() string { return m.Name }
+
+func (m *Metric) storedName() string { return cmp.Or(m.key, m.Name) }
 
 // Released reports whether the first release had the metric, so that every CSV of records has its column.
 func (m *Metric) Released() bool { return m.slot > 0 }

@@ -25,21 +25,27 @@ func permDistance(f Fit) float64 {
 }
 
 // wrongLinks counts them, and sums the squares of their distances in rows. Both are NaN without a
-// permutation. In a user's file a link to an identical row is right.
+// permutation.
 func (f Fit) wrongLinks() (count, squares float64) {
 	if f.Permutation == nil {
 		return math.NaN(), math.NaN()
 	}
 	for i, j := range f.Permutation {
-		right := f.Truth.Permutation[i]
-		if j == right || f.Truth.File != nil && f.Truth.File.Right(right, j) {
+		if f.isRight(i) {
 			continue
 		}
-		gap := float64(j - right)
+		gap := float64(j - f.Truth.Permutation[i])
 		count++
 		squares += gap * gap
 	}
 	return count, squares
+}
+
+// isRight judges the link of one row of Y. In a user's file a link to an identical row is right.
+func (f Fit) isRight(row int) bool {
+	linked := f.Permutation[row]
+	right := f.Truth.Permutation[row]
+	return linked == right || f.Truth.File != nil && f.Truth.File.Right(right, linked)
 }
 
 func bError(f Fit) float64 {

@@ -8,17 +8,35 @@ import (
 // slots is the number of metrics that every record has a field for.
 const slots = 6
 
+// agreement allows for another processor's last bits.
+const agreement = 1e-9
+
 // Values holds one fit's metrics, under any names. Millions are held at once, so the usual ones
 // take no memory for their names.
 type Values struct {
-	usual  [slots]float64
+	usual [slots]float64
+	// later is nil if there is nothing in it. Copies share it, so it is never changed.
+	later *later
+}
+
+type later struct {
 	others []Named
+	scored []Scored
 }
 
 // Named is a value of a metric that the first release did not have.
 type Named struct {
 	Name  string
 	Value float64
+}
+
+// Scored is what one scorer made of a fit.
+type Scored struct {
+	// Scorer is its ID.
+	Scorer        string
+	Means, Shares []Named
+	// Problem says why some or all of its values are missing.
+	Problem string
 }
 
 // NoValues has nothing measured.
@@ -40,28 +58,90 @@ func NewValues(numbers ...float64) Values {
 
 // Get returns NaN for a metric that was not measured.
 func (v *Values) Get(m *Metric) float64 {
-	if m.Released() {
+	switch {
+	case m.Released():
 		return v.usual[m.slot-1]
+	case m.derive != nil:
+		return m.derive(v)
+	case m.Scorer == "":
+		return valueOf(m.storedName(), v.Others())
 	}
-	for _, other := range v.others {
-		if other.Name == m.Name {
-			return other.Value
+	scored, _ := v.ScoredBy(m.Scorer)
+	return valueOf(m.storedName(), scored.Means, scored.Shares)
+}
+
+func valueOf(name string, lists ...[]Named) float64 {
+	for _, list := range lists {
+		for _, own := range list {
+			if own.Name == name {
+				return own.Value
+			}
 		}
 	}
 	return math.NaN()
 }
 
-// Set leaves any copy of the values as it was. NaN takes a value away.
+// Set is for a metric that has no scorer. It leaves any copy of the values as it was. NaN takes a
+// value away.
 func (v *Values) Set(m *Metric, value float64) {
 	if m.Released() {
 		v.usual[m.slot-1] = value
 		return
 	}
-	v.others = slices.DeleteFunc(slices.Clone(v.others), func(other Named) bool { return other.Name == m.Name })
+	others := slices.DeleteFunc(slices.Clone(v.Others()), func(other Named) bool { return other.Name == m.Name })
 	if !math.IsNaN(value) {
-		v.others = append(v.others, Named{m.Name, value})
+		others = append(others, Named{m.Name, value})
 	}
+	v.later = &later{others, v.Scores()}
 }
 
-// Others lists the values of metrics that the first release did not have.
-func (v *Values) Others() []Named { return v.others }
+// Others lists the values of later metrics that have no scorer, such as an estimator's extras.
+func (v *Values) Others() []Named {
+	if v.later == nil {
+		return nil
+	}
+	return v.later.others
+}
+
+// Scores has an entry for each scorer that has seen the fit.
+func (v *Values) Scores() []Scored {
+	if v.later == nil {
+		return nil
+	}
+	return v.later.scored
+}
+
+// ScoredBy returns the entry of the scorer with this ID, and whether there is one.
+func (v *Values) ScoredBy(scorer string) (Scored, bool) {
+	for _, scored := range v.Scores() {
+		if scored.Scorer == scorer {
+			return scored, true
+		}
+	}
+	return Scored{}, false
+}
+
+// AddScores replaces an earlier entry of the scorer only if that had a problem.
+func (v *Values) AddScores(scored Scored) {
+	if earlier, ok := v.ScoredBy(scored.Scorer); ok && earlier.Problem == "" {
+		return
+	}
+	all := slices.DeleteFunc(slices.Clone(v.Scores()), func(own Scored) bool { return own.Scorer == scored.Scorer })
+	v.later = &later{v.Others(), append(all, scored)}
+}
+
+// Agrees reports whether a later fit had the same accuracy.
+func (v *Values) Agrees(again *Values) bool {
+	for _, m := range Table {
+		before := v.Get(m)
+		now := again.Get(m)
+		addedSince := !m.Released() && math.IsNaN(before)
+		if m.Timed || addedSince {
+			continue
+		}
+		if math.IsNaN(before) != math.IsNaN(now) || math.Abs(before-now) > agreement*max(1, math.Abs(before)) {
+			return false
+		}
+	}
+	return true
+}

@@ -58,3 +58,18 @@ func FreeVariant(code string, free func(string) bool) string {
 	}
 	return candidate
 }
+
+// KindName is the name in the identity of a generator or a metric. It keeps the functions of one
+// script apart.
+func KindName(kind, name string) string {
+	if kind == "" {
+		return name
+	}
+	return kind + ":" + name
+}
+
+// Tag names a generator in its cells, and a metric in its scores: NAME#FINGERPRINT.
+func (i Identity) Tag() string {
+	_, name, _ := strings.Cut(i.Name, ":")
+	return name + "#" + strings.TrimPrefix(i.Fingerprint, "sha256:")
+}

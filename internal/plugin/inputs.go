@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -59,7 +60,12 @@ var Inputs = []*Input{
 	Permutation,
 	{
 		Name: "sigma", Argument: "sigma", Symbol: "σ", Truth: true, Form: Number, field: sigmaField,
-		Value: func(p *data.Problem) *mat.Dense { return Single(p.Sigma) },
+		Value: func(p *data.Problem) *mat.Dense {
+			if math.IsNaN(p.Sigma) {
+				return nil
+			}
+			return Single(p.Sigma)
+		},
 	},
 	{
 		Name: "h", Argument: "h", Symbol: "h", Truth: true, Form: Count, field: hField,

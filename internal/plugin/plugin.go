@@ -41,4 +41,5 @@ type Detail struct {
 	Message  string   `json:"message,omitempty"` // what failed, or why the estimator does not apply
 	Stderr   string   `json:"stderr,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	Method   string   `json:"method,omitempty"`
 }

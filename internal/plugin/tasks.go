@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"math"
 	"slices"
 
 	"github.com/unshuffle/unshuffle/framework"
@@ -36,6 +37,9 @@ func Undeclared(info *wire.Info, problem *data.Problem) string {
 		if task.Posed(problem) && !slices.Contains(info.GetUses(), task.Name) {
 			return task.Reason + `, and it does not declare that it uses "` + task.Name + `"`
 		}
+	}
+	if info.GetNeeds().GetSigma() && math.IsNaN(problem.Sigma) {
+		return "it needs sigma, which the generator does not return"
 	}
 	return ""
 }

@@ -55,9 +55,18 @@ type Outcome struct {
 	Values     metric.Values
 	Machine    unique.Handle[Machine]
 	Detail     *plugin.Detail // nil when there is nothing to say
+	Kept       *Kept          // nil unless the answer is stored
 	Iterations int32
 	Status     Status
 	Capped     bool // stopped at its iteration cap
+}
+
+// Kept says where in a results folder an answer is.
+type Kept struct {
+	File     string `json:"file"`
+	At       int64  `json:"at"`
+	Bytes    int64  `json:"bytes"`
+	Checksum string `json:"checksum"`
 }
 
 // Value is the outcome's score, or NaN. A share has no gaps that would flatter it: a fit that

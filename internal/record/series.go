@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"math"
 	"slices"
@@ -16,8 +17,8 @@ type Series struct {
 	plugin.Estimator
 	// Outcomes are in order of trial, one for each. They may be shared: do not change them.
 	Outcomes []Outcome
-	// Extra describes the metrics of the outcomes that are not in the table.
-	Extra []*metric.Metric
+	// Scorers are those whose metrics are wanted.
+	Scorers []*metric.Scorer
 	// Missing counts the trials that were asked for and have no record.
 	Missing int
 	// Skipped means that trials were left out after repeated time-outs.
@@ -49,17 +50,54 @@ func (s Series) Measures(m *metric.Metric) bool {
 		slices.ContainsFunc(s.Outcomes, func(o Outcome) bool { return !math.IsNaN(o.Values.Get(m)) })
 }
 
-// Metrics lists the table's metrics, and then the series' extra ones.
+// Metrics lists the table's metrics, those of the series' scorers, and then the estimators' extras.
 func Metrics(series []Series) []*metric.Metric {
-	metrics := slices.Clone(metric.Table)
+	var census metric.Census
+	var scorers []*metric.Scorer
 	for _, s := range series {
-		for _, m := range s.Extra {
-			if metric.Find(metrics, m.Name) == nil {
-				metrics = append(metrics, m)
+		for i := range s.Outcomes {
+			census.Add(&s.Outcomes[i].Values)
+		}
+		for _, scorer := range s.Scorers {
+			if !slices.ContainsFunc(scorers, func(own *metric.Scorer) bool { return own.ID == scorer.ID }) {
+				scorers = append(scorers, scorer)
 			}
 		}
 	}
-	return metrics
+	return census.Metrics(scorers)
+}
+
+// For returns the outcomes that bear on a metric. If its scorer has seen only the first trials, the
+// failures after those must not count against it.
+func (s Series) For(m *metric.Metric) []Outcome {
+	if m.Scorer == "" {
+		return s.Outcomes
+	}
+	end := len(s.Outcomes)
+	for i, o := range slices.Backward(s.Outcomes) {
+		if _, seen := o.Values.ScoredBy(m.Scorer); seen {
+			break
+		}
+		if o.Status == OK {
+			end = i
+		}
+	}
+	return s.Outcomes[:end]
+}
+
+// Unscored counts the fits with which a scorer had a problem, and describes the first.
+func (s Series) Unscored(scorer string) (count int, first string) {
+	for _, o := range s.Outcomes {
+		scored, _ := o.Values.ScoredBy(scorer)
+		if scored.Problem == "" {
+			continue
+		}
+		count++
+		if first == "" {
+			first = fmt.Sprintf("trial %d: %s", o.Trial, scored.Problem)
+		}
+	}
+	return count, first
 }
 
 // First returns the first outcome with this status, or nil.

@@ -37,7 +37,8 @@ func (s *Set) Add(key Key, o Outcome) {
 func (s *Set) Keys() []Key { return s.keys }
 
 // Outcomes returns a key's outcomes in order of trial. A trial that was added
-// twice counts once: the first success, or else the latest failure.
+// twice counts once: the first success, or else the latest failure. A later success with the same
+// accuracy adds its scores to the first.
 func (s *Set) Outcomes(key Key) []Outcome {
 	l := s.lists[key]
 	if l == nil {
@@ -54,8 +55,20 @@ func (s *Set) Outcomes(key Key) []Outcome {
 				l.outcomes = append(l.outcomes, o)
 			} else if l.outcomes[last].Status == Failed {
 				l.outcomes[last] = o
+			} else if o.Status == OK {
+				l.outcomes[last].absorb(o)
 			}
 		}
 	}
 	return l.outcomes
+}
+
+func (o *Outcome) absorb(again Outcome) {
+	if !o.Values.Agrees(&again.Values) {
+		return
+	}
+	for _, scored := range again.Values.Scores() {
+		o.Values.AddScores(scored)
+	}
+	o.Kept = cmp.Or(again.Kept, o.Kept)
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/unshuffle/unshuffle/internal/data"
-	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -55,6 +54,7 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 	busy := slices.DeleteFunc(slices.Clone(cells), func(c *cellPlan) bool { return slices.Max(c.toDo) == 0 })
 	p := pilot{
 		source:   r.config.Source,
+		scorers:  r.config.Scorers,
 		timings:  map[plugin.Identity][]timing{},
 		failures: map[plugin.Identity]*plugin.Detail{},
 	}
@@ -110,7 +110,8 @@ func scattered(cells []*cellPlan) []*cellPlan {
 }
 
 type pilot struct {
-	source   synth.Source
+	source   Source
+	scorers  []Scorer
 	timings  map[plugin.Identity][]timing
 	failures map[plugin.Identity]*plugin.Detail
 }
@@ -141,16 +142,21 @@ func (p *pilot) fly(ctx context.Context, session *host.Session, cells []*cellPla
 }
 
 func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
-	start := time.Now()
-	trial := NewTrial(p.source.Draw(j.cell, j.trial))
-	drawShare := time.Since(start).Seconds() / float64(len(j.estimators))
-	for _, e := range j.estimators {
-		// Starting a process is paid once, so it must not be multiplied by the trials.
+	// Starting a process is paid once, so it must not be multiplied by the trials.
+	for _, e := range p.plugins(j) {
 		if err := session.Start(ctx, e); err != nil {
 			return err
 		}
+	}
+	start := time.Now()
+	trial, err := p.source.trialOf(ctx, session, j)
+	if err != nil {
+		return err
+	}
+	drawShare := time.Since(start).Seconds() / float64(len(j.estimators))
+	for _, e := range j.estimators {
 		start = time.Now()
-		outcome, err := trial.Fit(ctx, session, e)
+		outcome, err := trial.Fit(ctx, session, e, p.scorers...)
 		if err != nil {
 			return err
 		}
@@ -169,6 +175,15 @@ func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
 		p.timings[e.Identity] = own
 	}
 	return nil
+}
+
+// plugins lists all that a job needs.
+func (p *pilot) plugins(j job) []*host.Estimator {
+	plugins := append(slices.Clone(j.estimators), p.source.Generators[j.cell.Generator()])
+	for _, s := range p.scorers {
+		plugins = append(plugins, s.Plugin)
+	}
+	return slices.DeleteFunc(plugins, func(e *host.Estimator) bool { return e == nil })
 }
 
 // expected scales the time in the most similar piloted cell by the work of one

@@ -17,6 +17,8 @@ type job struct {
 	trial      int
 	estimators []*host.Estimator
 	parts      func() *synth.Parts // shared with the neighbours along SNR
+	// unscored has the stored records that lack only some scores.
+	unscored map[*host.Estimator]*record.Outcome
 }
 
 // plan is the fits that some requests lack.
@@ -33,6 +35,8 @@ type cellPlan struct {
 	trials     []int    // asked of each estimator
 	toDo       []int    // of those
 	lacks      [][]bool // by estimator and trial
+	// stored has each estimator's records as they were when the plan was made.
+	stored [][]record.Outcome
 }
 
 // plan merges requests by cell and identity, so that no fit is done twice and a
@@ -62,6 +66,7 @@ func (r *Runner) plan(requests []Request) plan {
 		for i, e := range c.estimators {
 			lacks, count := r.lacking(r.key(c.cell, e), c.trials[i], c.shard)
 			c.lacks = append(c.lacks, lacks)
+			c.stored = append(c.stored, r.config.Known.Outcomes(r.key(c.cell, e)))
 			c.toDo = append(c.toDo, count)
 			p.fits += count
 		}
@@ -76,8 +81,9 @@ func (r *Runner) lacking(key record.Key, trials int, shard Shard) (lacks []bool,
 		lacks[trial] = shard.Has(trial)
 	}
 	for _, o := range record.Between(r.config.Known.Outcomes(key), 0, trials) {
-		retry := r.config.RetryFailed && o.Status == record.Failed && o.Trial >= r.retried[key]
-		if !retry && lacks[o.Trial] {
+		retry := r.config.RetryFailed && o.Trial >= r.retried[key]
+		refit := retry && o.Status == record.Failed
+		if !refit && lacks[o.Trial] && Unscored(o, r.config.Scorers, retry) == nil {
 			lacks[o.Trial] = false
 			count--
 		}
@@ -115,8 +121,15 @@ func (p plan) send(ctx context.Context, config Config, jobs chan<- job) {
 func (c *cellPlan) job(trial int) job {
 	next := job{cell: c.cell, trial: trial}
 	for i, lacks := range c.lacks {
-		if trial < len(lacks) && lacks[trial] {
-			next.estimators = append(next.estimators, c.estimators[i])
+		if trial >= len(lacks) || !lacks[trial] {
+			continue
+		}
+		next.estimators = append(next.estimators, c.estimators[i])
+		if stored := record.Between(c.stored[i], trial, trial+1); len(stored) > 0 && stored[0].Status == record.OK {
+			if next.unscored == nil {
+				next.unscored = map[*host.Estimator]*record.Outcome{}
+			}
+			next.unscored[c.estimators[i]] = &stored[0]
 		}
 	}
 	return next

@@ -12,6 +12,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -32,12 +33,15 @@ type Request struct {
 
 // Config sets up a Runner.
 type Config struct {
-	Source  synth.Source
+	Source  Source
+	Scorers []Scorer
+	// Archive may be nil.
+	Archive Archive
 	Workers int
 	Host    host.Options
 	// Known holds earlier records, and receives new ones.
 	Known *record.Set
-	// RetryFailed fits again the trials that Known has as failures.
+	// RetryFailed fits again the trials that Known has as failures, and scores again where a metric failed.
 	RetryFailed bool
 	// Save, if set, keeps each new record. An error from it ends the run.
 	Save     func(record.Source, plugin.Estimator, record.Outcome) error
@@ -127,6 +131,10 @@ func (r *Runner) key(cell data.Cell, e *host.Estimator) record.Key {
 }
 
 func (r *Runner) collect(requests []Request) (series []record.Series) {
+	var scorers []*metric.Scorer
+	for _, s := range r.config.Scorers {
+		scorers = append(scorers, s.Scorer)
+	}
 	for _, request := range requests {
 		for _, e := range request.Estimators {
 			key := r.key(request.Cell, e)
@@ -137,7 +145,7 @@ func (r *Runner) collect(requests []Request) (series []record.Series) {
 			}
 			missing := request.Shard.size(request.Trials) - len(outcomes)
 			series = append(series, record.Series{
-				Source: key.Source, Estimator: e.Estimator, Outcomes: outcomes,
+				Source: key.Source, Estimator: e.Estimator, Outcomes: outcomes, Scorers: scorers,
 				Missing: missing, Skipped: missing > 0 && r.skips(key),
 			})
 		}
@@ -153,7 +161,7 @@ func (r *Runner) skips(key record.Key) bool {
 
 // work gives one dataset to each estimator, in an order that rotates with the trial.
 func (r *Runner) work(ctx context.Context, session *host.Session, job job) error {
-	trial := sync.OnceValue(func() Trial { return NewTrial(job.parts().At(job.cell)) })
+	draw := sync.OnceValues(func() (Trial, error) { return r.config.Source.trialOf(ctx, session, job) })
 	for i := range job.estimators {
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -161,14 +169,17 @@ func (r *Runner) work(ctx context.Context, session *host.Session, job job) error
 		e := job.estimators[(i+job.trial)%len(job.estimators)]
 		key := r.key(job.cell, e)
 		var outcome *record.Outcome
-		if !r.skips(key) {
-			fitted, err := trial().Fit(ctx, session, e)
+		if stored := job.unscored[e]; stored != nil || !r.skips(key) {
+			trial, err := draw()
 			if err != nil {
 				return err
 			}
-			fitted.Trial = job.trial
-			fitted.Machine = r.machine
-			outcome = &fitted
+			made, err := r.record(ctx, session, trial, e, stored)
+			if err != nil {
+				return err
+			}
+			made.Trial = job.trial
+			outcome = &made
 		}
 		if err := r.finish(key, e.Estimator, outcome); err != nil {
 			return err

@@ -41,7 +41,7 @@ func resolve(t *testing.T, texts ...string) []*host.Estimator {
 
 func run(t *testing.T, options host.Options, requests ...Request) []record.Series {
 	t.Helper()
-	r := New(Config{Source: synth.Source{Seed: 1}, Workers: 1, Host: options})
+	r := New(Config{Source: Source{Source: synth.Source{Seed: 1}}, Workers: 1, Host: options})
 	defer r.Close()
 	series, err := r.Run(t.Context(), requests)
 	require.NoError(t, err)
@@ -150,7 +150,7 @@ func TestAPluginEditedDuringARunIsNotMixedIn(t *testing.T) {
 	dir, script := t.TempDir(), "#!/bin/sh\nexec "+testkit.Build(t, testkit.Faulty)+"\n"
 	estimators := resolve(t, testkit.Write(t, dir, "wrapper", script))
 	testkit.Write(t, dir, "wrapper", script+"# edited\n")
-	r := New(Config{Source: synth.Source{Seed: 1}, Workers: 2, Host: patient})
+	r := New(Config{Source: Source{Source: synth.Source{Seed: 1}}, Workers: 2, Host: patient})
 	defer r.Close()
 	series, err := r.Run(t.Context(), []Request{{Cell: stillCell, Estimators: estimators, Trials: 5}})
 	require.ErrorContains(t, err, "changed during the run")
@@ -161,7 +161,7 @@ func TestOrderRotatesAndNothingIsFittedTwice(t *testing.T) {
 	faulty := testkit.Build(t, testkit.Faulty)
 	estimators := resolve(t, faulty, faulty+":needs=h", faulty+":fault=none")
 	var told []bool
-	r := New(Config{Source: synth.Source{Seed: 1}, Workers: 1, Host: patient, Save: func(_ record.Source, e plugin.Estimator, _ record.Outcome) error {
+	r := New(Config{Source: Source{Source: synth.Source{Seed: 1}}, Workers: 1, Host: patient, Save: func(_ record.Source, e plugin.Estimator, _ record.Outcome) error {
 		told = append(told, e.Told == "h")
 		return nil
 	}})

@@ -95,9 +95,12 @@ type Line struct {
 	FitError     *float64 `json:"fit_error"`
 	Seconds      *float64 `json:"seconds"`
 	// Metrics has those that the first release did not.
-	Metrics    map[string]float64 `json:"metrics,omitempty"`
-	Iterations int32              `json:"iterations"`
-	Capped     bool               `json:"capped"`
+	Metrics map[string]float64 `json:"metrics,omitempty"`
+	// Scores has an entry for each scorer that has seen the answer, by ID.
+	Scores     map[string]Scores `json:"scores,omitempty"`
+	Kept       *record.Kept      `json:"estimate,omitempty"`
+	Iterations int32             `json:"iterations"`
+	Capped     bool              `json:"capped"`
 	record.Machine
 	plugin.Detail
 	Checksum string `json:"checksum,omitempty"`
@@ -127,6 +130,7 @@ func NewLine(source record.Source, e plugin.Estimator, o record.Outcome) *Line {
 		Format: formatOf(source.Cell), Generator: source.Generator, Seed: &source.Seed, Cell: NewCell(source.Cell),
 		Trial: &o.Trial, Estimator: NewEstimator(e),
 		Status: record.StatusNames[o.Status], Iterations: o.Iterations, Capped: o.Capped, Machine: o.Machine.Value(),
+		Kept: o.Kept,
 	}
 	if o.Status == record.Failed && !metric.Recovery.GivenTo(e) {
 		o.Values.Set(metric.Recovery, 0) // The mean of the column is then the rate.
@@ -136,12 +140,7 @@ func NewLine(source record.Source, e plugin.Estimator, o record.Outcome) *Line {
 			*l.fieldOf(m) = &v
 		}
 	}
-	for _, other := range o.Values.Others() {
-		if l.Metrics == nil {
-			l.Metrics = map[string]float64{}
-		}
-		l.Metrics[other.Name] = other.Value
-	}
+	l.setLaterValues(&o.Values)
 	if o.Detail != nil {
 		l.Detail = *o.Detail
 	}
@@ -156,7 +155,7 @@ func (l *Line) outcome() (record.Outcome, error) {
 	}
 	o := record.Outcome{
 		Trial: *l.Trial, Status: record.Status(status), Values: metric.NoValues(),
-		Iterations: l.Iterations, Capped: l.Capped,
+		Iterations: l.Iterations, Capped: l.Capped, Kept: l.Kept,
 	}
 	if o.Status != record.OK {
 		return o, nil

@@ -43,6 +43,8 @@ type Results struct {
 	renamed     map[string]string
 	// searched has the number of trials up to the last that a threshold search fitted.
 	searched map[record.Key]int
+	// generators has those plugins by tag, and scorers has the metric plugins by ID.
+	generators, scorers map[string]*Version
 }
 
 // unknownRun stands for one whose run file is gone.
@@ -60,6 +62,7 @@ func ReadRenaming(renamed map[string]string, dirs ...string) (*Results, error) {
 		versions: map[plugin.Identity]*Version{}, estimators: map[estimatorText]*Version{},
 		details: map[string]*plugin.Detail{}, codes: map[CodeID]*Code{}, runs: map[string]*Run{},
 		renamed: map[string]string{}, searched: map[record.Key]int{}, cells: map[data.Fields]data.Cell{},
+		generators: map[string]*Version{}, scorers: map[string]*Version{},
 	}
 	var recordFiles []string
 	for _, dir := range dirs {
@@ -172,12 +175,12 @@ func (r *Results) addLine(text []byte) error {
 		return err
 	}
 	r.noteWriter(version, run)
-	cell := r.cell(line.Cell)
-	if line.Metrics != nil {
-		version.setMetrics(&outcome.Values, line.Metrics)
+	cell := run.retaggedCell(r.cell(line.Cell))
+	if err := line.addLaterValues(&outcome.Values, run); err != nil {
+		return err
 	}
 	outcome.Machine = unique.Make(line.Machine)
-	if outcome.Status != record.OK || line.Warnings != nil {
+	if outcome.Status != record.OK || line.Warnings != nil || line.Method != "" {
 		outcome.Detail = r.share(line.Detail)
 	}
 	source := record.Source{Generator: line.Generator, Seed: *line.Seed, Cell: cell}
@@ -208,7 +211,8 @@ func (r *Results) share(detail plugin.Detail) *plugin.Detail {
 	if r.outputBytes > outputBudget {
 		detail.Stderr = ""
 	}
-	id := strings.Join(append([]string{detail.Cause, detail.Message, detail.Stderr}, detail.Warnings...), "\x00")
+	texts := []string{detail.Cause, detail.Message, detail.Stderr, detail.Method}
+	id := strings.Join(append(texts, detail.Warnings...), "\x00")
 	if r.details[id] == nil {
 		r.details[id] = &detail
 		r.outputBytes += len(detail.Stderr)

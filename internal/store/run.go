@@ -32,7 +32,10 @@ type Run struct {
 	Timeout  string `json:"timeout"`
 	record.Machine
 	Estimators []RunEstimator `json:"estimators"`
-	Cells      []data.Cell    `json:"-"`
+	// Plugins has the generators and the metric plugins, and Metrics all that was asked for.
+	Plugins []RunEstimator `json:"plugins,omitempty"`
+	Metrics []RunMetric    `json:"metrics,omitempty"`
+	Cells   []data.Cell    `json:"-"`
 	// StoredCells is Cells as the file has them.
 	StoredCells []Cell `json:"cells"`
 	// Files says how each data file was read, by its name in the cells. The path, under
@@ -49,6 +52,8 @@ type Run struct {
 
 	// variants has other fingerprints for the scripts that must be kept apart from earlier runs'.
 	variants map[CodeID]string
+	// tags has the generators' tags and the scorers' IDs that follow from those.
+	tags map[string]string
 	// listed has the Cells of an adaptive run.
 	listed map[data.Cell]bool
 }
@@ -81,14 +86,7 @@ func readRun(path string) (run Run, err error) {
 	} else if err == nil {
 		err = formatErr
 	}
-	for i, e := range run.Estimators {
-		if _, decodeErr := e.decode(); err == nil {
-			err = decodeErr
-		}
-		if e.File != "" {
-			run.Estimators[i].File = filepath.Join(filepath.Dir(path), e.File)
-		}
-	}
+	err = cmp.Or(err, locate(run.Estimators, filepath.Dir(path)), locate(run.Plugins, filepath.Dir(path)))
 	for _, reading := range run.Files {
 		if reading != nil {
 			reading["file"] = filepath.Join(filepath.Dir(path), reading["file"])
@@ -109,6 +107,19 @@ func readRun(path string) (run Run, err error) {
 		line += bytes.Count(text[:syntax.Offset], []byte("\n"))
 	}
 	return run, fmt.Errorf("%s:%d: damaged run file: %w; deleting the file loses no records", path, line, err)
+}
+
+// locate checks a run file's plugins, and makes their paths start from the current folder.
+func locate(plugins []RunEstimator, dir string) error {
+	for i, e := range plugins {
+		if _, err := e.decode(); err != nil {
+			return err
+		}
+		if e.File != "" {
+			plugins[i].File = filepath.Join(dir, e.File)
+		}
+	}
+	return nil
 }
 
 // rename gives the run's data files their present names, and lists its cells.

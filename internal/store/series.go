@@ -50,12 +50,13 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 	})
 
 	estimators, hidden := r.labelled(allVersions)
+	scorers := r.scorersAskedFor(allVersions)
 	for _, key := range keys {
 		s := record.Series{Source: key.Source, Estimator: estimators[key.Identity], Outcomes: r.Records.Outcomes(key)}
 		s.Missing = wanted[key] - len(record.Between(s.Outcomes, 0, wanted[key]))
-		s.Extra = r.versions[key.Identity].Extra
+		s.Scorers = scorers
 		s.Searched = r.searched[key] > wanted[key]
-		if !hidden[key.Identity] {
+		if !hidden[key.Identity] && (allVersions || !r.HasOutdatedGenerator(key.Cell)) {
 			shown = append(shown, s)
 		} else if len(s.Outcomes) > 0 {
 			outdated = append(outdated, s)

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 )
 
@@ -17,9 +16,6 @@ type Version struct {
 	File string
 	// Packages lists the versions of each installed package with which its records were made.
 	Packages map[string][]string
-
-	// Extra describes the metrics of its records that are not in the table.
-	Extra []*metric.Metric
 
 	lastRun string
 	order   int
@@ -54,29 +50,32 @@ func (r *Results) version(e Estimator, run string) (*Version, error) {
 
 // AddRun adds the latest run, whose records its caller has put in Records.
 func (r *Results) AddRun(run Run) error {
+	run.rename(nil)
 	r.Runs = append(r.Runs, run)
 	return r.addRun(&r.Runs[len(r.Runs)-1])
 }
 
 func (r *Results) addRun(run *Run) error {
 	r.addUses(run)
-	for i, e := range run.Estimators {
-		run.Estimators[i].Estimator = run.keptApart(e.Estimator)
-		v, err := r.version(run.Estimators[i].Estimator, run.ID)
-		if err != nil {
+	for i := range run.Estimators {
+		if _, err := r.addPlugin(run, &run.Estimators[i]); err != nil {
 			return err
 		}
-		if e.File == "" {
-			continue
-		}
-		v.File, err = filepath.Abs(e.File)
-		if err != nil {
-			return err
-		}
-		code := r.code(CodeOf(v.Identity))
-		code.Paths = appendNew(code.Paths, v.File)
 	}
-	return nil
+	return r.addPlugins(run)
+}
+
+// addPlugin notes that the run had an estimator, a generator or a metric, and where that was.
+func (r *Results) addPlugin(run *Run, e *RunEstimator) (*Version, error) {
+	e.Estimator = run.keptApart(e.Estimator)
+	v, err := r.version(e.Estimator, run.ID)
+	if err != nil || e.File == "" {
+		return v, err
+	}
+	v.File, err = filepath.Abs(e.File)
+	code := r.code(CodeOf(v.Identity))
+	code.Paths = appendNew(code.Paths, v.File)
+	return v, err
 }
 
 // noteWriter takes in what was followed by a run that has a record of this version.
@@ -93,17 +92,6 @@ func (r *Results) noteWriter(v *Version, run *Run) {
 	}
 	for name, version := range run.Uses[i].Packages {
 		v.Packages[name] = appendNew(v.Packages[name], version)
-	}
-}
-
-func (v *Version) setMetrics(values *metric.Values, stored map[string]float64) {
-	for _, name := range slices.Sorted(maps.Keys(stored)) {
-		m := cmp.Or(metric.Find(metric.Table, name), metric.Find(v.Extra, name))
-		if m == nil {
-			m = metric.Unknown(name)
-			v.Extra = append(v.Extra, m)
-		}
-		values.Set(m, stored[name])
 	}
 }
 

@@ -34,6 +34,9 @@ type Writer struct {
 	synced, checked time.Time
 	wrote           bool
 	err             error
+	// estimates is nil until an answer is kept.
+	estimates *os.File
+	keptBytes int64
 }
 
 // ID is the run's.
@@ -77,14 +80,16 @@ func create(dir string, run Run) (*Writer, error) {
 
 // relativeTo returns a copy whose paths start from the results folder, so that a project can move.
 func (run Run) relativeTo(dir string) (_ Run, err error) {
-	run.Estimators = slices.Clone(run.Estimators)
-	for i, e := range run.Estimators {
-		if e.File == "" {
-			continue
-		}
-		run.Estimators[i].File, err = filepath.Rel(dir, e.File)
-		if err != nil {
-			return run, err
+	for _, plugins := range []*[]RunEstimator{&run.Estimators, &run.Plugins} {
+		*plugins = slices.Clone(*plugins)
+		for i, e := range *plugins {
+			if e.File == "" {
+				continue
+			}
+			(*plugins)[i].File, err = filepath.Rel(dir, e.File)
+			if err != nil {
+				return run, err
+			}
 		}
 	}
 	run.Files = maps.Clone(run.Files)
@@ -166,6 +171,14 @@ func (w *Writer) checkPresent() error {
 
 // Close flushes the file, or removes it if there was nothing to write.
 func (w *Writer) Close() error {
+	var errEstimates error
+	if w.estimates != nil {
+		errEstimates = errors.Join(w.estimates.Sync(), w.estimates.Close())
+	}
+	return errors.Join(w.closeRecords(), errEstimates)
+}
+
+func (w *Writer) closeRecords() error {
 	if w.err == nil {
 		if err := w.checkPresent(); err != nil {
 			return errors.Join(err, w.file.Close())

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -30,6 +31,9 @@ type Claim struct {
 	// Ratio makes it a claim on time over the rival's time, not on the difference.
 	Ratio  bool
 	Bounds []Bound
+
+	// written is set only for a late claim.
+	written map[string]setting.Value
 }
 
 // Bound is a limit on the metric, or on its difference from a rival or from the
@@ -81,7 +85,11 @@ func (n node) claim() (Claim, error) {
 	if err := c.setMetric(set["metric"]); err != nil {
 		return c, err
 	}
-	if err := c.setKind(n, set); err != nil {
+	if c.Metric == nil {
+		c.Metric = metric.Unknown(set["metric"].Text)
+		c.written = set
+	}
+	if err := c.setKind(set); err != nil {
 		return c, err
 	}
 	if c.Ratio && !c.Versus.IsSet() {
@@ -98,36 +106,68 @@ func (n node) where() (Grid, error) {
 	return grid.respelled(), grid.checkNoReading()
 }
 
+func builtinMetrics() []string {
+	return slices.Concat(metric.Names(metric.Table), []string{metric.TimeRatio}, metric.Optional)
+}
+
+// setMetric leaves it nil unless it is built in.
 func (c *Claim) setMetric(v setting.Value) error {
-	names := append(metric.Names(metric.Table), metric.TimeRatio)
-	name := setting.UsualSpelling(v.Text, names)
-	if name == metric.TimeRatio {
+	name := setting.UsualSpelling(v.Text, builtinMetrics())
+	switch {
+	case name == metric.TimeRatio:
 		c.Metric = metric.Seconds
 		c.Ratio = true
-		return nil
-	}
-	c.Metric = metric.Find(metric.Table, name)
-	if c.Metric == nil {
-		return v.Errorf("%w", suggest.Unknown("metric", name, names))
+	case metric.IsOptional(name):
+		scorer, err := metric.Parse(name)
+		if err != nil {
+			return v.Errorf("%w", err)
+		}
+		c.Metric = scorer.Builtin
+	default:
+		c.Metric = metric.Find(metric.Table, name)
 	}
 	return nil
 }
 
-func (c *Claim) setKind(n node, set map[string]setting.Value) error {
+// Late reports whether its metric is a plugin's, so that only scores can say what kind that is.
+func (c *Claim) Late() bool { return c.written != nil }
+
+// Bind finds a late claim's metric, and checks the bounds against it. Their number stays the same.
+func (c *Claim) Bind(metrics []*metric.Metric) error {
+	name := c.written["metric"]
+	found := metric.Find(metrics, name.Text)
+	if found == nil {
+		known := slices.Concat(builtinMetrics(), metric.Names(metrics))
+		slices.Sort(known)
+		return name.Errorf("%w", suggest.Unknown("metric", name.Text, slices.Compact(known)))
+	}
+	if found.Unranked && c.written["no_worse_than"].IsSet() {
+		return name.Errorf("an estimator's extra has no better side; use versus with at_least or at_most")
+	}
+	c.Metric = found
+	c.Bounds = nil
+	return c.setKind(c.written)
+}
+
+func (c *Claim) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %s", c.Origin, fmt.Sprintf(format, args...))
+}
+
+func (c *Claim) setKind(set map[string]setting.Value) error {
 	has := func(keys ...string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return set[key].IsSet() })
 	}
 	kinds := []bool{has("at_least", "at_most"), has("rises_with"), has("falls_with"), has("no_worse_than")}
 	switch {
 	case len(slices.DeleteFunc(kinds, func(used bool) bool { return !used })) != 1:
-		return n.errorf("a claim needs exactly one of: " +
+		return c.errorf("a claim needs exactly one of: " +
 			"at_least or at_most (or both), rises_with, falls_with, no_worse_than")
 	case has("margin") != has("no_worse_than"):
-		return n.errorf("no_worse_than and margin go together, as in {no_worse_than: baseline, margin: 0.05}")
+		return c.errorf("no_worse_than and margin go together, as in {no_worse_than: baseline, margin: 0.05}")
 	case has("at_least", "at_most"):
 		return c.setBounds(set["at_least"], set["at_most"])
 	case has("versus") || c.Ratio:
-		return n.errorf("versus and %s go only with at_least or at_most", metric.TimeRatio)
+		return c.errorf("versus and %s go only with at_least or at_most", metric.TimeRatio)
 	case has("no_worse_than"):
 		return c.setMargin(set["no_worse_than"], set["margin"])
 	case has("rises_with"):
@@ -151,7 +191,11 @@ func (c *Claim) setMargin(rival, v setting.Value) error {
 }
 
 func (c *Claim) setTrend(along setting.Value, bound Bound) error {
-	axis, err := along.OneOf(data.Names((*data.Axis).Numeric)...)
+	axes := data.Names((*data.Axis).Numeric)
+	if data.IsParameter(along.Text) {
+		axes = append(axes, along.Text)
+	}
+	axis, err := along.OneOf(axes...)
 	c.Along = setting.Value{Text: axis, Origin: along.Origin}
 	c.Bounds = []Bound{bound}
 	return err
@@ -174,6 +218,8 @@ func (c *Claim) setBounds(atLeast, atMost setting.Value) error {
 		switch {
 		case bound > lowest && bound < highest:
 			c.Bounds = append(c.Bounds, Bound{bound, i == 0})
+		case math.IsInf(lowest, -1) && c.Late():
+			return v.Errorf("use a finite number")
 		case math.IsInf(highest, 1):
 			return v.Errorf("use a finite number above %v", lowest)
 		default:

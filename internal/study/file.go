@@ -43,7 +43,7 @@ func Parse(path string, text []byte) (Spec, error) {
 	if err != nil {
 		return spec, err
 	}
-	fields, err := root.fields(append([]string{"data", "estimators", "claims", "figures"}, settingKeys()...))
+	fields, err := root.fields(append([]string{"data", "estimators", "metrics", "claims", "figures"}, settingKeys()...))
 	if err != nil {
 		return spec, err
 	}
@@ -53,6 +53,8 @@ func Parse(path string, text []byte) (Spec, error) {
 			spec.Grids, err = field.grids()
 		case "estimators":
 			spec.Estimators, err = field.estimators()
+		case "metrics":
+			spec.Metrics, err = field.estimators()
 		case "claims":
 			spec.Claims, err = field.claims()
 		case "figures":
@@ -146,6 +148,8 @@ func (n node) grid() (Grid, error) {
 	for _, field := range fields {
 		if axis := data.Find(field.key); axis != nil {
 			grid[field.key], err = field.axisValues(axis)
+		} else if data.IsParameter(field.key) {
+			grid[field.key], err = field.values(false)
 		} else {
 			grid[field.key], err = field.joined()
 		}
@@ -157,6 +161,9 @@ func (n node) grid() (Grid, error) {
 }
 
 func (n node) axisValues(axis *data.Axis) ([]setting.Value, error) {
+	if axis.Type == data.Plugin {
+		return n.generators()
+	}
 	if axis.Type == data.Matrix && n.isListOfLists() {
 		return n.matrix()
 	}

@@ -26,7 +26,11 @@ func (s *Study) expand(grids []Grid) error {
 	s.Readings = map[string]Reading{}
 	for _, grid := range grids {
 		add := s.addCells
-		if grid[data.FileAxis] != nil {
+		if grid[data.GeneratorAxis] != nil {
+			add = s.addGeneratorCells
+		} else if err := grid.checkNoParameters(); err != nil {
+			return err
+		} else if grid[data.FileAxis] != nil {
 			add = s.addFileCells
 		}
 		if err := add(grid.respelled()); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
@@ -125,7 +126,7 @@ func (n node) ownPairs(known []string) ([]pair, error) {
 		switch {
 		case key.Kind != yaml.ScalarNode:
 			return nil, key.errorf("a key must be a single word, not a list or a mapping")
-		case known != nil && !key.isMerge() && !slices.Contains(known, name):
+		case known != nil && !key.isMerge() && !isKnown(name, known):
 			return nil, key.errorf("%w", suggest.Unknown("key", name, known))
 		case lines[name] > 0:
 			return nil, key.errorf("%.80q is already set on line %d", name, lines[name])
@@ -155,4 +156,9 @@ func (n node) inheritedPairs(known []string) ([]pair, error) {
 		inherited = append(inherited, pairs...)
 	}
 	return inherited, nil
+}
+
+// isKnown allows any parameter of a generator wherever a generator may stand.
+func isKnown(key string, known []string) bool {
+	return slices.Contains(known, key) || data.IsParameter(key) && slices.Contains(known, data.GeneratorAxis)
 }

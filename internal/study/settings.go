@@ -31,6 +31,7 @@ const (
 type Settings struct {
 	Alpha, Seed, Trials, Precision, Versus setting.Value
 	Workers, Threads, Timeout              setting.Value
+	KeepEstimates                          setting.Value
 	Interpreters                           bridge.Interpreters
 }
 
@@ -44,6 +45,7 @@ func (s *Settings) fields() []keyed {
 	return []keyed{
 		{"alpha", &s.Alpha}, {"seed", &s.Seed}, {"trials", &s.Trials}, {"precision", &s.Precision},
 		{"versus", &s.Versus}, {"workers", &s.Workers}, {"threads", &s.Threads}, {"timeout", &s.Timeout},
+		{"keep_estimates", &s.KeepEstimates},
 	}
 }
 
@@ -104,7 +106,11 @@ func (s Settings) Resolve() (*Study, error) {
 			return nil, err
 		}
 	}
-	var err error
+	keep, err := s.KeepEstimates.Or("keep_estimates", "false").OneOf("true", "false")
+	if err != nil {
+		return nil, err
+	}
+	study.KeepEstimates = keep == "true"
 	study.Timeout, err = s.FitTimeout()
 	return study, err
 }

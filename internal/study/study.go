@@ -12,6 +12,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
@@ -24,9 +25,12 @@ type Spec struct {
 	Path, Text string
 	Grids      []Grid
 	Estimators []catalog.Spec
+	Metrics    []catalog.Spec
 	Claims     []Claim
 	Figures    []Figure
 	Settings
+	// OpenGenerators must be set before a study with a generator is resolved.
+	OpenGenerators GeneratorOpener
 }
 
 // Study is a checked Spec.
@@ -48,8 +52,11 @@ type Study struct {
 	Files    data.Files
 	Readings map[string]Reading
 	Notes    []string
+	// KeepEstimates stores each answer beside its record.
+	KeepEstimates bool
 
-	sizes map[data.Cell]string // as they were written, such as 0.1n
+	openGenerators GeneratorOpener
+	sizes          map[data.Cell]string // as they were written, such as 0.1n
 }
 
 // Override returns the spec with whatever flags set in place of its own. Flags
@@ -59,6 +66,8 @@ func (s Spec) Override(flags Spec) Spec {
 	if flags.Estimators != nil {
 		s.Estimators = flags.Estimators
 	}
+	// Metrics only add to a report, and the file's claims may need its own.
+	s.Metrics = slices.Concat(s.Metrics, flags.Metrics)
 	if len(s.Grids) == 0 {
 		s.Grids = flags.Grids
 		return s
@@ -81,6 +90,9 @@ func (g Grid) override(flags Grid) Grid {
 			delete(merged, axis.Name)
 		}
 	}
+	if flags[data.GeneratorAxis] != nil {
+		maps.DeleteFunc(merged, func(key string, _ []setting.Value) bool { return data.IsParameter(key) })
+	}
 	maps.Copy(merged, flags)
 	return merged
 }
@@ -92,7 +104,26 @@ func (s Spec) Resolve() (*Study, error) {
 		return nil, err
 	}
 	study.Claims = s.Claims
+	study.openGenerators = s.OpenGenerators
 	return study, study.expand(s.Grids)
+}
+
+// WantedMetrics adds the built-in metrics that claims and figures name to those that are listed.
+func (s Spec) WantedMetrics() []catalog.Spec {
+	var named []setting.Value
+	for _, c := range s.Claims {
+		named = append(named, setting.Value{Text: c.Metric.Name, Origin: c.Origin})
+	}
+	for _, f := range s.Figures {
+		named = append(named, f.Metric)
+	}
+	specs := slices.Clone(s.Metrics)
+	for _, v := range named {
+		if metric.IsOptional(v.Text) {
+			specs = append(specs, catalog.Spec{Plugin: v.Text, Origin: v.Origin})
+		}
+	}
+	return specs
 }
 
 // Source draws the study's datasets.

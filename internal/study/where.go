@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/data"
@@ -13,7 +14,7 @@ import (
 func (s *Study) Selected(c Claim) ([]data.Cell, error) {
 	cells := slices.DeleteFunc(slices.Clone(s.Cells), func(cell data.Cell) bool { return !c.Where.Selects(cell) })
 	for _, among := range [][]data.Cell{s.Cells, cells} {
-		for _, axis := range data.Names(nil) {
+		for _, axis := range slices.Sorted(maps.Keys(c.Where)) {
 			for _, v := range c.Where[axis] {
 				if len(among) > 0 && !slices.ContainsFunc(among, Grid{axis: {v}}.Selects) {
 					return nil, v.Errorf("where selects no cell with this value; add it to data")

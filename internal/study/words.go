@@ -54,9 +54,10 @@ func (s Spec) respellBesideNames() {
 	}
 	for i := range s.Figures {
 		f := &s.Figures[i]
-		for _, v := range []*setting.Value{&f.Plot, &f.Metric, &f.Log} {
+		for _, v := range []*setting.Value{&f.Plot, &f.Log} {
 			respellItems(v, strings.ToLower)
 		}
+		f.Metric.Text = setting.UsualSpelling(f.Metric.Text, builtinMetrics())
 		respellItems(&f.Against, asAxis)
 		respellItems(&f.Lines, asAxis)
 	}

@@ -24,7 +24,9 @@ const (
 )
 
 type ListRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "generator" or "metric" asks for those in place of estimators.
+	Kind          string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,6 +59,13 @@ func (x *ListRequest) ProtoReflect() protoreflect.Message {
 // Deprecated: Use ListRequest.ProtoReflect.Descriptor instead.
 func (*ListRequest) Descriptor() ([]byte, []int) {
 	return file_estimator_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *ListRequest) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
 }
 
 type ListResponse struct {
@@ -107,6 +116,7 @@ type DescribeRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Estimator     string                 `protobuf:"bytes,1,opt,name=estimator,proto3" json:"estimator,omitempty"`
 	Params        map[string]string      `protobuf:"bytes,2,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Kind          string                 `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -155,6 +165,13 @@ func (x *DescribeRequest) GetParams() map[string]string {
 	return nil
 }
 
+func (x *DescribeRequest) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
 type Info struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	Name       string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -165,10 +182,15 @@ type Info struct {
 	Needs      *Needs                 `protobuf:"bytes,6,opt,name=needs,proto3" json:"needs,omitempty"`
 	// Absolute paths of further files whose contents decide the answers.
 	Sources []string `protobuf:"bytes,7,rep,name=sources,proto3" json:"sources,omitempty"`
-	// Names of the inputs that it asks for besides those of Needs.
-	Uses          []string `protobuf:"bytes,8,rep,name=uses,proto3" json:"uses,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// Names of the inputs that it asks for besides those of Needs. A generator names its axes.
+	Uses []string `protobuf:"bytes,8,rep,name=uses,proto3" json:"uses,omitempty"`
+	// Empty for an estimator.
+	Kind string `protobuf:"bytes,9,opt,name=kind,proto3" json:"kind,omitempty"`
+	// A metric's scores for which the usual direction does not hold.
+	HigherIsBetter []string `protobuf:"bytes,10,rep,name=higher_is_better,json=higherIsBetter,proto3" json:"higher_is_better,omitempty"`
+	LowerIsBetter  []string `protobuf:"bytes,11,rep,name=lower_is_better,json=lowerIsBetter,proto3" json:"lower_is_better,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Info) Reset() {
@@ -253,6 +275,27 @@ func (x *Info) GetSources() []string {
 func (x *Info) GetUses() []string {
 	if x != nil {
 		return x.Uses
+	}
+	return nil
+}
+
+func (x *Info) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Info) GetHigherIsBetter() []string {
+	if x != nil {
+		return x.HigherIsBetter
+	}
+	return nil
+}
+
+func (x *Info) GetLowerIsBetter() []string {
+	if x != nil {
+		return x.LowerIsBetter
 	}
 	return nil
 }
@@ -673,8 +716,11 @@ type FitResponse struct {
 	StandardErrors *Matrix      `protobuf:"bytes,11,opt,name=standard_errors,json=standardErrors,proto3" json:"standard_errors,omitempty"`
 	// The probability that each entry of the permutation is right.
 	LinkProbability []float64 `protobuf:"fixed64,12,rep,packed,name=link_probability,json=linkProbability,proto3" json:"link_probability,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Further numbers, which become metrics, and a word for how the answer was reached.
+	Extras        map[string]float64 `protobuf:"bytes,13,rep,name=extras,proto3" json:"extras,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	Method        string             `protobuf:"bytes,14,opt,name=method,proto3" json:"method,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *FitResponse) Reset() {
@@ -791,22 +837,308 @@ func (x *FitResponse) GetLinkProbability() []float64 {
 	return nil
 }
 
+func (x *FitResponse) GetExtras() map[string]float64 {
+	if x != nil {
+		return x.Extras
+	}
+	return nil
+}
+
+func (x *FitResponse) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+type GenerateRequest struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Generator string                 `protobuf:"bytes,1,opt,name=generator,proto3" json:"generator,omitempty"`
+	Params    map[string]string      `protobuf:"bytes,2,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Below 2^31.
+	Seed uint64 `protobuf:"varint,3,opt,name=seed,proto3" json:"seed,omitempty"`
+	// The axes that Info.uses names.
+	Axes          map[string]float64 `protobuf:"bytes,4,rep,name=axes,proto3" json:"axes,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GenerateRequest) Reset() {
+	*x = GenerateRequest{}
+	mi := &file_estimator_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GenerateRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GenerateRequest) ProtoMessage() {}
+
+func (x *GenerateRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_estimator_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GenerateRequest.ProtoReflect.Descriptor instead.
+func (*GenerateRequest) Descriptor() ([]byte, []int) {
+	return file_estimator_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *GenerateRequest) GetGenerator() string {
+	if x != nil {
+		return x.Generator
+	}
+	return ""
+}
+
+func (x *GenerateRequest) GetParams() map[string]string {
+	if x != nil {
+		return x.Params
+	}
+	return nil
+}
+
+func (x *GenerateRequest) GetSeed() uint64 {
+	if x != nil {
+		return x.Seed
+	}
+	return 0
+}
+
+func (x *GenerateRequest) GetAxes() map[string]float64 {
+	if x != nil {
+		return x.Axes
+	}
+	return nil
+}
+
+type GenerateResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Why the draw failed. When set, the other fields are ignored.
+	Error string   `protobuf:"bytes,1,opt,name=error,proto3" json:"error,omitempty"`
+	X     *Matrix  `protobuf:"bytes,2,opt,name=x,proto3" json:"x,omitempty"`
+	Y     *Matrix  `protobuf:"bytes,3,opt,name=y,proto3" json:"y,omitempty"`
+	B     *Matrix  `protobuf:"bytes,4,opt,name=b,proto3" json:"b,omitempty"`
+	Sigma *float64 `protobuf:"fixed64,5,opt,name=sigma,proto3,oneof" json:"sigma,omitempty"`
+	// Set if the generator has moved the rows itself.
+	Permutation   *Permutation `protobuf:"bytes,6,opt,name=permutation,proto3" json:"permutation,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GenerateResponse) Reset() {
+	*x = GenerateResponse{}
+	mi := &file_estimator_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GenerateResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GenerateResponse) ProtoMessage() {}
+
+func (x *GenerateResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_estimator_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GenerateResponse.ProtoReflect.Descriptor instead.
+func (*GenerateResponse) Descriptor() ([]byte, []int) {
+	return file_estimator_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *GenerateResponse) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
+func (x *GenerateResponse) GetX() *Matrix {
+	if x != nil {
+		return x.X
+	}
+	return nil
+}
+
+func (x *GenerateResponse) GetY() *Matrix {
+	if x != nil {
+		return x.Y
+	}
+	return nil
+}
+
+func (x *GenerateResponse) GetB() *Matrix {
+	if x != nil {
+		return x.B
+	}
+	return nil
+}
+
+func (x *GenerateResponse) GetSigma() float64 {
+	if x != nil && x.Sigma != nil {
+		return *x.Sigma
+	}
+	return 0
+}
+
+func (x *GenerateResponse) GetPermutation() *Permutation {
+	if x != nil {
+		return x.Permutation
+	}
+	return nil
+}
+
+type ScoreRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Names the metric and its parameters, and holds all of the truth.
+	Problem       *FitRequest  `protobuf:"bytes,1,opt,name=problem,proto3" json:"problem,omitempty"`
+	Estimate      *FitResponse `protobuf:"bytes,2,opt,name=estimate,proto3" json:"estimate,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreRequest) Reset() {
+	*x = ScoreRequest{}
+	mi := &file_estimator_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreRequest) ProtoMessage() {}
+
+func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_estimator_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreRequest.ProtoReflect.Descriptor instead.
+func (*ScoreRequest) Descriptor() ([]byte, []int) {
+	return file_estimator_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ScoreRequest) GetProblem() *FitRequest {
+	if x != nil {
+		return x.Problem
+	}
+	return nil
+}
+
+func (x *ScoreRequest) GetEstimate() *FitResponse {
+	if x != nil {
+		return x.Estimate
+	}
+	return nil
+}
+
+type ScoreResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Why there are no scores. When set, the other fields are ignored.
+	Error         string             `protobuf:"bytes,1,opt,name=error,proto3" json:"error,omitempty"`
+	Means         map[string]float64 `protobuf:"bytes,2,rep,name=means,proto3" json:"means,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	Shares        map[string]bool    `protobuf:"bytes,3,rep,name=shares,proto3" json:"shares,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreResponse) Reset() {
+	*x = ScoreResponse{}
+	mi := &file_estimator_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreResponse) ProtoMessage() {}
+
+func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_estimator_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreResponse.ProtoReflect.Descriptor instead.
+func (*ScoreResponse) Descriptor() ([]byte, []int) {
+	return file_estimator_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ScoreResponse) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
+func (x *ScoreResponse) GetMeans() map[string]float64 {
+	if x != nil {
+		return x.Means
+	}
+	return nil
+}
+
+func (x *ScoreResponse) GetShares() map[string]bool {
+	if x != nil {
+		return x.Shares
+	}
+	return nil
+}
+
 var File_estimator_proto protoreflect.FileDescriptor
 
 const file_estimator_proto_rawDesc = "" +
 	"\n" +
-	"\x0festimator.proto\x12\funshuffle.v1\"\r\n" +
-	"\vListRequest\"B\n" +
+	"\x0festimator.proto\x12\funshuffle.v1\"!\n" +
+	"\vListRequest\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\"B\n" +
 	"\fListResponse\x122\n" +
 	"\n" +
 	"estimators\x18\x01 \x03(\v2\x12.unshuffle.v1.InfoR\n" +
-	"estimators\"\xad\x01\n" +
+	"estimators\"\xc1\x01\n" +
 	"\x0fDescribeRequest\x12\x1c\n" +
 	"\testimator\x18\x01 \x01(\tR\testimator\x12A\n" +
-	"\x06params\x18\x02 \x03(\v2).unshuffle.v1.DescribeRequest.ParamsEntryR\x06params\x1a9\n" +
+	"\x06params\x18\x02 \x03(\v2).unshuffle.v1.DescribeRequest.ParamsEntryR\x06params\x12\x12\n" +
+	"\x04kind\x18\x03 \x01(\tR\x04kind\x1a9\n" +
 	"\vParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xfe\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xe4\x02\n" +
 	"\x04Info\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\asummary\x18\x02 \x01(\tR\asummary\x12\x1a\n" +
@@ -817,7 +1149,11 @@ const file_estimator_proto_rawDesc = "" +
 	"parameters\x12)\n" +
 	"\x05needs\x18\x06 \x01(\v2\x13.unshuffle.v1.NeedsR\x05needs\x12\x18\n" +
 	"\asources\x18\a \x03(\tR\asources\x12\x12\n" +
-	"\x04uses\x18\b \x03(\tR\x04uses\"S\n" +
+	"\x04uses\x18\b \x03(\tR\x04uses\x12\x12\n" +
+	"\x04kind\x18\t \x01(\tR\x04kind\x12(\n" +
+	"\x10higher_is_better\x18\n" +
+	" \x03(\tR\x0ehigherIsBetter\x12&\n" +
+	"\x0flower_is_better\x18\v \x03(\tR\rlowerIsBetter\"S\n" +
 	"\tParameter\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\adefault\x18\x02 \x01(\tR\adefault\x12\x18\n" +
@@ -854,7 +1190,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aO\n" +
 	"\vInputsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12*\n" +
-	"\x05value\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x05value:\x028\x01\"\xf0\x03\n" +
+	"\x05value\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x05value:\x028\x01\"\x82\x05\n" +
 	"\vFitResponse\x12\x18\n" +
 	"\aseconds\x18\x01 \x01(\x01R\aseconds\x12\x14\n" +
 	"\x05error\x18\x02 \x01(\tR\x05error\x12%\n" +
@@ -871,12 +1207,52 @@ const file_estimator_proto_rawDesc = "" +
 	"\bin_place\x18\n" +
 	" \x03(\x01R\ainPlace\x12=\n" +
 	"\x0fstandard_errors\x18\v \x01(\v2\x14.unshuffle.v1.MatrixR\x0estandardErrors\x12)\n" +
-	"\x10link_probability\x18\f \x03(\x01R\x0flinkProbabilityB\x0e\n" +
-	"\f_moved_share2\xc5\x01\n" +
+	"\x10link_probability\x18\f \x03(\x01R\x0flinkProbability\x12=\n" +
+	"\x06extras\x18\r \x03(\v2%.unshuffle.v1.FitResponse.ExtrasEntryR\x06extras\x12\x16\n" +
+	"\x06method\x18\x0e \x01(\tR\x06method\x1a9\n" +
+	"\vExtrasEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\x0e\n" +
+	"\f_moved_share\"\xb7\x02\n" +
+	"\x0fGenerateRequest\x12\x1c\n" +
+	"\tgenerator\x18\x01 \x01(\tR\tgenerator\x12A\n" +
+	"\x06params\x18\x02 \x03(\v2).unshuffle.v1.GenerateRequest.ParamsEntryR\x06params\x12\x12\n" +
+	"\x04seed\x18\x03 \x01(\x04R\x04seed\x12;\n" +
+	"\x04axes\x18\x04 \x03(\v2'.unshuffle.v1.GenerateRequest.AxesEntryR\x04axes\x1a9\n" +
+	"\vParamsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a7\n" +
+	"\tAxesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xf6\x01\n" +
+	"\x10GenerateResponse\x12\x14\n" +
+	"\x05error\x18\x01 \x01(\tR\x05error\x12\"\n" +
+	"\x01x\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x01x\x12\"\n" +
+	"\x01y\x18\x03 \x01(\v2\x14.unshuffle.v1.MatrixR\x01y\x12\"\n" +
+	"\x01b\x18\x04 \x01(\v2\x14.unshuffle.v1.MatrixR\x01b\x12\x19\n" +
+	"\x05sigma\x18\x05 \x01(\x01H\x00R\x05sigma\x88\x01\x01\x12;\n" +
+	"\vpermutation\x18\x06 \x01(\v2\x19.unshuffle.v1.PermutationR\vpermutationB\b\n" +
+	"\x06_sigma\"y\n" +
+	"\fScoreRequest\x122\n" +
+	"\aproblem\x18\x01 \x01(\v2\x18.unshuffle.v1.FitRequestR\aproblem\x125\n" +
+	"\bestimate\x18\x02 \x01(\v2\x19.unshuffle.v1.FitResponseR\bestimate\"\x99\x02\n" +
+	"\rScoreResponse\x12\x14\n" +
+	"\x05error\x18\x01 \x01(\tR\x05error\x12<\n" +
+	"\x05means\x18\x02 \x03(\v2&.unshuffle.v1.ScoreResponse.MeansEntryR\x05means\x12?\n" +
+	"\x06shares\x18\x03 \x03(\v2'.unshuffle.v1.ScoreResponse.SharesEntryR\x06shares\x1a8\n" +
+	"\n" +
+	"MeansEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1a9\n" +
+	"\vSharesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\bR\x05value:\x028\x012\xd2\x02\n" +
 	"\tEstimator\x12=\n" +
 	"\x04List\x12\x19.unshuffle.v1.ListRequest\x1a\x1a.unshuffle.v1.ListResponse\x12=\n" +
 	"\bDescribe\x12\x1d.unshuffle.v1.DescribeRequest\x1a\x12.unshuffle.v1.Info\x12:\n" +
-	"\x03Fit\x12\x18.unshuffle.v1.FitRequest\x1a\x19.unshuffle.v1.FitResponseB.Z,github.com/unshuffle/unshuffle/internal/wireb\x06proto3"
+	"\x03Fit\x12\x18.unshuffle.v1.FitRequest\x1a\x19.unshuffle.v1.FitResponse\x12I\n" +
+	"\bGenerate\x12\x1d.unshuffle.v1.GenerateRequest\x1a\x1e.unshuffle.v1.GenerateResponse\x12@\n" +
+	"\x05Score\x12\x1a.unshuffle.v1.ScoreRequest\x1a\x1b.unshuffle.v1.ScoreResponseB.Z,github.com/unshuffle/unshuffle/internal/wireb\x06proto3"
 
 var (
 	file_estimator_proto_rawDescOnce sync.Once
@@ -890,50 +1266,74 @@ func file_estimator_proto_rawDescGZIP() []byte {
 	return file_estimator_proto_rawDescData
 }
 
-var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_estimator_proto_goTypes = []any{
-	(*ListRequest)(nil),     // 0: unshuffle.v1.ListRequest
-	(*ListResponse)(nil),    // 1: unshuffle.v1.ListResponse
-	(*DescribeRequest)(nil), // 2: unshuffle.v1.DescribeRequest
-	(*Info)(nil),            // 3: unshuffle.v1.Info
-	(*Parameter)(nil),       // 4: unshuffle.v1.Parameter
-	(*Needs)(nil),           // 5: unshuffle.v1.Needs
-	(*Matrix)(nil),          // 6: unshuffle.v1.Matrix
-	(*Permutation)(nil),     // 7: unshuffle.v1.Permutation
-	(*Truth)(nil),           // 8: unshuffle.v1.Truth
-	(*FitRequest)(nil),      // 9: unshuffle.v1.FitRequest
-	(*FitResponse)(nil),     // 10: unshuffle.v1.FitResponse
-	nil,                     // 11: unshuffle.v1.DescribeRequest.ParamsEntry
-	nil,                     // 12: unshuffle.v1.FitRequest.ParamsEntry
-	nil,                     // 13: unshuffle.v1.FitRequest.InputsEntry
+	(*ListRequest)(nil),      // 0: unshuffle.v1.ListRequest
+	(*ListResponse)(nil),     // 1: unshuffle.v1.ListResponse
+	(*DescribeRequest)(nil),  // 2: unshuffle.v1.DescribeRequest
+	(*Info)(nil),             // 3: unshuffle.v1.Info
+	(*Parameter)(nil),        // 4: unshuffle.v1.Parameter
+	(*Needs)(nil),            // 5: unshuffle.v1.Needs
+	(*Matrix)(nil),           // 6: unshuffle.v1.Matrix
+	(*Permutation)(nil),      // 7: unshuffle.v1.Permutation
+	(*Truth)(nil),            // 8: unshuffle.v1.Truth
+	(*FitRequest)(nil),       // 9: unshuffle.v1.FitRequest
+	(*FitResponse)(nil),      // 10: unshuffle.v1.FitResponse
+	(*GenerateRequest)(nil),  // 11: unshuffle.v1.GenerateRequest
+	(*GenerateResponse)(nil), // 12: unshuffle.v1.GenerateResponse
+	(*ScoreRequest)(nil),     // 13: unshuffle.v1.ScoreRequest
+	(*ScoreResponse)(nil),    // 14: unshuffle.v1.ScoreResponse
+	nil,                      // 15: unshuffle.v1.DescribeRequest.ParamsEntry
+	nil,                      // 16: unshuffle.v1.FitRequest.ParamsEntry
+	nil,                      // 17: unshuffle.v1.FitRequest.InputsEntry
+	nil,                      // 18: unshuffle.v1.FitResponse.ExtrasEntry
+	nil,                      // 19: unshuffle.v1.GenerateRequest.ParamsEntry
+	nil,                      // 20: unshuffle.v1.GenerateRequest.AxesEntry
+	nil,                      // 21: unshuffle.v1.ScoreResponse.MeansEntry
+	nil,                      // 22: unshuffle.v1.ScoreResponse.SharesEntry
 }
 var file_estimator_proto_depIdxs = []int32{
 	3,  // 0: unshuffle.v1.ListResponse.estimators:type_name -> unshuffle.v1.Info
-	11, // 1: unshuffle.v1.DescribeRequest.params:type_name -> unshuffle.v1.DescribeRequest.ParamsEntry
+	15, // 1: unshuffle.v1.DescribeRequest.params:type_name -> unshuffle.v1.DescribeRequest.ParamsEntry
 	4,  // 2: unshuffle.v1.Info.parameters:type_name -> unshuffle.v1.Parameter
 	5,  // 3: unshuffle.v1.Info.needs:type_name -> unshuffle.v1.Needs
 	6,  // 4: unshuffle.v1.Truth.b:type_name -> unshuffle.v1.Matrix
 	7,  // 5: unshuffle.v1.Truth.permutation:type_name -> unshuffle.v1.Permutation
-	12, // 6: unshuffle.v1.FitRequest.params:type_name -> unshuffle.v1.FitRequest.ParamsEntry
+	16, // 6: unshuffle.v1.FitRequest.params:type_name -> unshuffle.v1.FitRequest.ParamsEntry
 	6,  // 7: unshuffle.v1.FitRequest.x:type_name -> unshuffle.v1.Matrix
 	6,  // 8: unshuffle.v1.FitRequest.y:type_name -> unshuffle.v1.Matrix
 	8,  // 9: unshuffle.v1.FitRequest.truth:type_name -> unshuffle.v1.Truth
-	13, // 10: unshuffle.v1.FitRequest.inputs:type_name -> unshuffle.v1.FitRequest.InputsEntry
+	17, // 10: unshuffle.v1.FitRequest.inputs:type_name -> unshuffle.v1.FitRequest.InputsEntry
 	7,  // 11: unshuffle.v1.FitResponse.permutation:type_name -> unshuffle.v1.Permutation
 	6,  // 12: unshuffle.v1.FitResponse.coefficients:type_name -> unshuffle.v1.Matrix
 	6,  // 13: unshuffle.v1.FitResponse.standard_errors:type_name -> unshuffle.v1.Matrix
-	6,  // 14: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
-	0,  // 15: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
-	2,  // 16: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
-	9,  // 17: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
-	1,  // 18: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
-	3,  // 19: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
-	10, // 20: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
-	18, // [18:21] is the sub-list for method output_type
-	15, // [15:18] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	18, // 14: unshuffle.v1.FitResponse.extras:type_name -> unshuffle.v1.FitResponse.ExtrasEntry
+	19, // 15: unshuffle.v1.GenerateRequest.params:type_name -> unshuffle.v1.GenerateRequest.ParamsEntry
+	20, // 16: unshuffle.v1.GenerateRequest.axes:type_name -> unshuffle.v1.GenerateRequest.AxesEntry
+	6,  // 17: unshuffle.v1.GenerateResponse.x:type_name -> unshuffle.v1.Matrix
+	6,  // 18: unshuffle.v1.GenerateResponse.y:type_name -> unshuffle.v1.Matrix
+	6,  // 19: unshuffle.v1.GenerateResponse.b:type_name -> unshuffle.v1.Matrix
+	7,  // 20: unshuffle.v1.GenerateResponse.permutation:type_name -> unshuffle.v1.Permutation
+	9,  // 21: unshuffle.v1.ScoreRequest.problem:type_name -> unshuffle.v1.FitRequest
+	10, // 22: unshuffle.v1.ScoreRequest.estimate:type_name -> unshuffle.v1.FitResponse
+	21, // 23: unshuffle.v1.ScoreResponse.means:type_name -> unshuffle.v1.ScoreResponse.MeansEntry
+	22, // 24: unshuffle.v1.ScoreResponse.shares:type_name -> unshuffle.v1.ScoreResponse.SharesEntry
+	6,  // 25: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
+	0,  // 26: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
+	2,  // 27: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
+	9,  // 28: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
+	11, // 29: unshuffle.v1.Estimator.Generate:input_type -> unshuffle.v1.GenerateRequest
+	13, // 30: unshuffle.v1.Estimator.Score:input_type -> unshuffle.v1.ScoreRequest
+	1,  // 31: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
+	3,  // 32: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
+	10, // 33: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
+	12, // 34: unshuffle.v1.Estimator.Generate:output_type -> unshuffle.v1.GenerateResponse
+	14, // 35: unshuffle.v1.Estimator.Score:output_type -> unshuffle.v1.ScoreResponse
+	31, // [31:36] is the sub-list for method output_type
+	26, // [26:31] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_estimator_proto_init() }
@@ -943,13 +1343,14 @@ func file_estimator_proto_init() {
 	}
 	file_estimator_proto_msgTypes[8].OneofWrappers = []any{}
 	file_estimator_proto_msgTypes[10].OneofWrappers = []any{}
+	file_estimator_proto_msgTypes[12].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_estimator_proto_rawDesc), len(file_estimator_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -24,6 +24,8 @@ const (
 	Estimator_List_FullMethodName     = "/unshuffle.v1.Estimator/List"
 	Estimator_Describe_FullMethodName = "/unshuffle.v1.Estimator/Describe"
 	Estimator_Fit_FullMethodName      = "/unshuffle.v1.Estimator/Fit"
+	Estimator_Generate_FullMethodName = "/unshuffle.v1.Estimator/Generate"
+	Estimator_Score_FullMethodName    = "/unshuffle.v1.Estimator/Score"
 )
 
 // EstimatorClient is the client API for Estimator service.
@@ -35,6 +37,8 @@ type EstimatorClient interface {
 	// Describe validates parameters, failing with INVALID_ARGUMENT.
 	Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*Info, error)
 	Fit(ctx context.Context, in *FitRequest, opts ...grpc.CallOption) (*FitResponse, error)
+	Generate(ctx context.Context, in *GenerateRequest, opts ...grpc.CallOption) (*GenerateResponse, error)
+	Score(ctx context.Context, in *ScoreRequest, opts ...grpc.CallOption) (*ScoreResponse, error)
 }
 
 type estimatorClient struct {
@@ -75,6 +79,26 @@ func (c *estimatorClient) Fit(ctx context.Context, in *FitRequest, opts ...grpc.
 	return out, nil
 }
 
+func (c *estimatorClient) Generate(ctx context.Context, in *GenerateRequest, opts ...grpc.CallOption) (*GenerateResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GenerateResponse)
+	err := c.cc.Invoke(ctx, Estimator_Generate_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *estimatorClient) Score(ctx context.Context, in *ScoreRequest, opts ...grpc.CallOption) (*ScoreResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ScoreResponse)
+	err := c.cc.Invoke(ctx, Estimator_Score_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // EstimatorServer is the server API for Estimator service.
 // All implementations must embed UnimplementedEstimatorServer
 // for forward compatibility.
@@ -84,6 +108,8 @@ type EstimatorServer interface {
 	// Describe validates parameters, failing with INVALID_ARGUMENT.
 	Describe(context.Context, *DescribeRequest) (*Info, error)
 	Fit(context.Context, *FitRequest) (*FitResponse, error)
+	Generate(context.Context, *GenerateRequest) (*GenerateResponse, error)
+	Score(context.Context, *ScoreRequest) (*ScoreResponse, error)
 	mustEmbedUnimplementedEstimatorServer()
 }
 
@@ -102,6 +128,12 @@ func (UnimplementedEstimatorServer) Describe(context.Context, *DescribeRequest) 
 }
 func (UnimplementedEstimatorServer) Fit(context.Context, *FitRequest) (*FitResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Fit not implemented")
+}
+func (UnimplementedEstimatorServer) Generate(context.Context, *GenerateRequest) (*GenerateResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Generate not implemented")
+}
+func (UnimplementedEstimatorServer) Score(context.Context, *ScoreRequest) (*ScoreResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Score not implemented")
 }
 func (UnimplementedEstimatorServer) mustEmbedUnimplementedEstimatorServer() {}
 func (UnimplementedEstimatorServer) testEmbeddedByValue()                   {}
@@ -178,6 +210,42 @@ func _Estimator_Fit_Handler(srv interface{}, ctx context.Context, dec func(inter
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Estimator_Generate_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GenerateRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EstimatorServer).Generate(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Estimator_Generate_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EstimatorServer).Generate(ctx, req.(*GenerateRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _Estimator_Score_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ScoreRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EstimatorServer).Score(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Estimator_Score_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EstimatorServer).Score(ctx, req.(*ScoreRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Estimator_ServiceDesc is the grpc.ServiceDesc for Estimator service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -196,6 +264,14 @@ var Estimator_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Fit",
 			Handler:    _Estimator_Fit_Handler,
+		},
+		{
+			MethodName: "Generate",
+			Handler:    _Estimator_Generate_Handler,
+		},
+		{
+			MethodName: "Score",
+			Handler:    _Estimator_Score_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -55,6 +55,10 @@ func (s sample) judge(alpha float64, limit int) Result {
 				side.Label, failed, len(side.Outcomes), first.Trial, first.Detail.Message)
 			broken = broken || failed == len(side.Outcomes)
 		}
+		if count, first := side.Unscored(s.claim.Metric.Scorer); count > 0 {
+			note("the metric failed for %s in %d of %d trials, which never helps a claim; %s",
+				side.Label, count, len(side.Outcomes), first)
+		}
 		if missing := s.trials - len(side.Outcomes); missing > 0 {
 			note("%s lacks %d of %d trials, so this cannot hold", side.Label, missing, s.trials)
 			blocked = true

@@ -7,6 +7,7 @@ package claims
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/analysis"
@@ -175,12 +176,19 @@ func (c *Claim) addTrends(curves [][]data.Cell, trials int) error {
 			return c.Along.Errorf("no selected cell differs from (%v) in this alone; list more values, or narrow where",
 				curve[0])
 		}
+		for _, cell := range curve {
+			if value := cell.Text(c.Along.Text); data.IsParameter(c.Along.Text) && !isNumber(value) {
+				return c.Along.Errorf("a trend needs numbers, and this is %q in (%v)", value, cell)
+			}
+		}
 		for i, cell := range curve[1:] {
 			c.add(cell, &analysis.Side{Label: c.Estimator.Text, Cell: curve[i]}, trials)
 		}
 	}
 	return nil
 }
+
+func isNumber(text string) bool { return !math.IsNaN(setting.Value{Text: text}.Float()) }
 
 func (c *Claim) add(cell data.Cell, rival *analysis.Side, trials int) {
 	for _, bound := range c.Bounds {

@@ -2,8 +2,10 @@ package claims
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/unshuffle/unshuffle/internal/analysis"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
@@ -33,6 +35,9 @@ func (p *Plan) Run(source analysis.Source) error {
 		for i, need := range needs {
 			found[need.Side] = series[i]
 		}
+		if err := bindLate(due, series, found); err != nil {
+			return err
+		}
 		for _, d := range due {
 			sample, err := d.sample(found)
 			if err != nil {
@@ -41,6 +46,37 @@ func (p *Plan) Run(source analysis.Source) error {
 			d.Result = sample.judge(p.Alpha/float64(p.comparisons), d.limit)
 		}
 	}
+}
+
+// bindLate gives the claims on plugins' metrics what the scores so far say of those.
+func bindLate(due []pending, series []record.Series, found map[analysis.Side]record.Series) error {
+	metrics := sync.OnceValue(func() []*metric.Metric { return record.Metrics(series) })
+	bound := map[*Claim]bool{}
+	for _, d := range due {
+		own := found[d.Own]
+		// An estimator that never answers shows no metric, and is judged on that.
+		if !d.claim.Late() || bound[d.claim] || own.Count(record.OK) == 0 {
+			continue
+		}
+		if err := d.claim.Bind(metrics()); err != nil {
+			return fmt.Errorf("%w%s", err, scoringProblem(own))
+		}
+		bound[d.claim] = true
+		for i, k := range d.claim.Comparisons {
+			k.Bound = d.claim.Bounds[i%len(d.claim.Bounds)]
+		}
+	}
+	return nil
+}
+
+// scoringProblem ends an error with the first failure of a metric, if there is one.
+func scoringProblem(s record.Series) string {
+	for _, scorer := range s.Scorers {
+		if _, first := s.Unscored(scorer.ID); first != "" {
+			return fmt.Sprintf("; the metric %s failed in %s", scorer.Label, first)
+		}
+	}
+	return ""
 }
 
 // pending is a comparison with a look to come.
@@ -92,7 +128,8 @@ func (d pending) sample(found map[analysis.Side]record.Series) (sample, error) {
 			return s, fmt.Errorf("%s is not applicable in (%v): %s", side.Label, side.Cell, declined.Detail.Message)
 		}
 		if !side.Measures(d.claim.Metric) {
-			return s, fmt.Errorf("%s returns nothing that %v measures", side.Label, d.claim.Metric)
+			return s, fmt.Errorf("%s returns nothing that %v measures%s",
+				side.Label, d.claim.Metric, scoringProblem(*side))
 		}
 	}
 	return s, nil

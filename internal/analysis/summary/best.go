@@ -24,7 +24,7 @@ func (b *Block) markBest(series []record.Series, m *metric.Metric) {
 			rivals = append(rivals, i)
 		}
 	}
-	if len(rivals) == 0 {
+	if len(rivals) == 0 || m.Unranked {
 		return
 	}
 	loss := func(i int) float64 { return m.Loss(b.Rows[i].Value(m).Estimate) }

@@ -2,15 +2,17 @@ package summary
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
-// maxWarnings limits a row's distinct warnings, which may differ in every trial.
-const maxWarnings = 3
+// These limit a row's distinct warnings and methods, which may differ in every trial.
+const maxWarnings, maxMethods = 3, 6
 
 // Failure is all of a row's failures of one cause, with the first as an example.
 type Failure struct {
@@ -54,13 +56,43 @@ func (row *Row) annotate(s record.Series, metrics []*metric.Metric, options Opti
 	if row.Capped > 0 {
 		row.notef("%d of %d fits hit the iteration cap", row.Capped, row.Trials)
 	}
+	row.noteMethods(s)
 	row.noteWarnings(s)
+	for _, scorer := range s.Scorers {
+		if count, first := s.Unscored(scorer.ID); count > 0 {
+			row.notef("the metric %s failed in %d of %d trials, first in %s", scorer.Label, count, row.Trials, first)
+		}
+	}
 	if s.Skipped {
 		row.notef("skipped %d trials after three time-outs in a row; a longer --timeout may help", s.Missing)
 	} else if s.Missing > 0 {
 		row.notef("%d of %d trials are missing", s.Missing, s.Missing+row.Trials)
 	}
 	row.notePrecision(options.Precision)
+}
+
+func (row *Row) noteMethods(s record.Series) {
+	for _, o := range s.Outcomes {
+		if o.Detail == nil || o.Detail.Method == "" {
+			continue
+		}
+		if row.Methods == nil {
+			row.Methods = map[string]int{}
+		}
+		row.Methods[o.Detail.Method]++
+	}
+	methods := slices.Sorted(maps.Keys(row.Methods))
+	slices.SortStableFunc(methods, func(a, b string) int { return row.Methods[b] - row.Methods[a] })
+	var counts []string
+	for _, method := range methods[:min(len(methods), maxMethods)] {
+		counts = append(counts, fmt.Sprintf("%s in %d", method, row.Methods[method]))
+	}
+	if len(methods) > maxMethods {
+		counts = append(counts, "others in the rest")
+	}
+	if counts != nil {
+		row.notef("method in %d trials: %s", row.Trials, strings.Join(counts, ", "))
+	}
 }
 
 func (row *Row) noteWarnings(s record.Series) {

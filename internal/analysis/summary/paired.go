@@ -26,12 +26,12 @@ func differences(
 		if !s.Measures(m) || !rival.Measures(m) {
 			continue
 		}
-		outcomes := s.Outcomes
+		outcomes := s.For(m)
 		if m.Timed {
 			outcomes = timed
 		}
 		var gaps []float64
-		for a, b := range record.Pairs(outcomes, rival.Outcomes) {
+		for a, b := range record.Pairs(outcomes, rival.For(m)) {
 			gap := a.Value(m) - b.Value(m)
 			if !math.IsNaN(gap) && (!m.Timed || a.Machine == b.Machine) {
 				gaps = append(gaps, gap)

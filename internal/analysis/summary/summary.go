@@ -68,7 +68,9 @@ type Row struct {
 	// Differences are from the estimator of Report.Versus.
 	Differences []Difference
 	Failures    []Failure
-	Notes       []string
+	// Methods counts the trials in which the estimator reached its answer in each way.
+	Methods map[string]int
+	Notes   []string
 }
 
 // Value is the summary of one of the report's metrics.
@@ -166,7 +168,7 @@ func Accuracy(s record.Series, m *metric.Metric) Value {
 	}
 	var values []float64
 	if s.Measures(m) {
-		for _, o := range s.Outcomes {
+		for _, o := range s.For(m) {
 			if v := o.Value(m); !math.IsNaN(v) {
 				values = append(values, v)
 			}

@@ -52,10 +52,15 @@ func (s Source) Parts(cell data.Cell, trial int) *Parts {
 		p.signal = lsq.Mul(p.X, p.B)
 		p.SignalNorm = floats.Norm(p.signal.RawMatrix().Data, 2)
 	}
-	p.Permutation = permutation(d.stream("permutation", data.DrawMoves), cell)
-	p.H = countMoved(p.Permutation)
-	p.EstimatorSeed = d.stream("estimator", 0).Uint64N(1 << 31)
+	p.setMoves(d, permutation(d.stream("permutation", data.DrawMoves), cell))
 	return p
+}
+
+// setMoves also sets the estimators' seed, which every source of data draws alike.
+func (p *Parts) setMoves(d draw, moves []int) {
+	p.Permutation = moves
+	p.H = countMoved(moves)
+	p.EstimatorSeed = d.stream("estimator", 0).Uint64N(1 << 31)
 }
 
 // At moves the rows, drops any and adds the cell's noise. The datasets share their other matrices.

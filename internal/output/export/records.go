@@ -51,12 +51,14 @@ func RecordsCSV(out io.Writer, series []record.Series) error {
 	released := slices.DeleteFunc(slices.Clone(metrics), func(m *metric.Metric) bool { return !m.Released() })
 	later := slices.DeleteFunc(metrics, (*metric.Metric).Released)
 
+	methodField := methodFields(series)
+
 	w := csv.NewWriter(out) // It keeps its first error for the end.
 	_ = w.Write(slices.Concat(
 		[]string{"estimator"}, data.Released(), []string{"seed", "trial", "status"}, metric.Names(released),
 		[]string{"iterations", "capped", "cause", "message", "warnings"},
 		[]string{"told", "name", "params", "fingerprint", "cpu", "threads", "workers"},
-		report.Headings(laterAxes), report.Headings(metric.Names(later)),
+		report.Headings(laterAxes), report.Headings(metric.Names(later)), methodField("method"),
 	))
 	for _, s := range series {
 		head := append([]string{doc.TextField(s.Label)}, report.CellFields(s.Cell, data.Released())...)
@@ -70,23 +72,38 @@ func RecordsCSV(out io.Writer, series []record.Series) error {
 			trial := []string{strconv.FormatUint(s.Seed, 10), strconv.Itoa(o.Trial), record.StatusNames[o.Status]}
 			machine := machineFields(o.Machine.Value())
 			results := slices.Concat(releasedFields(o), detailFields(o))
-			_ = w.Write(slices.Concat(head, trial, results, estimator, machine, axes, laterFields(o)))
+			method := methodField(cmp.Or(o.Detail, &plugin.Detail{}).Method)
+			_ = w.Write(slices.Concat(head, trial, results, estimator, machine, axes, laterFields(o), method))
 		}
 	}
 	w.Flush()
 	return w.Error()
 }
 
+// methodFields gives no field unless some record has a method.
+func methodFields(series []record.Series) func(text string) []string {
+	hasMethod := func(o record.Outcome) bool { return o.Detail != nil && o.Detail.Method != "" }
+	used := slices.ContainsFunc(series, func(s record.Series) bool { return slices.ContainsFunc(s.Outcomes, hasMethod) })
+	return func(text string) []string {
+		if !used {
+			return nil
+		}
+		return []string{doc.TextField(text)}
+	}
+}
+
 // metricFields leaves empty the metrics that mean nothing for the series.
 func metricFields(s record.Series, metrics []*metric.Metric) func(record.Outcome) []string {
-	measured := make([]bool, len(metrics))
+	trials := make([]int, len(metrics)) // The metric counts in those below this.
 	for i, m := range metrics {
-		measured[i] = s.Measures(m)
+		if outcomes := s.For(m); len(outcomes) > 0 && s.Measures(m) {
+			trials[i] = outcomes[len(outcomes)-1].Trial + 1
+		}
 	}
 	return func(o record.Outcome) []string {
 		fields := make([]string, len(metrics))
 		for i, m := range metrics {
-			if measured[i] {
+			if o.Trial < trials[i] {
 				fields[i] = doc.Exact(o.Value(m))
 			}
 		}

@@ -96,6 +96,10 @@ func (f *Figure) useSettings(names []setting.Value) (used []string, err error) {
 				name = spelling
 			}
 		}
+		// A bare name is a generator's parameter only if nothing else has it.
+		if own := data.ParameterPrefix + name; !slices.Contains(known, name) && slices.Contains(known, own) {
+			name = own
+		}
 		if name == logDet && slices.ContainsFunc(f.points, func(p point) bool { return p.settings[logDet] == "" }) {
 			return nil, v.Errorf("that needs synthetic data with the same B in every trial")
 		}

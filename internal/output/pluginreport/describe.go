@@ -3,24 +3,35 @@
 package pluginreport
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
+
+// Title is a plugin's label, with its kind unless it is an estimator.
+func Title(e *host.Estimator) string {
+	if e.Plugin.Kind == wire.KindEstimator {
+		return e.Label
+	}
+	return e.Label + " (" + e.Plugin.Kind + ")"
+}
 
 // Describe lays out an estimator that a name selected.
 func Describe(e *host.Estimator, selectedBy string) doc.Section {
-	s := doc.Section{Title: e.Label}
+	s := doc.Section{Title: Title(e)}
 	if e.Label != selectedBy {
 		s.Title += fmt.Sprintf(" (%s selects it too)", selectedBy)
 	}
 	s.Note(e.Info.Summary)
-	if e.Told == "" {
-		s.Note("told: nothing")
-	} else {
-		s.Note("told: " + e.Told.Symbols())
+	switch e.Plugin.Kind {
+	case wire.KindEstimator:
+		s.Note("told: " + told(e))
+	case wire.KindGenerator:
+		s.Note("reads: " + cmp.Or(strings.Join(e.Info.Uses, ", "), "no axis"))
 	}
 	for _, p := range e.Info.Parameters {
 		s.Note(strings.TrimSpace(fmt.Sprintf("parameter %s=%s  %s", p.Name, e.Values[p.Name], p.Summary)))
@@ -29,4 +40,11 @@ func Describe(e *host.Estimator, selectedBy string) doc.Section {
 		s.Note("source: " + e.Info.Citation)
 	}
 	return s
+}
+
+func told(e *host.Estimator) string {
+	if e.Told == "" {
+		return "nothing"
+	}
+	return e.Told.Symbols()
 }

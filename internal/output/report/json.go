@@ -43,6 +43,7 @@ type rowJSON struct {
 	Machine     record.Machine            `json:"machine,omitzero"`
 	Differences map[string]differenceJSON `json:"differences,omitempty"`
 	Failures    []summary.Failure         `json:"failures,omitempty"`
+	Methods     map[string]int            `json:"methods,omitempty"`
 	Notes       []string                  `json:"notes,omitempty"`
 }
 
@@ -81,7 +82,7 @@ func jsonRow(row summary.Row) rowJSON {
 		Fingerprint: row.Fingerprint, Told: row.Told.Names(),
 		Trials: row.Trials, Failed: row.Failed, Declined: row.Declined, Missing: row.Missing, Capped: row.Capped,
 		Metrics: map[string]valueJSON{}, Differences: map[string]differenceJSON{},
-		Machine: row.Machine, Failures: row.Failures, Notes: row.Notes,
+		Machine: row.Machine, Failures: row.Failures, Methods: row.Methods, Notes: row.Notes,
 	}
 	for name, v := range row.Values {
 		out.Metrics[name] = jsonValue(v)

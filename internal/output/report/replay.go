@@ -12,17 +12,23 @@ import (
 
 // Replay sets a fit beside its stored record, if there is one.
 func Replay(r summary.Replay) doc.Section {
+	metrics := record.Metrics([]record.Series{r.Series()})
 	s := doc.Section{
 		Title:       fmt.Sprintf("%s on trial %d of %v (seed %d)", r.Label, r.Now.Trial, r.Cell, r.Seed),
-		Header:      append([]string{"fit", "status"}, metric.Names(metric.Table)...),
+		Header:      append([]string{"fit", "status"}, metric.Names(metrics)...),
 		TextColumns: 2,
 	}
+	for _, scorer := range r.Scorers {
+		if scored, _ := r.Now.Values.ScoredBy(scorer.ID); scored.Problem != "" {
+			s.Note("the metric " + scorer.Label + " failed: " + scored.Problem)
+		}
+	}
 	if r.Stored == nil {
-		addOutcome(&s, "replay", r.Estimator, r.Now)
+		addOutcome(&s, "replay", metrics, r.Estimator, r.Now)
 		return s
 	}
-	addOutcome(&s, "stored", r.Estimator, *r.Stored)
-	addOutcome(&s, "replay", r.Estimator, r.Now)
+	addOutcome(&s, "stored", metrics, r.Estimator, *r.Stored)
+	addOutcome(&s, "replay", metrics, r.Estimator, r.Now)
 	if r.Agrees() {
 		s.Note("the replay agrees with the stored record")
 	} else {
@@ -34,9 +40,9 @@ func Replay(r summary.Replay) doc.Section {
 	return s
 }
 
-func addOutcome(s *doc.Section, name string, e plugin.Estimator, o record.Outcome) {
+func addOutcome(s *doc.Section, name string, metrics []*metric.Metric, e plugin.Estimator, o record.Outcome) {
 	row := []string{name, record.StatusNames[o.Status]}
-	for _, m := range metric.Table {
+	for _, m := range metrics {
 		if m.GivenTo(e) {
 			row = append(row, summary.Given)
 		} else {

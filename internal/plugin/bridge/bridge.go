@@ -14,64 +14,90 @@ import (
 	"sync"
 
 	goplugin "github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-var infoKeys = []string{"name", "summary", "citation", "needs", "uses", "sources"}
+var infoKeys = []string{"name", "summary", "citation", "needs", "uses", "sources", higherKey, lowerKey}
+
+const higherKey, lowerKey = "higher_is_better", "lower_is_better"
+
+// functions names what a script defines for each kind.
+var functions = map[string]string{wire.KindEstimator: "fit", wire.KindGenerator: "generate", wire.KindMetric: "score"}
 
 // Serve offers the script, given by its absolute path, to the host.
 func Serve(interpreter, script string) {
-	s := &server{language: LanguageOf(script), script: script}
-	s.load = sync.OnceValue(func() error { return s.start(interpreter) })
+	s := &server{language: LanguageOf(script), script: script, interpreter: interpreter}
 	wire.Serve(s)
 	if s.driver != nil {
 		s.driver.dismiss()
 	}
 }
 
-// server relies on the host making one call at a time.
+// server relies on the host making one call at a time, all for one kind.
 type server struct {
 	wire.UnimplementedEstimatorServer
-	language *Language
-	script   string
-	// load waits for the first call, so that its errors can reach the host.
-	load      func() error
+	language    *Language
+	script      string
+	interpreter string
+
+	loading   sync.Once
+	errLoad   error
 	driver    *interpreter
 	signature signature
 	imported  []string
 	revision  string
 }
 
-func (s *server) start(interpreter string) error {
+// load waits for the first call, which gives the kind and can take an error to the host.
+func (s *server) load(kind string) error {
+	s.loading.Do(func() { s.errLoad = s.start(kind) })
+	return s.errLoad
+}
+
+func (s *server) start(kind string) error {
 	private := os.Getenv(goplugin.EnvUnixSocketDir)
 	driver, _ := fs.Sub(drivers, s.language.driver) // Every language has its folder.
 	if err := os.CopyFS(private, driver); err != nil {
 		return err
 	}
 	var err error
-	s.driver, err = startInterpreter(s.language.command(interpreter, private))
+	s.driver, err = startInterpreter(s.language.command(s.interpreter, private))
 	if err != nil {
 		return err
 	}
-	response, err := s.driver.ask("load", textField("script", s.script))
+	response, err := s.driver.ask("load", textField("script", s.script), textField("function", functions[kind]))
 	if err != nil {
 		return err
+	}
+	if absent := response.text("absent"); absent != "" {
+		return status.Error(codes.NotFound, absent)
 	}
 	s.imported = response.texts("imported")
 	s.revision = response.text("revision")
-	s.signature, err = newSignature(response.texts("names"), response.texts("types"), response.texts("defaults"))
+	names, types, defaults := response.texts("names"), response.texts("types"), response.texts("defaults")
+	switch kind {
+	case wire.KindGenerator:
+		s.signature, err = newPlainSignature(functions[kind], data.GeneratorAxes, names, types, defaults)
+	case wire.KindMetric:
+		s.signature, err = newPlainSignature(functions[kind], nil, names, types, defaults)
+	default:
+		s.signature, err = newSignature(names, types, defaults)
+	}
 	return err
 }
 
-func (s *server) List(ctx context.Context, _ *wire.ListRequest) (*wire.ListResponse, error) {
-	info, err := s.Describe(ctx, &wire.DescribeRequest{})
+func (s *server) List(ctx context.Context, request *wire.ListRequest) (*wire.ListResponse, error) {
+	info, err := s.Describe(ctx, &wire.DescribeRequest{Kind: request.Kind})
 	return &wire.ListResponse{Estimators: []*wire.Info{info}}, err
 }
 
 func (s *server) Describe(_ context.Context, request *wire.DescribeRequest) (*wire.Info, error) {
-	if err := s.load(); err != nil {
+	if err := s.load(request.Kind); err != nil {
 		return nil, err
 	}
 	arguments, err := s.signature.arguments(request.Params)
@@ -95,6 +121,11 @@ func (s *server) Describe(_ context.Context, request *wire.DescribeRequest) (*wi
 		Name:    cmp.Or(declared.text("name"), strings.TrimSuffix(file, filepath.Ext(file))),
 		Summary: cmp.Or(declared.text("summary"), "A script in "+s.language.Name), Citation: declared.text("citation"),
 		Parameters: s.signature.declared(), Sources: s.sources(declared.texts("sources")), Revision: s.revision,
+		Kind: request.Kind, Uses: s.signature.axes,
+		HigherIsBetter: declared.texts(higherKey), LowerIsBetter: declared.texts(lowerKey),
+	}
+	if request.Kind != wire.KindEstimator {
+		return info, nil // What INFO needs and uses is for fit.
 	}
 	return info, s.signature.ask(info, declared)
 }
@@ -113,16 +144,21 @@ func (s *server) sources(declared []string) (paths []string) {
 }
 
 func (s *server) Fit(_ context.Context, request *wire.FitRequest) (*wire.FitResponse, error) {
-	if err := s.load(); err != nil {
-		return nil, err
-	}
-	arguments, err := s.signature.arguments(request.Params)
-	if err != nil {
-		return nil, err
-	}
-	answer, err := s.driver.ask("fit", append(problemFields(request, s.language.firstRow), arguments...)...)
+	answer, err := s.call(wire.KindEstimator, request.Params, problemFields(request, s.language.firstRow))
 	if err != nil {
 		return nil, err
 	}
 	return decodeAnswer(answer, request, s.language.firstRow)
+}
+
+// call runs the script's function of this kind.
+func (s *server) call(kind string, params map[string]string, fields []field) (message, error) {
+	if err := s.load(kind); err != nil {
+		return nil, err
+	}
+	arguments, err := s.signature.arguments(params)
+	if err != nil {
+		return nil, err
+	}
+	return s.driver.ask(functions[kind], append(fields, arguments...)...)
 }

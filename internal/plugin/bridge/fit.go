@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -15,8 +16,11 @@ import (
 
 var answerKeys = []string{
 	"permutation", "coefficients", "iterations", "converged", "warnings",
-	"moved_share", "in_place", "link_probability", "standard_errors", "not_applicable",
+	"moved_share", "in_place", "link_probability", "standard_errors", "not_applicable", "extras", "method",
 }
+
+// extrasPrefix begins the field of each entry of an answer's extras, since fields do not nest.
+const extrasPrefix = "extras."
 
 // problemFields names inputs as fit's arguments do. The dotted names are the driver's.
 func problemFields(request *wire.FitRequest, firstRow int) []field {
@@ -58,13 +62,19 @@ func inputField(name string, form plugin.Form, value *wire.Matrix, firstRow int)
 
 // decodeAnswer checks what the wire cannot carry. The host checks the rest.
 func decodeAnswer(answer message, request *wire.FitRequest, firstRow int) (*wire.FitResponse, error) {
-	r := &wire.FitResponse{Converged: true} // iterations alone do not claim that a cap was hit
+	// Iterations alone do not claim that a cap was hit.
+	r := &wire.FitResponse{Converged: true, Extras: map[string]float64{}}
 	for _, f := range answer {
 		err := f.checkForm()
 		if err != nil {
 			return nil, err
 		}
+		if name, ok := strings.CutPrefix(f.name, extrasPrefix); ok {
+			r.Extras[name] = f.values()[0]
+		}
 		switch f.name {
+		case "method":
+			r.Method = strings.Join(f.texts, " ")
 		case ".seconds":
 			r.Seconds = f.values()[0]
 		case "permutation":
@@ -96,9 +106,12 @@ func decodeAnswer(answer message, request *wire.FitRequest, firstRow int) (*wire
 }
 
 func (f field) checkForm() error {
-	wantsText := f.name == "warnings" || f.name == "not_applicable"
+	wantsText := f.name == "warnings" || f.name == "not_applicable" || f.name == "method"
+	isExtra := strings.HasPrefix(f.name, extrasPrefix)
 	switch {
-	case f.name != ".seconds" && !slices.Contains(answerKeys, f.name):
+	case f.name == "extras" || isExtra && len(f.numbers) != 8:
+		return errors.New("fit's extras must be single numbers, each under a name")
+	case f.name != ".seconds" && !isExtra && !slices.Contains(answerKeys, f.name):
 		return fmt.Errorf("fit returned an %w", suggest.Unknown("key", f.name, answerKeys))
 	case wantsText && len(f.numbers) > 0:
 		return fmt.Errorf("fit's %s must be text", f.name)

@@ -40,6 +40,10 @@ func numberField(name string, k kind, dims []int, values ...float64) field {
 	return field{name: name, kind: k, dims: dims, numbers: numbers}
 }
 
+func flagField(name string, on bool) field {
+	return numberField(name, kindFlag, nil, map[bool]float64{true: 1}[on])
+}
+
 func (f field) values() []float64 {
 	values := make([]float64, len(f.numbers)/8)
 	for i := range values {

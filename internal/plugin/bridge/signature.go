@@ -12,9 +12,10 @@ import (
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-// signature is what a script's fit takes after X and Y.
+// signature is what a script's function takes by name.
 type signature struct {
-	inputs     []*plugin.Input
+	inputs     []*plugin.Input // of fit
+	axes       []string        // of generate
 	parameters []parameter
 }
 
@@ -34,6 +35,23 @@ func newSignature(names, types, defaults []string) (s signature, err error) {
 				"or ask for seed, %s", name, inputArguments())
 		default:
 			s.parameters = append(s.parameters, parameter{name, types[i], defaults[i]})
+		}
+	}
+	return s, nil
+}
+
+// newPlainSignature sorts the arguments of generate or score. Those without a default must be among the axes.
+func newPlainSignature(function string, axes, names, types, defaults []string) (s signature, err error) {
+	for i, name := range names {
+		switch {
+		case name == "seed":
+		case types[i] != "required":
+			s.parameters = append(s.parameters, parameter{name, types[i], defaults[i]})
+		case slices.Contains(axes, name):
+			s.axes = append(s.axes, name)
+		default:
+			return s, fmt.Errorf("%s's argument %s has no default; give it one to make it a parameter, or ask for %s",
+				function, name, strings.Join(append([]string{"seed"}, axes...), ", "))
 		}
 	}
 	return s, nil
@@ -115,7 +133,7 @@ func (p parameter) parse(text string) (field, error) {
 		if err != nil {
 			return field{}, fmt.Errorf("%s is %q; use true or false", p.name, text)
 		}
-		return numberField(p.name, kindFlag, nil, map[bool]float64{true: 1}[on]), nil
+		return flagField(p.name, on), nil
 	case p.typeName == "text":
 		return textField(p.name, text), nil
 	case isNumber && p.typeName != "float" && number == math.Trunc(number) && math.Abs(number) <= 1<<53:

@@ -39,6 +39,8 @@ type Catalog struct {
 	Interpreters bridge.Interpreters
 	// Timeout limits the loading of a plugin.
 	Timeout time.Duration
+	// Kind makes it find generators or metrics in place of estimators.
+	Kind string
 }
 
 // Resolve starts each plugin once, has it validate its parameters, and stops it.
@@ -73,7 +75,7 @@ const All = "all"
 
 func (c Catalog) expand(specs []Spec) (expanded []Spec) {
 	for _, spec := range specs {
-		if spec.Plugin != All {
+		if spec.Plugin != All || c.Kind != wire.KindEstimator {
 			expanded = append(expanded, spec)
 			continue
 		}
@@ -90,6 +92,7 @@ func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host
 	if err != nil {
 		return nil, err
 	}
+	source.Kind = c.Kind
 	probe := probes[source.ID()]
 	if probe == nil {
 		probe, err = host.NewProbe(ctx, source, c.Timeout)
@@ -114,7 +117,7 @@ func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host
 		}
 		e.Params = keyedParams(values, info.Parameters, c.BuiltinOf(e.Identity).Added)
 		e.Label = label(spec, e, len(infos) > 1)
-		e.Spec = label(spec.fromHere(), e, len(infos) > 1)
+		e.Spec = label(spec.FromHere(), e, len(infos) > 1)
 		estimators = append(estimators, e)
 	}
 	return estimators, nil
@@ -134,7 +137,7 @@ func choose(served []*wire.Info, only string) ([]*wire.Info, error) {
 	if i := slices.Index(names, only); i >= 0 {
 		return served[i : i+1], nil
 	}
-	return nil, suggest.Unknown("estimator", only, names)
+	return nil, suggest.Unknown(wire.Noun(served[0].Kind), only, names)
 }
 
 // label is the spec as typed, narrowed to one estimator if it selected several.

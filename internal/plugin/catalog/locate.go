@@ -12,6 +12,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // locate finds a spec's plugin, and which one of its estimators is meant, if not all.
@@ -48,9 +49,12 @@ func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) 
 		return plugin, "", fmt.Errorf("%q is no parameter; write %s:NAME=VALUE", rest, name)
 	}
 	if stat, err := os.Stat(spec.within(path)); err == nil && !stat.IsDir() {
-		return plugin, "", fmt.Errorf("unknown estimator; to run the file of that name, write ./%s", path)
+		return plugin, "", fmt.Errorf("unknown %s; to run the file of that name, write ./%s", wire.Noun(c.Kind), path)
 	}
-	return plugin, "", suggest.Unknown("estimator", path, slices.Compact(names))
+	if len(names) == 0 && c.Kind != wire.KindEstimator {
+		return plugin, "", fmt.Errorf("unknown %s; name a plugin by its path, such as ./mine.py", c.Kind)
+	}
+	return plugin, "", suggest.Unknown(wire.Noun(c.Kind), path, slices.Compact(names))
 }
 
 func (s Spec) within(path string) string {
@@ -88,9 +92,9 @@ func (c Catalog) file(path string) (host.Plugin, error) {
 	return host.Plugin{Command: []string{path}, File: path}, nil
 }
 
-// fromHere returns the spec without its own label, and with a path that starts
+// FromHere returns the spec without its own label, and with a path that starts
 // from the current folder.
-func (s Spec) fromHere() Spec {
+func (s Spec) FromHere() Spec {
 	s.Label = ""
 	if strings.Contains(s.Plugin, "/") {
 		s.Plugin = s.within(s.Plugin)

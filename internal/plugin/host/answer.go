@@ -22,7 +22,12 @@ type Answer struct {
 	Seconds float64
 	// Capped means that the estimator stopped without converging.
 	Capped bool
+	// Encoded is the answer as it came.
+	Encoded *wire.FitResponse
 }
+
+// Check returns the answer in a response, or says what is wrong with it.
+func (t *Task) Check(r *wire.FitResponse) (Answer, error) { return check(r, t.Problem) }
 
 func check(r *wire.FitResponse, problem *data.Problem) (Answer, error) {
 	if r.NotApplicable != "" {
@@ -36,13 +41,15 @@ func check(r *wire.FitResponse, problem *data.Problem) (Answer, error) {
 	}
 	n, p := problem.X.Dims()
 	rows, m := problem.Y.Dims()
-	answer := Answer{Seconds: r.Seconds, Estimate: framework.Estimate{
+	answer := Answer{Seconds: r.Seconds, Encoded: r, Estimate: framework.Estimate{
 		Permutation:     r.Permutation.Ints(),
 		Iterations:      int(min(max(r.Iterations, 0), math.MaxInt32)),
 		Converged:       r.Converged,
 		MovedShare:      r.MovedShare,
 		InPlace:         r.InPlace,
 		LinkProbability: r.LinkProbability,
+		Extras:          r.Extras,
+		Method:          clip(r.Method),
 	}}
 	for _, warning := range r.Warnings[:min(len(r.Warnings), maxWarnings)] {
 		answer.Warnings = append(answer.Warnings, clip(warning))

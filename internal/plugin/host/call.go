@@ -24,9 +24,20 @@ type Failure struct {
 	plugin.Detail
 	// signalled marks a death by a signal that may have come from outside.
 	signalled bool
+	// Unserved means that the plugin has nothing of the kind that was asked for.
+	Unserved bool
 }
 
 func (f *Failure) Error() string { return f.Message }
+
+// Output implements [Printed].
+func (f *Failure) Output() string { return f.Stderr }
+
+// Printed is an error that comes with the last of what a plugin printed.
+type Printed interface {
+	error
+	Output() string
+}
 
 var panicLine = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
 
@@ -91,7 +102,9 @@ func (p *process) diagnose(err error, timedOut bool, timeout time.Duration) *Fai
 	case code == codes.Aborted: // A process behind the plugin died.
 		return p.fail(plugin.CauseCrash, status.Convert(err).Message())
 	default:
-		return p.fail(plugin.CauseError, clip(status.Convert(err).Message()))
+		failure := p.fail(plugin.CauseError, clip(status.Convert(err).Message()))
+		failure.Unserved = code == codes.NotFound
+		return failure
 	}
 }
 

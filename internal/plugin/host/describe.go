@@ -6,8 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
@@ -28,12 +32,15 @@ type Plugin struct {
 	File string
 	// Script means that the bridge serves it, and logs the files that it uses.
 	Script bool
+	// Kind says which of its estimators, generators and metrics are wanted.
+	Kind string
 }
 
 // ID is equal for plugins that are started in the same way.
-func (p Plugin) ID() string { return strings.Join(p.Command, "\x00") }
+func (p Plugin) ID() string { return p.Kind + "\x00" + strings.Join(p.Command, "\x00") }
 
-// Estimator is an estimator with its parameters settled, ready to run.
+// Estimator is an estimator with its parameters settled, ready to run. A generator or a metric
+// has the same parts, and its Plugin has that kind.
 type Estimator struct {
 	plugin.Estimator
 	// Spec names it on a command line in the current folder.
@@ -43,6 +50,8 @@ type Estimator struct {
 	Info   *wire.Info
 	// Loaded is what a script used as it loaded.
 	Loaded uses.Set
+
+	sample *sample
 }
 
 // Probe asks a running plugin about its estimators.
@@ -64,10 +73,12 @@ func NewProbe(ctx context.Context, source Plugin, timeout time.Duration) (*Probe
 		return nil, err
 	}
 	err = probe.process.load(ctx, probe.options, func(ctx context.Context) error {
-		response, err := probe.process.List(ctx, &wire.ListRequest{})
-		probe.Estimators = response.GetEstimators()
+		response, err := probe.process.List(ctx, &wire.ListRequest{Kind: source.Kind})
+		// A plugin that was built before there were kinds lists its estimators.
+		otherKind := func(info *wire.Info) bool { return info.Kind != source.Kind }
+		probe.Estimators = slices.DeleteFunc(response.GetEstimators(), otherKind)
 		if err == nil && len(probe.Estimators) == 0 {
-			return errors.New("the plugin serves no estimator")
+			return status.Error(codes.NotFound, "the plugin serves no "+wire.Noun(source.Kind))
 		}
 		return err
 	})
@@ -104,7 +115,7 @@ func (p *process) describe(
 ) (*Estimator, error) {
 	var info *wire.Info
 	err := p.load(ctx, options, func(ctx context.Context) (err error) {
-		info, err = p.Describe(ctx, &wire.DescribeRequest{Estimator: name, Params: values})
+		info, err = p.Describe(ctx, &wire.DescribeRequest{Estimator: name, Params: values, Kind: source.Kind})
 		return err
 	})
 	if err != nil {
@@ -116,7 +127,7 @@ func (p *process) describe(
 		p.stop()
 		return nil, err
 	}
-	identity := plugin.Identity{Name: name, Params: string(params), Fingerprint: hash}
+	identity := plugin.Identity{Name: plugin.KindName(source.Kind, name), Params: string(params), Fingerprint: hash}
 	return &Estimator{
 		Estimator: plugin.Estimator{Identity: identity, Told: plugin.Asked(info)},
 		Plugin:    source, Values: values, Info: info,

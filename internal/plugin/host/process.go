@@ -23,6 +23,7 @@ import (
 	"github.com/hashicorp/go-plugin/runner"
 	"google.golang.org/grpc"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -69,12 +70,14 @@ type process struct {
 	opened uses.Set
 	// reported has the size of the log's set when Options.Used was last told, by estimator.
 	reported map[*Estimator]int
+	// draws counts a generator's, by cell.
+	draws map[data.Cell]int
 }
 
 // start waits for the plugin's handshake as long as its patience lasts.
 func start(ctx context.Context, p Plugin, options Options, patience time.Duration) (*process, error) {
 	g := &group{plugin: exec.Command(p.Command[0], p.Command[1:]...), output: newOutput(options.Echo)}
-	proc := &process{group: g, reported: map[*Estimator]int{}}
+	proc := &process{group: g, reported: map[*Estimator]int{}, draws: map[data.Cell]int{}}
 	proc.client = goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		Plugins:          goplugin.PluginSet{wire.PluginName: &wire.Plugin{}},

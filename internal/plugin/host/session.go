@@ -67,10 +67,30 @@ func (s *Session) ask(ctx context.Context, proc *process, e *Estimator, task *Ta
 
 func (s *Session) call(ctx context.Context, proc *process, e *Estimator, task *Task) (*wire.FitResponse, error) {
 	var response *wire.FitResponse
-	err := proc.call(ctx, s.options.Timeout, func(ctx context.Context) (err error) {
+	err := s.request(ctx, proc, e, func(ctx context.Context) (err error) {
 		response, err = proc.Fit(ctx, task.request(e), grpc.ForceCodecV2(wire.Codec))
 		return err
 	})
+	return response, err
+}
+
+// rehearse gives any kind of plugin some work, and drops the result. A generator repeats its
+// first draw in place of the task.
+func (s *Session) rehearse(ctx context.Context, proc *process, e *Estimator, task *Task) (err error) {
+	switch e.Plugin.Kind {
+	case wire.KindGenerator:
+		_, err = s.requestDraw(ctx, proc, e, e.sample.Order)
+	case wire.KindMetric:
+		_, err = s.requestScores(ctx, proc, e, task, task.Truth().Encoded)
+	default:
+		_, err = s.call(ctx, proc, e, task)
+	}
+	return err
+}
+
+// request makes a call, and reports what the plugin used for it.
+func (s *Session) request(ctx context.Context, proc *process, e *Estimator, send func(context.Context) error) error {
+	err := proc.call(ctx, s.options.Timeout, send)
 	if err == nil || isFailure(err) {
 		if errUsed := s.reportUses(proc, e); errUsed != nil {
 			proc.stop()
@@ -80,7 +100,7 @@ func (s *Session) call(ctx context.Context, proc *process, e *Estimator, task *T
 	if changed, ok := errors.AsType[*uses.ChangedError](err); ok {
 		err = ChangedError{Label: e.Label, File: changed.Path}
 	}
-	return response, err
+	return err
 }
 
 func (s *Session) reportUses(proc *process, e *Estimator) error {
@@ -105,7 +125,7 @@ func (s *Session) Opened(ctx context.Context, e *Estimator, task *Task) (uses.Se
 		opened.Add(proc.opened)
 	}
 	s.processes[e.processID()] = proc
-	_, err := s.call(ctx, proc, e, task)
+	err := s.rehearse(ctx, proc, e, task)
 	opened.Add(proc.opened)
 	opened.Add(uses.Set{Packages: proc.log.All.Packages})
 	if err != nil {
@@ -125,7 +145,8 @@ func (s *Session) Start(ctx context.Context, e *Estimator) error {
 		return nil
 	}
 	proc, err := s.launch(ctx, e)
-	if err == nil && !s.cold[id] {
+	timed := e.Plugin.Kind == wire.KindEstimator
+	if err == nil && timed && !s.cold[id] {
 		proc.group.output.reset(true)
 		_, err = s.call(ctx, proc, e, WarmUp())
 		if isFailure(err) {
@@ -158,7 +179,7 @@ func (s *Session) startVerified(ctx context.Context, e *Estimator) (*process, er
 	proc, err := start(ctx, e.Plugin, s.options, startTime)
 	var current *Estimator
 	if err == nil {
-		current, err = proc.describe(ctx, e.Plugin, s.options, e.Name, e.Values)
+		current, err = proc.describe(ctx, e.Plugin, s.options, e.Info.Name, e.Values)
 	}
 	if err != nil {
 		// A plugin that is half rewritten fails to start.

@@ -25,7 +25,8 @@ func NewTask(problem *data.Problem) *Task {
 // request holds only the inputs that the estimator asked for.
 func (t *Task) request(e *Estimator) *wire.FitRequest {
 	request := &wire.FitRequest{
-		Estimator: e.Name, Params: e.Values, X: t.x, Y: t.y, Seed: t.Problem.EstimatorSeed, Truth: &wire.Truth{},
+		Estimator: e.Info.Name, Params: e.Values,
+		X: t.x, Y: t.y, Seed: t.Problem.EstimatorSeed, Truth: &wire.Truth{},
 	}
 	for _, input := range plugin.Inputs {
 		if e.Told.Has(input) {

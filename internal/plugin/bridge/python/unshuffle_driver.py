@@ -1,4 +1,4 @@
-"""Runs a user's estimator for the bridge."""
+"""Runs a user's script for the bridge."""
 
 import os
 import sys
@@ -20,6 +20,37 @@ import unshuffle_uses
 from unshuffle_pipe import PlainError, encode, read_message
 
 SCRIPT_VARIABLE = "UNSHUFFLE_SCRIPT"
+# Each function's arguments that go by position, and a usual way to define it.
+POSITIONAL = {"fit": ("X", "Y"), "generate": (), "score": ("data", "estimate")}
+USUAL = {"fit": "X, Y", "generate": "seed, n, p, m, snr", "score": "data, estimate"}
+OPTIONAL_PARTS = (
+    "permutation", "coefficients", "standard_errors", "in_place", "link_probability", "moved_share", "method", "sigma",
+)  # fmt: skip
+
+
+class Parts(dict):  # type: ignore[type-arg]
+    """An argument of score. Its entries are attributes too, and an optional one that it lacks is None."""
+
+    def __missing__(self, name: str) -> None:
+        if name not in OPTIONAL_PARTS:
+            raise KeyError(name)
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+def take_parts(arguments: "dict[str, Any]", prefix: str) -> Parts:
+    names = [name for name in arguments if name.startswith(prefix)]
+    return Parts({name.removeprefix(prefix): arguments.pop(name) for name in names})
+
+
+def require_dict(function: str, result: Any, wanted: str) -> "dict[str, Any]":
+    if not isinstance(result, Mapping):
+        raise PlainError(f"{function} returned a {type(result).__name__}; return a dict with {wanted}")
+    return dict(result)
 
 
 def run_script(namespace: "dict[str, Any]") -> None:
@@ -57,6 +88,7 @@ class Script:
         self.folder = ""
         self.module = types.ModuleType("__estimator__")
         self.defaults: dict[str, Any] = {}
+        self.other_defaults: dict[str, Any] = {}
 
     def load(self, request: "dict[str, Any]") -> "Mapping[str, Any]":
         import numpy.random  # noqa: F401 (before the script's folder can shadow it)
@@ -68,14 +100,17 @@ class Script:
         sys.path.insert(0, self.folder)
         unshuffle_uses.follow()
         run_script(vars(self.module))
-        fit = getattr(self.module, "fit", None)
-        if not callable(fit):
-            raise PlainError("the script defines no function fit(X, Y)")
-        arguments = list(inspect.signature(fit).parameters.values())
-        named = [a for a in arguments if a.kind not in (a.VAR_POSITIONAL, a.VAR_KEYWORD)]
-        if len(named) < 2:
-            raise PlainError("fit must take X and Y as its first two arguments")
-        self.defaults = {a.name: a.default for a in named[2:]}
+        name = request["function"]
+        if not callable(getattr(self.module, name, None)):
+            return {"absent": f"the script defines no function {name}({USUAL[name]})"}
+        named = self.named_arguments(name)
+        positional = POSITIONAL[name]
+        if len(named) < len(positional):
+            raise PlainError(f"{name} must take {' and '.join(positional)} as its first two arguments")
+        self.defaults = {a.name: a.default for a in named[len(positional) :]}
+        # An INFO that was written for fit may read its parameters.
+        if name != "fit" and callable(getattr(self.module, "fit", None)):
+            self.other_defaults = {a.name: a.default for a in self.named_arguments("fit")[2:]}
         classes = [classify(default) for default in self.defaults.values()]
         return {
             "names": list(self.defaults),
@@ -85,6 +120,10 @@ class Script:
             # The first release passed such parameters as text, so its records do not hold.
             "revision": "2" if any(map(is_numpy_scalar, self.defaults.values())) else None,
         }
+
+    def named_arguments(self, function: str) -> "list[inspect.Parameter]":
+        arguments = inspect.signature(getattr(self.module, function)).parameters.values()
+        return [a for a in arguments if a.kind not in (a.VAR_POSITIONAL, a.VAR_KEYWORD)]
 
     def imported(self) -> "list[str]":
         """The modules that were found through the script's own folder."""
@@ -99,28 +138,41 @@ class Script:
     def describe(self, params: "dict[str, Any]") -> "Mapping[str, Any]":
         info = getattr(self.module, "INFO", {})
         if callable(info):
-            info = info({**self.defaults, **params})
+            info = info({**self.other_defaults, **self.defaults, **params})
         if not isinstance(info, Mapping):
             raise PlainError("INFO must be a dict, or a function that returns one")
         return info
 
-    def fit(self, arguments: "dict[str, Any]") -> "Mapping[str, Any]":
+    def use_seed(self, arguments: "dict[str, Any]") -> None:
         import numpy as np
 
-        x, y, seed = (arguments.pop(name) for name in (".x", ".y", ".seed"))
+        seed = arguments.pop(".seed")
         if "seed" in self.defaults:
             arguments["seed"] = seed
         random.seed(seed)
         np.random.seed(seed)
+
+    def fit(self, arguments: "dict[str, Any]") -> "Mapping[str, Any]":
+        x, y = arguments.pop(".x"), arguments.pop(".y")
+        self.use_seed(arguments)
         start = time.perf_counter()
         answer = self.module.fit(x, y, **arguments)
         seconds = time.perf_counter() - start
-        if not isinstance(answer, Mapping):
-            raise PlainError(
-                f"fit returned a {type(answer).__name__}; "
-                'return a dict with "permutation", "coefficients" or both'
-            )
+        answer = require_dict("fit", answer, '"permutation", "coefficients" or both')
+        if isinstance(answer.get("extras"), Mapping):
+            answer.update({f"extras.{name}": value for name, value in answer.pop("extras").items()})
         return {**answer, ".seconds": seconds}
+
+    def generate(self, arguments: "dict[str, Any]") -> "Mapping[str, Any]":
+        self.use_seed(arguments)
+        return require_dict("generate", self.module.generate(**arguments), '"X", "Y" and "B"')
+
+    def score(self, arguments: "dict[str, Any]") -> "Mapping[str, Any]":
+        data = take_parts(arguments, ".data.")
+        estimate = take_parts(arguments, ".estimate.")
+        estimate["extras"] = take_parts(arguments, ".extras.")
+        self.use_seed(arguments)
+        return require_dict("score", self.module.score(data, estimate, **arguments), "a name for each value")
 
     def explain(self, error: BaseException) -> str:
         if isinstance(error, PlainError):

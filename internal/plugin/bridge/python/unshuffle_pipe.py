@@ -52,7 +52,8 @@ def encode_field(name: str, value: Any) -> bytes:
     array = np.asarray(value)
     if array.dtype.kind not in "biuf":
         raise PlainError(f"{name} must be real numbers or text, not {value!r:.60}")
-    head = struct.pack(f"<{2 + array.ndim}i", FLOAT, array.ndim, *array.shape)
+    kind = FLAG if array.dtype.kind == "b" else FLOAT
+    head = struct.pack(f"<{2 + array.ndim}i", kind, array.ndim, *array.shape)
     return encode_text(name) + head + array.astype("<f8").tobytes()
 
 

@@ -1,4 +1,4 @@
-# Runs a user's estimator for the bridge.
+# Runs a user's script for the bridge.
 # The script has the global environment; nothing it defines can mask these names.
 
 state <- new.env()
@@ -35,6 +35,17 @@ classify <- function(default) {
   }
 }
 
+# These are each function's arguments that go by position, and a usual way to define it.
+positional <- list(fit = c("X", "Y"), generate = character(), score = c("data", "estimate"))
+usual <- c(fit = "X, Y", generate = "seed, n, p, m, snr", score = "data, estimate")
+
+users_function <- function(name) get0(name, globalenv(), mode = "function", inherits = FALSE)
+
+named_arguments <- function(name) {
+  arguments <- as.list(formals(users_function(name)))
+  arguments[names(arguments) != "..."]
+}
+
 load_script <- function(request) {
   options(keep.source = TRUE, warn = 1)
   restore_variables()
@@ -46,12 +57,19 @@ load_script <- function(request) {
   setwd(dirname(request$script))
   eval(code, globalenv())
   setwd(folder)
-  state$fit <- get0("fit", globalenv(), mode = "function", inherits = FALSE)
-  if (is.null(state$fit)) refuse("the script defines no function fit(X, Y)")
-  arguments <- as.list(formals(state$fit))
-  arguments <- arguments[names(arguments) != "..."]
-  if (length(arguments) < 2L) refuse("fit must take X and Y as its first two arguments")
-  state$defaults <- arguments[-(1:2)]
+  name <- request[["function"]]
+  if (is.null(users_function(name))) {
+    return(list(absent = sprintf("the script defines no function %s(%s)", name, usual[[name]])))
+  }
+  arguments <- named_arguments(name)
+  first <- positional[[name]]
+  if (length(arguments) < length(first)) {
+    refuse(name, " must take ", paste(first, collapse = " and "), " as its first two arguments")
+  }
+  state$defaults <- arguments[seq_along(arguments) > length(first)]
+  # An INFO that was written for fit may read its parameters.
+  of_fit <- if (name != "fit" && !is.null(users_function("fit"))) named_arguments("fit")[-(1:2)]
+  state$for_info <- c(state$defaults, of_fit)
   classes <- vapply(state$defaults, classify, character(2L))
   list(
     names = as.character(names(state$defaults)), types = classes[1L, ], defaults = classes[2L, ],
@@ -62,7 +80,7 @@ load_script <- function(request) {
 describe <- function(params) {
   info <- get0("INFO", globalenv(), inherits = FALSE, ifnotfound = list())
   if (is.function(info)) {
-    values <- lapply(state$defaults, function(default) tryCatch(eval(default, globalenv()), error = function(e) NULL))
+    values <- lapply(state$for_info, function(default) tryCatch(eval(default, globalenv()), error = function(e) NULL))
     values[names(params)] <- params
     info <- info(values)
   }
@@ -70,20 +88,49 @@ describe <- function(params) {
   lapply(info, function(value) as.character(unlist(value)))
 }
 
-fit <- function(request) {
+# prepare seeds R, and returns a function that calls the script's with these first arguments.
+prepare <- function(name, request, first) {
   named <- request[!startsWith(names(request), ".")]
   if ("seed" %in% names(state$defaults)) named$seed <- request$.seed
   # Names in place of values keep whole matrices out of tracebacks.
-  call <- as.call(c(quote(fit), quote(X), quote(Y), sapply(names(named), as.name, simplify = FALSE)))
-  scope <- list2env(c(list(X = request$.x, Y = request$.y), named), parent = globalenv())
+  by_name <- sapply(names(named), as.name, simplify = FALSE)
+  call <- as.call(c(as.name(name), lapply(names(first), as.name), by_name))
+  scope <- list2env(c(first, named), parent = globalenv())
   set.seed(request$.seed)
+  function() eval(call, scope)
+}
+
+require_list <- function(name, result, wanted) {
+  if (!is_named_list(result)) refuse(name, " returned a ", class(result)[1L], "; return a named list with ", wanted)
+  result
+}
+
+fit <- function(request) {
+  run <- prepare("fit", request, list(X = request$.x, Y = request$.y))
   start <- Sys.time()
-  answer <- eval(call, scope)
+  answer <- run()
   end <- Sys.time()
-  if (!is_named_list(answer)) {
-    refuse("fit returned a ", class(answer)[1L], "; return a named list with permutation, coefficients or both")
+  require_list("fit", answer, "permutation, coefficients or both")
+  extras <- as.list(answer[["extras"]])
+  if (is_named_list(extras)) {
+    answer[["extras"]] <- NULL
+    answer[sprintf("extras.%s", names(extras))] <- extras
   }
   c(answer, list(.seconds = max(0, as.double(end) - as.double(start))))
+}
+
+generate <- function(request) require_list("generate", prepare("generate", request, list())(), "X, Y and B")
+
+parts_of <- function(request, prefix) {
+  parts <- request[startsWith(names(request), prefix)]
+  names(parts) <- substring(names(parts), nchar(prefix) + 1L)
+  parts
+}
+
+score <- function(request) {
+  estimate <- c(parts_of(request, ".estimate."), list(extras = parts_of(request, ".extras.")))
+  run <- prepare("score", request, list(data = parts_of(request, ".data."), estimate = estimate))
+  require_list("score", run(), "a name for each value")
 }
 
 # explain runs where the error was raised, while the calls are still on the stack.
@@ -105,7 +152,7 @@ explain <- function(error) {
   state$problem <- paste0(if (where != "") "Error: ", text, where)
 }
 
-verbs <- list(load = load_script, describe = describe, fit = fit)
+verbs <- list(load = load_script, describe = describe, fit = fit, generate = generate, score = score)
 
 respond <- function(request) {
   verb <- verbs[[request[[1L]]]]

@@ -59,7 +59,8 @@ encode_field <- function(name, value) {
   dims <- if (is.null(dim(value))) length(value) else dim(value)
   if (length(dims) == 2L) value <- t(value)
   numbers <- writeBin(as.double(value), raw(), endian = "little")
-  c(encode_text(name), encode_sizes(kinds[["float"]], length(dims), dims), numbers)
+  kind <- if (is.logical(value)) "flag" else "float"
+  c(encode_text(name), encode_sizes(kinds[[kind]], length(dims), dims), numbers)
 }
 
 encode <- function(fields) {

@@ -1,0 +1,93 @@
+package framework
+
+import (
+	"errors"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+func encodeInfo(info Info, kind string) *wire.Info {
+	needs := info.Needs
+	encoded := &wire.Info{
+		Name: info.Name, Summary: info.Summary, Citation: info.Citation, Revision: info.Revision, Uses: info.Uses,
+		Needs: &wire.Needs{B: needs.B, Permutation: needs.Permutation, Sigma: needs.Sigma, H: needs.H},
+		Kind:  kind, HigherIsBetter: info.HigherIsBetter, LowerIsBetter: info.LowerIsBetter,
+	}
+	for _, p := range info.Parameters {
+		parameter := &wire.Parameter{Name: p.Name, Default: p.Default, Summary: p.Summary}
+		encoded.Parameters = append(encoded.Parameters, parameter)
+	}
+	return encoded
+}
+
+// encodeError gives text that the protocol accepts.
+func encodeError(err error) string { return strings.ToValidUTF8(err.Error(), "?") }
+
+func encodeEstimate(estimate Estimate) *wire.FitResponse {
+	return &wire.FitResponse{
+		NotApplicable:   estimate.NotApplicable,
+		Permutation:     wire.NewPermutation(estimate.Permutation),
+		Coefficients:    wire.NewMatrix(estimate.Coefficients),
+		Iterations:      int64(estimate.Iterations),
+		Converged:       estimate.Converged,
+		Warnings:        estimate.Warnings,
+		MovedShare:      estimate.MovedShare,
+		InPlace:         estimate.InPlace,
+		LinkProbability: estimate.LinkProbability,
+		StandardErrors:  wire.NewMatrix(estimate.StandardErrors),
+		Extras:          estimate.Extras,
+		Method:          estimate.Method,
+	}
+}
+
+func decodeEstimate(r *wire.FitResponse) (Estimate, error) {
+	coefficients, errCoefficients := r.Coefficients.Dense()
+	standardErrors, errStandardErrors := r.StandardErrors.Dense()
+	return Estimate{
+		Permutation:     r.Permutation.Ints(),
+		Coefficients:    coefficients,
+		Iterations:      int(r.Iterations),
+		Converged:       r.Converged,
+		Warnings:        r.Warnings,
+		MovedShare:      r.MovedShare,
+		InPlace:         r.InPlace,
+		LinkProbability: r.LinkProbability,
+		StandardErrors:  standardErrors,
+		Extras:          r.Extras,
+		Method:          r.Method,
+	}, errors.Join(errCoefficients, errStandardErrors)
+}
+
+func decodeProblem(request *wire.FitRequest) (Problem, error) {
+	x, errX := request.X.Dense()
+	y, errY := request.Y.Dense()
+	b, errB := request.Truth.GetB().Dense()
+	problem := Problem{X: x, Y: y, Seed: request.Seed}
+	if truth := request.Truth; truth != nil {
+		problem.Truth = Truth{B: b, Permutation: truth.Permutation.Ints(), Sigma: truth.Sigma}
+		if truth.H != nil {
+			problem.Truth.H = new(int(*truth.H))
+		}
+	}
+	inputs, errInputs := decodeInputs(request.Inputs)
+	problem.Inputs = inputs
+	return problem, errors.Join(errX, errY, errB, errInputs)
+}
+
+func decodeInputs(encoded map[string]*wire.Matrix) (map[string]*mat.Dense, error) {
+	if len(encoded) == 0 {
+		return nil, nil
+	}
+	inputs := map[string]*mat.Dense{}
+	for name, matrix := range encoded {
+		decoded, err := matrix.Dense()
+		if err != nil {
+			return nil, err
+		}
+		inputs[name] = decoded
+	}
+	return inputs, nil
+}

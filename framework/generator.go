@@ -1,0 +1,34 @@
+package framework
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// A Generator draws a study's data. One setting and one set of params must always give the same draw.
+type Generator interface {
+	// Describe validates params. [Info.Uses] lists the axes that the generator reads: any of
+	// "n", "p", "m", "h", and "snr" or "sigma".
+	Describe(params Params) (Info, error)
+	Generate(ctx context.Context, setting Setting, params Params) (Draw, error)
+}
+
+// Setting is one trial of one cell. The axes that [Info.Uses] leaves out are 0.
+type Setting struct {
+	// Seed is below 2³¹, and the same in every cell of a trial.
+	Seed       uint64
+	N, P, M, H int
+	SNR, Sigma float64
+}
+
+// Draw is one dataset.
+type Draw struct {
+	X *mat.Dense // n×p
+	Y *mat.Dense // n×m
+	B *mat.Dense // p×m
+	// Sigma is the noise's standard deviation. Without it, estimators that need it do not apply.
+	Sigma *float64
+	// Permutation is nil if X and Y are correctly linked, and the host then moves h rows.
+	Permutation []int
+}

@@ -1,0 +1,60 @@
+package app
+
+import (
+	"sync"
+
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/runner"
+	"github.com/unshuffle/unshuffle/internal/store"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+// archive is the answers in a bench's results folder.
+type archive struct {
+	bench *bench
+	lost  sync.Once
+}
+
+func (a *archive) Keep(answer *wire.FitResponse) (*record.Kept, error) {
+	if !a.bench.KeepEstimates || a.bench.writer == nil {
+		return nil, nil
+	}
+	return a.bench.writer.Keep(answer)
+}
+
+func (a *archive) Load(kept *record.Kept) *wire.FitResponse {
+	answer, err := store.LoadEstimate(a.bench.out, kept)
+	if err != nil {
+		a.lost.Do(func() { a.bench.sayf("some kept estimates are lost, so their trials are fitted again: %v", err) })
+		return nil
+	}
+	return answer
+}
+
+// announceUnscored says how the stored records will get the metrics that they lack.
+func (b *bench) announceUnscored() {
+	var kept, unkept int
+	scorers := b.scorers.all()
+	if scorers == nil {
+		return
+	}
+	for _, e := range b.estimators {
+		for _, o := range b.storedOutcomes(e.Identity) {
+			switch {
+			case runner.Unscored(o, scorers, b.options.RetryFailed) == nil:
+			case o.Kept != nil:
+				kept++
+			default:
+				unkept++
+			}
+		}
+	}
+	if kept > 0 {
+		b.sayf("scoring %s from kept estimates", doc.Count(kept, "stored record"))
+	}
+	if unkept > 0 {
+		b.sayf("for a new metric, trials are being fitted again (%s); --keep-estimates would avoid that next time",
+			doc.Count(unkept, "stored record"))
+	}
+}

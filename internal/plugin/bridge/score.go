@@ -1,0 +1,91 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+// Score returns a script's own error as a response, so that its process lives on.
+func (s *server) Score(_ context.Context, request *wire.ScoreRequest) (*wire.ScoreResponse, error) {
+	firstRow := s.language.firstRow
+	fields := slices.Concat(dataFields(request.Problem, firstRow), estimateFields(request.Estimate, firstRow))
+	scores, err := s.call(wire.KindMetric, request.Problem.Params, fields)
+	if status.Code(err) == codes.InvalidArgument {
+		return &wire.ScoreResponse{Error: status.Convert(err).Message()}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return decodeScores(scores), nil
+}
+
+// dataFields become the entries of score's first argument.
+func dataFields(problem *wire.FitRequest, firstRow int) []field {
+	fields := problemFields(problem, firstRow)
+	names := map[string]string{".x": ".data.X", ".y": ".data.Y", ".seed": ".seed"}
+	for i, f := range fields {
+		fields[i].name = ".data." + f.name
+		if name, ok := names[f.name]; ok {
+			fields[i].name = name
+		}
+	}
+	return fields
+}
+
+// estimateFields become the entries of its second. They leave out what the estimator did.
+func estimateFields(r *wire.FitResponse, firstRow int) (fields []field) {
+	const prefix = ".estimate."
+	add := func(name string, form plugin.Form, value *wire.Matrix) {
+		if value != nil {
+			fields = append(fields, inputField(prefix+name, form, value, firstRow))
+		}
+	}
+	addVector := func(name string, values []float64) {
+		if values != nil {
+			fields = append(fields, numberField(prefix+name, kindFloat, []int{len(values)}, values...))
+		}
+	}
+	add("permutation", plugin.Rows, wire.NewMatrix(plugin.Column(r.Permutation.Ints())))
+	add("coefficients", plugin.Matrix, r.Coefficients)
+	add("standard_errors", plugin.Matrix, r.StandardErrors)
+	addVector("in_place", r.InPlace)
+	addVector("link_probability", r.LinkProbability)
+	fields = append(fields, numberField(prefix+"iterations", kindWhole, nil, float64(r.Iterations)))
+	fields = append(fields, flagField(prefix+"converged", r.Converged))
+	if r.MovedShare != nil {
+		fields = append(fields, numberField(prefix+"moved_share", kindFloat, nil, *r.MovedShare))
+	}
+	if r.Method != "" {
+		fields = append(fields, textField(prefix+"method", r.Method))
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Extras)) {
+		fields = append(fields, numberField("."+extrasPrefix+name, kindFloat, nil, r.Extras[name]))
+	}
+	return fields
+}
+
+func decodeScores(scores message) *wire.ScoreResponse {
+	r := &wire.ScoreResponse{Means: map[string]float64{}, Shares: map[string]bool{}}
+	for _, f := range scores {
+		values := f.values()
+		switch {
+		case len(values) != 1:
+			return &wire.ScoreResponse{Error: fmt.Sprintf("score's %.80s must be one number, or true or false", f.name)}
+		case math.IsNaN(values[0]): // The score does not apply to this fit.
+		case f.kind == kindFlag:
+			r.Shares[f.name] = values[0] != 0
+		default:
+			r.Means[f.name] = values[0]
+		}
+	}
+	return r
+}

@@ -1,0 +1,86 @@
+package conformance
+
+import (
+	"context"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+// example is an answer for a metric to score.
+type example struct {
+	name   string
+	answer *wire.FitResponse
+}
+
+// CheckMetric runs every check. Its error is for a run that could not go on.
+func CheckMetric(ctx context.Context, m *host.Estimator, options host.Options) (findings []Finding, err error) {
+	task := host.NewTask(&synth.Draw(data.PaperCell(60, 5, 3, 20, 100), Seed, 0).Problem)
+	examples := examplesFor(task)
+	scores, err := scoreAll(ctx, m, options, task, examples)
+	if err != nil {
+		return nil, err
+	}
+	scored := false
+	for i, e := range examples {
+		finding := Finding{Check: "scores " + e.name, Verdict: Passed, Reason: scores[i].Error}
+		if scores[i].Error != "" {
+			finding.Verdict = Unchecked
+		}
+		scored = scored || len(scores[i].Means)+len(scores[i].Shares) > 0
+		findings = append(findings, finding)
+	}
+	if !scored {
+		return append(findings, Finding{Check: "scores some answer", Verdict: Failed, Reason: "it gave no value"}), nil
+	}
+
+	slices.Reverse(examples)
+	again, err := scoreAll(ctx, m, options, task, examples)
+	slices.Reverse(again)
+	repeatable := Finding{Check: "same scores for the same answer", Verdict: Passed}
+	if !slices.EqualFunc(scores, again, func(a, b *wire.ScoreResponse) bool { return proto.Equal(a, b) }) {
+		repeatable.Verdict = Failed
+		repeatable.Reason = "its scores vary; keep nothing between calls, and take random numbers only from the seed"
+	}
+	return append(findings, repeatable), err
+}
+
+func examplesFor(task *host.Task) []example {
+	truth := task.Truth().Encoded
+	wrong := proto.CloneOf(truth)
+	slices.Reverse(wrong.Permutation.Rows)
+	wrong.Coefficients.Data = make([]byte, len(truth.Coefficients.Data))
+	full := proto.CloneOf(truth)
+	full.StandardErrors = wrong.Coefficients
+	full.LinkProbability = slices.Repeat([]float64{1}, len(truth.Permutation.Rows))
+	full.InPlace = full.LinkProbability
+	full.MovedShare = new(0.5)
+	return []example{
+		{"the true answer", truth},
+		{"a wrong answer", wrong},
+		{"an answer with standard errors and probabilities", full},
+		{"a permutation alone", &wire.FitResponse{Permutation: truth.Permutation}},
+		{"coefficients alone", &wire.FitResponse{Coefficients: truth.Coefficients}},
+	}
+}
+
+// scoreAll starts from a new process.
+func scoreAll(
+	ctx context.Context, m *host.Estimator, options host.Options, task *host.Task, examples []example,
+) (scores []*wire.ScoreResponse, err error) {
+	session := host.NewSession(options)
+	defer session.Close()
+	for _, e := range examples {
+		response, err := session.Score(ctx, m, task, host.Answer{Encoded: e.answer})
+		if err != nil {
+			return nil, err
+		}
+		scores = append(scores, response)
+	}
+	return scores, nil
+}

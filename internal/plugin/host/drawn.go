@@ -1,0 +1,85 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+const (
+	// largestEntry keeps sums of squares finite.
+	largestEntry = 1e150
+	// drawTolerance is the gap, relative to a matrix's largest entry, that threads' rounding may cause.
+	drawTolerance = 1e-12
+)
+
+// checkDraw takes a cell whose sizes are all settled to say who moves the rows too.
+func checkDraw(r *wire.GenerateResponse, cell data.Cell) (drawn data.Generated, err error) {
+	if r.X == nil || r.Y == nil || r.B == nil {
+		return drawn, errors.New("a draw needs X, Y and B")
+	}
+	n := cmp.Or(cell.N, int(r.X.Rows))
+	p := cmp.Or(cell.P, int(r.X.Cols))
+	m := cmp.Or(cell.M, int(r.Y.Cols))
+	var errX, errY, errB error
+	drawn.X, errX = checkPart("X", "n×p", r.X, n, p)
+	drawn.Y, errY = checkPart("Y", "n×m", r.Y, n, m)
+	drawn.B, errB = checkPart("B", "p×m", r.B, p, m)
+	drawn.Permutation = r.Permutation.Ints()
+	if err := cmp.Or(errX, errY, errB, checkPermutation(drawn.Permutation, n, n)); err != nil {
+		return drawn, err
+	}
+	drawn.Sigma = math.NaN()
+	if r.Sigma != nil {
+		drawn.Sigma = *r.Sigma
+		if !(drawn.Sigma >= 0 && drawn.Sigma <= largestEntry) {
+			return drawn, fmt.Errorf("sigma is %v, which is no standard deviation", drawn.Sigma)
+		}
+	}
+	settled := cell.Text(data.Shuffle) != data.Unsettled
+	if settled && (drawn.Permutation != nil) != (cell.Text(data.Shuffle) == data.ByGenerator) {
+		return drawn, errors.New("it must return a permutation in every draw, or in none")
+	}
+	return drawn, nil
+}
+
+func checkPart(name, shape string, encoded *wire.Matrix, rows, cols int) (*mat.Dense, error) {
+	if int(encoded.Rows) != rows || int(encoded.Cols) != cols {
+		return nil, fmt.Errorf("%s is %d×%d, and must be %s = %d×%d",
+			name, encoded.Rows, encoded.Cols, shape, rows, cols)
+	}
+	matrix, err := encoded.Dense()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for _, v := range matrix.RawMatrix().Data {
+		if !(math.Abs(v) <= largestEntry) {
+			return nil, fmt.Errorf("%s holds %v; its entries must be finite, and within ±%g", name, v, largestEntry)
+		}
+	}
+	return matrix, nil
+}
+
+func sameDraw(a, b data.Generated) bool {
+	neitherHasSigma := math.IsNaN(a.Sigma) && math.IsNaN(b.Sigma)
+	sameSigma := neitherHasSigma || math.Abs(a.Sigma-b.Sigma) <= drawTolerance*a.Sigma
+	sameData := nearlyEqual(a.X, b.X) && nearlyEqual(a.Y, b.Y) && nearlyEqual(a.B, b.B)
+	return sameSigma && sameData && slices.Equal(a.Permutation, b.Permutation)
+}
+
+func nearlyEqual(a, b *mat.Dense) bool {
+	first := a.RawMatrix().Data
+	second := b.RawMatrix().Data
+	if len(first) != len(second) {
+		return false
+	}
+	return floats.Distance(first, second, math.Inf(1)) <= drawTolerance*floats.Norm(first, math.Inf(1))
+}

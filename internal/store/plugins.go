@@ -1,0 +1,127 @@
+package store
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/wire"
+)
+
+// RunMetric is a scorer that a run asked for.
+type RunMetric struct {
+	// ID is a built-in's text, or a plugin's tag and then its parameters.
+	ID     string   `json:"id"`
+	Label  string   `json:"label"`
+	Higher []string `json:"higher_is_better,omitempty"`
+	Lower  []string `json:"lower_is_better,omitempty"`
+}
+
+// ScorerID marks a metric plugin's scores.
+func ScorerID(m plugin.Identity) string {
+	if m.Params == "{}" {
+		return m.Tag()
+	}
+	return m.Tag() + " " + m.Params
+}
+
+// Scorers leaves out any built-in metric that only a newer compare has.
+func (run *Run) Scorers() (scorers []*metric.Scorer) {
+	for _, m := range run.Metrics {
+		if strings.Contains(m.ID, "#") {
+			scorers = append(scorers, &metric.Scorer{ID: m.ID, Label: m.Label, Higher: m.Higher, Lower: m.Lower})
+		} else if builtin, err := metric.Parse(m.ID); err == nil {
+			scorers = append(scorers, builtin)
+		}
+	}
+	return scorers
+}
+
+// addPlugins takes in a run's generators and metrics, under the fingerprints that addUses chose.
+func (r *Results) addPlugins(run *Run) error {
+	for i, p := range run.Plugins {
+		written := p.Decoded().Identity
+		v, err := r.addPlugin(run, &run.Plugins[i])
+		if err != nil {
+			return err
+		}
+		r.noteWriter(v, run)
+		before, now := written.Tag(), v.Tag()
+		if strings.HasPrefix(v.Name, plugin.KindName(wire.KindMetric, "")) {
+			before, now = ScorerID(written), ScorerID(v.Identity)
+			r.scorers[now] = v
+		} else {
+			r.generators[now] = v
+		}
+		if before == now {
+			continue
+		}
+		if run.tags == nil {
+			run.tags = map[string]string{}
+		}
+		run.tags[before] = now
+	}
+	for i, m := range run.Metrics {
+		run.Metrics[i].ID = run.retagged(m.ID)
+	}
+	for i, cell := range run.Cells {
+		if tagged := run.retaggedCell(cell); tagged != cell {
+			run.Cells[i] = tagged
+			run.listed[tagged] = run.Adaptive
+		}
+	}
+	return nil
+}
+
+func (run *Run) retagged(tag string) string {
+	if now, ok := run.tags[tag]; ok {
+		return now
+	}
+	return tag
+}
+
+func (run *Run) retaggedCell(cell data.Cell) data.Cell {
+	if run.tags == nil {
+		return cell
+	}
+	return cell.With(data.GeneratorAxis, run.retagged(cell.Generator()))
+}
+
+// Generator returns the version that drew a cell, or nil if no run describes one.
+func (r *Results) Generator(cell data.Cell) *Version { return r.generators[cell.Generator()] }
+
+// HasOutdatedGenerator reports whether the cell's generator has since been run with other code.
+func (r *Results) HasOutdatedGenerator(cell data.Cell) bool {
+	v := r.Generator(cell)
+	return v != nil && r.Outdated(v)
+}
+
+// IsOutdatedScorer reports whether a metric plugin has since been run with other code.
+func (r *Results) IsOutdatedScorer(s *metric.Scorer) bool {
+	v := r.scorers[s.ID]
+	return v != nil && r.Outdated(v)
+}
+
+// scorersAskedFor lists those of all the runs, each under its latest label.
+func (r *Results) scorersAskedFor(allVersions bool) (scorers []*metric.Scorer) {
+	for i := range r.Runs {
+		for _, s := range r.Runs[i].Scorers() {
+			if k := slices.IndexFunc(scorers, func(own *metric.Scorer) bool { return own.ID == s.ID }); k >= 0 {
+				scorers[k] = s
+			} else {
+				scorers = append(scorers, s)
+			}
+		}
+	}
+	if !allVersions {
+		return slices.DeleteFunc(scorers, r.IsOutdatedScorer)
+	}
+	for _, s := range scorers {
+		if r.IsOutdatedScorer(s) {
+			s.Label += "@" + r.scorers[s.ID].Fingerprint
+		}
+	}
+	return scorers
+}
