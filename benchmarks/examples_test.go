@@ -76,6 +76,8 @@ func BenchmarkCall(b *testing.B) {
 		testkit.Build(b, testkit.Faulty) + ":on=never",
 		testkit.Write(b, dir, "idle.py", "import numpy as np\ndef fit(X, Y): return {'permutation': np.arange(len(X)), 'coefficients': np.zeros((X.shape[1], Y.shape[1]))}"),
 		testkit.Write(b, dir, "idle.R", "fit <- function(X, Y) list(permutation = seq_len(nrow(X)), coefficients = matrix(0, ncol(X), ncol(Y)))"),
+		testkit.Write(b, dir, "idle.m", "function r = idle(X, Y)\n"+
+			"r = struct('permutation', 1:rows(X), 'coefficients', zeros(columns(X), columns(Y)));"),
 	} {
 		b.Run(filepath.Base(path), func(b *testing.B) {
 			fit := fitter(b, path)

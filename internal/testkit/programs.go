@@ -39,6 +39,8 @@ func NeedInterpreter(t testing.TB, file string) {
 		Need(t, "python3 with NumPy", "python3", "-c", "import numpy")
 	case ".R":
 		Need(t, "Rscript", "Rscript", "--version")
+	case ".m":
+		Need(t, "octave-cli", "octave-cli", "--version")
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package bridge is the plugin that serves a Python or R script. It keeps the
+// Package bridge is the plugin that serves a Python, R or Octave script. It keeps the
 // user's interpreter alive and talks to a small driver in it over a pipe.
 package bridge
 
@@ -38,6 +38,12 @@ func Serve(interpreter, script string) {
 	}
 }
 
+// driver answers the verbs load and describe, and calls the script's function.
+type driver interface {
+	ask(verb string, arguments ...field) (message, error)
+	dismiss()
+}
+
 // server relies on the host making one call at a time, all for one kind.
 type server struct {
 	wire.UnimplementedEstimatorServer
@@ -47,7 +53,7 @@ type server struct {
 
 	loading   sync.Once
 	errLoad   error
-	driver    *interpreter
+	driver    driver
 	signature signature
 	imported  []string
 	revision  string
@@ -65,10 +71,13 @@ func (s *server) start(kind string) error {
 	if err := os.CopyFS(private, driver); err != nil {
 		return err
 	}
-	var err error
-	s.driver, err = startInterpreter(s.language.command(s.interpreter, private))
+	process, err := startInterpreter(s.language.command(s.interpreter, private))
 	if err != nil {
 		return err
+	}
+	s.driver = process
+	if s.language.adapt != nil {
+		s.driver = s.language.adapt(process, private)
 	}
 	response, err := s.driver.ask("load", textField("script", s.script), textField("function", functions[kind]))
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 
 // drivers has a folder for each language.
 //
-//go:embed python/*.py r/*.R
+//go:embed python/*.py r/*.R octave/*.m octave/private/*.m
 var drivers embed.FS
 
 // Language is one in which estimators can be scripts.
@@ -31,6 +31,8 @@ type Language struct {
 	driver   string // its folder in drivers
 	// command runs the driver, which has been copied to the plugin's private folder.
 	command func(interpreter, folder string) *exec.Cmd
+	// adapt, if set, adds the part of the driver that is written in Go.
+	adapt func(in *interpreter, folder string) driver
 }
 
 // Languages lists them all.
@@ -44,6 +46,11 @@ var Languages = []*Language{
 		Name: "R", Setting: "rscript", Extensions: []string{".R", ".r"},
 		programs: []string{"Rscript"}, install: "R", firstRow: 1,
 		driver: "r", command: rCommand,
+	},
+	{
+		Name: "Octave", Setting: "octave", Extensions: []string{".m"},
+		programs: []string{"octave-cli", "octave"}, install: "GNU Octave", firstRow: 1,
+		driver: "octave", command: octaveCommand, adapt: newOctaveDriver,
 	},
 }
 

@@ -81,7 +81,7 @@ func (c Catalog) file(path string) (host.Plugin, error) {
 	case err != nil:
 		return host.Plugin{}, err
 	case !stat.Mode().IsRegular() || filepath.Ext(path) == ".go":
-		return host.Plugin{}, errors.New("not a plugin: name a .py or .R script, or a program; " +
+		return host.Plugin{}, errors.New("not a plugin: name a .py, .R or .m script, or a program; " +
 			"build a Go plugin with go build first")
 	}
 	if language := bridge.LanguageOf(path); language != nil {

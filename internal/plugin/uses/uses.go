@@ -87,7 +87,8 @@ func (s Set) CodeDigest() string {
 }
 
 func isCode(path string) bool {
-	return slices.Contains([]string{".py", ".pyc", ".so", ".dylib", ".R", ".r"}, filepath.Ext(path))
+	extensions := []string{".py", ".pyc", ".so", ".dylib", ".R", ".r", ".m", ".mex", ".oct"}
+	return slices.Contains(extensions, filepath.Ext(path))
 }
 
 // Folder is where a script's paths start from.
