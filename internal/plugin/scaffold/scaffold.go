@@ -18,7 +18,7 @@ import (
 var templates embed.FS
 
 // Languages lists what New accepts.
-var Languages = []string{"go", "python", "r"}
+var Languages = []string{"go", "python", "r", "octave"}
 
 // For each language: the plugin's file, and the commands that build and test it.
 var layouts = map[string]struct {
@@ -28,6 +28,7 @@ var layouts = map[string]struct {
 	"go":     {"NAME", []string{"go test", "go build"}},
 	"python": {"NAME.py", []string{"python3 test_NAME.py"}},
 	"r":      {"NAME.R", []string{"Rscript test_NAME.R"}},
+	"octave": {"NAME.m", []string{"octave-cli --no-history test_NAME.m"}},
 }
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
@@ -46,6 +47,9 @@ func New(language, dir, checkout string) (steps []string, err error) {
 	name := strings.Trim(unsafeInName.ReplaceAllString(filepath.Base(dir), "_"), "_-")
 	if name == "" {
 		name = "mine"
+	}
+	if language == "octave" {
+		name = octaveName(name)
 	}
 	plugin := "./" + strings.ReplaceAll(layout.plugin, "NAME", name)
 	fill := strings.NewReplacer("NAME", name, "PLUGIN", plugin, ".tmpl", "")
