@@ -13,7 +13,7 @@ import (
 func newPluginCommand(a app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plugin",
-		Short: "Start an estimator of your own, or check one",
+		Short: "Start a plugin of your own, or check one",
 		Args:  noUnknownCommand,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -23,16 +23,17 @@ func newPluginCommand(a app.App) *cobra.Command {
 
 func newScaffoldCommand(a app.App) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "new --lang go|python|r DIR",
-		Short:   "Write a working estimator, with a study file and a test",
+		Use:     "new --lang go|python|r|octave DIR",
+		Short:   "Write a working estimator, generator or metric, with a study file",
 		Example: "  compare plugin new --lang python mine",
 		Args:    oneArgument("a folder"),
 	}
-	var language, checkout string
+	var kind, language, checkout string
 	flags := groupOf(cmd, mainFlags)
 	flags.text(&language, "lang", "", "`language`: "+strings.Join(scaffold.Languages, ", "))
+	flags.text(&kind, "kind", scaffold.Kinds[0], "`kind` of plugin: "+strings.Join(scaffold.Kinds, ", "))
 	flags.text(&checkout, "checkout", "", "`folder` of Unshuffle's source, for Go (default: where compare was built)")
-	cmd.RunE = func(_ *cobra.Command, args []string) error { return a.NewPlugin(language, args[0], checkout) }
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return a.NewPlugin(kind, language, args[0], checkout) }
 	return cmd
 }
 

@@ -57,14 +57,18 @@ func (a App) List(ctx context.Context, names []string, settings study.Settings) 
 }
 
 // NewPlugin writes a working plugin to edit, and says how to try it.
-func (a App) NewPlugin(language, dir, checkout string) error {
-	steps, err := scaffold.New(strings.ToLower(language), dir, checkout)
+func (a App) NewPlugin(kind, language, dir, checkout string) error {
+	steps, err := scaffold.New(strings.ToLower(kind), strings.ToLower(language), dir, checkout)
 	if err != nil {
 		return err
 	}
 	steps = append([]string{"cd " + shellquote.Join(dir)}, steps...)
 	commands := strings.Join(steps, "\n  ")
-	_, err = fmt.Fprintf(a.Stdout, "Wrote an estimator, a test and a study. Try them:\n\n  %s\n", commands)
+	written := "an estimator, a test"
+	if !strings.EqualFold(kind, scaffold.Kinds[0]) {
+		written = "a " + strings.ToLower(kind)
+	}
+	_, err = fmt.Fprintf(a.Stdout, "Wrote %s and a study. Try them:\n\n  %s\n", written, commands)
 	return err
 }
 

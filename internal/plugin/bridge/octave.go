@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // octaveCommand starts Octave in the private folder, since it would run files from the current one.
@@ -39,6 +41,9 @@ func newOctaveDriver(in *interpreter, private string) driver {
 func (d *octaveDriver) ask(verb string, arguments ...field) (message, error) {
 	switch verb {
 	case "load":
+		if message(arguments).text("function") != functions[wire.KindEstimator] {
+			return message{textField("absent", "an Octave file can only be an estimator; use Python, R or Go")}, nil
+		}
 		return d.load(message(arguments).text("script"))
 	case "describe":
 		return d.header.info, nil

@@ -76,7 +76,8 @@ func checkPermutation(perm []int, rows, n int) error {
 		return fmt.Errorf("the permutation has %d entries for %d rows", len(perm), rows)
 	}
 	if lowest := slices.Min(perm); (lowest == 1 || lowest == -1) && slices.Max(perm) == lowest+n-1 {
-		return errors.New("the permutation's indices are off by one: Go and Python count rows from 0, and R from 1")
+		return errors.New("the permutation's indices are off by one: Go and Python count rows from 0, " +
+			"and R from 1, as does Octave")
 	}
 	taken := make([]bool, n)
 	for _, j := range perm {

@@ -1,4 +1,4 @@
-// Package scaffold writes a working estimator for a plugin author to edit.
+// Package scaffold writes a working plugin for a plugin author to edit.
 package scaffold
 
 import (
@@ -20,25 +20,33 @@ var templates embed.FS
 // Languages lists what New accepts.
 var Languages = []string{"go", "python", "r", "octave"}
 
-// For each language: the plugin's file, and the commands that build and test it.
+// Kinds lists the kinds of plugin. Only the first, which is the default, can be in Octave.
+var Kinds = []string{"estimator", "generator", "metric"}
+
+// For each language: the plugin's file, and the commands that test an estimator and build any plugin.
 var layouts = map[string]struct {
 	plugin string
-	steps  []string
+	test   string
+	build  []string
 }{
-	"go":     {"NAME", []string{"go test", "go build"}},
-	"python": {"NAME.py", []string{"python3 test_NAME.py"}},
-	"r":      {"NAME.R", []string{"Rscript test_NAME.R"}},
-	"octave": {"NAME.m", []string{"octave-cli --no-history test_NAME.m"}},
+	"go":     {"NAME", "go test", []string{"go build"}},
+	"python": {"NAME.py", "python3 test_NAME.py", nil},
+	"r":      {"NAME.R", "Rscript test_NAME.R", nil},
+	"octave": {"NAME.m", "octave-cli --no-history test_NAME.m", nil},
 }
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
 // New writes the files into dir, and returns the commands to try there. A Go
 // module builds against the checkout. It writes nothing if one of them exists.
-func New(language, dir, checkout string) (steps []string, err error) {
+func New(kind, language, dir, checkout string) (steps []string, err error) {
 	layout, ok := layouts[language]
 	if !ok {
 		return nil, suggest.Unknown("--lang", language, Languages)
+	}
+	root, err := templatesOf(kind, language)
+	if err != nil {
+		return nil, err
 	}
 	dir, err = filepath.Abs(dir)
 	if err != nil {
@@ -61,20 +69,37 @@ func New(language, dir, checkout string) (steps []string, err error) {
 			return nil, err
 		}
 	}
-	entries, _ := templates.ReadDir("templates/" + language) // embedded
+	entries, _ := templates.ReadDir(path.Join(root, language)) // embedded
 	sources := []string{"study.yaml"}
 	for _, entry := range entries {
 		sources = append(sources, path.Join(language, entry.Name()))
 	}
 	for _, source := range sources {
-		text, _ := templates.ReadFile("templates/" + source)
+		text, _ := templates.ReadFile(path.Join(root, source))
 		files[fill.Replace(path.Base(source))] = []byte(fill.Replace(string(text)))
 	}
 	commonSteps := []string{"compare plugin test PLUGIN", "compare run study.yaml", "compare check study.yaml"}
-	for _, step := range slices.Concat(layout.steps, commonSteps) {
+	if kind == Kinds[0] {
+		steps = []string{fill.Replace(layout.test)}
+	}
+	for _, step := range slices.Concat(layout.build, commonSteps) {
 		steps = append(steps, fill.Replace(step))
 	}
 	return steps, writeAll(dir, files)
+}
+
+// templatesOf returns the folder with a kind's study and its folder for each language.
+func templatesOf(kind, language string) (string, error) {
+	switch {
+	case !slices.Contains(Kinds, kind):
+		return "", suggest.Unknown("--kind", kind, Kinds)
+	case kind == Kinds[0]:
+		return "templates", nil
+	case language == "octave":
+		return "", fmt.Errorf("a %s cannot be in Octave; use python, r or go", kind)
+	default:
+		return "templates/" + kind, nil
+	}
 }
 
 func writeAll(dir string, files map[string][]byte) error {

@@ -33,7 +33,7 @@ func TestNewNamesThePluginAfterItsFolder(t *testing.T) {
 		{"r", "./my_idea.R", []string{"my_idea.R", "study.yaml", "test_my_idea.R"}},
 	} {
 		dir := filepath.Join(t.TempDir(), "my idea!")
-		steps, err := scaffold.New(c.language, dir, "")
+		steps, err := scaffold.New("estimator", c.language, dir, "")
 		require.NoError(t, err)
 		require.Equal(t, c.files, listing(t, dir))
 		require.Contains(t, steps, "compare plugin test "+c.plugin)
@@ -46,7 +46,7 @@ func TestNewNamesThePluginAfterItsFolder(t *testing.T) {
 func TestNewWritesNothingOverAUsersFile(t *testing.T) {
 	dir := t.TempDir()
 	file := testkit.Write(t, dir, "study.yaml", "mine")
-	_, err := scaffold.New("python", dir, "")
+	_, err := scaffold.New("estimator", "python", dir, "")
 	require.ErrorContains(t, err, "exists already")
 	require.Equal(t, []string{"study.yaml"}, listing(t, dir))
 	require.Equal(t, []string{"mine"}, testkit.Words(file))

@@ -43,7 +43,11 @@ function fields = encode_answer(answer)
   fields = {};
   for [value, name] = answer
     % An empty value is Octave's way to say none.
-    if !isempty(value)
+    if strcmp(name, "extras") && isstruct(value) && isscalar(value)
+      for [extra, key] = value
+        fields{end + 1} = encode_field(["extras.", key], extra);
+      end
+    elseif !isempty(value)
       fields{end + 1} = encode_field(name, value);
     end
   end
