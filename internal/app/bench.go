@@ -61,7 +61,8 @@ type bench struct {
 func (a App) newBench(ctx context.Context, file study.Spec, options StudyOptions) (*bench, error) {
 	b := &bench{App: a, options: options, out: options.Out.Text, display: progress.New(a.Stderr)}
 	b.generators = a.newGenerators()
-	if b.out == "" && (options.Out.IsSet() || options.RetryFailed || options.Rerun.IsSet() || options.KeepEstimates.IsSet()) {
+	needsFolder := options.RetryFailed || options.Rerun.IsSet() || options.KeepEstimates.IsSet()
+	if b.out == "" && (options.Out.IsSet() || needsFolder) {
 		return nil, errors.New("name the folder of stored results with --out RESULTS")
 	}
 	if err := b.resolveStudy(ctx, file); err != nil {

@@ -43,7 +43,9 @@ func (g *generators) resolve(ctx context.Context, spec study.Spec) (*study.Study
 	return spec.Resolve()
 }
 
-func (g *generators) open(ctx context.Context, specs []catalog.Spec, settings study.Settings) ([]*host.Estimator, error) {
+func (g *generators) open(
+	ctx context.Context, specs []catalog.Spec, settings study.Settings,
+) ([]*host.Estimator, error) {
 	key := fmt.Sprintf("%q", specs)
 	if plugins, ok := g.bySpecs[key]; ok {
 		return plugins, nil
@@ -53,7 +55,9 @@ func (g *generators) open(ctx context.Context, specs []catalog.Spec, settings st
 		return nil, err
 	}
 	for _, p := range plugins {
-		isNamesake := func(other *host.Estimator) bool { return other.Name == p.Name && other.Plugin.File != p.Plugin.File }
+		isNamesake := func(other *host.Estimator) bool {
+			return other.Name == p.Name && other.Plugin.File != p.Plugin.File
+		}
 		if i := slices.IndexFunc(g.all, isNamesake); i >= 0 {
 			return nil, fmt.Errorf("the generators %s and %s are both called %s; rename one", g.all[i].Label, p.Label,
 				p.Info.Name)

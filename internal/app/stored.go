@@ -38,7 +38,8 @@ func (b *bench) openResults(ctx context.Context) error {
 		Stored: b.stored, Storing: b.out != "", Rerun: rerun, Samples: b.storedTrials, Host: b.hostOptions(),
 	})
 	// Cells name their generator by its fingerprint, which may only now be complete.
-	if err == nil && slices.ContainsFunc(b.generators.all, func(g *host.Estimator) bool { return g.Code() != g.Hash() }) {
+	hasVariant := func(g *host.Estimator) bool { return g.Code() != g.Hash() }
+	if err == nil && slices.ContainsFunc(b.generators.all, hasVariant) {
 		b.Study, err = b.generators.resolve(ctx, b.spec)
 	}
 	return err
@@ -127,7 +128,8 @@ func (b *bench) announceChangedPlugins() {
 		seen[store.CodeOf(p.Identity)] = true
 		kind := p.Plugin.Kind
 		if replaced := b.ledger.Replaced(p, b.stored); replaced != nil {
-			b.sayf("the %s %s %s: its %s from before will be kept but not used", kind, p.Label, replaced[0].Why, lost[kind])
+			b.sayf("the %s %s %s: its %s from before will be kept but not used",
+				kind, p.Label, replaced[0].Why, lost[kind])
 		}
 		if changes := b.ledger.ChangedPackages(p, b.stored); changes != "" {
 			b.sayf("the %s %s: an installed package has changed (%s); its stored %s are still used",

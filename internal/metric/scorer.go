@@ -72,7 +72,8 @@ func usable(values map[string]float64) (named []Named, problems []string) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		switch v := values[name]; {
 		case name == "" || len(name) > maxNameBytes || strings.ContainsFunc(name, unicode.IsControl):
-			problems = append(problems, fmt.Sprintf("%.40q is no name; use 1 to %d bytes on one line", name, maxNameBytes))
+			problem := fmt.Sprintf("%.40q is no name; use 1 to %d bytes on one line", name, maxNameBytes)
+			problems = append(problems, problem)
 		case math.Abs(v) > largestError:
 			problems = append(problems, fmt.Sprintf("%s is infinite or beyond ±%g", name, largestError))
 		case !math.IsNaN(v):

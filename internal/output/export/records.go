@@ -83,7 +83,8 @@ func RecordsCSV(out io.Writer, series []record.Series) error {
 // methodFields gives no field unless some record has a method.
 func methodFields(series []record.Series) func(text string) []string {
 	hasMethod := func(o record.Outcome) bool { return o.Detail != nil && o.Detail.Method != "" }
-	used := slices.ContainsFunc(series, func(s record.Series) bool { return slices.ContainsFunc(s.Outcomes, hasMethod) })
+	hasAny := func(s record.Series) bool { return slices.ContainsFunc(s.Outcomes, hasMethod) }
+	used := slices.ContainsFunc(series, hasAny)
 	return func(text string) []string {
 		if !used {
 			return nil

@@ -49,7 +49,9 @@ def take_parts(arguments: "dict[str, Any]", prefix: str) -> Parts:
 
 def require_dict(function: str, result: Any, wanted: str) -> "dict[str, Any]":
     if not isinstance(result, Mapping):
-        raise PlainError(f"{function} returned a {type(result).__name__}; return a dict with {wanted}")
+        raise PlainError(
+            f"{function} returned a {type(result).__name__}; return a dict with {wanted}"
+        )
     return dict(result)
 
 
@@ -106,7 +108,9 @@ class Script:
         named = self.named_arguments(name)
         positional = POSITIONAL[name]
         if len(named) < len(positional):
-            raise PlainError(f"{name} must take {' and '.join(positional)} as its first two arguments")
+            raise PlainError(
+                f"{name} must take {' and '.join(positional)} as its first two arguments"
+            )
         self.defaults = {a.name: a.default for a in named[len(positional) :]}
         # An INFO that was written for fit may read its parameters.
         if name != "fit" and callable(getattr(self.module, "fit", None)):
@@ -172,7 +176,8 @@ class Script:
         estimate = take_parts(arguments, ".estimate.")
         estimate["extras"] = take_parts(arguments, ".extras.")
         self.use_seed(arguments)
-        return require_dict("score", self.module.score(data, estimate, **arguments), "a name for each value")
+        scores = self.module.score(data, estimate, **arguments)
+        return require_dict("score", scores, "a name for each value")
 
     def explain(self, error: BaseException) -> str:
         if isinstance(error, PlainError):

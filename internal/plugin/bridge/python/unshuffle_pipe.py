@@ -33,7 +33,8 @@ def read_message(pipe: BinaryIO) -> "dict[str, Any]":
 
             array = np.empty(shape, "<f8")
             pipe.readinto(array.data.cast("B"))  # type: ignore[attr-defined]
-            fields[name] = array.astype({FLOAT: float, WHOLE: np.intp, FLAG: bool}[kind], copy=False)
+            entry_type = {FLOAT: float, WHOLE: np.intp, FLAG: bool}[kind]
+            fields[name] = array.astype(entry_type, copy=False)
     return fields
 
 

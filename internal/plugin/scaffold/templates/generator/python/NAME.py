@@ -5,7 +5,9 @@ import numpy as np
 INFO = {"summary": "Gaussian data in which some rows have five times the noise"}
 
 
-def generate(seed: int, n: int, p: int, m: int, snr: float, outliers: float = 0.1) -> dict[str, object]:
+def generate(
+    seed: int, n: int, p: int, m: int, snr: float, outliers: float = 0.1
+) -> dict[str, object]:
     """Returns X (n×p), Y (n×m) and B (p×m), correctly linked. compare then moves h rows.
 
     An argument without a default is the seed or an axis: n, p, m, h, and snr or sigma.
