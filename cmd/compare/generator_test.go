@@ -100,14 +100,15 @@ func TestAnAxisThatAGeneratorDoesNotReadIsRefused(t *testing.T) {
 	p := newProject(t, "g.py", pythonGenerator("n, p, m, sigma=1.0", "pass"), "fit.py", "def fit(X, Y): pass",
 		"odd.py", pythonGenerator("n, p, m, tail", "pass"), "s.yaml", "data: {generator.tail: 3}")
 	for flags, message := range map[string]string{
-		"--generator ./g.py --snr 2":    "--snr 2: the generator ./g.py does not read this",
-		"--generator ./g.py --design t": "--design t: the generator ./g.py does not read this",
-		"--generator ./g.py --sigma 2":  "sigma is a parameter of its own",
-		"--generator ./g.py:sigm=2":     `unknown parameter "sigm"`,
-		"--generator ./fit.py":          "the script defines no function generate(",
-		"--generator ./odd.py":          "generate's argument tail has no default",
-		"--generator onestep":           "unknown generator",
-		"--shuffle generator":           "--shuffle generator",
+		"--generator ./g.py --snr 2":      "--snr 2: the generator ./g.py does not read this",
+		"--generator ./g.py --design t":   "--design t: the generator ./g.py does not read this",
+		"--generator ./g.py --sigma 2":    "sigma is a parameter of its own",
+		"--generator ./g.py:sigm=2":       `unknown parameter "sigm"`,
+		"--generator ./fit.py":            "the script defines no function generate(",
+		"--generator ./odd.py":            "generate's argument tail has no default",
+		"--generator ./g.py --data a.csv": "from a file or from a generator",
+		"--generator onestep":             "unknown generator",
+		"--shuffle generator":             "--shuffle generator",
 	} {
 		requireRefusal(t, p.compare(generated+flags), message)
 	}

@@ -43,6 +43,7 @@ func TestBuiltinMetricsAppearOnlyWhenAskedFor(t *testing.T) {
 	require.Equal(t, []string{"1"}, estimates(t, p.compare("report r --format csv --metrics b_found:within=100"), "./e.py", "b_found:within=100"))
 	requireRefusal(t, p.compare("report r --metrics brier"), "brier needs the estimators' answers")
 	requireRefusal(t, p.compare(scored+"--metrics b_found:within=0"), "a relative error above 0")
+	requireRefusal(t, p.compare(scored+"--metrics b_foud"), "b_found")
 	requireRefusal(t, p.compare(scored+"--keep-estimates"), "--out RESULTS")
 }
 

@@ -10,6 +10,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
@@ -68,6 +69,9 @@ func (a App) resolveKind(
 	c.Kind = kind
 	if kind != wire.KindEstimator {
 		c.Builtins = nil
+	}
+	if kind == wire.KindMetric {
+		c.Elsewhere = metric.Optional
 	}
 	c.Interpreters = settings.Interpreters
 	var err error

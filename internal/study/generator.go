@@ -71,6 +71,9 @@ func (g Grid) checkNoParameters() error {
 }
 
 func (s *Study) addGeneratorCells(g Grid) error {
+	if files := g[data.FileAxis]; files != nil {
+		return files[0].Errorf("data come from a file or from a generator; name one of the two")
+	}
 	if err := g.checkNoReading(); err != nil {
 		return err
 	}

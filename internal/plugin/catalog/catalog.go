@@ -41,6 +41,8 @@ type Catalog struct {
 	Timeout time.Duration
 	// Kind makes it find generators or metrics in place of estimators.
 	Kind string
+	// Elsewhere lists names of that kind which are no plugins, so that a slip in one can be pointed out.
+	Elsewhere []string
 }
 
 // Resolve starts each plugin once, has it validate its parameters, and stops it.

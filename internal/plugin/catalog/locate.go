@@ -17,7 +17,7 @@ import (
 
 // locate finds a spec's plugin, and which one of its estimators is meant, if not all.
 func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) {
-	var names []string
+	names := slices.Clone(c.Elsewhere)
 	for _, b := range c.Builtins {
 		if spec.Plugin == b.Name {
 			return host.Plugin{Command: b.Command}, "", nil
