@@ -164,6 +164,7 @@ func (b *bench) provenance(adaptive bool) store.Run {
 		Generator: synth.Version, Seed: b.Seed, Trials: b.Trials, Adaptive: adaptive, Alpha: b.Alpha,
 		Timeout: b.Timeout.String(), Machine: runner.ThisMachine(b.Threads, b.Workers),
 		Cells: b.Cells, Files: map[string]store.Reading{}, Renamed: b.Files.Renamed(), Uses: b.ledger.Uses(),
+		Vary: b.vary(), GridNames: store.NewGridNames(b.Cells, b.GridNames),
 	}
 	if len(b.Claims) > 0 {
 		run.Sizes = b.WrittenSizes()

@@ -83,6 +83,7 @@ func (b *bench) planClaims(baselineDir setting.Value) (*claims.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	plan.GridNames = b.GridNames
 	baseline, err := b.readBaseline(baselineDir)
 	if err != nil {
 		return nil, err

@@ -90,6 +90,7 @@ func (b *bench) runAll(ctx context.Context) ([]record.Series, error) {
 func (b *bench) summarize(series []record.Series) summary.Report {
 	options := summary.Options{
 		Versus: b.Versus.Text, Yardstick: b.Defaults.Yardstick, Precision: b.Precision, Replay: b.replayCommand,
+		GridNames: b.GridNames,
 	}
 	if b.shard.Count == 0 {
 		return summary.Summarize(series, options)

@@ -20,7 +20,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
-// writePage takes figures and claims from the latest run of each study.
+// writePage takes figures and claims from the latest run of each study, searches aside.
 func (a App) writePage(
 	path string, results *store.Results, series []record.Series, result summary.Report, specs []figure.Spec,
 ) error {
@@ -57,7 +57,7 @@ func (a App) writePage(
 func latestOfEachStudy(runs []store.Run) (latest []store.Run) {
 	seen := map[string]bool{}
 	for _, run := range slices.Backward(runs) {
-		if run.Study != "" && !seen[run.Study] {
+		if run.Study != "" && run.Vary == "" && !seen[run.Study] {
 			seen[run.Study] = true
 			latest = append(latest, run)
 		}

@@ -85,7 +85,7 @@ func (a App) writeSummary(o ReportOptions, results *store.Results, series []reco
 		return err
 	}
 	result := summary.Summarize(series, summary.Options{
-		Versus: o.Versus.Text, Yardstick: a.Defaults.Yardstick,
+		Versus: o.Versus.Text, Yardstick: a.Defaults.Yardstick, GridNames: results.GridNames(),
 		Replay: func(s record.Series, trial int) string { return replayCommand(o.Folders, s.Label, s.Source, trial) },
 	})
 	result.Notes = slices.Concat(result.Notes, notes, missingNotes(series))

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
@@ -12,9 +14,9 @@ import (
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/report"
-	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
 // Defaults of a search.
@@ -23,47 +25,39 @@ const (
 	DefaultSearchTrials = "200"
 )
 
+// generatorPrefix begins the axes that a generator's parameters become.
+const generatorPrefix = "generator."
+
 // SearchOptions are those of compare threshold and compare table1.
 type SearchOptions struct {
 	StudyOptions
-	// Vary is the axis of compare threshold.
-	Vary   string
-	Target setting.Value
-	Format string
+	// File, Vary, Between and Metric are for compare threshold alone.
+	File, Vary      string
+	Between, Metric setting.Value
+	Target          setting.Value
+	Format          string
 }
 
-// Threshold finds where recovery crosses a target, for each estimator and cell.
+// Threshold finds where a share crosses a target, for each estimator and cell.
 func (a App) Threshold(ctx context.Context, o SearchOptions) error {
-	vary := strings.ToLower(o.Vary)
-	// Any valid value will do, since the search replaces it.
-	var placeholder string
-	switch vary {
-	case data.SNR:
-		placeholder = "1"
-	case data.H:
-		placeholder = "0"
-	default:
-		return errors.New("give --vary snr or --vary h")
-	}
-	if o.Data[vary] != nil {
-		return fmt.Errorf("--%s is what --vary searches; leave it out", vary)
-	}
-	if vary == data.SNR && o.Data[data.FileAxis] != nil {
-		return errors.New("--vary snr: a data file has the noise that it has; vary h")
-	}
-	if rival := data.Find(vary).Rival(); o.Data[rival] != nil {
-		return fmt.Errorf("--%s stands in place of %s, which --vary searches; leave it out", data.FlagName(rival), vary)
-	}
-	grid := study.Grid{vary: setting.List("--vary", placeholder)}
-	b, result, err := a.openSearch(ctx, study.Spec{Grids: []study.Grid{grid}}, o)
+	b, result, err := a.openThreshold(ctx, o)
 	if err != nil {
 		return err
 	}
-	for _, cell := range b.Cells {
+	share, err := b.share(o.Metric.Or("metric", metric.Recovery.Name))
+	if err != nil {
+		return err
+	}
+	for _, line := range b.Lines {
+		// Only recovery along the usual ranges of SNR and h is known to be monotone.
+		monotone := share == metric.Recovery && b.spec.Sweep != nil && b.spec.Sweep.Anchor != ""
 		for _, e := range b.estimators {
-			result.Searches = append(result.Searches, newSearch(e, cell, vary))
+			result.Searches = append(result.Searches, &threshold.Search{
+				Estimator: e.Estimator, Line: line, Metric: share, Scan: !monotone,
+			})
 		}
 	}
+	result.GridNames = b.GridNames
 	if err := b.begin(true); err != nil {
 		return err
 	}
@@ -74,8 +68,110 @@ func (a App) Threshold(ctx context.Context, o SearchOptions) error {
 	return cmp.Or(err, failedEveryTrial(result.AlwaysFailed()))
 }
 
-func newSearch(e *host.Estimator, cell data.Cell, axis string) *threshold.Search {
-	return &threshold.Search{Estimator: e.Estimator, Cell: cell, Axis: axis, Metric: metric.Recovery}
+// share finds the metric that a search is for.
+func (b *bench) share(name setting.Value) (*metric.Metric, error) {
+	names := metric.Names(metric.Table)
+	m := metric.Find(metric.Table, setting.UsualSpelling(name.Text, names))
+	if m == nil {
+		return nil, name.Errorf("%w", suggest.Unknown("metric", name.Text, names))
+	}
+	return m, checkShare(name, m)
+}
+
+func checkShare(name setting.Value, m *metric.Metric) error {
+	if m.Summary != metric.Share {
+		return name.Errorf("a threshold needs a metric that each trial passes or fails, such as recovery")
+	}
+	if !m.HigherIsBetter {
+		return name.Errorf("a threshold needs a share that is better when higher, and this one counts faults")
+	}
+	return nil
+}
+
+// openThreshold returns a bench whose Lines are those to search.
+func (a App) openThreshold(ctx context.Context, o SearchOptions) (b *bench, result threshold.Result, err error) {
+	var spec study.Spec
+	if o.File != "" {
+		spec, err = study.Load(o.File)
+		if err != nil {
+			return nil, result, err
+		}
+	}
+	// These belong to compare run and compare check, and precision would change the default trials.
+	spec.Claims = nil
+	spec.Figures = nil
+	spec.Precision = setting.Value{}
+	if strings.HasPrefix(o.Vary, generatorPrefix) {
+		return a.openGeneratorSearch(ctx, spec, o)
+	}
+	axis, err := searchedAxis(o)
+	if err != nil {
+		return nil, result, err
+	}
+	spec.Sweep, err = threshold.NewSweep(axis, o.Between)
+	if err != nil {
+		return nil, result, err
+	}
+	// As a flag would, this replaces the file's values and implies a refinement's kind.
+	flags := study.Grid{axis.Name: setting.List("--vary", o.Vary)}
+	maps.Copy(flags, o.Data)
+	o.Data = flags
+	return a.openSearch(ctx, spec, o)
+}
+
+func searchedAxis(o SearchOptions) (*data.Axis, error) {
+	if o.Vary == "" {
+		return nil, errors.New("name the parameter to search, as in --vary snr or --vary h")
+	}
+	vary := setting.Value{Text: o.Vary, Origin: "--vary"}
+	name := strings.ReplaceAll(strings.ToLower(o.Vary), "-", "_")
+	numeric := data.Names((*data.Axis).Numeric)
+	axis := data.Find(name)
+	switch {
+	case axis == nil:
+		return nil, vary.Errorf("%w", suggest.Unknown("parameter", name, numeric))
+	case !axis.Numeric():
+		return nil, vary.Errorf("its values have no order; use one of %s", strings.Join(numeric, ", "))
+	case o.Data[name] != nil:
+		return nil, fmt.Errorf("--%s is what --vary searches; leave it out", data.FlagName(name))
+	case o.Data[axis.Rival()] != nil:
+		rival := data.FlagName(axis.Rival())
+		return nil, fmt.Errorf("--%s stands in place of %s, which --vary searches; leave it out", rival, name)
+	}
+	return axis, nil
+}
+
+// openGeneratorSearch searches an axis that is not in the table, and whose rules only its plugin knows.
+func (a App) openGeneratorSearch(
+	ctx context.Context, spec study.Spec, o SearchOptions,
+) (*bench, threshold.Result, error) {
+	values, err := threshold.FreeLattice(o.Vary, o.Between)
+	if err != nil {
+		return nil, threshold.Result{}, err
+	}
+	b, result, err := a.openSearch(ctx, spec, o)
+	if err != nil {
+		return nil, result, err
+	}
+	for _, cell := range b.Cells {
+		if cell.Text(o.Vary) == "" {
+			return nil, result, fmt.Errorf("--vary %s: the cell (%.200s) has no generator with this parameter",
+				o.Vary, b.GridNames.Caption(cell))
+		}
+		same := func(l study.Line) bool { return l.Cell.With(o.Vary, "") == cell.With(o.Vary, "") }
+		if !slices.ContainsFunc(b.Lines, same) {
+			b.Lines = append(b.Lines, study.LineThrough(cell, o.Vary, values))
+		}
+	}
+	return b, result, nil
+}
+
+// vary is the axis of a threshold search, or "" for any other run.
+func (b *bench) vary() string {
+	if len(b.Lines) == 0 {
+		return ""
+	}
+	return b.Lines[0].Axis
 }
 
 func (a App) openSearch(ctx context.Context, spec study.Spec, o SearchOptions) (*bench, threshold.Result, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/setting"
@@ -30,7 +31,7 @@ func (a App) Table1(ctx context.Context, o SearchOptions) error {
 	}
 	for _, e := range b.estimators {
 		for _, cell := range b.Cells {
-			result.Searches = append(result.Searches, newSearch(e, cell, data.SNR), newSearch(e, cell, data.H))
+			result.Searches = append(result.Searches, table1Searches(e, cell)...)
 		}
 	}
 	if err := b.addYardstick(ctx); err != nil {
@@ -50,6 +51,17 @@ func (a App) Table1(ctx context.Context, o SearchOptions) error {
 	times := summary.Summarize(timed, summary.Options{Yardstick: a.Defaults.Yardstick})
 	err = report.WriteTable1(a.Stdout, a.Stderr, o.Format, threshold.Table1{Result: result, Times: times})
 	return cmp.Or(err, failedEveryTrial(result.AlwaysFailed()))
+}
+
+// table1Searches needs no checks, since the table's cells are valid at every SNR and h.
+func table1Searches(e *host.Estimator, cell data.Cell) []*threshold.Search {
+	alongSNR := study.LineThrough(cell, data.SNR, threshold.SNRLattice())
+	alongH := study.LineThrough(cell, data.H, threshold.HLattice(cell.N))
+	alongH.Closed = true
+	return []*threshold.Search{
+		{Estimator: e.Estimator, Line: alongSNR, Metric: metric.Recovery},
+		{Estimator: e.Estimator, Line: alongH, Metric: metric.Recovery},
+	}
 }
 
 func table1Column(m, p, snr string) study.Grid {

@@ -55,6 +55,7 @@ func storedClaims(spec study.Spec, run store.Run, results *store.Results) (d doc
 	if run.Alpha == 0 {
 		remark("these verdicts use the file's alpha, since this run did not store its own")
 	}
+	plan.GridNames = results.GridNames()
 	return append(d, report.Claims(plan)...)
 }
 

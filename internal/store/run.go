@@ -49,12 +49,15 @@ type Run struct {
 	// has each cell's sizes as they were written, such as 0.1n.
 	Alpha float64  `json:"alpha,omitempty"`
 	Sizes []string `json:"sizes,omitempty"`
+	// Vary is the axis of a threshold search, each of whose Cells stands for a line along it.
+	Vary      string     `json:"vary,omitempty"`
+	GridNames []GridName `json:"grid_names,omitempty"`
 
 	// variants has other fingerprints for the scripts that must be kept apart from earlier runs'.
 	variants map[CodeID]string
 	// tags has the generators' tags and the scorers' IDs that follow from those.
 	tags map[string]string
-	// listed has the Cells of an adaptive run.
+	// listed has the Cells of an adaptive run, unless it searched those too.
 	listed map[data.Cell]bool
 }
 
@@ -133,7 +136,7 @@ func (run *Run) rename(renamed map[string]string) {
 	run.listed = map[data.Cell]bool{}
 	for i, cell := range run.Cells {
 		run.Cells[i] = cell.With(data.FileAxis, cmp.Or(renamed[cell.File()], cell.File()))
-		if run.Adaptive {
+		if run.Adaptive && run.Vary == "" {
 			run.listed[run.Cells[i]] = true
 		}
 	}

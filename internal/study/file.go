@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -124,7 +125,7 @@ func (n node) grids() (grids []Grid, err error) {
 	}
 	values := 0
 	for _, item := range items {
-		grid, err := item.grid()
+		grid, err := item.grid(nameKey)
 		if err != nil {
 			return nil, err
 		}
@@ -139,18 +140,22 @@ func (n node) grids() (grids []Grid, err error) {
 	return grids, nil
 }
 
-func (n node) grid() (Grid, error) {
-	fields, err := n.fields(append(data.Names(nil), readingKeys()...))
+func (n node) grid(otherKeys ...string) (Grid, error) {
+	fields, err := n.fields(slices.Concat(data.Names(nil), readingKeys(), otherKeys))
 	if err != nil {
 		return nil, err
 	}
 	grid := Grid{}
 	for _, field := range fields {
-		if axis := data.Find(field.key); axis != nil {
+		axis := data.Find(field.key)
+		switch {
+		case axis != nil:
 			grid[field.key], err = field.axisValues(axis)
-		} else if data.IsParameter(field.key) {
+		case data.IsParameter(field.key):
 			grid[field.key], err = field.values(false)
-		} else {
+		case field.key == nameKey:
+			grid[field.key], err = field.gridName()
+		default:
 			grid[field.key], err = field.joined()
 		}
 		if err != nil {

@@ -25,19 +25,25 @@ func (s *Study) expand(grids []Grid) error {
 	s.Files = data.Files{}
 	s.Readings = map[string]Reading{}
 	for _, grid := range grids {
-		add := s.addCells
-		if grid[data.GeneratorAxis] != nil {
-			add = s.addGeneratorCells
-		} else if err := grid.checkNoParameters(); err != nil {
-			return err
-		} else if grid[data.FileAxis] != nil {
-			add = s.addFileCells
-		}
-		if err := add(grid.respelled()); err != nil {
+		if err := s.addGrid(grid); err != nil {
 			return err
 		}
 	}
-	return nil
+	return s.nameGrids(grids)
+}
+
+func (s *Study) addGrid(g Grid) error {
+	g = g.respelled()
+	if g[data.GeneratorAxis] != nil {
+		return s.addGeneratorCells(g)
+	}
+	if err := g.checkNoParameters(); err != nil {
+		return err
+	}
+	if g[data.FileAxis] != nil {
+		return s.addFileCells(g)
+	}
+	return s.addCells(g)
 }
 
 // checkExtent counts the cells and their text without making any.

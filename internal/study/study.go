@@ -28,6 +28,8 @@ type Spec struct {
 	Metrics    []catalog.Spec
 	Claims     []Claim
 	Figures    []Figure
+	// Sweep, if set, makes lines of the grids.
+	Sweep *Sweep
 	Settings
 	// OpenGenerators must be set before a study with a generator is resolved.
 	OpenGenerators GeneratorOpener
@@ -55,8 +57,13 @@ type Study struct {
 	// KeepEstimates stores each answer beside its record.
 	KeepEstimates bool
 
+	// Lines are what a threshold search moves along.
+	Lines     []Line
+	GridNames data.GridNames
+
+	sizes          map[data.Cell]string      // as they were written, such as 0.1n
+	meanings       map[string][]data.Setting // of the grids' names
 	openGenerators GeneratorOpener
-	sizes          map[data.Cell]string // as they were written, such as 0.1n
 }
 
 // Override returns the spec with whatever flags set in place of its own. Flags
@@ -94,6 +101,7 @@ func (g Grid) override(flags Grid) Grid {
 		maps.DeleteFunc(merged, func(key string, _ []setting.Value) bool { return data.IsParameter(key) })
 	}
 	maps.Copy(merged, flags)
+	merged.dropStaleName(g)
 	return merged
 }
 
@@ -105,6 +113,9 @@ func (s Spec) Resolve() (*Study, error) {
 	}
 	study.Claims = s.Claims
 	study.openGenerators = s.OpenGenerators
+	if s.Sweep != nil {
+		return study, study.sweep(s.Grids, *s.Sweep)
+	}
 	return study, study.expand(s.Grids)
 }
 

@@ -40,6 +40,8 @@ type Plan struct {
 	Alpha  float64
 	Seed   uint64
 	Claims []*Claim
+	// GridNames are for captions.
+	GridNames data.GridNames
 
 	// comparisons share Alpha. They include those of claims that were left out.
 	comparisons int

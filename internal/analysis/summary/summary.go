@@ -29,7 +29,8 @@ type Options struct {
 	// Precision is the half-width that the run aimed at, if any.
 	Precision float64
 	// Replay, if set, returns the command that runs a trial again.
-	Replay func(s record.Series, trial int) string
+	Replay    func(s record.Series, trial int) string
+	GridNames data.GridNames
 }
 
 // Report is a summary of a study.
@@ -39,6 +40,8 @@ type Report struct {
 	Metrics           []*metric.Metric
 	Versus, Yardstick string
 	Notes             []string
+	// GridNames are for captions.
+	GridNames data.GridNames
 }
 
 // Block is one cell under one seed.
@@ -102,6 +105,7 @@ func Summarize(series []record.Series, options Options) Report {
 		grouped[s.Source] = append(grouped[s.Source], s)
 	}
 	report := Report{Metrics: record.Metrics(series), Versus: options.Versus, Yardstick: options.Yardstick}
+	report.GridNames = options.GridNames
 	for _, source := range sources {
 		report.Blocks = append(report.Blocks, block(grouped[source], report.Metrics, options))
 	}

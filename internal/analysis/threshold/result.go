@@ -16,6 +16,8 @@ type Result struct {
 	Target   float64
 	Trials   int
 	Seed     uint64
+	// GridNames are for captions.
+	GridNames data.GridNames
 }
 
 // Find runs the searches side by side, with the same trials at each point. A point stops once its
@@ -48,7 +50,7 @@ func (r Result) Find(source analysis.Source, progress func(done float64)) error 
 func (r Result) nextBatch() (needs []analysis.Need, receivers []func(record.Series)) {
 	for _, s := range r.Searches {
 		for _, next := range s.advance(r.Trials) {
-			side := analysis.Side{Label: s.Label, Cell: at(s.Cell, s.Axis, s.values[next.index])}
+			side := analysis.Side{Label: s.Label, Cell: s.At(s.Values[next.index])}
 			needs = append(needs, analysis.Need{Side: side, Trials: next.trials})
 			receivers = append(receivers, func(series record.Series) { s.receive(next, series) })
 		}

@@ -13,10 +13,16 @@ import (
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/study"
 )
 
+var snrValues = SNRLattice()
+
 func find(t *testing.T, axis string, trials int, recovers func(cell data.Cell, trial int) bool) *Search {
-	s := &Search{Cell: data.PaperCell(500, 50, 20, 125, 5), Axis: axis, Metric: metric.Recovery}
+	values := map[string][]float64{data.SNR: snrValues, data.H: HLattice(500), data.P: lattice(1, 500, true)}
+	line := study.LineThrough(data.PaperCell(500, 50, 20, 125, 5), axis, values[axis])
+	line.Closed = axis != data.SNR
+	s := &Search{Line: line, Metric: metric.Recovery, Scan: axis == data.P}
 	require.NoError(t, Result{Searches: []*Search{s}, Target: 0.9, Trials: trials}.Find(func(needs []analysis.Need) (all []record.Series, _ error) {
 		for _, need := range needs {
 			outcomes := make([]record.Outcome, need.Trials)
@@ -74,4 +80,22 @@ func TestTheEndsOfTheRange(t *testing.T) {
 		}
 	}
 	require.Equal(t, 500.0, find(t, data.H, 200, share(100)).Estimate)
+}
+
+func TestAScanFindsTheHardSideOfAHump(t *testing.T) {
+	s := find(t, data.P, 200, func(cell data.Cell, _ int) bool { return cell.P >= 10 && cell.P <= 30 })
+	require.Equal(t, []float64{30, 30, 31}, []float64{s.Estimate, s.Low, s.High})
+	require.Contains(t, s.Notes[0], "not monotone")
+
+	s = find(t, data.P, 200, func(cell data.Cell, _ int) bool { return cell.P >= 100 })
+	require.Equal(t, summary.Measured, s.Status)
+	require.True(t, math.IsNaN(s.Estimate), "the range is the wrong way round")
+}
+
+func TestLatticesRunFromHardToEasy(t *testing.T) {
+	require.Equal(t, []float64{3, 2, 1, 0}, lattice(0, 3, true))
+	require.Equal(t, []float64{-1, 0, 1}, lattice(1, -1, true))
+	require.Equal(t, []float64{1234, 1230, 1220}, lattice(1, 1234, true)[:3])
+	require.Equal(t, []float64{-0.5, -0.49}, lattice(0.5, -0.5, false)[:2])
+	require.Len(t, lattice(1, math.Nextafter(1, 2), false), 2)
 }

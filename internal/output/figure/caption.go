@@ -29,7 +29,7 @@ func (f *Figure) sortUnused(used []string) (fixed []data.Setting, varying []stri
 func (f *Figure) caption(fixed []data.Setting) string {
 	var parts []string
 	if fixed != nil {
-		parts = append(parts, data.Describe(fixed))
+		parts = append(parts, f.sharedName(f.points).Describe(fixed))
 	}
 	parts = append(parts, f.trialsCaption())
 	var failed, missing int

@@ -26,6 +26,7 @@ type Figure struct {
 
 	metric   *metric.Metric
 	dataAxes []string
+	names    data.GridNames
 	points   []point
 	against  []string
 	panels   []panel
@@ -47,7 +48,7 @@ type line struct {
 
 // New lays out a figure. The built-in estimators' names fix their looks.
 func New(spec Spec, r summary.Report, builtins []string) (*Figure, error) {
-	f := &Figure{Spec: spec, dataAxes: dataAxes(r), metric: metric.Find(r.Metrics, spec.Metric)}
+	f := &Figure{Spec: spec, dataAxes: dataAxes(r), names: r.GridNames, metric: metric.Find(r.Metrics, spec.Metric)}
 	if f.metric == nil {
 		f.metric = metric.Unknown(spec.Metric)
 		f.metric.Title = "time over " + r.Yardstick + "'s"
@@ -138,28 +139,20 @@ func (f *Figure) widestAxis() string {
 	return slices.MaxFunc(candidates, byValueCount)
 }
 
-func describe(p point, names []string) string {
-	var settings []data.Setting
-	for _, name := range names {
-		if p.settings[name] != "" {
-			settings = append(settings, data.Setting{Axis: name, Value: p.settings[name]})
-		}
-	}
-	return data.Describe(settings)
-}
-
 func (f *Figure) arrange(panelAxes, lineAxes, builtins []string) {
+	titles := f.labels(panelAxes)
+	pointLevels := f.labels(lineAxes)
 	var estimators, levels []string
-	for _, p := range f.points {
+	for k, p := range f.points {
 		estimators = appendNew(estimators, p.estimator)
-		levels = appendNew(levels, describe(p, lineAxes))
+		levels = appendNew(levels, pointLevels[k])
 	}
 	own := estimatorLooks(estimators, builtins)
 	f.looks = map[string]look{}
-	for _, p := range f.points {
-		title := describe(p, panelAxes)
+	for k, p := range f.points {
+		title := titles[k]
 		name := p.estimator
-		level := describe(p, lineAxes)
+		level := pointLevels[k]
 		if f.Plot == Phase {
 			title = strings.TrimSuffix(name+": "+title, ": ")
 		}

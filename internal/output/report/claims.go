@@ -27,7 +27,7 @@ func WriteClaims(out io.Writer, format string, plan *claims.Plan) error {
 // Claims has a section for each claim, and a count of the verdicts.
 func Claims(plan *claims.Plan) (d doc.Document) {
 	for _, c := range plan.Claims {
-		d = append(d, claimSection(c))
+		d = append(d, claimSection(c, plan.GridNames))
 	}
 	tally := fmt.Sprintf("%s: %d held, %d failed, %d undecided", doc.Count(len(plan.Claims), "claim"),
 		plan.Count(claims.Holds), plan.Count(claims.Fails), plan.Count(claims.Undecided))
@@ -37,7 +37,7 @@ func Claims(plan *claims.Plan) (d doc.Document) {
 
 func claimName(c *claims.Claim) string { return cmp.Or(c.Name, c.Subject()) }
 
-func claimSection(c *claims.Claim) doc.Section {
+func claimSection(c *claims.Claim, names data.GridNames) doc.Section {
 	verdict := strings.ToUpper(c.Verdict())
 	if c.Approximate() {
 		verdict += " (approximate)"
@@ -57,7 +57,7 @@ func claimSection(c *claims.Claim) doc.Section {
 		unit = metric.Unknown(metric.TimeRatio) // It is a plain number.
 	}
 	for _, k := range c.Comparisons {
-		where := comparisonCell(c, k)
+		where := comparisonCell(c, k, names)
 		relation := "≤ "
 		if k.Bound.AtLeast {
 			relation = "≥ "
@@ -77,9 +77,9 @@ func claimSection(c *claims.Claim) doc.Section {
 }
 
 // comparisonCell shows a trend's two values in the place of one.
-func comparisonCell(c *claims.Claim, k *claims.Comparison) string {
+func comparisonCell(c *claims.Claim, k *claims.Comparison, names data.GridNames) string {
 	if !c.Along.IsSet() {
-		return k.Own.Cell.String()
+		return names.Caption(k.Own.Cell)
 	}
 	settings := k.Own.Cell.Settings()
 	if k.Own.Cell.Text(c.Along.Text) == "" { // A caption leaves out a default, but a trend may end at one.
@@ -90,7 +90,7 @@ func comparisonCell(c *claims.Claim, k *claims.Comparison) string {
 			settings[i].Value = from + "→" + s.Value
 		}
 	}
-	return data.Describe(settings)
+	return names.Shared(k.Own.Cell, k.Rival.Cell).Describe(settings)
 }
 
 type claimsJSON struct {

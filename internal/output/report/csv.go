@@ -26,13 +26,15 @@ type tidyRow struct {
 	record.Source
 	metric string
 	value  summary.Value
-	// blank is an axis whose value to leave out.
-	blank string
+	// written has texts that stand in place of the cell's values, by axis.
+	written map[string]string
+	// extra has a field for each of the writer's extra columns.
+	extra []string
 	// versus is the other estimator of a ratio or a difference, and p and holm test a difference.
 	versus, p, holm string
 }
 
-func newTidyWriter(out io.Writer, cells []data.Cell) tidyWriter {
+func newTidyWriter(out io.Writer, cells []data.Cell, extra ...string) tidyWriter {
 	w := tidyWriter{
 		Writer:   csv.NewWriter(out),
 		paper:    data.Names(func(axis *data.Axis) bool { return axis.Era == data.Paper }),
@@ -43,7 +45,7 @@ func newTidyWriter(out io.Writer, cells []data.Cell) tidyWriter {
 		[]string{"estimator"}, w.paper,
 		[]string{"metric", "estimate", "low", "high", "trials", "failed", "covered"},
 		[]string{"median", "q1", "q3", "status", "told", "seed"},
-		w.released, []string{"versus", "p_value", "p_holm"}, Headings(w.later),
+		w.released, []string{"versus", "p_value", "p_holm"}, Headings(w.later), extra,
 	))
 	return w
 }
@@ -51,8 +53,10 @@ func newTidyWriter(out io.Writer, cells []data.Cell) tidyWriter {
 func (w tidyWriter) line(r tidyRow) {
 	axes := func(names []string) []string {
 		fields := CellFields(r.Cell, names)
-		if i := slices.Index(names, r.blank); i >= 0 {
-			fields[i] = ""
+		for i, name := range names {
+			if text, ok := r.written[name]; ok {
+				fields[i] = text
+			}
 		}
 		return fields
 	}
@@ -65,7 +69,7 @@ func (w tidyWriter) line(r tidyRow) {
 			doc.Exact(v.Median), doc.Exact(v.Q1), doc.Exact(v.Q3),
 			v.Kind, doc.TextField(string(r.Told)), strconv.FormatUint(r.Seed, 10),
 		},
-		axes(w.released), []string{doc.TextField(r.versus), r.p, r.holm}, axes(w.later),
+		axes(w.released), []string{doc.TextField(r.versus), r.p, r.holm}, axes(w.later), r.extra,
 	))
 }
 

@@ -40,7 +40,7 @@ func WriteJUnit(out io.Writer, name string, plan *claims.Plan) error {
 	}
 	for _, c := range plan.Claims {
 		var table strings.Builder
-		if err := (doc.Document{claimSection(c)}).Write(&table, doc.Table); err != nil {
+		if err := (doc.Document{claimSection(c, plan.GridNames)}).Write(&table, doc.Table); err != nil {
 			return err
 		}
 		text := table.String()

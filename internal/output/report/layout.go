@@ -53,10 +53,10 @@ func blockSection(r summary.Report, b summary.Block) doc.Section {
 		{heading: "told", entry: func(row summary.Row) string { return row.Told.Symbols() }},
 	}
 	if slices.ContainsFunc(b.Rows, func(row summary.Row) bool { return row.Trials != first.Trials }) {
-		s.Title = fmt.Sprintf("%v (seed %d)", b.Cell, b.Seed)
+		s.Title = fmt.Sprintf("%v (seed %d)", r.GridNames.Caption(b.Cell), b.Seed)
 		columns = append(columns, countColumn("trials", func(row summary.Row) int { return row.Trials }))
 	} else {
-		s.Title = fmt.Sprintf("%v (%s, seed %d)", b.Cell, doc.Count(first.Trials, "trial"), b.Seed)
+		s.Title = fmt.Sprintf("%v (%s, seed %d)", r.GridNames.Caption(b.Cell), doc.Count(first.Trials, "trial"), b.Seed)
 	}
 	for _, m := range append(accuracyShown(r, b), metric.Seconds) {
 		columns = append(columns, metricColumns(m)...)

@@ -17,7 +17,7 @@ func failures(r summary.Report) doc.Document {
 		for _, row := range b.Rows {
 			for _, f := range row.Failures {
 				trials := doc.Count(f.Count, "trial")
-				s.Rows = append(s.Rows, []string{row.Label, b.Cell.String(), f.Cause, f.Message, trials})
+				s.Rows = append(s.Rows, []string{row.Label, r.GridNames.Caption(b.Cell), f.Cause, f.Message, trials})
 			}
 		}
 	}

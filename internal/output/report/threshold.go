@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -10,6 +12,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
@@ -32,13 +35,20 @@ func writeThresholdData(out, remarks io.Writer, format string, t threshold.Table
 	for _, s := range t.Searches {
 		cells = append(cells, s.Cell)
 	}
-	w := newTidyWriter(out, cells)
+	var heading, share []string
+	if name := otherShare(t.Searches[0]); name != "" {
+		heading = []string{"share"}
+		share = []string{doc.TextField(name)}
+	}
+	w := newTidyWriter(out, cells, heading...)
 	for _, s := range t.Searches {
 		none := math.NaN()
+		written := map[string]string{s.Axis: ""}
+		maps.Copy(written, s.Shares)
 		w.line(tidyRow{
 			Row:    summary.Row{Estimator: s.Estimator, Trials: t.Trials, Failed: s.Failed},
 			Source: record.Source{Seed: t.Seed, Cell: s.Cell},
-			metric: s.Axis + "_threshold", blank: s.Axis,
+			metric: s.Axis + "_threshold", written: written, extra: share,
 			value: summary.Value{
 				Kind: s.Status, Interval: s.Interval, Covered: s.Fits,
 				Q1: none, Median: none, Q3: none,
@@ -51,9 +61,17 @@ func writeThresholdData(out, remarks io.Writer, format string, t threshold.Table
 	return doc.Document{doc.Remarks(thresholdNotes(t.Result)...)}.NotesOnly().Write(remarks, doc.Table)
 }
 
+// otherShare is the name of the search's metric, or "" for recovery.
+func otherShare(s *threshold.Search) string {
+	if s.Metric == metric.Recovery {
+		return ""
+	}
+	return s.Metric.Name
+}
+
 func thresholdLayout(r threshold.Result) (d doc.Document) {
 	for i, s := range r.Searches {
-		if i == 0 || s.Cell != r.Searches[i-1].Cell {
+		if i == 0 || s.Cell != r.Searches[i-1].Cell || !maps.Equal(s.Shares, r.Searches[i-1].Shares) {
 			d = append(d, thresholdSection(r, s))
 		}
 		section := &d[len(d)-1]
@@ -69,10 +87,16 @@ func thresholdLayout(r threshold.Result) (d doc.Document) {
 
 func thresholdSection(r threshold.Result, s *threshold.Search) doc.Section {
 	fixed := slices.DeleteFunc(s.Cell.Settings(), func(own data.Setting) bool { return own.Axis == s.Axis })
-	heading := map[string]string{data.SNR: "least SNR", data.H: "largest h"}[s.Axis]
+	for i, own := range fixed {
+		fixed[i].Value = cmp.Or(s.Shares[own.Axis], own.Value)
+	}
+	heading := "largest " + data.Title(s.Axis)
+	if s.Rising() {
+		heading = "least " + data.Title(s.Axis)
+	}
 	trials := doc.Count(r.Trials, "trial")
 	return doc.Section{
-		Title:       fmt.Sprintf("%s (%s a point, seed %d)", data.Describe(fixed), trials, r.Seed),
+		Title:       fmt.Sprintf("%s (%s a point, seed %d)", r.GridNames[s.Cell].Describe(fixed), trials, r.Seed),
 		Header:      []string{"estimator", "told", heading + " for " + target(r), "95% interval"},
 		TextColumns: 2,
 	}
@@ -114,7 +138,7 @@ func thresholdSpan(s *threshold.Search, number numberFormat) string {
 	openBelow := math.IsNaN(s.Low)
 	openAbove := math.IsNaN(s.High)
 	switch {
-	case s.Status == threshold.Always && s.Axis == data.H:
+	case s.Status == threshold.Always && s.Closed:
 		return threshold.Always
 	case s.Status != summary.Measured && openBelow && openAbove:
 		return doc.Absent

@@ -1,0 +1,219 @@
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/setting"
+)
+
+// Sweep frees one axis of the table in every grid, for a search to move along.
+type Sweep struct {
+	Axis *data.Axis
+	// Values lists those to try in a cell of n rows, from the hardest to the easiest.
+	Values func(n int) ([]float64, error)
+	// Anchor, if set, is a value that suits any cell. A line may then have no values at all.
+	Anchor string
+}
+
+// Line is the cells that differ only along one axis.
+type Line struct {
+	Axis string
+	// Cell has the settings that they share. Its values on the axis and on the Shares mean nothing.
+	Cell data.Cell
+	// Shares has the sizes that follow n, as they were written, if n is the axis.
+	Shares map[string]string
+	// Values give valid cells, and run from the hardest to the easiest.
+	Values []float64
+	// Closed means that the axis itself ends at the hardest value, as h does at n.
+	Closed bool
+	At     func(value float64) data.Cell
+}
+
+// LineThrough is a line all of whose values are taken to be valid.
+func LineThrough(cell data.Cell, axis string, values []float64) Line {
+	at := func(value float64) data.Cell { return cell.With(axis, spell(value)) }
+	return Line{Axis: axis, Cell: cell, Values: values, At: at}
+}
+
+// spell writes a whole number without an exponent, as a cell holds a count.
+func spell(value float64) string {
+	if whole := int64(value); float64(whole) == value && max(whole, -whole) <= setting.MaxSize {
+		return fmt.Sprint(whole)
+	}
+	return setting.FormatNumber(value)
+}
+
+// sweep makes the study's lines. Its cells are one from each.
+func (s *Study) sweep(grids []Grid, sweep Sweep) error {
+	if err := cmp.Or(checkExtent(grids), s.expand(nil)); err != nil {
+		return err
+	}
+	seen := map[[3]data.Cell]bool{}
+	for _, grid := range grids {
+		var cells []data.Cell
+		for _, single := range grid.singles() {
+			line, err := s.line(single, sweep)
+			if err != nil {
+				return err
+			}
+			cells = append(cells, line.Cell)
+			if id := line.identity(); !seen[id] {
+				seen[id] = true
+				s.Lines = append(s.Lines, line)
+				s.Cells = append(s.Cells, line.Cell)
+			}
+		}
+		if err := s.name(grid, cells); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// identity has both ends, since a count and a share of n may agree at one of them.
+func (l Line) identity() [3]data.Cell {
+	if len(l.Values) == 0 {
+		return [3]data.Cell{l.Cell}
+	}
+	return [3]data.Cell{l.Cell, l.At(l.Values[0]), l.At(l.Values[len(l.Values)-1])}
+}
+
+// line takes a grid with one value on each axis.
+func (s *Study) line(g Grid, sweep Sweep) (Line, error) {
+	axis := sweep.Axis
+	line := Line{Axis: axis.Name, Shares: g.sharesAlong(axis)}
+	if err := g.checkSweep(axis); err != nil {
+		return line, err
+	}
+	n, err := s.rows(g, axis)
+	if err != nil {
+		return line, err
+	}
+	candidates, err := sweep.Values(n)
+	if err != nil {
+		return line, err
+	}
+	at := func(value float64) (data.Cell, error) { return s.pointAt(g, axis, value) }
+	line.At = func(value float64) data.Cell {
+		cell, _ := at(value) // Only valid values are listed.
+		return cell
+	}
+	if sweep.Anchor != "" {
+		line.Cell, err = s.cellAt(g, axis, sweep.Anchor)
+		if err != nil {
+			return line, err
+		}
+	}
+	var refusal error
+	for _, value := range candidates {
+		if _, err := at(value); err != nil {
+			refusal = err
+		} else {
+			line.Values = append(line.Values, value)
+		}
+	}
+	if sweep.Anchor == "" {
+		if len(line.Values) < 2 {
+			return line, fmt.Errorf("--vary %s: fewer than two values from %s to %s give a valid cell: %w",
+				data.FlagName(axis.Name), spell(slices.Min(candidates)), spell(slices.Max(candidates)), refusal)
+		}
+		// The largest value takes the most memory, so it is the one to check.
+		line.Cell = line.At(slices.Max(line.Values))
+	}
+	if axis.Whole() && len(line.Values) > 0 {
+		// Two steps are tried, since in blocks of two only every other h is valid.
+		outwards := float64(cmp.Or(cmp.Compare(candidates[0], candidates[len(candidates)-1]), 1))
+		_, errNext := at(line.Values[0] + outwards)
+		_, errAfter := at(line.Values[0] + 2*outwards)
+		line.Closed = errNext != nil && errAfter != nil
+	}
+	return line, nil
+}
+
+func (g Grid) checkSweep(axis *data.Axis) error {
+	vary := setting.Value{Text: data.FlagName(axis.Name), Origin: "--vary"}
+	kind := axis.Refines
+	switch {
+	case g[data.FileAxis] != nil && axis.Name == data.SNR:
+		return vary.Errorf("a data file has the noise that it has; vary h")
+	case g[data.FileAxis] != nil && !axis.WithFile:
+		return vary.Errorf("a data file settles this; vary h")
+	case g[axis.Name] == nil:
+		return vary.Errorf("this applies only when %s is %s, and some cells have %s",
+			kind.Axis, kind.Value, g[kind.Axis][0].Text)
+	}
+	return nil
+}
+
+// rows is the grid's n, or 0 if that is the axis.
+func (s *Study) rows(g Grid, axis *data.Axis) (int, error) {
+	if axis.Name == data.N {
+		return 0, nil
+	}
+	if g[data.FileAxis] == nil {
+		cell, err := data.Find(data.N).Set(data.Cell{}, g[data.N][0])
+		return cell.N, err
+	}
+	file := maps.Clone(g)
+	maps.DeleteFunc(file, func(key string, _ []setting.Value) bool {
+		return data.Find(key) != nil && key != data.FileAxis
+	})
+	cell, err := s.cellAt(file, data.Find(data.H), "0")
+	return cell.N, err
+}
+
+// pointAt also refuses a valid cell that does not belong on the line.
+func (s *Study) pointAt(g Grid, axis *data.Axis, value float64) (data.Cell, error) {
+	cell, err := s.cellAt(g, axis, spell(value))
+	if err != nil {
+		return cell, err
+	}
+	if axis.Name == data.Block && cell.Count(data.Block) == 0 {
+		return cell, fmt.Errorf("block %s lets rows move anywhere", spell(value))
+	}
+	// At 0 these two mean something else, and with no row moved recovery is free.
+	for _, name := range []string{data.H, data.Block} {
+		if axis.Name == data.N && g[name][0].Count(cell.N) == 0 && g[name][0].Count(setting.MaxSize) > 0 {
+			return cell, g[name][0].Errorf("that is 0 when n is %d", cell.N)
+		}
+	}
+	return cell, nil
+}
+
+func (s *Study) cellAt(g Grid, axis *data.Axis, text string) (data.Cell, error) {
+	point := maps.Clone(g)
+	point[axis.Name] = []setting.Value{{Text: text, Origin: axis.Name}}
+	cells, err := s.cellsOf(point)
+	if err != nil {
+		return data.Cell{}, err
+	}
+	return cells[0], nil
+}
+
+// cellsOf expands a grid without adding its cells to the study.
+func (s *Study) cellsOf(g Grid) ([]data.Cell, error) {
+	scratch := *s
+	scratch.Cells = nil
+	scratch.sizes = map[data.Cell]string{}
+	err := scratch.addGrid(g)
+	s.Notes = scratch.Notes
+	return scratch.Cells, err
+}
+
+func (g Grid) sharesAlong(axis *data.Axis) map[string]string {
+	shares := map[string]string{}
+	if axis.Name != data.N {
+		return shares
+	}
+	for name, values := range g {
+		_, isShare := values[0].Share()
+		if own := data.Find(name); isShare && own != nil && own.Type == data.Size {
+			shares[name] = values[0].Text
+		}
+	}
+	return shares
+}

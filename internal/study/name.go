@@ -1,0 +1,111 @@
+package study
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/setting"
+)
+
+// nameKey holds a grid's name among its axes.
+const nameKey = "name"
+
+// longestName leaves room for the other settings in a figure's caption.
+const longestName = 60
+
+func (n node) gridName() ([]setting.Value, error) {
+	v, err := n.value()
+	if err != nil {
+		return nil, err
+	}
+	v.Text = strings.TrimSpace(v.Text)
+	unprintable := strings.ContainsFunc(v.Text, func(r rune) bool { return !unicode.IsGraphic(r) })
+	if v.Text == "" || unprintable || utf8.RuneCountInString(v.Text) > longestName {
+		return nil, n.errorf("a grid's name is one line of 1 to %d printable characters", longestName)
+	}
+	return []setting.Value{v}, nil
+}
+
+// nameGrids gives the cells of each named grid its name.
+func (s *Study) nameGrids(grids []Grid) error {
+	for _, grid := range grids {
+		if grid[nameKey] == nil {
+			continue
+		}
+		cells, err := s.cellsOf(grid)
+		if err != nil {
+			return err
+		}
+		if err := s.name(grid, cells); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// name refuses a name that would mean two things. A cell with two names gets neither.
+func (s *Study) name(g Grid, cells []data.Cell) error {
+	if g[nameKey] == nil {
+		return nil
+	}
+	if s.GridNames == nil {
+		s.GridNames = data.GridNames{}
+		s.meanings = map[string][]data.Setting{}
+	}
+	written := g[nameKey][0]
+	name := data.GridName{Text: written.Text, For: g.namedSettings(cells)}
+	if earlier, ok := s.meanings[name.Text]; ok && !slices.Equal(earlier, name.For) {
+		return written.Errorf("an earlier grid has this name for other settings; give each its own")
+	}
+	s.meanings[name.Text] = name.For
+	for _, cell := range cells {
+		if earlier, ok := s.GridNames[cell]; ok && earlier.Text != name.Text {
+			s.GridNames[cell] = data.GridName{}
+		} else {
+			s.GridNames[cell] = name
+		}
+	}
+	return nil
+}
+
+// namedSettings are the unusual ones that the file gives to all of the grid's cells.
+func (g Grid) namedSettings(cells []data.Cell) (named []data.Setting) {
+	full, _ := g.completed() // It has been expanded.
+	for _, own := range cells[0].Settings() {
+		differs := func(cell data.Cell) bool { return cell.Text(own.Axis) != own.Value }
+		if nameable(own.Axis) && full.isFromFile(own.Axis) && !slices.ContainsFunc(cells, differs) {
+			named = append(named, own)
+		}
+	}
+	return named
+}
+
+// nameable is false for the sizes and the noise level, which every caption shows.
+func nameable(name string) bool {
+	axis := data.Find(name)
+	return axis != nil && axis.Era != data.Paper && axis.Replaces == ""
+}
+
+// isFromFile takes a completed grid. A refinement's default comes from wherever its kind does.
+func (g Grid) isFromFile(name string) bool {
+	if g[name] == nil {
+		return false
+	}
+	origin := g[name][0].Origin
+	if strings.HasPrefix(origin, "the default ") {
+		return g.isFromFile(data.Find(name).Refines.Axis)
+	}
+	return !strings.HasPrefix(origin, "--")
+}
+
+// dropStaleName takes the name away if flags have changed a setting that it stood for.
+func (g Grid) dropStaleName(original Grid) {
+	for key, values := range original {
+		if nameable(key) && len(values) == 1 && !slices.Equal(values, g[key]) {
+			delete(g, nameKey)
+		}
+	}
+}
