@@ -113,3 +113,36 @@ func TestThresholdRefusals(t *testing.T) {
 		requireRefusal(t, compare(t, "threshold "+flags), message)
 	}
 }
+
+func TestAThresholdOfAnotherShare(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	const flags = " --n 200 --m 1 --h 0 --snr 30 --trials 30 --estimators naive"
+	for _, share := range []string{"b_found", "b_found:within=0.05"} {
+		row := p.compare("threshold --vary p --target 0.5 --format csv --metric " + share + flags).Rows(t)[0]
+		require.Equal(t, []string{"p_threshold", share}, []string{row["metric"], row["share"]})
+		found := int(testkit.Number(t, row["estimate"]))
+		require.GreaterOrEqual(t, p.share(share, fmt.Sprint("--p ", found, " --metrics ", share, flags)), 0.5)
+		require.Less(t, p.share(share, fmt.Sprint("--p ", found+1, " --metrics ", share, flags)), 0.5)
+	}
+}
+
+func TestAThresholdWithAGeneratorAndAMetricPlugin(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "g.py", `
+import numpy as np
+def generate(n, seed, k=1):
+    X = np.random.default_rng(seed).normal(size=(n, 1))
+    return {"X": X, "Y": X * k, "B": np.array([[float(k)]])}`, "s.py", `
+def score(data, estimate):
+    return {"small": bool(len(data["X"]) * data["B"][0, 0] <= 120), "size": 1.5}`)
+	const line = "threshold --generator ./g.py --metrics ./s.py --estimators naive --trials 10 --target 0.5 --format csv "
+	row := p.compare(line + "--metric small --n 10 --vary generator.k --between 1,40").Rows(t)[0]
+	require.Equal(t, []string{"generator.k_threshold", "12"}, []string{row["metric"], row["estimate"]})
+	require.Empty(t, row["generator.k"])
+	row = p.compare(line + "--metric small --vary n --between 8,200").Rows(t)[0]
+	require.Equal(t, []string{"120", "0.25n"}, []string{row["estimate"], row["h"]})
+	require.Equal(t, "20", p.compare(line + "--metric small --n 20 --vary h").Rows(t)[0]["estimate"])
+	requireRefusal(t, p.compare(line+"--metric size --n 20 --vary h"), "passes or fails")
+	requireRefusal(t, p.compare(line+"--n 20 --vary snr"), "does not read this")
+}

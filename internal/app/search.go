@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
@@ -24,9 +25,6 @@ const (
 	DefaultTarget       = "0.9"
 	DefaultSearchTrials = "200"
 )
-
-// generatorPrefix begins the axes that a generator's parameters become.
-const generatorPrefix = "generator."
 
 // SearchOptions are those of compare threshold and compare table1.
 type SearchOptions struct {
@@ -40,27 +38,27 @@ type SearchOptions struct {
 
 // Threshold finds where a share crosses a target, for each estimator and cell.
 func (a App) Threshold(ctx context.Context, o SearchOptions) error {
+	o.Metric = o.Metric.Or("metric", metric.Recovery.Name)
+	o.Metric.Text = setting.UsualSpelling(o.Metric.Text, append(metric.Names(metric.Table), metric.Optional...))
 	b, result, err := a.openThreshold(ctx, o)
 	if err != nil {
 		return err
 	}
-	share, err := b.share(o.Metric.Or("metric", metric.Recovery.Name))
+	share, err := b.share(o.Metric)
 	if err != nil {
 		return err
 	}
-	for _, line := range b.Lines {
-		// Only recovery along the usual ranges of SNR and h is known to be monotone.
-		monotone := share == metric.Recovery && b.spec.Sweep != nil && b.spec.Sweep.Anchor != ""
-		for _, e := range b.estimators {
-			result.Searches = append(result.Searches, &threshold.Search{
-				Estimator: e.Estimator, Line: line, Metric: share, Scan: !monotone,
-			})
-		}
-	}
-	result.GridNames = b.GridNames
 	if err := b.begin(true); err != nil {
 		return err
 	}
+	if share == nil {
+		share, err = b.pluginShare(ctx, o.Metric)
+		if err != nil {
+			return b.end(err)
+		}
+	}
+	result.Searches = b.searches(share)
+	result.GridNames = b.GridNames
 	if err := b.end(result.Find(b.trialSource(ctx), b.display.Overall)); err != nil {
 		return err
 	}
@@ -68,24 +66,16 @@ func (a App) Threshold(ctx context.Context, o SearchOptions) error {
 	return cmp.Or(err, failedEveryTrial(result.AlwaysFailed()))
 }
 
-// share finds the metric that a search is for.
-func (b *bench) share(name setting.Value) (*metric.Metric, error) {
-	names := metric.Names(metric.Table)
-	m := metric.Find(metric.Table, setting.UsualSpelling(name.Text, names))
-	if m == nil {
-		return nil, name.Errorf("%w", suggest.Unknown("metric", name.Text, names))
+func (b *bench) searches(share *metric.Metric) (searches []*threshold.Search) {
+	// Only recovery along the usual ranges of SNR and h is known to be monotone.
+	monotone := share == metric.Recovery && b.spec.Sweep != nil && b.spec.Sweep.Anchor != ""
+	for _, line := range b.Lines {
+		for _, e := range b.estimators {
+			search := &threshold.Search{Estimator: e.Estimator, Line: line, Metric: share, Scan: !monotone}
+			searches = append(searches, search)
+		}
 	}
-	return m, checkShare(name, m)
-}
-
-func checkShare(name setting.Value, m *metric.Metric) error {
-	if m.Summary != metric.Share {
-		return name.Errorf("a threshold needs a metric that each trial passes or fails, such as recovery")
-	}
-	if !m.HigherIsBetter {
-		return name.Errorf("a threshold needs a share that is better when higher, and this one counts faults")
-	}
-	return nil
+	return searches
 }
 
 // openThreshold returns a bench whose Lines are those to search.
@@ -101,7 +91,10 @@ func (a App) openThreshold(ctx context.Context, o SearchOptions) (b *bench, resu
 	spec.Claims = nil
 	spec.Figures = nil
 	spec.Precision = setting.Value{}
-	if strings.HasPrefix(o.Vary, generatorPrefix) {
+	if metric.IsOptional(o.Metric.Text) {
+		spec.Metrics = append(spec.Metrics, catalog.Spec{Plugin: o.Metric.Text, Origin: o.Metric.Origin})
+	}
+	if data.IsParameter(o.Vary) {
 		return a.openGeneratorSearch(ctx, spec, o)
 	}
 	axis, err := searchedAxis(o)

@@ -3,7 +3,6 @@ package study
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/data"
@@ -52,10 +51,15 @@ func (s *Study) sweep(grids []Grid, sweep Sweep) error {
 	if err := cmp.Or(checkExtent(grids), s.expand(nil)); err != nil {
 		return err
 	}
+	s.openGenerators = reusingDraws(s.openGenerators)
 	seen := map[[3]data.Cell]bool{}
 	for _, grid := range grids {
+		singles, err := s.singles(grid)
+		if err != nil {
+			return err
+		}
 		var cells []data.Cell
-		for _, single := range grid.singles() {
+		for _, single := range singles {
 			line, err := s.line(single, sweep)
 			if err != nil {
 				return err
@@ -85,7 +89,7 @@ func (l Line) identity() [3]data.Cell {
 // line takes a grid with one value on each axis.
 func (s *Study) line(g Grid, sweep Sweep) (Line, error) {
 	axis := sweep.Axis
-	line := Line{Axis: axis.Name, Shares: g.sharesAlong(axis)}
+	line := Line{Axis: axis.Name}
 	if err := g.checkSweep(axis); err != nil {
 		return line, err
 	}
@@ -98,7 +102,12 @@ func (s *Study) line(g Grid, sweep Sweep) (Line, error) {
 		return line, err
 	}
 	at := func(value float64) (data.Cell, error) { return s.pointAt(g, axis, value) }
+	// A generator is closed once the study is resolved, so the cells that needed it are kept.
+	generated := map[float64]data.Cell{}
 	line.At = func(value float64) data.Cell {
+		if cell, ok := generated[value]; ok {
+			return cell
+		}
 		cell, _ := at(value) // Only valid values are listed.
 		return cell
 	}
@@ -110,10 +119,14 @@ func (s *Study) line(g Grid, sweep Sweep) (Line, error) {
 	}
 	var refusal error
 	for _, value := range candidates {
-		if _, err := at(value); err != nil {
+		cell, err := at(value)
+		if err != nil {
 			refusal = err
-		} else {
-			line.Values = append(line.Values, value)
+			continue
+		}
+		line.Values = append(line.Values, value)
+		if cell.Generator() != "" {
+			generated[value] = cell
 		}
 	}
 	if sweep.Anchor == "" {
@@ -123,6 +136,9 @@ func (s *Study) line(g Grid, sweep Sweep) (Line, error) {
 		}
 		// The largest value takes the most memory, so it is the one to check.
 		line.Cell = line.At(slices.Max(line.Values))
+	}
+	if axis.Name == data.N {
+		line.Shares = g.sharesOf(line.Cell)
 	}
 	if axis.Whole() && len(line.Values) > 0 {
 		// Two steps are tried, since in blocks of two only every other h is valid.
@@ -147,73 +163,4 @@ func (g Grid) checkSweep(axis *data.Axis) error {
 			kind.Axis, kind.Value, g[kind.Axis][0].Text)
 	}
 	return nil
-}
-
-// rows is the grid's n, or 0 if that is the axis.
-func (s *Study) rows(g Grid, axis *data.Axis) (int, error) {
-	if axis.Name == data.N {
-		return 0, nil
-	}
-	if g[data.FileAxis] == nil {
-		cell, err := data.Find(data.N).Set(data.Cell{}, g[data.N][0])
-		return cell.N, err
-	}
-	file := maps.Clone(g)
-	maps.DeleteFunc(file, func(key string, _ []setting.Value) bool {
-		return data.Find(key) != nil && key != data.FileAxis
-	})
-	cell, err := s.cellAt(file, data.Find(data.H), "0")
-	return cell.N, err
-}
-
-// pointAt also refuses a valid cell that does not belong on the line.
-func (s *Study) pointAt(g Grid, axis *data.Axis, value float64) (data.Cell, error) {
-	cell, err := s.cellAt(g, axis, spell(value))
-	if err != nil {
-		return cell, err
-	}
-	if axis.Name == data.Block && cell.Count(data.Block) == 0 {
-		return cell, fmt.Errorf("block %s lets rows move anywhere", spell(value))
-	}
-	// At 0 these two mean something else, and with no row moved recovery is free.
-	for _, name := range []string{data.H, data.Block} {
-		if axis.Name == data.N && g[name][0].Count(cell.N) == 0 && g[name][0].Count(setting.MaxSize) > 0 {
-			return cell, g[name][0].Errorf("that is 0 when n is %d", cell.N)
-		}
-	}
-	return cell, nil
-}
-
-func (s *Study) cellAt(g Grid, axis *data.Axis, text string) (data.Cell, error) {
-	point := maps.Clone(g)
-	point[axis.Name] = []setting.Value{{Text: text, Origin: axis.Name}}
-	cells, err := s.cellsOf(point)
-	if err != nil {
-		return data.Cell{}, err
-	}
-	return cells[0], nil
-}
-
-// cellsOf expands a grid without adding its cells to the study.
-func (s *Study) cellsOf(g Grid) ([]data.Cell, error) {
-	scratch := *s
-	scratch.Cells = nil
-	scratch.sizes = map[data.Cell]string{}
-	err := scratch.addGrid(g)
-	s.Notes = scratch.Notes
-	return scratch.Cells, err
-}
-
-func (g Grid) sharesAlong(axis *data.Axis) map[string]string {
-	shares := map[string]string{}
-	if axis.Name != data.N {
-		return shares
-	}
-	for name, values := range g {
-		_, isShare := values[0].Share()
-		if own := data.Find(name); isShare && own != nil && own.Type == data.Size {
-			shares[name] = values[0].Text
-		}
-	}
-	return shares
 }

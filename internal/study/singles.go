@@ -11,11 +11,29 @@ import (
 
 // singles splits a grid into grids with one value on each axis, in the order of its cells. Sizes
 // stay as they were written.
-func (g Grid) singles() []Grid {
+func (s *Study) singles(g Grid) (singles []Grid, err error) {
 	g = g.respelled()
-	if g[data.FileAxis] == nil {
-		g, _ = g.completed() // checkExtent has found any error.
+	if g[data.GeneratorAxis] == nil {
+		if g[data.FileAxis] == nil {
+			g, _ = g.completed() // checkExtent has found any error.
+		}
+		return g.split(), nil
 	}
+	for _, single := range g.split() {
+		generators, err := s.openGenerators(single.generatorSpecs())
+		if err != nil {
+			return nil, err
+		}
+		// A generator takes only the defaults that it reads, and this one has several values.
+		if generators[0].reads(data.SNR) && single[data.SNR] == nil {
+			single[data.SNR] = single.first(data.SNR).Items()
+		}
+		singles = append(singles, single.split()...)
+	}
+	return singles, nil
+}
+
+func (g Grid) split() []Grid {
 	singles := []Grid{{}}
 	for _, key := range slices.SortedFunc(maps.Keys(g), bySpeed) {
 		var longer []Grid
