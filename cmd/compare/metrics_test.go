@@ -186,3 +186,11 @@ func TestExtrasAreMetricsAndMethodsAreCounted(t *testing.T) {
 		"fit <- function(X, Y) list(permutation = 1:nrow(X), method = 'exact', extras = c(objective = nrow(X), recovery = 1))", check)
 	check(t, script(t, "e.m", "function r = e(X, Y)\n r.permutation = 1:rows(X);\n r.method = 'exact';\n r.extras = struct('objective', rows(X), 'recovery', 1);\nend\n"))
 }
+
+func TestAMetricsFailuresMoveNoThreshold(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "m.py", "def score(data, estimate):\n    assert data.X[0, 0] < 0.5\n    return {'hit': True}")
+	result := p.compare("threshold --vary h --n 8 --p 1 --m 1 --snr 9 --trials 40 --workers 1 --estimators naive --metrics ./m.py --metric hit")
+	require.Regexp(t, `naive +- +unclear`, result.Stdout)
+	require.Contains(t, unwrapped(result.Stdout), "answers have no value of hit")
+}

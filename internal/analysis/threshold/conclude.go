@@ -10,8 +10,14 @@ import (
 
 // conclude rounds the interval outwards.
 func (s *Search) conclude() {
-	s.countFits()
+	unscored := s.countFits()
 	if s.Status != summary.Measured {
+		return
+	}
+	// An answer without a score is no miss of the estimator's, so the points' rates are unknown.
+	if unscored > 0 {
+		s.notef("unclear: %d of %d answers have no value of %v; make the metric true or false for each",
+			unscored, s.Fits, s.Metric)
 		return
 	}
 	value := func(index int) float64 {
@@ -41,9 +47,10 @@ func (s *Search) conclude() {
 	s.concludeScan()
 }
 
-// countFits adds up the points, and notes the trials that gave no answer.
-func (s *Search) countFits() {
-	var missing, silent int
+// countFits adds up the points, and notes the trials that gave no answer. It returns the number
+// of answers without a value of the metric.
+func (s *Search) countFits() (silent int) {
+	var missing int
 	for _, p := range s.points {
 		s.Fits += p.trials - p.missing
 		s.Failed += p.failed
@@ -54,7 +61,7 @@ func (s *Search) countFits() {
 	if s.Status == summary.Measured && s.Declined > 0 && s.Declined == s.Fits {
 		s.Status = summary.Absent
 		s.notef("not applicable: %s", s.reason)
-		return
+		return silent
 	}
 	if s.Failed+missing > 0 {
 		s.notef("%d of %d fits failed and %d were skipped; they count as %s", s.Failed, s.Fits, missing, s.miss())
@@ -62,9 +69,7 @@ func (s *Search) countFits() {
 	if s.Declined > 0 {
 		s.notef("not applicable in %d of %d fits, which count as %s: %s", s.Declined, s.Fits, s.miss(), s.reason)
 	}
-	if silent > 0 {
-		s.notef("%d of %d fits gave nothing to measure; they count as %s", silent, s.Fits, s.miss())
-	}
+	return silent
 }
 
 func (s *Search) notef(format string, args ...any) {

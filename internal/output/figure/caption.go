@@ -15,11 +15,12 @@ func (f *Figure) sortUnused(used []string) (fixed []data.Setting, varying []stri
 	shown := f.points[0].source.Cell.Settings()
 	for _, axis := range f.dataAxes {
 		values := slices.DeleteFunc(distinct(f.points, axis), func(v string) bool { return v == "" })
+		isShown := func(s data.Setting) bool { return s.Axis == strings.TrimPrefix(axis, dataPrefix) }
 		switch {
 		case slices.Contains(used, axis) || len(values) == 0:
 		case len(values) > 1:
 			varying = append(varying, axis)
-		case axis == seedAxis || slices.ContainsFunc(shown, func(s data.Setting) bool { return s.Axis == strings.TrimPrefix(axis, dataPrefix) }):
+		case axis == seedAxis || slices.ContainsFunc(shown, isShown):
 			fixed = append(fixed, data.Setting{Axis: axis, Value: values[0]})
 		}
 	}
