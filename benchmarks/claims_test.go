@@ -23,7 +23,8 @@ func TestTheProjectsClaimsHold(t *testing.T) {
 	}
 }
 
-func TestThePapersClaimsCatchABrokenOneStep(t *testing.T) {
+func TestLongThePapersClaimsCatchABrokenOneStep(t *testing.T) {
+	testkit.Long(t)
 	text, err := os.ReadFile("claims/paper.yaml")
 	require.NoError(t, err)
 	broken, results := testkit.Build(t, testkit.Broken), t.TempDir()

@@ -82,7 +82,8 @@ func (r race) heat(t testing.TB, cell data.Cell, peers []string) (finalists []st
 	return slices.DeleteFunc(peers, func(label string) bool { return seconds[label] > 3*best }), best
 }
 
-func TestEveryPeerGivesOneStepsAnswers(t *testing.T) {
+func TestLongEveryPeerGivesOneStepsAnswers(t *testing.T) {
+	testkit.Long(t)
 	r, peers := newRace(t, time.Minute)
 	for _, cell := range []data.Cell{data.PaperCell(500, 50, 20, 125, 2), data.PaperCell(400, 10, 2, 100, 100), data.PaperCell(400, 20, 5, 100, 10)} {
 		r.run(t, cell, peers, 2)

@@ -61,7 +61,8 @@ func simulate(t *testing.T, seed uint64, n, moved int, noise float64) string {
 	return testkit.Write(t, t.TempDir(), "data.csv", text)
 }
 
-func TestIntervalsCoverTheTruth(t *testing.T) {
+func TestLongIntervalsCoverTheTruth(t *testing.T) {
+	testkit.Long(t)
 	truth := [][]float64{{50, -4}, {3, 1}, {-0.2, 0.1}}
 	for flags, moved := range map[string]int{"--estimators mixture --bootstrap 40": 90, "--estimators naive": 0} {
 		covered := 0

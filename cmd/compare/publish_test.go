@@ -23,7 +23,8 @@ func readFile(t *testing.T, name string) string {
 }
 
 // An independent implementation puts these at 3.6 and 2.25.
-func TestThresholdsAgreeWithTheReferenceAndAreStored(t *testing.T) {
+func TestLongThresholdsAgreeWithTheReferenceAndAreStored(t *testing.T) {
+	testkit.Long(t)
 	line := "threshold --vary snr --estimators onestep,oracle,ml --format csv --out " + t.TempDir()
 	first := compare(t, line)
 	rows := first.Rows(t)
