@@ -201,7 +201,7 @@ class Script:
         return f"{type(error).__name__}: {text}{where}"
 
 
-def respond(script: Script, request: "dict[str, Any]") -> bytes:
+def respond(script: Script, request: "dict[str, Any]") -> "list[Any]":
     verb = getattr(script, request.pop(""))
     serial = {".serial": request.pop(".serial")}
     driver = os.getpid()
@@ -225,7 +225,7 @@ def main() -> None:
         os.set_inheritable(descriptor, False)
     with open(3, "rb") as requests, open(4, "wb") as responses:
         while request := read_message(requests):
-            responses.write(respond(script, request))
+            responses.writelines(respond(script, request))
             responses.flush()
 
 

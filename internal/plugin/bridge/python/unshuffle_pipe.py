@@ -43,11 +43,11 @@ def encode_text(text: str) -> bytes:
     return struct.pack("<i", len(raw)) + raw
 
 
-def encode_field(name: str, value: Any) -> bytes:
+def encode_field(name: str, value: Any) -> "list[Any]":
     texts = [value] if isinstance(value, str) else value
     if isinstance(texts, (list, tuple)) and all(isinstance(t, str) for t in texts):
         head = struct.pack("<3i", TEXT, 1, len(texts))
-        return encode_text(name) + head + b"".join(map(encode_text, texts))
+        return [encode_text(name), head, *map(encode_text, texts)]
     import numpy as np
 
     array = np.asarray(value)
@@ -55,9 +55,10 @@ def encode_field(name: str, value: Any) -> bytes:
         raise PlainError(f"{name} must be real numbers or text, not {value!r:.60}")
     kind = FLAG if array.dtype.kind == "b" else FLOAT
     head = struct.pack(f"<{2 + array.ndim}i", kind, array.ndim, *array.shape)
-    return encode_text(name) + head + array.astype("<f8").tobytes()
+    return [encode_text(name), head, array.astype("<f8", copy=False).ravel()]
 
 
-def encode(fields: "Mapping[str, Any]") -> bytes:
-    parts = [encode_field(str(k), v) for k, v in fields.items() if v is not None]
-    return struct.pack("<i", len(parts)) + b"".join(parts)
+def encode(fields: "Mapping[str, Any]") -> "list[Any]":
+    """Returns buffers to write in turn, since joining them would copy the matrices."""
+    encoded = [encode_field(str(k), v) for k, v in fields.items() if v is not None]
+    return [struct.pack("<i", len(encoded)), *(part for field in encoded for part in field)]
