@@ -48,7 +48,7 @@ func TestGrids(t *testing.T) {
 
 func TestBadGenerators(t *testing.T) {
 	for text, message := range map[string]string{
-		"design=cauchy":          "use one of gaussian, rademacher, t, correlated",
+		"design=cauchy":           "use one of gaussian, rademacher, t, correlated",
 		"design=gaussian|rho=0.2": "--rho 0.2: this applies only when design is correlated",
 		"rho=1":                   "strictly between",
 		"noise_df=2":              "above 2",
