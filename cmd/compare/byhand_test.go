@@ -75,7 +75,7 @@ func TestAStrayReplyIsNeverScored(t *testing.T) {
 	path := script(t, "stray.py", `
 import os, unshuffle_pipe
 def fit(X, Y):
-    os.write(4, unshuffle_pipe.encode({".serial": "1", "permutation": range(len(X)), ".seconds": 0}))
+    os.write(4, b"".join(unshuffle_pipe.encode({".serial": "1", "permutation": range(len(X)), ".seconds": 0})))
     return {"permutation": range(len(X))}`)
 	result := compare(t, still+"--estimators", path)
 	require.Equal(t, exitFailed, result.Status)

@@ -174,6 +174,21 @@ func TestRecordsBelongToTheGeneratorThatDrewTheirData(t *testing.T) {
 	require.ElementsMatch(t, []string{"1", "0"}, estimates(t, merged, "oracle-b", "recovery"))
 }
 
+func TestAGeneratorMayMoveNoMoreThanHRows(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "g.py", pythonGenerator("n, p, m, h", "d['permutation'] = np.arange(n)[::-1]"))
+	result := p.compare(generated + "--generator ./g.py")
+	require.Equal(t, 2, result.Status)
+	require.Contains(t, result.Stderr, "its permutation moves 12 rows, but h is 4")
+}
+
+func TestAGridsNameStandsForItsGeneratorsParameters(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "g.py", pythonGenerator("n, p, m, noise=1.0", addNoise),
+		"s.yaml", "data: {name: loud, generator: ./g.py, generator.noise: 9}")
+	require.Contains(t, p.compare("run s.yaml "+generated).Stdout, "n 12, p 2, m 2, h 4, loud (3 trials")
+}
+
 func TestPluginTestChecksAGenerator(t *testing.T) {
 	t.Parallel()
 	p := newProject(t,

@@ -41,7 +41,7 @@ func TestBuiltinMetricsAppearOnlyWhenAskedFor(t *testing.T) {
 	require.Equal(t, []string{""}, estimates(t, result, "oracle-b", "b_found:within=100"))
 
 	require.Equal(t, []string{"1"}, estimates(t, p.compare("report r --format csv --metrics b_found:within=100"), "./e.py", "b_found:within=100"))
-	requireRefusal(t, p.compare("report r --metrics brier"), "brier needs the estimators' answers")
+	requireRefusal(t, p.compare("report r --metrics brier"), "no run has scored brier")
 	requireRefusal(t, p.compare(scored+"--metrics b_found:within=0"), "a relative error above 0")
 	requireRefusal(t, p.compare(scored+"--metrics b_foud"), "b_found")
 	requireRefusal(t, p.compare(scored+"--keep-estimates"), "--out RESULTS")
@@ -127,6 +127,7 @@ func TestKeptEstimatesSpareTheEstimator(t *testing.T) {
 	require.Contains(t, p.compare(study+"--metrics ./m.py").Stderr, "the metric ./m.py has changed")
 	require.Equal(t, 8, fits())
 	report := p.compare("report r --format csv")
+	require.Contains(t, report.Stderr, "left out the scores of earlier versions of ./m.py")
 	require.Equal(t, []string{"5"}, estimates(t, report, "./e.py", "wrong"))
 	require.Equal(t, estimates(t, refitted, "./e.py", "brier"), estimates(t, report, "./e.py", "brier"))
 	require.Len(t, p.compare("report r --records").Rows(t), 4)
@@ -193,4 +194,18 @@ func TestAMetricsFailuresMoveNoThreshold(t *testing.T) {
 	result := p.compare("threshold --vary h --n 8 --p 1 --m 1 --snr 9 --trials 40 --workers 1 --estimators naive --metrics ./m.py --metric hit")
 	require.Regexp(t, `naive +- +unclear`, result.Stdout)
 	require.Contains(t, unwrapped(result.Stdout), "answers have no value of hit")
+}
+
+func TestAFigureSaysHowManyAnswersHaveNoValue(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "m.py", "def score(data, estimate):\n    return {'one': 1 if data.X[0, 0] > 0 else None}")
+	covered := ""
+	for _, row := range p.compare(scored + "--trials 10 --estimators naive --metrics ./m.py --out r").Rows(t) {
+		if row["metric"] == "one" {
+			covered = row["covered"]
+		}
+	}
+	require.Contains(t, p.compare("report r --figure f.svg --metric one").Stderr, "without a value of one")
+	require.Contains(t, readFile(t, p.path("f.svg")), "without a value")
+	require.Equal(t, covered, testkit.ParseCSV(t, readFile(t, p.path("f.csv")))[0]["covered"])
 }

@@ -28,6 +28,7 @@ func newReportCommand(a app.App) *cobra.Command {
 	flags.toggle(&o.AllVersions, "all-versions", "also show plugins as they were before an edit")
 	o.Data = addFilterFlags(cmd, &o.Seeds)
 	addMetricsFlag(cmd, &o.Metrics)
+	cmd.Flag("metrics").Usage = "add b_found to the stored ones, as in b_found:within=0.05"
 	addVersusFlag(cmd, &o.Versus)
 	output := groupOf(cmd, outputFlags)
 	output.toggle(&o.Records, "records", "write one row for each record, as csv or json")

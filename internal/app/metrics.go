@@ -117,7 +117,8 @@ func addReportMetrics(series []record.Series, list setting.Value, figure study.F
 	isStored := func(label string) bool {
 		return slices.ContainsFunc(stored, func(s *metric.Scorer) bool { return s.Label == label })
 	}
-	const advice = "%s needs the estimators' answers; run the study again with --metrics %[1]s and the same --out"
+	const advice = "no run has scored %s, and a report scores nothing; " +
+		"run the study again with --metrics %[1]s and the same --out"
 	for _, spec := range others {
 		if !isStored(spec.String()) {
 			return fmt.Errorf(advice, spec.String())

@@ -52,6 +52,10 @@ func (a App) Report(o ReportOptions) error {
 		return err
 	}
 	notes := append(outdatedNotes(results, filter.apply(outdated)), packageNotes(results, series)...)
+	if labels := results.OutdatedScorers(); labels != nil && !o.AllVersions {
+		const note = "left out the scores of earlier versions of %s; --all-versions shows them"
+		notes = append(notes, fmt.Sprintf(note, strings.Join(labels, ", ")))
+	}
 	if o.Records {
 		for _, note := range notes {
 			a.sayf("%s", note)

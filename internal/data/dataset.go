@@ -33,3 +33,13 @@ type Dataset struct {
 }
 
 func addMean(x *mat.Dense, c Cell, _ *rand.Rand) { floats.AddConst(c.Number(Mean), x.RawMatrix().Data) }
+
+// CountMoved counts the rows that a permutation takes from their places.
+func CountMoved(perm []int) (moved int) {
+	for i, j := range perm {
+		if i != j {
+			moved++
+		}
+	}
+	return moved
+}

@@ -8,9 +8,18 @@ import (
 // Census finds the metrics of some records. The zero value has seen none.
 type Census struct {
 	others map[string]bool
-	// isMean has the names that each scorer gave. One that was ever a number is no share.
-	isMean map[string]map[string]bool
+	// forms has those that each scorer's values took, by name.
+	forms map[string]map[string]form
 }
+
+// form is a set of the types that a plugin's value has had.
+type form int
+
+const (
+	boolean form = 1 << iota
+	// fraction is any number but 0 and 1.
+	fraction
+)
 
 // Add looks at one record's values.
 func (c *Census) Add(v *Values) {
@@ -19,25 +28,30 @@ func (c *Census) Add(v *Values) {
 	}
 	if c.others == nil {
 		c.others = map[string]bool{}
-		c.isMean = map[string]map[string]bool{}
+		c.forms = map[string]map[string]form{}
 	}
 	for _, other := range v.Others() {
 		c.others[other.Name] = true
 	}
 	for _, scored := range v.Scores() {
-		if c.isMean[scored.Scorer] == nil {
-			c.isMean[scored.Scorer] = map[string]bool{}
+		if c.forms[scored.Scorer] == nil {
+			c.forms[scored.Scorer] = map[string]form{}
 		}
-		isMean := c.isMean[scored.Scorer]
+		forms := c.forms[scored.Scorer]
 		for _, share := range scored.Shares {
-			if !isMean[share.Name] {
-				isMean[share.Name] = false
-			}
+			forms[share.Name] |= boolean
 		}
 		for _, mean := range scored.Means {
-			isMean[mean.Name] = true
+			forms[mean.Name] |= formOf(mean.Value)
 		}
 	}
+}
+
+func formOf(number float64) form {
+	if number == 0 || number == 1 {
+		return 0
+	}
+	return fraction
 }
 
 // Metrics lists the table's, then those of these scorers, and then any others that were seen.
@@ -50,8 +64,8 @@ func (c *Census) Metrics(scorers []*Scorer) []*Metric {
 			metrics = append(metrics, s.Builtin)
 			continue
 		}
-		for _, name := range slices.Sorted(maps.Keys(c.isMean[s.ID])) {
-			m := s.metric(name, c.isMean[s.ID][name])
+		for _, name := range slices.Sorted(maps.Keys(c.forms[s.ID])) {
+			m := s.metric(name, c.forms[s.ID][name])
 			labels[m] = s.Label
 			metrics = append(metrics, m)
 		}
@@ -65,12 +79,14 @@ func (c *Census) Metrics(scorers []*Scorer) []*Metric {
 	return metrics
 }
 
-func (s *Scorer) metric(name string, isMean bool) *Metric {
+// metric makes a share of booleans, even with some 0s and 1s among them, as Python's "and" gives.
+// Booleans among other numbers make a mean whose better side is unknown, unless the plugin names it.
+func (s *Scorer) metric(name string, seen form) *Metric {
 	m := Unknown(name)
 	m.Scorer = s.ID
-	m.Unranked = false
 	m.HigherIsBetter = slices.Contains(s.Higher, name)
-	if !isMean {
+	m.Unranked = seen == boolean|fraction && !m.HigherIsBetter && !slices.Contains(s.Lower, name)
+	if seen == boolean {
 		m.Summary = Share
 		m.Low, m.High = 0, 1
 		m.Percent = 1

@@ -37,6 +37,7 @@ func IsOptional(text string) bool {
 func Parse(text string) (*Scorer, error) {
 	name, parameters, hasParameters := strings.Cut(text, ":")
 	m := &Metric{Name: text, Heading: text, High: 1}
+	scorer := &Scorer{ID: text, Label: text, Builtin: m}
 	switch {
 	case name == BFound:
 		within, err := parseWithin(parameters, hasParameters)
@@ -48,6 +49,7 @@ func Parse(text string) (*Scorer, error) {
 		return nil, fmt.Errorf("%s has no parameters", name)
 	case name == Coverage:
 		m.Title = "coverage of B by ±1.96 standard errors"
+		scorer.Needs = "standard_errors"
 		m.Score = coverage
 		m.Reveals = plugin.B
 		m.Percent = 1
@@ -55,6 +57,7 @@ func Parse(text string) (*Scorer, error) {
 		m.Unranked = true // The best is 95%, not the highest.
 	case name == Brier:
 		m.Title = "Brier score of the link probabilities"
+		scorer.Needs = "link_probability"
 		m.Score = brier
 		m.Reveals = plugin.Permutation
 	default:
@@ -63,7 +66,7 @@ func Parse(text string) (*Scorer, error) {
 	if m.derive == nil {
 		m.Scorer = text
 	}
-	return &Scorer{ID: text, Label: text, Builtin: m}, nil
+	return scorer, nil
 }
 
 func parseWithin(parameters string, given bool) (float64, error) {

@@ -13,6 +13,8 @@ import (
 const (
 	maxNamed     = 100
 	maxNameBytes = 80
+	// smallestValue keeps a variance from vanishing, which would give an interval of no width.
+	smallestValue = 1e-100
 )
 
 // Scorer is a source of metrics that a study has asked for: a built-in one, or a plugin.
@@ -21,6 +23,8 @@ type Scorer struct {
 	ID, Label string
 	// Builtin is nil for a plugin, whose metrics are known only from its scores.
 	Builtin *Metric
+	// Needs names the optional part of an answer without which a built-in one has no value.
+	Needs string
 	// Higher and Lower name those of a plugin's metrics that go against the usual direction.
 	Higher, Lower []string
 }
@@ -76,6 +80,8 @@ func usable(values map[string]float64) (named []Named, problems []string) {
 			problems = append(problems, problem)
 		case math.Abs(v) > largestError:
 			problems = append(problems, fmt.Sprintf("%s is infinite or beyond ±%g", name, largestError))
+		case math.Abs(v) < smallestValue:
+			named = append(named, Named{name, 0})
 		case !math.IsNaN(v):
 			named = append(named, Named{name, v})
 		}

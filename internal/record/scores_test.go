@@ -45,13 +45,19 @@ func TestFailuresBeyondTheScoredTrialsDoNotCountAgainstAShare(t *testing.T) {
 	require.Equal(t, s.Outcomes, s.For(metric.Recovery))
 }
 
-func TestAKeyThatWasEverANumberIsAMean(t *testing.T) {
-	number := metric.Scored{Scorer: "a", Means: []metric.Named{{Name: "hit", Value: 0.5}}}
-	s := record.Series{
-		Scorers:  []*metric.Scorer{{ID: "a"}},
-		Outcomes: []record.Outcome{scoredOutcome(0, 1, number), scoredOutcome(1, 1, hit("a", 1))},
+func TestBooleansAmongNumbersNeverTurnTheDirectionRound(t *testing.T) {
+	beside := func(value float64) *metric.Metric {
+		number := metric.Scored{Scorer: "a", Means: []metric.Named{{Name: "hit", Value: value}}}
+		s := record.Series{
+			Scorers:  []*metric.Scorer{{ID: "a"}},
+			Outcomes: []record.Outcome{scoredOutcome(0, 1, number), scoredOutcome(1, 1, hit("a", 0))},
+		}
+		m := metric.Find(record.Metrics([]record.Series{s}), "hit")
+		require.Equal(t, []float64{value, 0}, []float64{s.Outcomes[0].Value(m), s.Outcomes[1].Value(m)})
+		return m
 	}
-	m := metric.Find(record.Metrics([]record.Series{s}), "hit")
-	require.Equal(t, metric.Mean, m.Summary)
-	require.Equal(t, []float64{0.5, 1}, []float64{s.Outcomes[0].Value(m), s.Outcomes[1].Value(m)})
+	require.Equal(t, metric.Share, beside(1).Summary)
+	require.True(t, beside(1).HigherIsBetter)
+	require.Equal(t, metric.Mean, beside(0.5).Summary)
+	require.True(t, beside(0.5).Unranked)
 }

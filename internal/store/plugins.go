@@ -125,3 +125,15 @@ func (r *Results) scorersAskedFor(allVersions bool) (scorers []*metric.Scorer) {
 	}
 	return scorers
 }
+
+// OutdatedScorers lists the labels of the metric plugins that have scores from an earlier version.
+func (r *Results) OutdatedScorers() (labels []string) {
+	for i := range r.Runs {
+		for _, s := range r.Runs[i].Scorers() {
+			if r.IsOutdatedScorer(s) {
+				labels = appendNew(labels, s.Label)
+			}
+		}
+	}
+	return labels
+}

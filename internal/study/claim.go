@@ -142,7 +142,7 @@ func (c *Claim) Bind(metrics []*metric.Metric) error {
 		return name.Errorf("%w", suggest.Unknown("metric", name.Text, slices.Compact(known)))
 	}
 	if found.Unranked && c.written["no_worse_than"].IsSet() {
-		return name.Errorf("an estimator's extra has no better side; use versus with at_least or at_most")
+		return name.Errorf("nothing says which way this metric is better; use versus with at_least or at_most")
 	}
 	c.Metric = found
 	c.Bounds = nil

@@ -59,9 +59,7 @@ func (row *Row) annotate(s record.Series, metrics []*metric.Metric, options Opti
 	row.noteMethods(s)
 	row.noteWarnings(s)
 	for _, scorer := range s.Scorers {
-		if count, first := s.Unscored(scorer.ID); count > 0 {
-			row.notef("the metric %s failed in %d of %d trials, first in %s", scorer.Label, count, row.Trials, first)
-		}
+		row.noteScorer(s, scorer)
 	}
 	if s.Skipped {
 		row.notef("skipped %d trials after three time-outs in a row; a longer --timeout may help", s.Missing)
@@ -69,6 +67,23 @@ func (row *Row) annotate(s record.Series, metrics []*metric.Metric, options Opti
 		row.notef("%d of %d trials are missing", s.Missing, s.Missing+row.Trials)
 	}
 	row.notePrecision(options.Precision)
+}
+
+func (row *Row) noteScorer(s record.Series, scorer *metric.Scorer) {
+	sawAnswer := func(o record.Outcome) bool {
+		_, seen := o.Values.ScoredBy(scorer.ID)
+		return seen
+	}
+	count, first := s.Unscored(scorer.ID)
+	switch {
+	case count > 0:
+		row.notef("the metric %s failed in %d of %d trials, first in %s", scorer.Label, count, row.Trials, first)
+	case !scorer.Stored() || s.Count(record.OK) == 0:
+	case !slices.ContainsFunc(s.Outcomes, sawAnswer):
+		row.notef("not scored by %s; run it again with that metric", scorer.Label)
+	case scorer.Needs != "" && row.Value(scorer.Builtin).Kind == Absent:
+		row.notef("no %s, since it returns no %s", scorer.Label, scorer.Needs)
+	}
 }
 
 func (row *Row) noteMethods(s record.Series) {

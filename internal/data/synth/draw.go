@@ -59,7 +59,7 @@ func (s Source) Parts(cell data.Cell, trial int) *Parts {
 // setMoves also sets the estimators' seed, which every source of data draws alike.
 func (p *Parts) setMoves(d draw, moves []int) {
 	p.Permutation = moves
-	p.H = countMoved(moves)
+	p.H = data.CountMoved(moves)
 	p.EstimatorSeed = d.stream("estimator", 0).Uint64N(1 << 31)
 }
 

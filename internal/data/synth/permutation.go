@@ -14,15 +14,6 @@ func permutation(rng *rand.Rand, cell data.Cell) []int {
 	return deranged(rng, cell.N, cell.H, cell.Count(data.Block))
 }
 
-func countMoved(perm []int) (moved int) {
-	for i, j := range perm {
-		if i != j {
-			moved++
-		}
-	}
-	return moved
-}
-
 // uniform chooses h rows and permutes them uniformly, each within its block if block > 0.
 func uniform(rng *rand.Rand, n, h, block int) []int {
 	if block == 0 {

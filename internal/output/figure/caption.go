@@ -7,6 +7,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
 
@@ -44,6 +45,9 @@ func (f *Figure) caption(fixed []data.Setting) string {
 	if missing > 0 {
 		parts = append(parts, doc.Count(missing, "record")+" missing")
 	}
+	if unscored := f.unscored(); unscored > 0 {
+		parts = append(parts, doc.Count(unscored, "answer")+" without a value")
+	}
 	if f.searched() {
 		parts = append(parts, "biased: from a threshold search")
 	}
@@ -64,6 +68,21 @@ func (f *Figure) trialsCaption() string {
 	return text
 }
 
+// unscored counts the answers that the points leave out, since the metric has no value for them.
+func (f *Figure) unscored() (count int) {
+	if f.metric.Released() || f.Metric == metric.TimeRatio {
+		return 0
+	}
+	for _, p := range f.points {
+		expected := p.Trials
+		if f.metric.Summary != metric.Share {
+			expected -= p.Failed + p.Declined
+		}
+		count += expected - p.value.Covered
+	}
+	return count
+}
+
 func (f *Figure) searched() bool {
 	return slices.ContainsFunc(f.points, func(p point) bool { return p.Searched })
 }
@@ -75,6 +94,10 @@ func (f *Figure) Remarks() (remarks []string) {
 	}
 	if f.unmeasured != nil {
 		remarks = append(remarks, "there is no "+f.Metric+" to draw for "+strings.Join(f.unmeasured, ", "))
+	}
+	if unscored := f.unscored(); unscored > 0 {
+		const warning = "warning: the points leave out %s without a value of %s; the table says more"
+		remarks = append(remarks, fmt.Sprintf(warning, doc.Count(unscored, "answer"), f.Metric))
 	}
 	if f.searched() {
 		warning := "warning: some points are from a threshold search, " + summary.SearchWarning +

@@ -28,9 +28,14 @@ func (f *Figure) WriteData(out io.Writer) error {
 	if f.Plot == Time {
 		measures = append(measures, "seconds", "seconds_low", "seconds_high")
 	}
+	withCovered := f.unscored() > 0
+	var last []string
+	if withCovered {
+		last = []string{"covered"}
+	}
 	rows := [][]string{slices.Concat(
 		[]string{"panel", "line", "estimator"}, data.Released(), []string{seedAxis}, report.Headings(others),
-		measures, report.Headings(later),
+		measures, report.Headings(later), last,
 	)}
 	for _, panel := range f.panels {
 		for _, l := range panel.lines {
@@ -41,7 +46,11 @@ func (f *Figure) WriteData(out io.Writer) error {
 				for _, name := range others {
 					row = append(row, doc.NumberOrText(p.settings[name]))
 				}
-				rows = append(rows, slices.Concat(row, f.measures(p), report.CellFields(p.source.Cell, later)))
+				row = slices.Concat(row, f.measures(p), report.CellFields(p.source.Cell, later))
+				if withCovered {
+					row = append(row, strconv.Itoa(p.value.Covered))
+				}
+				rows = append(rows, row)
 			}
 		}
 	}

@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
@@ -47,7 +45,7 @@ func CheckGenerator(ctx context.Context, g *host.Estimator, options host.Options
 		variety.Verdict = Unchecked
 		variety.Reason = "Y is the same for every seed, so trials differ only in which rows the host moves"
 	}
-	return append(findings, variety, checkDrawnDirection(first)), nil
+	return append(findings, variety), nil
 }
 
 // blame fails a check, unless the plugin raised an error: it may refuse what it was not written for.
@@ -94,25 +92,4 @@ func drawTwoSeeds(
 		order.Seed++
 	}
 	return draws, nil
-}
-
-// checkDrawnDirection looks for a permutation that fits only when it is inverted.
-func checkDrawnDirection(draws []data.Generated) Finding {
-	finding := Finding{Check: "row i of Y belongs to row permutation[i] of X", Verdict: Passed}
-	for _, d := range draws {
-		if d.Permutation == nil {
-			return Finding{Check: "leaves the rows for the host to move", Verdict: Passed}
-		}
-		signal := lsq.Mul(d.X, d.B)
-		var asStated, inverted float64
-		for i, j := range d.Permutation {
-			asStated += floats.Distance(d.Y.RawRowView(i), signal.RawRowView(j), 2)
-			inverted += floats.Distance(d.Y.RawRowView(j), signal.RawRowView(i), 2)
-		}
-		if inverted < 0.75*asStated {
-			finding.Verdict = Failed
-			finding.Reason = "Y fits XB much better under the inverse of the permutation; return that inverse"
-		}
-	}
-	return finding
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -19,6 +20,8 @@ const (
 	largestEntry = 1e150
 	// drawTolerance is the gap, relative to a matrix's largest entry, that threads' rounding may cause.
 	drawTolerance = 1e-12
+	// fewestForDirection is the number of moved rows from which an inverse cannot fit twice as well by chance.
+	fewestForDirection = 20
 )
 
 // checkDraw takes a cell whose sizes are all settled to say who moves the rows too.
@@ -48,7 +51,30 @@ func checkDraw(r *wire.GenerateResponse, cell data.Cell) (drawn data.Generated, 
 	if settled && (drawn.Permutation != nil) != (cell.Text(data.Shuffle) == data.ByGenerator) {
 		return drawn, errors.New("it must return a permutation in every draw, or in none")
 	}
+	if moved := data.CountMoved(drawn.Permutation); settled && moved > cell.H {
+		return drawn, fmt.Errorf("its permutation moves %d rows, but h is %d", moved, cell.H)
+	}
 	return drawn, nil
+}
+
+// checkDirection looks for a permutation that fits only when it is inverted.
+func checkDirection(drawn data.Generated) error {
+	if data.CountMoved(drawn.Permutation) < fewestForDirection {
+		return nil
+	}
+	signal := lsq.Mul(drawn.X, drawn.B)
+	var asStated, inverted float64
+	for i, j := range drawn.Permutation {
+		if i != j {
+			asStated += floats.Distance(drawn.Y.RawRowView(i), signal.RawRowView(j), 2)
+			inverted += floats.Distance(drawn.Y.RawRowView(j), signal.RawRowView(i), 2)
+		}
+	}
+	if inverted < asStated/2 {
+		return errors.New("row i of Y must belong to row permutation[i] of X, " +
+			"but Y fits XB much better under the inverse; return that inverse")
+	}
+	return nil
 }
 
 func checkPart(name, shape string, encoded *wire.Matrix, rows, cols int) (*mat.Dense, error) {

@@ -57,6 +57,9 @@ func (s *Session) generateRepeatably(
 		return drawn, err
 	}
 	if proc.draws[order.Cell]%repeatEvery == 0 {
+		if err := checkDirection(drawn); err != nil {
+			return drawn, proc.fail(plugin.CauseInvalid, err.Error())
+		}
 		err = s.repeat(ctx, proc, g, sample{order, drawn})
 	}
 	proc.draws[order.Cell]++
