@@ -39,8 +39,12 @@ func (b *bench) announceUnscored() {
 	if scorers == nil {
 		return
 	}
+	var series []record.Series
 	for _, e := range b.estimators {
-		for _, o := range b.storedOutcomes(e.Identity) {
+		series = append(series, b.storedSeries(e.Identity)...)
+	}
+	for _, s := range series {
+		for _, o := range s.Outcomes {
 			switch {
 			case runner.Unscored(o, scorers, b.options.RetryFailed) == nil:
 			case o.Kept != nil:

@@ -38,22 +38,10 @@ func (b *bench) pluginShare(ctx context.Context, name setting.Value) (*metric.Me
 		return nil, err
 	}
 	metrics := record.Metrics(series)
-	if problem := scoringProblem(series); problem != "" && metric.Find(metrics, name.Text) == nil {
+	if problem := record.ScoringProblem(series...); problem != "" && metric.Find(metrics, name.Text) == nil {
 		return nil, name.Errorf("no plugin gave this metric; %s", problem)
 	}
 	return findShare(metrics, name)
-}
-
-// scoringProblem describes the first fit that a scorer could not score, or is "".
-func scoringProblem(series []record.Series) string {
-	for _, s := range series {
-		for _, scorer := range s.Scorers {
-			if count, first := s.Unscored(scorer.ID); count > 0 {
-				return scorer.Label + " failed in " + first
-			}
-		}
-	}
-	return ""
 }
 
 func findShare(metrics []*metric.Metric, name setting.Value) (*metric.Metric, error) {

@@ -139,13 +139,16 @@ func (b *bench) announceChangedPlugins() {
 }
 
 func (b *bench) countStored(e plugin.Identity) (count, failed int) {
-	s := record.Series{Outcomes: b.storedOutcomes(e)}
-	return len(s.Outcomes), s.Count(record.Failed)
+	for _, s := range b.storedSeries(e) {
+		count += len(s.Outcomes)
+		failed += s.Count(record.Failed)
+	}
+	return count, failed
 }
 
-// storedOutcomes lists an estimator's records among the study's trials. A search fits other cells
+// storedSeries has an estimator's records among the study's trials. A search fits other cells
 // than it lists, so for one of those every cell counts.
-func (b *bench) storedOutcomes(e plugin.Identity) (outcomes []record.Outcome) {
+func (b *bench) storedSeries(e plugin.Identity) (series []record.Series) {
 	listed := map[data.Cell]bool{}
 	for _, cell := range b.Cells {
 		listed[cell] = true
@@ -154,8 +157,9 @@ func (b *bench) storedOutcomes(e plugin.Identity) (outcomes []record.Outcome) {
 		sameDraws := key.Generator == synth.Version && key.Seed == b.Seed
 		inStudy := listed[key.Cell] || b.searching
 		if key.Identity == e && sameDraws && inStudy {
-			outcomes = append(outcomes, record.Between(b.stored.Records.Outcomes(key), 0, b.Trials)...)
+			outcomes := record.Between(b.stored.Records.Outcomes(key), 0, b.Trials)
+			series = append(series, record.Series{Outcomes: outcomes})
 		}
 	}
-	return outcomes
+	return series
 }

@@ -100,6 +100,18 @@ func (s Series) Unscored(scorer string) (count int, first string) {
 	return count, first
 }
 
+// ScoringProblem describes the first fit that a scorer could not score, or returns "".
+func ScoringProblem(series ...Series) string {
+	for _, s := range series {
+		for _, scorer := range s.Scorers {
+			if count, first := s.Unscored(scorer.ID); count > 0 {
+				return scorer.Label + " failed in " + first
+			}
+		}
+	}
+	return ""
+}
+
 // First returns the first outcome with this status, or nil.
 func (s Series) First(status Status) *Outcome {
 	i := slices.IndexFunc(s.Outcomes, func(o Outcome) bool { return o.Status == status })

@@ -40,19 +40,18 @@ func (r *Runner) record(
 	if err != nil || outcome.Status != record.OK {
 		return outcome, err
 	}
-	if err := t.score(ctx, session, answer, r.config.Scorers, &outcome); err != nil {
-		return outcome, err
-	}
-	err = r.keep(answer, &outcome)
-	return outcome, err
+	return r.scoreAndKeep(ctx, session, t, answer, r.config.Scorers, outcome)
 }
 
-func (r *Runner) keep(answer host.Answer, outcome *record.Outcome) (err error) {
-	if r.config.Archive == nil {
-		return nil
+// scoreAndKeep completes the record of an answer that has just been given.
+func (r *Runner) scoreAndKeep(
+	ctx context.Context, session *host.Session, t Trial, answer host.Answer, due []Scorer, outcome record.Outcome,
+) (record.Outcome, error) {
+	err := t.score(ctx, session, answer, due, &outcome)
+	if err == nil && r.config.Archive != nil {
+		outcome.Kept, err = r.config.Archive.Keep(answer.Encoded)
 	}
-	outcome.Kept, err = r.config.Archive.Keep(answer.Encoded)
-	return err
+	return outcome, err
 }
 
 // rescore adds scores to a stored record, and changes none of its figures. They come from its kept
@@ -75,11 +74,7 @@ func (r *Runner) rescore(
 		}
 		return stored, nil
 	}
-	if err := t.score(ctx, session, answer, due, &stored); err != nil {
-		return stored, err
-	}
-	err = r.keep(answer, &stored)
-	return stored, err
+	return r.scoreAndKeep(ctx, session, t, answer, due, stored)
 }
 
 // keptAnswer also makes sure that the answer is to these data.

@@ -71,10 +71,8 @@ func bindLate(due []pending, series []record.Series, found map[analysis.Side]rec
 
 // scoringProblem ends an error with the first failure of a metric, if there is one.
 func scoringProblem(s record.Series) string {
-	for _, scorer := range s.Scorers {
-		if _, first := s.Unscored(scorer.ID); first != "" {
-			return fmt.Sprintf("; the metric %s failed in %s", scorer.Label, first)
-		}
+	if problem := record.ScoringProblem(s); problem != "" {
+		return "; the metric " + problem
 	}
 	return ""
 }
