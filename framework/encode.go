@@ -2,6 +2,7 @@ package framework
 
 import (
 	"errors"
+	"maps"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
@@ -41,6 +42,16 @@ func encodeEstimate(estimate Estimate) *wire.FitResponse {
 		Extras:          estimate.Extras,
 		Method:          estimate.Method,
 	}
+}
+
+func encodeSide(draw Draw) map[string]*wire.Matrix {
+	side := map[string]*wire.Matrix{
+		Blocks:     wire.NewMatrix(wire.Column(draw.Blocks)),
+		Trusted:    wire.NewMatrix(wire.FlagColumn(draw.Trusted)),
+		LinkScores: wire.NewMatrix(draw.Scores),
+	}
+	maps.DeleteFunc(side, func(_ string, m *wire.Matrix) bool { return m == nil })
+	return side
 }
 
 func decodeEstimate(r *wire.FitResponse) (Estimate, error) {

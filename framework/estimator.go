@@ -33,7 +33,7 @@ type Info struct {
 	Parameters []Parameter
 	Needs      Needs
 	// Uses names the further tasks that the estimator can do, such as [Unmatched], and the
-	// further inputs that it asks for in [Problem.Inputs]. A generator names the axes of
+	// further inputs that it asks for, such as [Blocks]. A generator names the axes of
 	// [Setting] that it reads.
 	Uses []string
 	// HigherIsBetter names such means of a metric, and LowerIsBetter such shares.

@@ -31,4 +31,10 @@ type Draw struct {
 	Sigma *float64
 	// Permutation is nil if X and Y are correctly linked, and the host then moves h rows.
 	Permutation []int
+
+	// Side information is optional, and has an entry for each row. Rows move only among those of
+	// equal Blocks, and Trusted ones stay. Scores is n×k: what may predict a wrong link.
+	Blocks  []int
+	Trusted []bool
+	Scores  *mat.Dense
 }

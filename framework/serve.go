@@ -105,7 +105,7 @@ func (s *server) Generate(ctx context.Context, request *wire.GenerateRequest) (*
 	}
 	return &wire.GenerateResponse{
 		X: wire.NewMatrix(draw.X), Y: wire.NewMatrix(draw.Y), B: wire.NewMatrix(draw.B),
-		Sigma: draw.Sigma, Permutation: wire.NewPermutation(draw.Permutation),
+		Sigma: draw.Sigma, Permutation: wire.NewPermutation(draw.Permutation), Inputs: encodeSide(draw),
 	}, nil
 }
 

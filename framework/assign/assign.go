@@ -14,6 +14,7 @@
 //   - auction.go brings the prices close, and augment.go finishes exactly.
 //   - cycles.go settles ties in favour of leaving rows in place.
 //
+// A [Partition] solves blocks of rows apart, and small.go takes the small ones.
 // With fewer rows than columns, go on to rectangle.go, distance.go and line.go instead.
 package assign
 

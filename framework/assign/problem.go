@@ -182,6 +182,9 @@ func (p *problem) rightRow(j int) []float64 { return p.right.rows[j*p.k:][:p.k] 
 func (p *problem) sparseRow(i int) []Entry  { return p.sparse[p.rowStart[i]:p.rowStart[i+1]] }
 
 func (p *problem) sparseAt(i, j int) float64 {
+	if len(p.sparse) == 0 {
+		return 0
+	}
 	row := p.sparseRow(i)
 	if t, ok := slices.BinarySearchFunc(row, j, func(e Entry, j int) int { return e.Col - j }); ok {
 		return row[t].Value

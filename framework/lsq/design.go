@@ -127,6 +127,16 @@ func (d *Design) InverseGram() *mat.Dense {
 // Rank is the numerical rank of X. The units of its columns do not affect it.
 func (d *Design) Rank() int { return d.rank() }
 
+// Basis returns orthonormal columns that span those of the (weighted) X, as many as its rank.
+// It is nil at rank 0.
+func (d *Design) Basis() *mat.Dense {
+	basis := d.basis()
+	if _, shared := d.solver.(*svd); shared && basis != nil {
+		return mat.DenseCopyOf(basis)
+	}
+	return basis
+}
+
 // Leverages returns the diagonal of the (weighted) hat matrix, by row of X.
 func (d *Design) Leverages() []float64 {
 	n, _ := d.x.Dims()

@@ -24,8 +24,7 @@ func Mul(a, b mat.Matrix) *mat.Dense {
 func view(m mat.Matrix) kernel.Matrix {
 	switch m := m.(type) {
 	case *mat.Dense:
-		raw := m.RawMatrix()
-		return kernel.Matrix{Data: raw.Data, Rows: raw.Rows, Cols: raw.Cols, RowStep: raw.Stride, ColStep: 1}
+		return kernel.View(m)
 	case mat.Transpose:
 		return view(m.Matrix).T()
 	default:

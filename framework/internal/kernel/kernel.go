@@ -18,9 +18,12 @@ type Path struct {
 	scores   func(out []float32, stride int, left, panels []float32, rows, depth int)
 	cutoff   func(scores []float32, rank int) float32
 	above    func(scores []float32, cutoff float32, hits []Hits) int
+	profits  func(out, row, columns []float64) int
 }
 
-var portable = &Path{Name: "go", multiply: multiplyGo, scores: scoresGo, cutoff: cutoffGo, above: aboveGo}
+var portable = &Path{
+	Name: "go", multiply: multiplyGo, scores: scoresGo, cutoff: cutoffGo, above: aboveGo, profits: profitsGo,
+}
 
 // Paths lists those that this processor can run, fastest first.
 var Paths = append(vectorPaths(), portable)

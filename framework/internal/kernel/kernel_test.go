@@ -93,3 +93,25 @@ func TestScanKernelsEqualTheirDefinitions(t *testing.T) {
 		}
 	})
 }
+
+func TestProfitsEqualTheirDefinition(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, rng *rand.Rand) {
+		for range 300 {
+			n, depth := Strip*(1+rng.IntN(5)), 1+rng.IntN(7)
+			row, columns, want := make([]float64, depth), make([]float64, (depth+1)*n), make([]float64, n)
+			for i := range columns {
+				columns[i] = float64(rng.IntN(9) - 4)
+				row[i%depth] = float64(rng.IntN(9) - 4)
+			}
+			columns[n-1] = math.Inf(-1)
+			copy(want, columns)
+			for i, v := range columns[n:] {
+				want[i%n] += row[i/n] * v
+			}
+			got := slices.Repeat([]float64{math.NaN()}, n+2)
+			require.Equal(t, slices.Index(want, slices.Max(want)), Profits(got[1:n+1], row, columns))
+			require.Equal(t, want, got[1:n+1])
+			require.True(t, math.IsNaN(got[0]) && math.IsNaN(got[n+1]))
+		}
+	})
+}

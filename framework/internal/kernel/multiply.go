@@ -1,10 +1,18 @@
 package kernel
 
+import "gonum.org/v1/gonum/mat"
+
 // Matrix is a view: element (i, j) is Data[i*RowStep+j*ColStep].
 type Matrix struct {
 	Data             []float64
 	Rows, Cols       int
 	RowStep, ColStep int
+}
+
+// View shares the memory of m.
+func View(m *mat.Dense) Matrix {
+	raw := m.RawMatrix()
+	return Matrix{Data: raw.Data, Rows: raw.Rows, Cols: raw.Cols, RowStep: raw.Stride, ColStep: 1}
 }
 
 // T returns the transpose.

@@ -29,14 +29,22 @@ type shape struct {
 	single  func(tile)                     // one row of a whole panel
 }
 
-func vectorPaths() (paths []*Path) {
-	if cpu.X86.HasAVX512F {
-		paths = append(paths, &Path{"avx512", avx512.multiply, avx512.scores, cutoffAVX512, aboveAVX512})
+func vectorPaths() []*Path {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+		return nil
 	}
-	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
-		paths = append(paths, &Path{"avx2", avx2.multiply, avx2.scores, cutoffAVX2, aboveAVX2})
+	narrow := Path{
+		Name: "avx2", multiply: avx2.multiply, scores: avx2.scores, cutoff: cutoffAVX2, above: aboveAVX2,
+		profits: profitsAVX2,
 	}
-	return paths
+	if !cpu.X86.HasAVX512F {
+		return []*Path{&narrow}
+	}
+	wide := narrow
+	wide.Name = "avx512"
+	wide.multiply, wide.scores = avx512.multiply, avx512.scores
+	wide.cutoff, wide.above = cutoffAVX512, aboveAVX512
+	return []*Path{&wide, &narrow}
 }
 
 func (s *shape) multiply(c, a, b Matrix, sign float64) {
@@ -92,3 +100,6 @@ func cutoffAVX512(scores []float32, rank int) float32
 func cutoffAVX2(scores []float32, rank int) float32
 func aboveAVX512(scores []float32, cutoff float32, hits []Hits) int
 func aboveAVX2(scores []float32, cutoff float32, hits []Hits) int
+
+//go:noescape
+func profitsAVX2(out, row, columns []float64) int
