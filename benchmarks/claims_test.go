@@ -23,6 +23,13 @@ func TestTheProjectsClaimsHold(t *testing.T) {
 	}
 }
 
+func TestLongTheClaimsOnSideInformationHold(t *testing.T) {
+	testkit.Long(t)
+	result := check(t, "claims/told.yaml")
+	require.Zero(t, result.Status, result.Stdout+result.Stderr)
+	require.Contains(t, result.Stdout, "5 claims: 5 held")
+}
+
 func TestLongThePapersClaimsCatchABrokenOneStep(t *testing.T) {
 	testkit.Long(t)
 	text, err := os.ReadFile("claims/paper.yaml")

@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/wire"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
 	"github.com/unshuffle/unshuffle/plugins/onestep"
 	"github.com/unshuffle/unshuffle/plugins/oracle"
@@ -37,7 +38,11 @@ var core = map[string]configured{
 func (c configured) fit(t *testing.T, d *data.Dataset) framework.Estimate {
 	t.Helper()
 	truth := framework.Truth{B: d.B, Permutation: d.Permutation, Sigma: &d.Sigma, H: &d.H}
-	estimate, err := c.Fit(t.Context(), framework.Problem{X: d.X, Y: d.Y, Seed: d.EstimatorSeed, Truth: truth}, c.params)
+	side := map[string]*mat.Dense{framework.Trusted: wire.FlagColumn(d.Trusted)}
+	if !d.HidesBlocks {
+		side[framework.Blocks] = wire.Column(d.Blocks)
+	}
+	estimate, err := c.Fit(t.Context(), framework.Problem{X: d.X, Y: d.Y, Seed: d.EstimatorSeed, Truth: truth, Inputs: side}, c.params)
 	require.NoError(t, err)
 	return estimate
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
+	"github.com/unshuffle/unshuffle/plugins/blocksum"
+	"github.com/unshuffle/unshuffle/plugins/lahirilarsen"
 	"github.com/unshuffle/unshuffle/plugins/mixture"
 	"github.com/unshuffle/unshuffle/plugins/ml"
 	"github.com/unshuffle/unshuffle/plugins/naive"
@@ -41,6 +43,7 @@ func serving(entry catalog.Builtin, estimators ...framework.Estimator) builtin {
 	return builtin{entry, estimators}
 }
 
+// builtins gains entries at its end, since their order gives them their colours in figures.
 var builtins = []builtin{
 	serving(catalog.Builtin{Name: "onestep"}, onestep.New()),
 	serving(catalog.Builtin{Name: "altmin"}, altmin.New()),
@@ -52,6 +55,8 @@ var builtins = []builtin{
 	serving(catalog.Builtin{Name: "naive", LeastSquares: true}, naive.New()),
 	serving(catalog.Builtin{Name: "oracle"}, oracle.New()...),
 	serving(catalog.Builtin{Name: "oracle-map"}, oraclemap.New()),
+	serving(catalog.Builtin{Name: "blocksum", Later: true}, blocksum.New()),
+	serving(catalog.Builtin{Name: "lahiri-larsen", Later: true}, lahirilarsen.New()),
 }
 
 // serveHidden serves a plugin if args ask for one, and reports whether they did.

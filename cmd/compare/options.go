@@ -19,7 +19,7 @@ func addStudyFlags(cmd *cobra.Command, o *app.StudyOptions, trials string) {
 	addEstimatorsFlag(cmd, &o.Estimators, defaults.Synthetic)
 	addMetricsFlag(cmd, &o.Metrics)
 	o.Data = study.Grid{}
-	for _, axis := range data.Axes {
+	for _, axis := range data.Settable() {
 		addAxisFlag(cmd, o.Data, axis, axis.Default, axis.Help)
 	}
 	addGridReadingFlags(cmd, o.Data)
@@ -54,13 +54,14 @@ func addGridReadingFlags(cmd *cobra.Command, grid study.Grid) {
 
 func addReadingFlag(cmd *cobra.Command, key study.ReadingKey, receive func(setting.Value)) {
 	isRaw := key.Name == study.RawKey
-	groupOf(cmd, fileFlags).add(&valueFlag{name: key.Name, list: !isRaw, bare: isRaw, receive: receive}, key.Help)
+	flag := &valueFlag{name: data.FlagName(key.Name), list: !isRaw, bare: isRaw, receive: receive}
+	groupOf(cmd, fileFlags).add(flag, key.Help)
 }
 
 // addFilterFlags declares the flags that pick among stored cells.
 func addFilterFlags(cmd *cobra.Command, seeds *setting.Value) study.Grid {
 	grid := study.Grid{}
-	for _, axis := range data.Axes {
+	for _, axis := range data.Settable() {
 		addAxisFlag(cmd, grid, axis, "", "only cells with this "+axis.Name)
 	}
 	groupOf(cmd, dataFlags).list(seeds, "seed", "", "only this seed")

@@ -30,7 +30,7 @@ Without --estimator, --export only writes the trial's data.`,
 	addMetricsFlag(cmd, &o.Metrics)
 	addInterpreterFlags(cmd, &o.Settings)
 	groupOf(cmd, outputFlags).text(&o.Export, "export", "",
-		"write X, Y, B and the permutation to this `folder`, as CSV and .npy")
+		"write the data and the truth to this `folder`, as CSV and .npy")
 	cmd.RunE = func(cmd *cobra.Command, folders []string) error {
 		o.Folders = folders
 		return a.Replay(cmd.Context(), o)

@@ -20,7 +20,7 @@ const revisionTolerance = 1e-7
 // revisionVariants sets each parameter of each built-in, and takes each of its choices.
 var revisionVariants = []string{
 	"altmin:iterations=1", "twostage:c=0.3", "twostage:sigma=known", "twostage:refit=never", "mixture:relink=never",
-	"admm:start=sort", "admm:start=identity", "admm:rho=0.3", "admm:iterations=2",
+	"admm:start=sort", "admm:start=identity", "admm:rho=0.3", "admm:iterations=2", "blocksum:iterations=1",
 }
 
 // revisionStudies have enough rows, where they are large, to pass every threshold of the
@@ -33,6 +33,7 @@ var revisionStudies = []struct {
 	only string
 }{
 	{name: "small", flags: "--n 8,60 --p 3 --m 1,6 --snr 3,1e4 --b gaussian --trials 5"},
+	{name: "told", flags: "--n 60,300 --p 6 --m 1,6 --h 0.3n,0.9n --snr 3,100 --b gaussian --block 0.05n,0.5n --tell blocks --trusted 3 --trials 1", large: true},
 	{name: "t noise", flags: "--n 150 --p 4 --m 4 --snr 5,100 --noise-df 2.5,5,10,30 --trials 2", large: true},
 	{name: "large", flags: "--n 1100 --p 10 --m 1,8 --snr 4,1e3 --b gaussian --trials 1", large: true},
 	{name: "large, t noise", flags: "--n 1100 --p 8 --m 8 --h 0.4n --snr 8,50 --noise-df 3 --trials 1", large: true},
@@ -69,15 +70,14 @@ func (a answers) add(t *testing.T, study, flags string, estimators []string) {
 	}
 }
 
-// of returns an estimator's answers in the small study.
-func (a answers) of(t *testing.T, label string) [2]float64 {
+// differ reports whether two estimators' answers do, in some study that has both.
+func (a answers) differ(label, other string) bool {
 	for key, sums := range a {
-		if strings.HasPrefix(key, "small: "+label+" ") {
-			return sums
+		if theirs, ok := a[strings.Replace(key, ": "+label+" ", ": "+other+" ", 1)]; ok && theirs != sums {
+			return true
 		}
 	}
-	require.FailNow(t, "no answers of "+label)
-	return [2]float64{}
+	return false
 }
 
 func TestBuiltinAnswersBelongToTheirRevision(t *testing.T) {
@@ -114,8 +114,7 @@ func TestBuiltinAnswersBelongToTheirRevision(t *testing.T) {
 		}
 	}
 	for _, variant := range revisionVariants {
-		standard := got.of(t, catalog.Parse(variant).Plugin)
-		require.NotEqual(t, standard, got.of(t, variant), "%s guards nothing: it answers as the default", variant)
+		require.True(t, got.differ(variant, catalog.Parse(variant).Plugin), "%s guards nothing: it answers as the default", variant)
 	}
 }
 

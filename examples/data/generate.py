@@ -1,4 +1,4 @@
-"""Writes linked.csv, and mislinked.csv with a quarter of its responses moved."""
+"""Writes linked.csv, mislinked.csv with a quarter of its responses moved, and clinics.csv."""
 
 import csv
 from pathlib import Path
@@ -24,3 +24,16 @@ for name, responses in [("linked.csv", Y), ("mislinked.csv", Y[order])]:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(HEADER)
         writer.writerows([f"S{i + 1:03}", *settings[i], line[i], *responses[i]] for i in range(N))
+
+# Patients are linked within a clinic and month. Those differ more than their patients do.
+clinic, month = rng.choice(["east", "north", "south", "west"], 480), rng.integers(1, 13, 480)
+block = np.unique(np.char.add(clinic, month.astype(str)), return_inverse=True)[1]
+age = (rng.normal(55, 10, 48)[block] + rng.normal(0, 5, 480)).round()
+dose = (rng.normal(20, 4, 48)[block] + rng.normal(0, 2, 480)).round(1)
+pressure = (90 + 0.8 * age - 1.5 * dose + rng.normal(0, 1, 480)).round(1)
+pulse = (60 + 0.1 * age + dose + rng.normal(0, 0.7, 480)).round(1)
+
+with Path(__file__).with_name("clinics.csv").open("w", newline="") as file:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(["clinic", "month", "age", "dose", "pressure", "pulse"])
+    writer.writerows(zip(clinic, month, age.astype(int), dose, pressure, pulse))

@@ -67,6 +67,7 @@ func (a App) resolveKind(
 ) ([]*host.Estimator, error) {
 	c := a.Catalog
 	c.Kind = kind
+	c.Notef = a.sayf
 	if kind != wire.KindEstimator {
 		c.Builtins = nil
 	}
@@ -85,5 +86,8 @@ func (a App) resolveKind(
 // ownSpecs reads a list of the app's own, which is valid.
 func ownSpecs(list string) []catalog.Spec {
 	specs, _ := catalog.ParseList(setting.Value{Text: list, Origin: "--estimators"})
+	for i := range specs {
+		specs[i].Builtin = true
+	}
 	return specs
 }

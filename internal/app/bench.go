@@ -179,17 +179,18 @@ func (b *bench) provenance(adaptive bool) store.Run {
 		reading.File.Text, _ = filepath.Abs(reading.File.Text) // It has just been read.
 		run.Files[name] = reading.Texts()
 	}
-	run.Estimators = runPlugins(b.estimators)
-	run.Plugins = runPlugins(b.otherPlugins())
+	run.Estimators = b.runPlugins(b.estimators)
+	run.Plugins = b.runPlugins(b.otherPlugins())
 	for _, s := range b.scorers.all() {
 		run.Metrics = append(run.Metrics, store.RunMetric{ID: s.ID, Label: s.Label, Higher: s.Higher, Lower: s.Lower})
 	}
 	return run
 }
 
-func runPlugins(plugins []*host.Estimator) (stored []store.RunEstimator) {
+func (b *bench) runPlugins(plugins []*host.Estimator) (stored []store.RunEstimator) {
 	for _, p := range plugins {
-		stored = append(stored, store.RunEstimator{Estimator: store.NewEstimator(p.Estimator), File: p.Plugin.File})
+		e := store.NewEstimator(p.In(b.Cells...))
+		stored = append(stored, store.RunEstimator{Estimator: e, File: p.Plugin.File})
 	}
 	return stored
 }

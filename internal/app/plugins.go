@@ -32,7 +32,8 @@ const (
 func (a App) List(ctx context.Context, names []string, settings study.Settings) error {
 	settings.Timeout = settings.Timeout.Or("timeout", DefaultListTimeout)
 	installed := doc.Section{Title: "On " + catalog.PathVariable + " (compare list NAME describes one)"}
-	if len(names) == 0 {
+	builtin := len(names) == 0
+	if builtin {
 		names = a.Catalog.Names()
 		for _, p := range catalog.OnPath() {
 			installed.Note(p.Name + "  " + p.File)
@@ -42,6 +43,7 @@ func (a App) List(ctx context.Context, names []string, settings study.Settings) 
 	for _, name := range names {
 		spec := catalog.Parse(name)
 		spec.Origin = "list"
+		spec.Builtin = builtin
 		estimators, err := a.resolveAnyKind(ctx, spec, settings)
 		if err != nil {
 			return err

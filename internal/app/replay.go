@@ -19,6 +19,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
 // ReplayOptions are those of compare replay.
@@ -68,10 +69,11 @@ func (a App) Replay(ctx context.Context, o ReplayOptions) error {
 		return err
 	}
 	if o.Export != "" {
-		if err := export.Dataset(o.Export, &dataset.Problem); err != nil {
+		names, err := export.Dataset(o.Export, &dataset.Problem)
+		if err != nil {
 			return err
 		}
-		a.sayf("%s: wrote X, Y, B and permutation as .csv and .npy; σ is %v", o.Export, dataset.Sigma)
+		a.sayf("%s: wrote %s as .csv and .npy; σ is %v", o.Export, suggest.Join(names), dataset.Sigma)
 	}
 	if o.Estimator == "" {
 		return nil
@@ -115,7 +117,7 @@ func (a App) refit(
 		return replay, err
 	}
 	replay.Now.Trial = t.number
-	replay.Estimator = e.Estimator
+	replay.Estimator = e.In(t.Cells[0])
 	replay.Label = label
 	replay.Change, err = t.estimator.change(e)
 	return replay, err

@@ -36,7 +36,8 @@ func drawnSettings(cell data.Cell) []data.Setting {
 	settings := cell.With(data.GeneratorAxis, generator.String()).Settings()
 	return slices.DeleteFunc(settings, func(s data.Setting) bool {
 		axis := data.Find(s.Axis)
-		return data.IsParameter(s.Axis) || cell.File() != "" && axis != nil && !axis.WithFile
+		settled := axis != nil && (axis.Type == data.Found || cell.File() != "" && !axis.WithFile)
+		return settled || data.IsParameter(s.Axis)
 	})
 }
 
@@ -48,7 +49,7 @@ func (b *bench) replayCommand(s record.Series, trial int) string {
 	if reading, ok := b.Readings[s.Cell.File()]; ok {
 		s.Cell = s.Cell.With(data.FileAxis, reading.File.Text)
 		for _, key := range reading.Keys() {
-			more = appendFlag(more, key.Name, *key.Value)
+			more = appendFlag(more, data.FlagName(key.Name), *key.Value)
 		}
 	}
 	if g := b.generators.source(b.Study).Generators[s.Cell.Generator()]; g != nil {

@@ -182,6 +182,7 @@ func (a App) findSeries(results *store.Results, o ReplayOptions) (record.Series,
 func storedEstimator(results *store.Results, s record.Series, moved string) (catalog.Spec, error) {
 	spec := catalog.Spec{Plugin: s.Name, Label: s.Label, Params: catalog.StoredParams(s.Identity)}
 	if s.Builtin() {
+		spec.Builtin = true
 		return spec, nil
 	}
 	file := cmp.Or(moved, results.Version(s.Identity).File)

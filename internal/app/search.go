@@ -71,7 +71,7 @@ func (b *bench) searches(share *metric.Metric) (searches []*threshold.Search) {
 	monotone := share == metric.Recovery && b.spec.Sweep != nil && b.spec.Sweep.Anchor != ""
 	for _, line := range b.Lines {
 		for _, e := range b.estimators {
-			search := &threshold.Search{Estimator: e.Estimator, Line: line, Metric: share, Scan: !monotone}
+			search := &threshold.Search{Estimator: e.In(line.Ends()...), Line: line, Metric: share, Scan: !monotone}
 			searches = append(searches, search)
 		}
 	}

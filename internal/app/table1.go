@@ -59,8 +59,8 @@ func table1Searches(e *host.Estimator, cell data.Cell) []*threshold.Search {
 	alongH := study.LineThrough(cell, data.H, threshold.HLattice(cell.N))
 	alongH.Closed = true
 	return []*threshold.Search{
-		{Estimator: e.Estimator, Line: alongSNR, Metric: metric.Recovery},
-		{Estimator: e.Estimator, Line: alongH, Metric: metric.Recovery},
+		{Estimator: e.In(cell), Line: alongSNR, Metric: metric.Recovery},
+		{Estimator: e.In(cell), Line: alongH, Metric: metric.Recovery},
 	}
 }
 

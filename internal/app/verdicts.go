@@ -81,7 +81,7 @@ func storedSource(run store.Run, results *store.Results) analysis.Source {
 				return nil, errors.New("its generator has changed since the study last ran; run it again")
 			}
 			source := record.Source{Generator: run.Generator, Seed: run.Seed, Cell: need.Cell}
-			s := record.Series{Source: source, Estimator: byLabel[need.Label], Scorers: scorers}
+			s := record.Series{Source: source, Estimator: byLabel[need.Label].In(need.Cell), Scorers: scorers}
 			s.Outcomes = results.Records.Outcomes(s.Key())
 			found = append(found, s)
 		}

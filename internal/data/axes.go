@@ -5,6 +5,8 @@
 // drawing it or from a user's file.
 package data
 
+import "github.com/unshuffle/unshuffle/framework"
+
 // Names of the axes that code refers to.
 const (
 	N          = "n"
@@ -26,6 +28,10 @@ const (
 	Mean       = "mean"
 	Sparsity   = "sparsity"
 	Unmatched  = "unmatched"
+	BlockBy    = "block_by"
+	Gives      = "gives"
+	Tell       = "tell"
+	Trusted    = "trusted"
 
 	GeneratorAxis = "generator"
 )
@@ -42,6 +48,9 @@ const (
 	Sparse         = "sparse"
 	Deranged       = "deranged"
 )
+
+// Nothing is what estimators are told unless a cell says more.
+const Nothing = "nothing"
 
 // Axes is in the order of captions and columns. An axis may read the values of those before it.
 // New ones go last.
@@ -147,6 +156,16 @@ func init() {
 		{
 			Name: GeneratorAxis, Help: "paths of plugins that draw the data, each with optional :name=value",
 			Type: Plugin, Shapes: DrawX | DrawB | DrawNoise,
+		},
+		{Name: BlockBy, Title: "blocks by", Type: Found, Shapes: DrawMoves, WithFile: true},
+		{Name: Gives, Title: "which gives", Type: Found, Shapes: DrawMoves},
+		{
+			Name: Tell, Help: "what estimators may know: nothing, or blocks",
+			Type: Word, Words: []string{Nothing, framework.Blocks}, Default: Nothing, Read: readTell, WithFile: true,
+		},
+		{
+			Name: Trusted, Help: "unmoved rows that estimators know to be in place, or a share of n",
+			Type: Size, Default: "0", Check: checkTrusted, WithFile: true,
 		},
 	}
 }

@@ -67,6 +67,8 @@ const (
 	Path
 	// Plugin is a path with parameters, as an estimator is written.
 	Plugin
+	// Found values are not written but found in a file or a generator's draw. They can still select cells.
+	Found
 )
 
 // Era says how an axis is stored and shown.
@@ -104,6 +106,11 @@ func Find(name string) *Axis {
 		}
 	}
 	return nil
+}
+
+// Settable lists the axes whose values a user writes.
+func Settable() []*Axis {
+	return slices.DeleteFunc(slices.Clone(Axes), func(a *Axis) bool { return a.Type == Found })
 }
 
 // Names lists the axes that pass the test, or all of them for nil.
@@ -144,6 +151,9 @@ func (a *Axis) Rival() string {
 
 // Numeric reports whether the axis's values have an order.
 func (a *Axis) Numeric() bool { return a.Type == Number || a.Whole() }
+
+// SetByHost reports whether a study sets the axis even where a file or a generator has the data.
+func (a *Axis) SetByHost() bool { return a.WithFile && a.Type != Path && a.Type != Found }
 
 // Whole reports whether they are counts.
 func (a *Axis) Whole() bool { return a.Type == Count || a.Type == Size }
@@ -205,6 +215,9 @@ func (a *Axis) Matches(v setting.Value, c Cell) bool {
 	if a.Type == Path {
 		name := own[:max(0, strings.LastIndexByte(own, '#'))]
 		return own != "" && (v.Text == own || filepath.Base(v.Text) == name)
+	}
+	if a.Type == Found {
+		return own != "" && strings.EqualFold(v.Text, own)
 	}
 	if a.Type == Number && own != "" {
 		return v.Float() == c.Number(a.Name)

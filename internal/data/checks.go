@@ -70,6 +70,9 @@ func readBlock(v setting.Value, c Cell) (string, error) {
 
 func checkBlock(c Cell, written Written) error {
 	size := c.Count(Block)
+	if c.With(Block, "").HasBlocks() {
+		return written[Block].Errorf("the data have blocks of their own; leave this out")
+	}
 	if c.Value(Shuffle) == Deranged && !Movable(c.N, c.H, size) {
 		return written[Block].Errorf("exactly %d of %d rows cannot move within blocks of %d, "+
 			"since no row moves alone; change h or the block", c.H, c.N, size)

@@ -14,6 +14,10 @@ type Problem struct {
 	// EstimatorSeed is below 2³¹, so that every language can take it as a seed.
 	EstimatorSeed uint64
 
+	Side
+	// HidesBlocks keeps the blocks from estimators. Metrics still get them.
+	HidesBlocks bool
+
 	// These are the truth, which a user's own mislinked file lacks.
 	B           *mat.Dense
 	Permutation []int

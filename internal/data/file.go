@@ -23,7 +23,8 @@ type File struct {
 	// Linked is the data with no row moved.
 	Linked Dataset
 
-	snr float64
+	snr     float64
+	blockBy string
 	// Rows that are identical have the same kind.
 	xKinds, yKinds []int
 	links          map[[2]int]bool
@@ -36,7 +37,9 @@ type Files map[string]*File
 func (f Files) Renamed() map[string]string {
 	renamed := map[string]string{}
 	for name, file := range f {
-		renamed[file.FormerName] = name
+		if file.blockBy == "" { // The first release read no blocks.
+			renamed[file.FormerName] = name
+		}
 	}
 	return renamed
 }
@@ -64,6 +67,12 @@ func NewFile(name, hash string, x, y *mat.Dense, xScale, yScale []float64) *File
 		File:       f,
 	}
 	return f
+}
+
+// SetBlocks makes rows move only within blocks, which come from the named columns.
+func (f *File) SetBlocks(columns string, blocks []int) {
+	f.blockBy = columns
+	f.Linked.Blocks = blocks
 }
 
 // roundedSNR is part of a record's key, so it keeps only digits that every processor agrees on.
@@ -104,7 +113,7 @@ func kinds(m *mat.Dense) []int {
 // Cell is the file with no row moved. Its SNR is that of the scaled columns.
 func (f *File) Cell() Cell {
 	n, p := f.Linked.X.Dims()
-	return Cell{N: n, P: p, M: len(f.YScale), SNR: Ratio(f.snr)}.With(FileAxis, f.Name)
+	return Cell{N: n, P: p, M: len(f.YScale), SNR: Ratio(f.snr)}.With(FileAxis, f.Name).With(BlockBy, f.blockBy)
 }
 
 // Right reports whether a link is a true one up to identical rows. Both rows are

@@ -26,6 +26,7 @@ type Generated struct {
 	// Sigma is NaN if the generator gives none, and Permutation is nil if it moved no rows itself.
 	Sigma       float64
 	Permutation []int
+	Side
 }
 
 // Generator names the plugin that draws X, B and the noise, with its fingerprint, or is "".

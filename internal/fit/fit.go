@@ -39,7 +39,7 @@ type Fit struct {
 
 // fitOnce fits the data as they are.
 func fitOnce(ctx context.Context, session *host.Session, e *host.Estimator, d *linked.Data, seed uint64) (*Fit, error) {
-	problem := &data.Problem{X: d.X, Y: d.Y, EstimatorSeed: seed % (1 << 31)}
+	problem := &data.Problem{X: d.X, Y: d.Y, Side: d.Side, EstimatorSeed: seed % (1 << 31)}
 	answer, err := session.Fit(ctx, e, host.NewTask(problem))
 	fit := &Fit{Label: e.Label, Estimate: answer.Estimate, Capped: answer.Capped, ShareMargin: math.NaN()}
 	if answer.Coefficients != nil {

@@ -27,7 +27,7 @@ var (
 				t.Permutation.Rows[i] = int64(row)
 			}
 		},
-		take: func(t *wire.Truth) *wire.Matrix { return wire.NewMatrix(Column(t.GetPermutation().Ints())) },
+		take: func(t *wire.Truth) *wire.Matrix { return wire.NewMatrix(wire.Column(t.GetPermutation().Ints())) },
 	}
 	sigmaField = &field{
 		need: func(n *wire.Needs) *bool { return &n.Sigma },

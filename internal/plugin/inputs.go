@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -21,6 +22,8 @@ type Input struct {
 	Form  Form
 	// Value returns nil if the problem has none.
 	Value func(*data.Problem) *mat.Dense
+	// Offered, if set, says in which cells estimators can have it.
+	Offered func(data.Cell) bool
 
 	// field is set for the inputs of the first release, which have fields of their own in the
 	// protocol. The others travel by name.
@@ -36,7 +39,7 @@ const (
 	Numbers
 	Counts
 	Flags
-	// Rows is a vector of row numbers, which start where the script's language starts.
+	// Rows is a vector of row or block numbers, which start where the script's language starts.
 	Rows
 	Number
 	Count
@@ -50,9 +53,16 @@ var (
 	}
 	Permutation = &Input{
 		Name: "permutation", Argument: "permutation", Symbol: "Π", Truth: true, Form: Rows, field: permutationField,
-		Value: func(p *data.Problem) *mat.Dense { return Column(p.Permutation) },
+		Value: func(p *data.Problem) *mat.Dense { return wire.Column(p.Permutation) },
 	}
 )
+
+// Blocks is the one input that a problem may have and still keep from estimators.
+var Blocks = &Input{
+	Name: framework.Blocks, Argument: "blocks", Symbol: "blocks", Form: Rows,
+	Value:   func(p *data.Problem) *mat.Dense { return wire.Column(p.Blocks) },
+	Offered: data.Cell.TellsBlocks,
+}
 
 // Inputs is in the order of the "told" column. New ones go last.
 var Inputs = []*Input{
@@ -71,6 +81,17 @@ var Inputs = []*Input{
 		Name: "h", Argument: "h", Symbol: "h", Truth: true, Form: Count, field: hField,
 		Value: func(p *data.Problem) *mat.Dense { return Single(float64(p.H)) },
 	},
+	Blocks,
+	{
+		Name: framework.Trusted, Argument: "trusted", Symbol: "trusted", Form: Flags,
+		Value:   func(p *data.Problem) *mat.Dense { return wire.FlagColumn(p.Trusted) },
+		Offered: func(c data.Cell) bool { return c.Text(data.Trusted) != "" || c.Gives(framework.Trusted) },
+	},
+	{
+		Name: framework.LinkScores, Argument: "scores", Symbol: "scores", Form: Matrix,
+		Value:   func(p *data.Problem) *mat.Dense { return p.Scores },
+		Offered: func(c data.Cell) bool { return c.Gives(framework.LinkScores) },
+	},
 }
 
 // FindInput returns nil for a name that is not in the table.
@@ -81,6 +102,9 @@ func FindInput(name string) *Input {
 	}
 	return Inputs[i]
 }
+
+// Withheld reports whether the problem has the input only for metrics.
+func (in *Input) Withheld(p *data.Problem) bool { return in == Blocks && p.HidesBlocks }
 
 // Released reports whether the first release had the input.
 func (in *Input) Released() bool { return in.field != nil }
@@ -125,15 +149,3 @@ func (in *Input) Receive(request *wire.FitRequest) *wire.Matrix {
 
 // Single is the matrix of one number.
 func Single(v float64) *mat.Dense { return mat.NewDense(1, 1, []float64{v}) }
-
-// Column is the matrix of a vector, or nil for an empty one.
-func Column(values []int) *mat.Dense {
-	if len(values) == 0 {
-		return nil
-	}
-	column := make([]float64, len(values))
-	for i, v := range values {
-		column[i] = float64(v)
-	}
-	return mat.NewDense(len(column), 1, column)
-}

@@ -4,7 +4,11 @@
 // the reports all read it. The packages below this one find, start, check and scaffold plugins.
 package plugin
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/data"
+)
 
 // Identity is everything about an estimator that decides its answers.
 type Identity struct {
@@ -24,7 +28,14 @@ func (i Identity) Builtin() bool { return strings.HasPrefix(i.Fingerprint, Built
 type Estimator struct {
 	Identity
 	Label string
-	Told  Told
+	// Told is what it asks for, until [Estimator.In] narrows that to what it gets.
+	Told Told
+}
+
+// In is the estimator as these cells have it.
+func (e Estimator) In(cells ...data.Cell) Estimator {
+	e.Told = e.Told.In(cells...)
+	return e
 }
 
 // Causes of failure.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -26,13 +27,44 @@ func Asked(info *wire.Info) Told {
 	return NewTold(names...)
 }
 
+// In leaves out the side information that none of the cells offers.
+func (t Told) In(cells ...data.Cell) Told {
+	return t.without(func(in *Input) bool { return in.Offered != nil && !slices.ContainsFunc(cells, in.Offered) })
+}
+
+// Side has only the side information.
+func (t Told) Side() Told { return t.without(func(in *Input) bool { return in.Truth }) }
+
+func (t Told) without(unwanted func(*Input) bool) Told {
+	return NewTold(slices.DeleteFunc(t.Names(), func(name string) bool {
+		in := FindInput(name)
+		return in != nil && unwanted(in)
+	})...)
+}
+
+// With adds the names that it lacks, and keeps the table's order.
+func (t Told) With(more []string) Told {
+	names := t.Names()
+	for _, name := range more {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	rank := func(name string) uint { return uint(slices.Index(Inputs, FindInput(name))) } // Unknown ones go last.
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return NewTold(names...)
+}
+
 // Names is never nil, so that JSON has a list.
 func (t Told) Names() []string { return append([]string{}, strings.Fields(string(t))...) }
 
 // Has reports whether the input is among them.
-func (t Told) Has(in *Input) bool {
-	for name := range strings.FieldsSeq(string(t)) {
-		if name == in.Name {
+func (t Told) Has(in *Input) bool { return t.Lists(in.Name) }
+
+// Lists is Has by name.
+func (t Told) Lists(name string) bool {
+	for own := range strings.FieldsSeq(string(t)) {
+		if own == name {
 			return true
 		}
 	}

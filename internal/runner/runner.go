@@ -145,7 +145,7 @@ func (r *Runner) collect(requests []Request) (series []record.Series) {
 			}
 			missing := request.Shard.size(request.Trials) - len(outcomes)
 			series = append(series, record.Series{
-				Source: key.Source, Estimator: e.Estimator, Outcomes: outcomes, Scorers: scorers,
+				Source: key.Source, Estimator: e.In(request.Cell), Outcomes: outcomes, Scorers: scorers,
 				Missing: missing, Skipped: missing > 0 && r.skips(key),
 			})
 		}
@@ -206,5 +206,5 @@ func (r *Runner) finish(key record.Key, e plugin.Estimator, outcome *record.Outc
 	if r.config.Save == nil {
 		return nil
 	}
-	return r.config.Save(key.Source, e, *outcome)
+	return r.config.Save(key.Source, e.In(key.Cell), *outcome)
 }

@@ -52,7 +52,8 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 	estimators, hidden := r.labelled(allVersions)
 	scorers := r.scorersAskedFor(allVersions)
 	for _, key := range keys {
-		s := record.Series{Source: key.Source, Estimator: estimators[key.Identity], Outcomes: r.Records.Outcomes(key)}
+		e := estimators[key.Identity].In(key.Cell)
+		s := record.Series{Source: key.Source, Estimator: e, Outcomes: r.Records.Outcomes(key)}
 		s.Missing = wanted[key] - len(record.Between(s.Outcomes, 0, wanted[key]))
 		s.Scorers = scorers
 		s.Searched = r.searched[key] > wanted[key]

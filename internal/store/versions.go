@@ -39,6 +39,10 @@ func (r *Results) version(e Estimator, run string) (*Version, error) {
 		r.estimators[text] = v
 		r.versions[v.Identity] = v
 	}
+	// Runs and records list only the side information that their own cells offer.
+	if slices.ContainsFunc(e.Told, func(name string) bool { return !v.Told.Lists(name) }) {
+		v.Told = v.Told.With(e.Told)
+	}
 	if run > v.lastRun {
 		v.lastRun = run
 		v.Label = e.Label

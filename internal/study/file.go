@@ -141,7 +141,8 @@ func (n node) grids() (grids []Grid, err error) {
 }
 
 func (n node) grid(otherKeys ...string) (Grid, error) {
-	fields, err := n.fields(slices.Concat(data.Names(nil), readingKeys(), otherKeys))
+	writable := data.Names(func(axis *data.Axis) bool { return axis.Type != data.Found })
+	fields, err := n.fields(slices.Concat(writable, readingKeys(), otherKeys))
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +150,7 @@ func (n node) grid(otherKeys ...string) (Grid, error) {
 	for _, field := range fields {
 		axis := data.Find(field.key)
 		switch {
-		case axis != nil:
+		case axis != nil && axis.Type != data.Found:
 			grid[field.key], err = field.axisValues(axis)
 		case data.IsParameter(field.key):
 			grid[field.key], err = field.values(false)

@@ -95,7 +95,7 @@ func (s *Study) addGeneratorCells(g Grid) error {
 // checkSuits refuses an axis that would stand in captions and change nothing in the data.
 func (g Grid) checkSuits(generator Generator) error {
 	for _, axis := range data.Axes {
-		byHost := axis.WithFile && axis.Type != data.Path || axis.Type == data.Plugin
+		byHost := axis.SetByHost() || axis.Type == data.Plugin
 		if g[axis.Name] == nil || byHost || generator.reads(axis.Name) || slices.Contains(sizeAxes, axis.Name) {
 			continue
 		}
@@ -148,6 +148,7 @@ func (s *Study) addCellsOf(g Grid, generator Generator) error {
 			cell.N, cell.P = drawn.X.Dims()
 			_, cell.M = drawn.Y.Dims()
 		}
+		cell = cell.With(data.Gives, drawn.Names())
 		first := len(s.Cells)
 		if err := s.addMoves(g, generator, cell, drawn.Permutation != nil); err != nil {
 			return err
@@ -182,6 +183,6 @@ func (s *Study) addMoves(g Grid, generator Generator, cell data.Cell, byGenerato
 			}
 		}
 	}
-	open := func(axis *data.Axis) bool { return axis.Name == data.Unmatched }
+	open := func(axis *data.Axis) bool { return axis.SetByHost() && axis.Shapes == 0 }
 	return s.addCombinations(g, cell.With(data.Shuffle, data.ByGenerator), open)
 }

@@ -84,13 +84,16 @@ func (s *Study) addCells(g Grid) error {
 
 // addCombinations sets the open axes of a base cell in every way that the grid lists.
 func (s *Study) addCombinations(g Grid, base data.Cell, open func(*data.Axis) bool) error {
+	if err := g.checkHasBlocks(base); err != nil && open(data.Find(data.Tell)) {
+		return err
+	}
 	full, _ := g.completed() // checkExtent has found any error.
 	e := expansion{study: s, grid: full, written: data.Written{}}
 	// Axes that shape no draw vary fastest, so that neighbouring cells share their draws.
 	var fastest []*data.Axis
 	for _, axis := range data.Axes {
 		switch {
-		case axis.Type == data.Path || !open(axis):
+		case axis.Type == data.Path || axis.Type == data.Found || !open(axis):
 		case axis.Shapes == 0:
 			fastest = append(fastest, axis)
 		default:
@@ -145,6 +148,9 @@ func (e expansion) add(cell data.Cell) error {
 		if axis.Type == data.Size && axis.AppliesTo(cell) {
 			sizes = append(sizes, data.Setting{Axis: axis.Name, Value: e.written[axis.Name].Text})
 		}
+	}
+	if err := e.study.checkMoves(cell, e.written[data.H]); err != nil {
+		return err
 	}
 	e.study.sizes[cell] = data.Describe(sizes)
 	e.study.Cells = append(e.study.Cells, cell)

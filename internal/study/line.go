@@ -78,6 +78,12 @@ func (s *Study) sweep(grids []Grid, sweep Sweep) error {
 	return nil
 }
 
+// Ends has the line's own cell, and those at its hardest and easiest values.
+func (l Line) Ends() []data.Cell {
+	cells := l.identity()
+	return cells[:]
+}
+
 // identity has both ends, since a count and a share of n may agree at one of them.
 func (l Line) identity() [3]data.Cell {
 	if len(l.Values) == 0 {

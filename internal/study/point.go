@@ -29,7 +29,7 @@ func (s *Study) rows(g Grid, axis *data.Axis) (int, error) {
 	}
 	file := maps.Clone(g)
 	maps.DeleteFunc(file, func(key string, _ []setting.Value) bool {
-		return data.Find(key) != nil && key != data.FileAxis
+		return data.Find(key) != nil && data.Find(key).SetByHost()
 	})
 	cell, err := s.cellAt(file, data.Find(data.H), "0")
 	return cell.N, err

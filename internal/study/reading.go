@@ -18,7 +18,7 @@ type Reading struct {
 	// Raw is true or false.
 	Raw                                                   setting.Value
 	File                                                  setting.Value
-	X, Y, Text, Missing, Keep                             setting.Value
+	X, Y, Text, BlockBy, Missing, Keep                    setting.Value
 	Decimal, Delimiter, Header, Sheet, Encoding, Formulas setting.Value
 }
 
@@ -37,6 +37,7 @@ func (r *Reading) Keys() []ReadingKey {
 		{"x", "the data file's predictor `columns`: names, numbers from 1, or ranges such as 2-62", &r.X},
 		{"y", "its response `columns`", &r.Y},
 		{"text", "predictor `columns` that are categories, though they hold numbers", &r.Text},
+		{data.BlockBy, "`columns` whose equal values make the blocks, within which alone rows move", &r.BlockBy},
 		{"missing", "`words` that mean no value, besides NA and an empty cell", &r.Missing},
 		{"keep", "`words`, such as NA, that are categories and not missing values", &r.Keep},
 		{"decimal", "the decimal `mark`: point or comma (default: as the numbers show)", &r.Decimal},
@@ -69,7 +70,7 @@ func (r Reading) Texts() map[string]string {
 
 // Source checks the settings.
 func (r Reading) Source() (linked.Source, error) {
-	s := linked.Source{File: r.File.Text, X: r.X.Text, Y: r.Y.Text, Text: r.Text.Text}
+	s := linked.Source{File: r.File.Text, X: r.X.Text, Y: r.Y.Text, Text: r.Text.Text, BlockBy: r.BlockBy.Text}
 	s.Sheet = r.Sheet.Text
 	s.Missing = words(r.Missing)
 	s.Keep = words(r.Keep)

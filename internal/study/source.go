@@ -6,14 +6,16 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
 // addFileCells adds the cells of a grid that names files.
 func (s *Study) addFileCells(g Grid) error {
-	open := func(axis *data.Axis) bool { return axis.WithFile && axis.Type != data.Path }
+	open := (*data.Axis).SetByHost
 	for _, axis := range data.Axes {
 		if g[axis.Name] != nil && !axis.WithFile {
 			allowed := suggest.Join(data.Names(open))
@@ -34,6 +36,26 @@ func (s *Study) addFileCells(g Grid) error {
 		if err := s.addCombinations(g, file.Cell(), open); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// checkMoves is for the blocks of a file, which no axis describes.
+func (s *Study) checkMoves(cell data.Cell, h setting.Value) error {
+	if cell.Text(data.BlockBy) == "" {
+		return nil
+	}
+	if err := s.Files[cell.File()].Linked.CheckMoves(cell); err != nil {
+		return h.Errorf("within blocks by %s, %w", cell.Text(data.BlockBy), err)
+	}
+	return nil
+}
+
+// checkHasBlocks refuses to tell of blocks that no cell of the grid can have.
+func (g Grid) checkHasBlocks(base data.Cell) error {
+	if includes(g[data.Tell], framework.Blocks) && g[data.Block] == nil && !base.HasBlocks() {
+		return g[data.Tell][0].Errorf("there are no blocks to tell of; " +
+			"give block, or block-by with a data file, or have the generator return them")
 	}
 	return nil
 }
@@ -63,6 +85,7 @@ func (s *Study) load(reading Reading) (*data.File, error) {
 		hash = "raw-" + hash
 	}
 	file := data.NewFile(name, hash, columns.X, columns.Y, columns.XUnits.Scale, columns.YUnits.Scale)
+	file.SetBlocks(columns.BlockBy, columns.Blocks)
 	s.Files[file.Name] = file
 	s.Readings[file.Name] = reading
 	s.Notes = append(s.Notes, columns.Notes...)

@@ -63,3 +63,26 @@ func convertInts[To, From int | int64](from []From) []To {
 	}
 	return to
 }
+
+// Column is the matrix of a vector, or nil for an empty one.
+func Column(values []int) *mat.Dense {
+	if len(values) == 0 {
+		return nil
+	}
+	column := make([]float64, len(values))
+	for i, v := range values {
+		column[i] = float64(v)
+	}
+	return mat.NewDense(len(column), 1, column)
+}
+
+// FlagColumn is [Column] with 1 for true and 0 for false.
+func FlagColumn(flags []bool) *mat.Dense {
+	values := make([]int, len(flags))
+	for i, set := range flags {
+		if set {
+			values[i] = 1
+		}
+	}
+	return Column(values)
+}

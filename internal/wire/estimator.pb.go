@@ -930,7 +930,9 @@ type GenerateResponse struct {
 	B     *Matrix  `protobuf:"bytes,4,opt,name=b,proto3" json:"b,omitempty"`
 	Sigma *float64 `protobuf:"fixed64,5,opt,name=sigma,proto3,oneof" json:"sigma,omitempty"`
 	// Set if the generator has moved the rows itself.
-	Permutation   *Permutation `protobuf:"bytes,6,opt,name=permutation,proto3" json:"permutation,omitempty"`
+	Permutation *Permutation `protobuf:"bytes,6,opt,name=permutation,proto3" json:"permutation,omitempty"`
+	// Any of blocks, trusted and scores, as FitRequest has them.
+	Inputs        map[string]*Matrix `protobuf:"bytes,7,rep,name=inputs,proto3" json:"inputs,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1003,6 +1005,13 @@ func (x *GenerateResponse) GetSigma() float64 {
 func (x *GenerateResponse) GetPermutation() *Permutation {
 	if x != nil {
 		return x.Permutation
+	}
+	return nil
+}
+
+func (x *GenerateResponse) GetInputs() map[string]*Matrix {
+	if x != nil {
+		return x.Inputs
 	}
 	return nil
 }
@@ -1224,14 +1233,18 @@ const file_estimator_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a7\n" +
 	"\tAxesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xf6\x01\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x8b\x03\n" +
 	"\x10GenerateResponse\x12\x14\n" +
 	"\x05error\x18\x01 \x01(\tR\x05error\x12\"\n" +
 	"\x01x\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x01x\x12\"\n" +
 	"\x01y\x18\x03 \x01(\v2\x14.unshuffle.v1.MatrixR\x01y\x12\"\n" +
 	"\x01b\x18\x04 \x01(\v2\x14.unshuffle.v1.MatrixR\x01b\x12\x19\n" +
 	"\x05sigma\x18\x05 \x01(\x01H\x00R\x05sigma\x88\x01\x01\x12;\n" +
-	"\vpermutation\x18\x06 \x01(\v2\x19.unshuffle.v1.PermutationR\vpermutationB\b\n" +
+	"\vpermutation\x18\x06 \x01(\v2\x19.unshuffle.v1.PermutationR\vpermutation\x12B\n" +
+	"\x06inputs\x18\a \x03(\v2*.unshuffle.v1.GenerateResponse.InputsEntryR\x06inputs\x1aO\n" +
+	"\vInputsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12*\n" +
+	"\x05value\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x05value:\x028\x01B\b\n" +
 	"\x06_sigma\"y\n" +
 	"\fScoreRequest\x122\n" +
 	"\aproblem\x18\x01 \x01(\v2\x18.unshuffle.v1.FitRequestR\aproblem\x125\n" +
@@ -1266,7 +1279,7 @@ func file_estimator_proto_rawDescGZIP() []byte {
 	return file_estimator_proto_rawDescData
 }
 
-var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_estimator_proto_goTypes = []any{
 	(*ListRequest)(nil),      // 0: unshuffle.v1.ListRequest
 	(*ListResponse)(nil),     // 1: unshuffle.v1.ListResponse
@@ -1289,8 +1302,9 @@ var file_estimator_proto_goTypes = []any{
 	nil,                      // 18: unshuffle.v1.FitResponse.ExtrasEntry
 	nil,                      // 19: unshuffle.v1.GenerateRequest.ParamsEntry
 	nil,                      // 20: unshuffle.v1.GenerateRequest.AxesEntry
-	nil,                      // 21: unshuffle.v1.ScoreResponse.MeansEntry
-	nil,                      // 22: unshuffle.v1.ScoreResponse.SharesEntry
+	nil,                      // 21: unshuffle.v1.GenerateResponse.InputsEntry
+	nil,                      // 22: unshuffle.v1.ScoreResponse.MeansEntry
+	nil,                      // 23: unshuffle.v1.ScoreResponse.SharesEntry
 }
 var file_estimator_proto_depIdxs = []int32{
 	3,  // 0: unshuffle.v1.ListResponse.estimators:type_name -> unshuffle.v1.Info
@@ -1314,26 +1328,28 @@ var file_estimator_proto_depIdxs = []int32{
 	6,  // 18: unshuffle.v1.GenerateResponse.y:type_name -> unshuffle.v1.Matrix
 	6,  // 19: unshuffle.v1.GenerateResponse.b:type_name -> unshuffle.v1.Matrix
 	7,  // 20: unshuffle.v1.GenerateResponse.permutation:type_name -> unshuffle.v1.Permutation
-	9,  // 21: unshuffle.v1.ScoreRequest.problem:type_name -> unshuffle.v1.FitRequest
-	10, // 22: unshuffle.v1.ScoreRequest.estimate:type_name -> unshuffle.v1.FitResponse
-	21, // 23: unshuffle.v1.ScoreResponse.means:type_name -> unshuffle.v1.ScoreResponse.MeansEntry
-	22, // 24: unshuffle.v1.ScoreResponse.shares:type_name -> unshuffle.v1.ScoreResponse.SharesEntry
-	6,  // 25: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
-	0,  // 26: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
-	2,  // 27: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
-	9,  // 28: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
-	11, // 29: unshuffle.v1.Estimator.Generate:input_type -> unshuffle.v1.GenerateRequest
-	13, // 30: unshuffle.v1.Estimator.Score:input_type -> unshuffle.v1.ScoreRequest
-	1,  // 31: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
-	3,  // 32: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
-	10, // 33: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
-	12, // 34: unshuffle.v1.Estimator.Generate:output_type -> unshuffle.v1.GenerateResponse
-	14, // 35: unshuffle.v1.Estimator.Score:output_type -> unshuffle.v1.ScoreResponse
-	31, // [31:36] is the sub-list for method output_type
-	26, // [26:31] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	21, // 21: unshuffle.v1.GenerateResponse.inputs:type_name -> unshuffle.v1.GenerateResponse.InputsEntry
+	9,  // 22: unshuffle.v1.ScoreRequest.problem:type_name -> unshuffle.v1.FitRequest
+	10, // 23: unshuffle.v1.ScoreRequest.estimate:type_name -> unshuffle.v1.FitResponse
+	22, // 24: unshuffle.v1.ScoreResponse.means:type_name -> unshuffle.v1.ScoreResponse.MeansEntry
+	23, // 25: unshuffle.v1.ScoreResponse.shares:type_name -> unshuffle.v1.ScoreResponse.SharesEntry
+	6,  // 26: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
+	6,  // 27: unshuffle.v1.GenerateResponse.InputsEntry.value:type_name -> unshuffle.v1.Matrix
+	0,  // 28: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
+	2,  // 29: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
+	9,  // 30: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
+	11, // 31: unshuffle.v1.Estimator.Generate:input_type -> unshuffle.v1.GenerateRequest
+	13, // 32: unshuffle.v1.Estimator.Score:input_type -> unshuffle.v1.ScoreRequest
+	1,  // 33: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
+	3,  // 34: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
+	10, // 35: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
+	12, // 36: unshuffle.v1.Estimator.Generate:output_type -> unshuffle.v1.GenerateResponse
+	14, // 37: unshuffle.v1.Estimator.Score:output_type -> unshuffle.v1.ScoreResponse
+	33, // [33:38] is the sub-list for method output_type
+	28, // [28:33] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_estimator_proto_init() }
@@ -1350,7 +1366,7 @@ func file_estimator_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_estimator_proto_rawDesc), len(file_estimator_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   23,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

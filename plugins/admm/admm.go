@@ -60,6 +60,7 @@ func (estimator) Describe(params framework.Params) (framework.Info, error) {
 		Summary:    "Two copies of the permutation, matched in turn and pulled together by multipliers",
 		Citation:   "Zhang, Slawski and Li, arXiv 1909.02496",
 		Revision:   "1",
+		Uses:       []string{framework.Blocks, framework.Trusted},
 		Parameters: []framework.Parameter{start, penalty, iterations},
 	}, err
 }
@@ -71,7 +72,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	}
 	n, _ := p.X.Dims()
 	rho := s.rho * math.Pow(mat.Norm(p.Y, 2), 2) / float64(n)
-	split := splitting{x: p.X, y: p.Y, design: lsq.Factorize(p.X), rho: rho}
+	split := splitting{x: p.X, y: p.Y, design: lsq.Factorize(p.X), partition: p.Partition(), rho: rho}
 	var starts [][]int
 	if s.start != "sort" {
 		starts = append(starts, assign.Identity(n))
@@ -101,8 +102,8 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 // sorted matches the row means of Y and X by rank, in the better direction.
 func (s splitting) sorted(ctx context.Context) ([]int, error) {
 	y := rowSums(s.y, 1)
-	rising, errRising := assign.Match(ctx, y, rowSums(s.x, 1))
-	falling, errFalling := assign.Match(ctx, y, rowSums(s.x, -1))
+	rising, errRising := s.partition.Match(ctx, y, rowSums(s.x, 1))
+	falling, errFalling := s.partition.Match(ctx, y, rowSums(s.x, -1))
 	if err := errors.Join(errRising, errFalling); err != nil {
 		return nil, err
 	}

@@ -13,9 +13,10 @@ import (
 )
 
 type splitting struct {
-	x, y   *mat.Dense
-	design *lsq.Design
-	rho    float64
+	x, y      *mat.Dense
+	design    *lsq.Design
+	partition *assign.Partition
+	rho       float64
 }
 
 // run repeats, with P the projector onto X's columns, until Π₁ = Π₂:
@@ -67,7 +68,7 @@ func (s splitting) step(ctx context.Context, other []int, mu multipliers, sign f
 			scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: e.Col, Value: sign * s.rho * e.Value})
 		}
 	}
-	return assign.Solve(ctx, scores)
+	return s.partition.Solve(ctx, scores)
 }
 
 func (s splitting) better(a, b []int) bool {

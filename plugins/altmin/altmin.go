@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
@@ -33,7 +32,7 @@ func (estimator) Describe(params framework.Params) (framework.Info, error) {
 		Summary:    "Starts as onestep, then matches and refits until the permutation stops changing",
 		Citation:   "Zhang and Li, ICML 2020, section 3.2",
 		Revision:   "1",
-		Uses:       []string{framework.Unmatched},
+		Uses:       []string{framework.Unmatched, framework.Blocks, framework.Trusted},
 		Parameters: []framework.Parameter{iterations},
 	}, err
 }
@@ -45,10 +44,11 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if err != nil {
 		return framework.Estimate{}, err
 	}
+	partition := p.Partition()
 	regression := refit.New(p.X, p.Y)
 	fit := framework.Estimate{Coefficients: start(p.X, p.Y)}
 	for round := 0; round <= limit && !fit.Converged; round++ {
-		perm, err := assign.MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
+		perm, err := partition.MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
 		if err != nil {
 			return framework.Estimate{}, err
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
@@ -23,13 +22,13 @@ func (knownB) Describe(framework.Params) (framework.Info, error) {
 		Summary:  "One assignment of Y against the true X·B: a yardstick, not an upper bound",
 		Citation: "Zhang and Li, ICML 2020, equation 6",
 		Revision: "1",
-		Uses:     []string{framework.Unmatched, framework.Wide},
+		Uses:     []string{framework.Unmatched, framework.Wide, framework.Blocks, framework.Trusted},
 		Needs:    framework.Needs{B: true},
 	}, nil
 }
 
 func (knownB) Fit(ctx context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
-	perm, err := assign.MatchFitted(ctx, p.Y, p.X, p.Truth.B)
+	perm, err := p.Partition().MatchFitted(ctx, p.Y, p.X, p.Truth.B)
 	return framework.Estimate{Permutation: perm}, err
 }
 

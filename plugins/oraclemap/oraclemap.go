@@ -8,6 +8,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
+	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
 // New returns the estimator.
@@ -20,32 +21,38 @@ func (estimator) Describe(framework.Params) (framework.Info, error) {
 		Name:     "oracle-map",
 		Summary:  "oracle-b with a bonus for staying in place: the most probable permutation",
 		Revision: "1",
-		Uses:     []string{framework.Unmatched, framework.Wide},
+		Uses:     []string{framework.Unmatched, framework.Wide, framework.Blocks, framework.Trusted},
 		Needs:    framework.Needs{B: true, Sigma: true, H: true},
 	}, nil
 }
 
-// Fit gives a row the prior 1 − α of staying, and α/n of going to each other row.
-// Y may have lost rows after h of the n moved, which leaves α = h/n.
+// Fit gives a row that can move the prior 1 − α of staying, and α/s of going to each other row
+// of the s in its block. Y may have lost rows after h moved, which leaves α as it was.
 func (estimator) Fit(ctx context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
-	n, _ := p.X.Dims()
 	r, _ := p.Y.Dims()
-	h := *p.Truth.H
+	h := float64(*p.Truth.H)
 	sigma := *p.Truth.Sigma
 	if h == 0 {
 		return framework.Estimate{Permutation: assign.Identity(r)}, nil
 	}
-	// Half a row is taken to stay, which keeps the bonus finite when all have moved.
-	alpha := min(float64(h), float64(n)-0.5) / float64(n)
-	bonus := sigma * sigma * math.Log((1-alpha)*float64(n)/alpha)
-	if bonus == 0 {
-		perm, err := assign.MatchFitted(ctx, p.Y, p.X, p.Truth.B)
+	partition := p.Partition()
+	if sigma*sigma == 0 {
+		perm, err := partition.MatchFitted(ctx, p.Y, p.X, p.Truth.B)
 		return framework.Estimate{Permutation: perm}, err
 	}
+	parts := partition.Parts(p.X.RawMatrix().Rows)
+	movable := float64(rows.Movable(parts))
+	// Half a row is taken to stay, which keeps the bonus finite when all have moved.
+	alpha := min(h, movable-0.5) / movable
 	scores := assign.Fitted(p.Y, p.X, p.Truth.B)
-	for i := range r {
-		scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: i, Value: bonus})
+	for _, part := range parts {
+		bonus := sigma * sigma * math.Log((1-alpha)*float64(len(part))/alpha)
+		for _, i := range part {
+			if i < r {
+				scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: i, Value: bonus})
+			}
+		}
 	}
-	perm, err := assign.Solve(ctx, scores)
+	perm, err := partition.Solve(ctx, scores)
 	return framework.Estimate{Permutation: perm}, err
 }

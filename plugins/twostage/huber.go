@@ -25,7 +25,12 @@ const (
 // huber minimises ‖Y − XB − Z‖²/2 + τ Σᵢ‖Zᵢ‖ with τ = c·σ·√m, by reweighting from
 // start. (Alternating with a shrinkage step stalls when σ is small.) A nil
 // knownSigma is estimated in each round from the residuals' lower quartile.
-func huber(ctx context.Context, x, y, start *mat.Dense, c float64, knownSigma *float64) (framework.Estimate, error) {
+// A trusted row is no outlier.
+func huber(
+	ctx context.Context, p framework.Problem, start *mat.Dense, c float64, knownSigma *float64,
+) (framework.Estimate, error) {
+	x, y := p.X, p.Y
+	trusted := p.Trusted()
 	n, m := y.Dims()
 	sigmaFloor := leastSigma * mat.Norm(y, 2) / math.Sqrt(float64(n*m))
 	unitQuartile := math.Sqrt(distuv.ChiSquared{K: float64(m)}.Quantile(0.25))
@@ -49,7 +54,7 @@ func huber(ctx context.Context, x, y, start *mat.Dense, c float64, knownSigma *f
 		tau := c * sigma * math.Sqrt(float64(m))
 		for i, norm := range norms {
 			weights[i] = 1
-			if norm > tau {
+			if norm > tau && (trusted == nil || !trusted[i]) {
 				weights[i] = tau / norm
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"errors"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
@@ -58,6 +57,7 @@ func (estimator) Describe(params framework.Params) (framework.Info, error) {
 		Citation:   "Slawski, Ben-David and Li, arXiv 1907.07148",
 		Revision:   "1",
 		Parameters: []framework.Parameter{threshold, noise, refitting},
+		Uses:       []string{framework.Blocks, framework.Trusted},
 		Needs:      framework.Needs{Sigma: s.knownSigma},
 	}, err
 }
@@ -72,11 +72,11 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 		sigma = p.Truth.Sigma
 	}
 	design := lsq.Factorize(p.X)
-	fit, err := huber(ctx, p.X, p.Y, design.Solve(p.Y, nil), s.c, sigma)
+	fit, err := huber(ctx, p, design.Solve(p.Y, nil), s.c, sigma)
 	if err != nil {
 		return framework.Estimate{}, err
 	}
-	fit.Permutation, err = assign.MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
+	fit.Permutation, err = p.Partition().MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
 	if err != nil {
 		return framework.Estimate{}, err
 	}

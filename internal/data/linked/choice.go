@@ -16,7 +16,7 @@ type selection struct {
 
 // choice is the columns in use. Without an ID, id has no table.
 type choice struct {
-	x, y, id selection
+	x, y, id, blocks selection
 	// declared lists the columns of --text, and categories has every predictor that is not numbers.
 	declared, categories map[int]bool
 }
@@ -38,6 +38,10 @@ func choose(s Source, xTable, yTable *sheet.Table) (c choice, err error) {
 	if err != nil {
 		return c, err
 	}
+	c.blocks, err = findInEither("--block-by", s.BlockBy, xTable, yTable)
+	if err != nil {
+		return c, err
+	}
 	text, err := find("--text", s.Text, xTable)
 	if err != nil {
 		return c, err
@@ -50,15 +54,23 @@ func chooseID(id string, xTable, yTable *sheet.Table) (selection, error) {
 	if id == "" {
 		return selection{}, nil
 	}
-	found, err := find("--id", id, xTable)
-	if err != nil {
-		found, err = find("--id", id, yTable)
-	}
+	found, err := findInEither("--id", id, xTable, yTable)
 	if err == nil && len(found.columns) != 1 {
 		return found, errors.New("--id takes one column")
 	}
 	return found, err
 }
+
+func findInEither(flag, list string, xTable, yTable *sheet.Table) (selection, error) {
+	found, err := find(flag, list, xTable)
+	if err != nil {
+		return find(flag, list, yTable)
+	}
+	return found, nil
+}
+
+// needed lists the selections in which a row must have every value.
+func (c choice) needed() []selection { return []selection{c.x, c.y, c.blocks} }
 
 func find(flag, list string, t *sheet.Table) (selection, error) {
 	if list == "" {
@@ -98,6 +110,12 @@ func (c choice) check() error {
 			return fmt.Errorf("%q is in both --x and --y", c.x.Names[column])
 		}
 	}
+	for _, column := range c.blocks.columns {
+		if responses[column] && c.blocks.Table == c.y.Table {
+			return fmt.Errorf("%q is in both --block-by and --y; block on a column that wrong links agree in",
+				c.y.Names[column])
+		}
+	}
 	if len(c.x.columns) == 0 || len(c.y.columns) == 0 {
 		return errors.New("no column is left besides the ID")
 	}
@@ -112,7 +130,7 @@ func (c choice) tables() []*sheet.Table {
 func (c *choice) use() error {
 	for _, t := range c.tables() {
 		var columns []int
-		for _, own := range []selection{c.x, c.y, c.id} {
+		for _, own := range append(c.needed(), c.id) {
 			if own.Table == t {
 				columns = append(columns, own.columns...)
 			}
@@ -126,6 +144,11 @@ func (c *choice) use() error {
 		if c.declared[column] || !c.x.HasNumbers(column) {
 			c.categories[column] = true
 			c.x.SetCategories(column)
+		}
+	}
+	for _, column := range c.blocks.columns {
+		if !c.blocks.HasNumbers(column) {
+			c.blocks.SetCategories(column)
 		}
 	}
 	return nil

@@ -31,7 +31,7 @@ type levels struct {
 
 // indicators has a column for each level of a text column but the first, in the order of the alphabet.
 func (d *Data) indicators(t *sheet.Table, index int, declared bool) ([]column, error) {
-	found, err := d.findLevels(t, index)
+	found, err := d.findLevels(t, index, maxLevels)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (d *Data) indicators(t *sheet.Table, index int, declared bool) ([]column, e
 	return columns, nil
 }
 
-func (d *Data) findLevels(t *sheet.Table, index int) (levels, error) {
+func (d *Data) findLevels(t *sheet.Table, index, most int) (levels, error) {
 	found := levels{keys: make([]string, len(d.Used)), spellings: map[string]string{}}
 	texts := t.Texts(index)
 	keyOf := map[string]string{}
@@ -81,9 +81,9 @@ func (d *Data) findLevels(t *sheet.Table, index int) (levels, error) {
 			}
 			keyOf[text] = found.add(text)
 		}
-		if len(found.spellings) > maxLevels {
+		if len(found.spellings) > most {
 			return found, t.Errorf(row, index,
-				"makes over %d different texts; a predictor is numbers, or a few categories", maxLevels)
+				"makes over %d different texts; a predictor is numbers, or a few categories", most)
 		}
 		found.keys[i] = keyOf[text]
 	}

@@ -16,6 +16,7 @@ type Source struct {
 	// YFile, if given, has the responses, with its rows in the order claimed.
 	File, YFile    string
 	X, Y, ID, Text string
+	BlockBy        string
 	sheet.Options
 	// Raw leaves the numbers untouched: no centring, no scaling, no column left out.
 	Raw bool
@@ -29,6 +30,9 @@ type Data struct {
 	XUnits, YUnits Units
 	// Intercept is false for raw data.
 	Intercept bool
+	data.Side
+	// BlockBy names the columns behind the blocks.
+	BlockBy string
 	// IDs has an entry for each row of the file, and Used lists the complete ones.
 	IDs   []string
 	Used  []int
@@ -66,6 +70,9 @@ func Load(s Source) (*Data, error) {
 	}
 	x, y, err := d.read(chosen)
 	if err != nil {
+		return nil, err
+	}
+	if err := d.readBlocks(chosen.blocks); err != nil {
 		return nil, err
 	}
 	var fileNotes []string

@@ -38,7 +38,7 @@ func (d *Data) prepare(x, y []column) error {
 		return errors.New("every predictor is constant")
 	}
 	d.noteSkew(y)
-	d.Hash = hash(x, y)
+	d.Hash = hash(x, y, d.Blocks)
 	d.X, d.XNames, d.XUnits = d.matrix(x)
 	d.Y, d.YNames, d.YUnits = d.matrix(y)
 	return nil
@@ -122,11 +122,14 @@ func (d *Data) standardise(c column) (values []float64, centre, scale float64) {
 	return values, centre, scale
 }
 
-func hash(x, y []column) string {
+func hash(x, y []column, blocks []int) string {
 	digest := sha256.New()
 	fmt.Fprintln(digest, len(x), len(y), len(y[0].values))
 	for _, c := range slices.Concat(x, y) {
 		_ = binary.Write(digest, binary.LittleEndian, c.values) // A hash never fails.
+	}
+	if blocks != nil {
+		fmt.Fprintln(digest, blocks)
 	}
 	return hex.EncodeToString(digest.Sum(nil)[:6])
 }

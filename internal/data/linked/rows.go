@@ -1,7 +1,6 @@
 package linked
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,8 +9,9 @@ import (
 // findCompleteRows sets d.Used to the rows that have a value in every chosen column.
 func (d *Data) findCompleteRows(c choice) error {
 	rows := len(c.x.Rows)
+	needed := c.needed()
 	for row := range rows {
-		if c.x.lacksValue(row) || c.y.lacksValue(row) {
+		if slices.ContainsFunc(needed, func(s selection) bool { return s.lacksValue(row) }) {
 			continue
 		}
 		if c.x.Repeats(row, c.x.columns) && c.y.Repeats(row, c.y.columns) {
@@ -21,12 +21,20 @@ func (d *Data) findCompleteRows(c choice) error {
 		d.Used = append(d.Used, row)
 	}
 	if len(d.Used) == 0 {
-		scattered := fmt.Errorf("%s: every row has a missing value in the chosen columns", c.x.File)
-		return cmp.Or(c.x.checkNoEmptyColumn(), c.y.checkNoEmptyColumn(), scattered)
+		for _, s := range needed {
+			if err := s.checkNoEmptyColumn(); err != nil {
+				return err
+			}
+		}
+		return fmt.Errorf("%s: every row has a missing value in the chosen columns", c.x.File)
 	}
 	if len(d.Used) < rows {
-		counts := strings.Join(append(c.x.missingCounts(), c.y.missingCounts()...), ", ")
-		d.notef("dropped %d of %d rows for a missing value (%.300s)", rows-len(d.Used), rows, counts)
+		var counts []string
+		for _, s := range needed {
+			counts = s.addMissingCounts(counts)
+		}
+		listed := strings.Join(counts, ", ")
+		d.notef("dropped %d of %d rows for a missing value (%.300s)", rows-len(d.Used), rows, listed)
 	}
 	return nil
 }
@@ -53,11 +61,12 @@ func (s selection) checkNoEmptyColumn() error {
 	return nil
 }
 
-func (s selection) missingCounts() (counts []string) {
+func (s selection) addMissingCounts(counts []string) []string {
 	for _, column := range s.columns {
 		count := s.countMissing(column)
-		if count > 0 {
-			counts = append(counts, fmt.Sprint(count, " in ", s.Names[column]))
+		text := fmt.Sprint(count, " in ", s.Names[column])
+		if count > 0 && !slices.Contains(counts, text) {
+			counts = append(counts, text)
 		}
 	}
 	return counts

@@ -32,16 +32,18 @@ func Draw(cell data.Cell, seed uint64, trial int) *data.Dataset {
 // Draw returns a trial of a valid cell.
 func (s Source) Draw(cell data.Cell, trial int) *data.Dataset { return s.Parts(cell, trial).At(cell) }
 
-// Parts is what the trials of cells that differ only in noise level and dropped rows have in common.
+// Parts is what the trials of cells that differ only in noise level, dropped rows and what is told
+// have in common.
 type Parts struct {
 	data.Dataset
 	signal, noise *mat.Dense
+	draw          draw
 }
 
 // Parts gives each part a random stream of its own.
 func (s Source) Parts(cell data.Cell, trial int) *Parts {
 	d := draw{cell, s.Seed, trial}
-	p := &Parts{}
+	p := &Parts{draw: d}
 	if file := s.Files[cell.File()]; file != nil {
 		p.Dataset = file.Linked
 		p.signal = file.Linked.Y
@@ -52,15 +54,20 @@ func (s Source) Parts(cell data.Cell, trial int) *Parts {
 		p.signal = lsq.Mul(p.X, p.B)
 		p.SignalNorm = floats.Norm(p.signal.RawMatrix().Data, 2)
 	}
-	p.setMoves(d, permutation(d.stream("permutation", data.DrawMoves), cell))
+	p.drawMoves()
 	return p
 }
 
+func (p *Parts) drawMoves() {
+	p.Side = p.In(p.draw.cell)
+	p.setMoves(permutation(p.draw.stream("permutation", data.DrawMoves), p.draw.cell, p.Side))
+}
+
 // setMoves also sets the estimators' seed, which every source of data draws alike.
-func (p *Parts) setMoves(d draw, moves []int) {
+func (p *Parts) setMoves(moves []int) {
 	p.Permutation = moves
 	p.H = data.CountMoved(moves)
-	p.EstimatorSeed = d.stream("estimator", 0).Uint64N(1 << 31)
+	p.EstimatorSeed = p.draw.stream("estimator", 0).Uint64N(1 << 31)
 }
 
 // At moves the rows, drops any and adds the cell's noise. The datasets share their other matrices.
@@ -69,6 +76,10 @@ func (p *Parts) At(cell data.Cell) *data.Dataset {
 	n, m := p.signal.Dims()
 	// Dropping the last rows leaves each row of Y beside the row of X that it was linked to.
 	rows := n - cell.Count(data.Unmatched)
+	d.HidesBlocks = !cell.TellsBlocks()
+	if count := cell.Count(data.Trusted); count > 0 {
+		d.Trusted = trust(p.draw.stream("trusted", 0), d.Permutation, rows, count)
+	}
 	d.Permutation = d.Permutation[:rows:rows]
 	d.Y = mat.NewDense(rows, m, nil)
 	if p.noise != nil {

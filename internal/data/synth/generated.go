@@ -15,20 +15,20 @@ func (s Source) GeneratorSeed(trial int) uint64 {
 
 // Complete makes a trial of what a generator drew. It moves the rows unless the generator has.
 func (s Source) Complete(cell data.Cell, trial int, generated data.Generated) *data.Dataset {
-	p := &Parts{signal: generated.Y}
+	p := &Parts{signal: generated.Y, draw: draw{cell, s.Seed, trial}}
 	p.X = generated.X
 	p.B = generated.B
 	p.Sigma = generated.Sigma
 	p.SignalNorm = floats.Norm(lsq.Mul(p.X, p.B).RawMatrix().Data, 2)
-	d := draw{cell, s.Seed, trial}
+	p.Side = generated.Side
 	if generated.Permutation == nil {
-		p.setMoves(d, permutation(d.stream("permutation", data.DrawMoves), cell))
+		p.drawMoves()
 		return p.At(cell)
 	}
 
 	// At moves the rows, so they first go back to where they belong.
 	p.signal = linked(generated)
-	p.setMoves(d, generated.Permutation)
+	p.setMoves(generated.Permutation)
 	return p.At(cell)
 }
 

@@ -18,30 +18,46 @@ import (
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-// Dataset writes X, Y, B and the permutation to dir, each as .csv and .npy. It
-// writes nothing if that would replace a file with other content.
-func Dataset(dir string, d *data.Problem) error {
-	column := mat.NewDense(len(d.Permutation), 1, nil)
-	column.Apply(func(i, _ int, _ float64) float64 { return float64(d.Permutation[i]) }, column)
+// part is one array of a dataset.
+type part struct {
+	name   string
+	table  *mat.Dense
+	array  any
+	format byte
+}
+
+func realPart(name string, m *mat.Dense) part { return part{name, m, m, 'g'} }
+
+func wholePart(name string, values []int) part {
+	return part{name, wire.Column(values), wire.NewPermutation(values).GetRows(), 'f'}
+}
+
+// Dataset writes X, Y, B, the permutation and any side information to dir, each as .csv and .npy,
+// and returns their names. It writes nothing if that would replace a file with other content.
+func Dataset(dir string, d *data.Problem) (names []string, err error) {
 	files := map[string][]byte{}
-	for _, part := range []struct {
-		name   string
-		table  *mat.Dense
-		array  any
-		format byte
-	}{
-		{"X", d.X, d.X, 'g'}, {"Y", d.Y, d.Y, 'g'}, {"B", d.B, d.B, 'g'},
-		{"permutation", column, wire.NewPermutation(d.Permutation).Rows, 'f'},
+	for _, part := range []part{
+		realPart("X", d.X), realPart("Y", d.Y), realPart("B", d.B), wholePart("permutation", d.Permutation),
+		wholePart("blocks", d.Blocks), {"trusted", wire.FlagColumn(d.Trusted), d.Trusted, 'f'},
+		realPart("scores", d.Scores),
 	} {
+		if part.table == nil {
+			continue
+		}
 		var table, array bytes.Buffer
 		tableErr := writeMatrix(csv.NewWriter(&table), part.table, part.format)
 		arrayErr := npyio.Write(&array, part.array)
 		if err := errors.Join(tableErr, arrayErr); err != nil {
-			return err
+			return nil, err
 		}
 		files[filepath.Join(dir, part.name+".csv")] = table.Bytes()
 		files[filepath.Join(dir, part.name+".npy")] = array.Bytes()
+		names = append(names, part.name)
 	}
+	return names, writeAll(dir, files)
+}
+
+func writeAll(dir string, files map[string][]byte) error {
 	for path, content := range files {
 		if existing, err := os.ReadFile(path); err == nil && !bytes.Equal(existing, content) {
 			return fmt.Errorf("%s holds other data; export to another folder", path)

@@ -18,9 +18,13 @@ import (
 func TestDatasetRoundTripsAndReplacesNothing(t *testing.T) {
 	dir, cell := t.TempDir(), data.PaperCell(7, 3, 2, 3, 5)
 	d := synth.Draw(cell, 1, 0)
-	require.NoError(t, Dataset(dir, &d.Problem))
-	require.NoError(t, Dataset(dir, &d.Problem))
-	require.ErrorContains(t, Dataset(dir, &synth.Draw(cell, 1, 1).Problem), "holds other data")
+	for range 2 {
+		names, err := Dataset(dir, &d.Problem)
+		require.NoError(t, err)
+		require.Equal(t, []string{"X", "Y", "B", "permutation"}, names)
+	}
+	_, err := Dataset(dir, &synth.Draw(cell, 1, 1).Problem)
+	require.ErrorContains(t, err, "holds other data")
 
 	for name, want := range map[string]*mat.Dense{"X": d.X, "Y": d.Y, "B": d.B} {
 		file, err := os.Open(filepath.Join(dir, name+".npy"))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -29,7 +30,7 @@ func Describe(e *host.Estimator, selectedBy string) doc.Section {
 	s.Note(e.Info.Summary)
 	switch e.Plugin.Kind {
 	case wire.KindEstimator:
-		s.Note("told: " + told(e))
+		noteTold(&s, e.Told)
 	case wire.KindGenerator:
 		s.Note("reads: " + cmp.Or(strings.Join(e.Info.Uses, ", "), "no axis"))
 	}
@@ -42,9 +43,13 @@ func Describe(e *host.Estimator, selectedBy string) doc.Section {
 	return s
 }
 
-func told(e *host.Estimator) string {
-	if e.Told == "" {
-		return "nothing"
+func noteTold(s *doc.Section, told plugin.Told) {
+	if always := told.In(); always != "" {
+		s.Note("told: " + always.Symbols())
+	} else {
+		s.Note("told: nothing")
 	}
-	return e.Told.Symbols()
+	if side := told.Side(); side != "" {
+		s.Note("uses, where known: " + strings.Join(side.Names(), ", "))
+	}
 }

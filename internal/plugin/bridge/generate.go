@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-var drawKeys = []string{"X", "Y", "B", "sigma", "permutation"}
+var (
+	sideKeys = []string{framework.Blocks, framework.Trusted, framework.LinkScores}
+	drawKeys = append([]string{"X", "Y", "B", "sigma", "permutation"}, sideKeys...)
+)
 
 func (s *server) Generate(_ context.Context, request *wire.GenerateRequest) (*wire.GenerateResponse, error) {
 	fields := []field{numberField(".seed", kindWhole, nil, float64(request.Seed))}
@@ -30,7 +34,7 @@ func (s *server) Generate(_ context.Context, request *wire.GenerateRequest) (*wi
 
 // decodeDraw checks what the wire cannot carry. The host checks the rest.
 func decodeDraw(drawn message, firstRow int) (r *wire.GenerateResponse, err error) {
-	r = &wire.GenerateResponse{}
+	r = &wire.GenerateResponse{Inputs: map[string]*wire.Matrix{}}
 	for _, f := range drawn {
 		switch {
 		case !slices.Contains(drawKeys, f.name):
@@ -45,6 +49,8 @@ func decodeDraw(drawn message, firstRow int) (r *wire.GenerateResponse, err erro
 			r.B, err = f.table()
 		case f.name == "permutation":
 			r.Permutation, err = f.permutation(firstRow)
+		case slices.Contains(sideKeys, f.name):
+			r.Inputs[f.name], err = f.table()
 		case len(f.numbers) != 8:
 			err = fmt.Errorf("generate's %s must be a single value", f.name)
 		default:

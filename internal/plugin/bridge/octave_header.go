@@ -20,7 +20,7 @@ var (
 	octaveHead = regexp.MustCompile(`^((?:\s*[%#].*\n)*)\s*function\b((?:[^=(\n]|\.\.\..*\n)*)=` +
 		`(?:[\w \t]|\.\.\..*\n)+\(((?:\.\.\..*\n|[%#].*\n|[^)])*)\)[ \t;,]*((?:\s*[%#].*\n)*)`)
 	octaveParam = regexp.MustCompile(`(?m)^[ \t]*[%#]+[ \t]*param[ \t]+(\w+)[ \t]*=(.*)$`)
-	octaveInfo  = regexp.MustCompile(`(?m)^[ \t]*[%#]+[ \t]*(name|summary|citation|sources):(.*)$`)
+	octaveInfo  = regexp.MustCompile(`(?m)^[ \t]*[%#]+[ \t]*(name|summary|citation|sources|uses):(.*)$`)
 	// octaveValue ends where a remark begins, outside quotes.
 	octaveValue = regexp.MustCompile(`^(?:'[^']*'|"(?:[^"\\]|\\.)*"|[^%#])*`)
 	octaveText  = regexp.MustCompile(`^(?:'((?:[^']|'')*)'|"((?:[^"\\]|\\.)*)")$`)
@@ -109,18 +109,20 @@ func (h *octaveHeader) readDefaults(comments string) error {
 }
 
 func parseOctaveInfo(comments string) (info message) {
-	var sources []string
+	lists := map[string][]string{}
 	for _, match := range octaveInfo.FindAllStringSubmatch(comments, -1) {
-		if match[1] != "sources" {
-			info = append(info, textField(match[1], strings.TrimSpace(match[2])))
+		key := match[1]
+		if key != "sources" && key != "uses" {
+			info = append(info, textField(key, strings.TrimSpace(match[2])))
 			continue
 		}
-		for path := range strings.SplitSeq(match[2], ",") {
-			sources = append(sources, strings.TrimSpace(path))
+		for item := range strings.SplitSeq(match[2], ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				lists[key] = append(lists[key], item)
+			}
 		}
 	}
-	sources = slices.DeleteFunc(sources, func(path string) bool { return path == "" })
-	return append(info, listField("sources", sources))
+	return append(info, listField("sources", lists["sources"]), listField("uses", lists["uses"]))
 }
 
 // columns has each argument's name, type and default as the other drivers give them, and the default for Octave.

@@ -54,7 +54,7 @@ func estimateFields(r *wire.FitResponse, firstRow int) (fields []field) {
 			fields = append(fields, numberField(prefix+name, kindFloat, []int{len(values)}, values...))
 		}
 	}
-	add("permutation", plugin.Rows, wire.NewMatrix(plugin.Column(r.Permutation.Ints())))
+	add("permutation", plugin.Rows, wire.NewMatrix(wire.Column(r.Permutation.Ints())))
 	add("coefficients", plugin.Matrix, r.Coefficients)
 	add("standard_errors", plugin.Matrix, r.StandardErrors)
 	addVector("in_place", r.InPlace)

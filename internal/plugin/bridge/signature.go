@@ -102,10 +102,35 @@ func (s signature) ask(info *wire.Info, declared message) error {
 		}
 	}
 	for _, name := range declared.texts("uses") {
-		if !slices.Contains(plugin.TaskNames(), name) {
-			return fmt.Errorf("INFO uses an %w", suggest.Unknown("task", name, plugin.TaskNames()))
+		if err := s.use(info, name); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+// use takes a name under uses in INFO: a task, or side information that fit has an argument for.
+func (s signature) use(info *wire.Info, name string) error {
+	known := plugin.TaskNames()
+	if slices.Contains(known, name) {
 		info.Uses = append(info.Uses, name)
+		return nil
+	}
+	for _, input := range plugin.Inputs {
+		if !input.Truth {
+			known = append(known, input.Argument)
+		}
+	}
+	isParameter := func(p parameter) bool { return p.name == name }
+	switch {
+	case !slices.Contains(known, name):
+		return fmt.Errorf("INFO uses an %w", suggest.Unknown("task or input", name, known))
+	case slices.ContainsFunc(s.parameters, isParameter):
+		// The argument is side information after all, and its default serves when that is not told.
+		info.Parameters = slices.DeleteFunc(info.Parameters, func(p *wire.Parameter) bool { return p.Name == name })
+		inputNamed(plugin.Inputs, name).AskIn(info)
+	case inputNamed(s.inputs, name) == nil:
+		return fmt.Errorf("INFO uses %q, but fit has no such argument; add one", name)
 	}
 	return nil
 }

@@ -25,6 +25,8 @@ type Builtin struct {
 	// Added lists the parameters that it gained without a new revision. At its default such a
 	// parameter stays out of a record's key, so earlier records still count.
 	Added []string
+	// Later means that the first release lacked it, so a user's plugin may have had the name first.
+	Later bool
 	// LeastSquares means that it is plain least squares, so the textbook's intervals apply.
 	LeastSquares bool
 	// Resampled, if set, is the estimator to fit to resampled rows for its intervals.
@@ -43,6 +45,8 @@ type Catalog struct {
 	Kind string
 	// Elsewhere lists names of that kind which are no plugins, so that a slip in one can be pointed out.
 	Elsewhere []string
+	// Notef, if set, is told what the user should know.
+	Notef func(format string, args ...any)
 }
 
 // Resolve starts each plugin once, has it validate its parameters, and stops it.
@@ -83,6 +87,7 @@ func (c Catalog) expand(specs []Spec) (expanded []Spec) {
 		}
 		for _, name := range c.Names() {
 			spec.Plugin = name
+			spec.Builtin = true
 			expanded = append(expanded, spec)
 		}
 	}

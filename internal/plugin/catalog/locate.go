@@ -19,6 +19,9 @@ import (
 func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) {
 	names := slices.Clone(c.Elsewhere)
 	for _, b := range c.Builtins {
+		if spec.Plugin == b.Name && c.givesWay(b, spec) {
+			break
+		}
 		if spec.Plugin == b.Name {
 			return host.Plugin{Command: b.Command}, "", nil
 		}
@@ -55,6 +58,18 @@ func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) 
 		return plugin, "", fmt.Errorf("unknown %s; name a plugin by its path, such as ./mine.py", c.Kind)
 	}
 	return plugin, "", suggest.Unknown(wire.Noun(c.Kind), path, slices.Compact(names))
+}
+
+// givesWay keeps the meaning that a name had before the built-in came.
+func (c Catalog) givesWay(b Builtin, spec Spec) bool {
+	if !b.Later || spec.Builtin {
+		return false
+	}
+	file, err := findInstalled(OnPath(), b.Name)
+	if file != "" && c.Notef != nil {
+		c.Notef("%s is %s, from %s; rename that to reach the built-in of the same name", b.Name, file, PathVariable)
+	}
+	return file != "" || err != nil
 }
 
 func (s Spec) within(path string) string {

@@ -25,6 +25,8 @@ type Spec struct {
 	Label string
 	// Dir is the folder that a relative path starts from; "" is the current one.
 	Dir string
+	// Builtin means the built-in of this name, whatever is installed.
+	Builtin bool
 	// Origin begins an error about this spec, as in "study.yaml:7".
 	Origin string
 }

@@ -112,5 +112,6 @@ func Check(ctx context.Context, e *host.Estimator, options host.Options) (findin
 	}
 	repeatable, err := checkRepeatable(ctx, e, options, answered[0].cell)
 	findings = append(findings, checkDirection(answered), checkOrientation(answered))
+	findings = append(findings, checkRespect(e, answered)...)
 	return append(findings, repeatable...), err
 }

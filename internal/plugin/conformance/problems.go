@@ -45,7 +45,13 @@ func suitableProblems(ctx context.Context, e *host.Estimator, options host.Optio
 	session := host.NewSession(options)
 	defer session.Close()
 	base := ordinary
-	for _, candidate := range append([]data.Cell{ordinary}, fallbacks...) {
+	candidates := append([]data.Cell{ordinary}, fallbacks...)
+	if e.Told.Side() != "" {
+		for _, candidate := range candidates {
+			candidates = append(candidates, told(candidate))
+		}
+	}
+	for _, candidate := range candidates {
 		a, err := try(ctx, session, e, trial{candidate, 0})
 		if err != nil {
 			return nil, err
@@ -55,7 +61,13 @@ func suitableProblems(ctx context.Context, e *host.Estimator, options host.Optio
 			break
 		}
 	}
-	return append(variations(base), shapes...), nil
+	problems := append(variations(base), shapes...)
+	if base.TellsBlocks() { // It declines a problem unless it is told.
+		for i := range problems {
+			problems[i].cell = told(problems[i].cell)
+		}
+	}
+	return append(problems, sideProblems(e, base)...), nil
 }
 
 func variations(base data.Cell) []problem {

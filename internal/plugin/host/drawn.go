@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -47,14 +49,80 @@ func checkDraw(r *wire.GenerateResponse, cell data.Cell) (drawn data.Generated, 
 			return drawn, fmt.Errorf("sigma is %v, which is no standard deviation", drawn.Sigma)
 		}
 	}
-	settled := cell.Text(data.Shuffle) != data.Unsettled
-	if settled && (drawn.Permutation != nil) != (cell.Text(data.Shuffle) == data.ByGenerator) {
-		return drawn, errors.New("it must return a permutation in every draw, or in none")
+	drawn.Side, err = checkSide(r.Inputs, n)
+	if err != nil {
+		return drawn, err
 	}
-	if moved := data.CountMoved(drawn.Permutation); settled && moved > cell.H {
-		return drawn, fmt.Errorf("its permutation moves %d rows, but h is %d", moved, cell.H)
+	if breach := drawn.Breach(drawn.Permutation); breach != "" {
+		return drawn, errors.New("its permutation " + breach)
 	}
-	return drawn, nil
+	if cell.Text(data.Shuffle) == data.Unsettled {
+		return drawn, nil
+	}
+	return drawn, checkAgainstCell(drawn, cell)
+}
+
+// checkAgainstCell holds a draw to what the first one showed, and to what the cell asks of it.
+func checkAgainstCell(drawn data.Generated, cell data.Cell) error {
+	byGenerator := cell.Text(data.Shuffle) == data.ByGenerator
+	moved := data.CountMoved(drawn.Permutation)
+	switch {
+	case (drawn.Permutation != nil) != byGenerator:
+		return errors.New("it must return a permutation in every draw, or in none")
+	case drawn.Names() != cell.Text(data.Gives):
+		return errors.New("it must return each of blocks, trusted and scores in every draw, or in none")
+	case moved > cell.H:
+		return fmt.Errorf("its permutation moves %d rows, but h is %d", moved, cell.H)
+	case cell.N-moved < cell.Count(data.Trusted):
+		return fmt.Errorf("its permutation leaves %d rows in place, but %d are to be trusted",
+			cell.N-moved, cell.Count(data.Trusted))
+	case byGenerator || drawn.Names() == "":
+		return nil
+	default:
+		return drawn.CheckMoves(cell)
+	}
+}
+
+func checkSide(inputs map[string]*wire.Matrix, n int) (side data.Side, err error) {
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+		encoded := inputs[name]
+		var values []float64
+		switch name {
+		case framework.Blocks:
+			values, err = checkVector(name, encoded, n, "whole numbers", isWhole)
+			side.Blocks = data.Numbered(values)
+		case framework.Trusted:
+			values, err = checkVector(name, encoded, n, "true or false", isFlag)
+			for _, v := range values {
+				side.Trusted = append(side.Trusted, v == 1)
+			}
+		case framework.LinkScores:
+			side.Scores, err = checkPart(name, "n×k", encoded, n, int(encoded.Cols))
+		default:
+			err = fmt.Errorf("it returned %.80q, which is no side information", name)
+		}
+		if err != nil {
+			return side, err
+		}
+	}
+	return side, nil
+}
+
+func isWhole(v float64) bool { return v == math.Trunc(v) }
+
+func isFlag(v float64) bool { return v == 0 || v == 1 }
+
+func checkVector(name string, encoded *wire.Matrix, n int, wanted string, valid func(float64) bool) ([]float64, error) {
+	column, err := checkPart(name, "n×1", encoded, n, 1)
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range column.RawMatrix().Data {
+		if !valid(v) {
+			return nil, fmt.Errorf("%s holds %v; its entries must be %s, one for each row", name, v, wanted)
+		}
+	}
+	return column.RawMatrix().Data, nil
 }
 
 // checkDirection looks for a permutation that fits only when it is inverted.
@@ -98,10 +166,15 @@ func sameDraw(a, b data.Generated) bool {
 	neitherHasSigma := math.IsNaN(a.Sigma) && math.IsNaN(b.Sigma)
 	sameSigma := neitherHasSigma || math.Abs(a.Sigma-b.Sigma) <= drawTolerance*a.Sigma
 	sameData := nearlyEqual(a.X, b.X) && nearlyEqual(a.Y, b.Y) && nearlyEqual(a.B, b.B)
-	return sameSigma && sameData && slices.Equal(a.Permutation, b.Permutation)
+	sameLists := slices.Equal(a.Blocks, b.Blocks) && slices.Equal(a.Trusted, b.Trusted)
+	sameSide := sameLists && nearlyEqual(a.Scores, b.Scores)
+	return sameSigma && sameData && sameSide && slices.Equal(a.Permutation, b.Permutation)
 }
 
 func nearlyEqual(a, b *mat.Dense) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
 	first := a.RawMatrix().Data
 	second := b.RawMatrix().Data
 	if len(first) != len(second) {

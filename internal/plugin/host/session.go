@@ -38,6 +38,9 @@ func (s *Session) fitOnce(ctx context.Context, e *Estimator, task *Task) (Answer
 	proc.group.output.reset(false)
 	elapsed := stopwatch()
 	answer, err := s.ask(ctx, proc, e, task)
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		task.explain(e, failure)
+	}
 	if err != nil {
 		delete(s.processes, e.processID())
 	}

@@ -2,6 +2,7 @@ package host
 
 import (
 	"math/rand/v2"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -29,15 +30,32 @@ func (t *Task) request(e *Estimator) *wire.FitRequest {
 		X: t.x, Y: t.y, Seed: t.Problem.EstimatorSeed, Truth: &wire.Truth{},
 	}
 	for _, input := range plugin.Inputs {
-		if e.Told.Has(input) {
+		if t.tells(e, input) {
 			input.Send(request, t.Problem)
 		}
 	}
 	return request
 }
 
+func (t *Task) tells(e *Estimator, input *plugin.Input) bool {
+	return e.Told.Has(input) && !input.Withheld(t.Problem)
+}
+
+// explain reminds the author of a failed script of any argument that had no value.
+func (t *Task) explain(e *Estimator, failure *Failure) {
+	var absent []string
+	for _, input := range plugin.Inputs {
+		if e.Told.Has(input) && (!t.tells(e, input) || input.Value(t.Problem) == nil) {
+			absent = append(absent, input.Argument)
+		}
+	}
+	if absent != nil && e.Plugin.Script && failure.Cause == plugin.CauseError {
+		failure.Message += "; it was not told " + strings.Join(absent, " or ") + ", and got None, NULL or [] instead"
+	}
+}
+
 // WarmUp is the small problem that every process is given first. Its B is the identity, and its
-// first rows have moved round in a ring.
+// first rows have moved round in a ring. It has all side information, for scripts that count on it.
 func WarmUp() *Task {
 	const n, p, moved, sigma = 32, 4, 4, 0.1
 	rng := rand.New(rand.NewPCG(0, 0))
@@ -47,6 +65,12 @@ func WarmUp() *Task {
 	}
 	for i := range moved {
 		problem.Permutation[i] = (i + 1) % moved
+	}
+	problem.Side = data.Side{Blocks: make([]int, n), Trusted: make([]bool, n), Scores: mat.NewDense(n, 1, nil)}
+	for i := n / 2; i < n; i++ {
+		problem.Blocks[i] = 1
+		problem.Trusted[i] = i%2 == 0
+		problem.Scores.Set(i, 0, 1)
 	}
 	for j := range p {
 		problem.B.Set(j, j, 1)

@@ -1,16 +1,14 @@
-package mixture
+package linkage
 
 import (
 	"context"
 	"math"
-	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
 // These constants were set by trial.
@@ -24,69 +22,53 @@ const (
 	scaleTolerance = 30
 	// tailPeriod is the rounds between updates of the tails and of the moved rows' density.
 	tailPeriod = 4
-	// leastRows, a fraction of one row, keeps α off 0 and 1, which EM could never leave.
-	leastRows = 0.1
 	// leastFreedom bounds 1 − leverage from below, since leaving a row out divides by it.
 	leastFreedom = 1e-3
 )
 
-// These constants follow from the range and precision of float64.
-const (
-	// leastWeight keeps the design's rank, and is too small to bias a noiseless fit.
-	leastWeight = 1e-14
-	// Beyond certainLogOdds the lesser probability, e⁻⁴⁰, is lost in rounding beside 1.
-	certainLogOdds = 40
-	// largestProduct can still be doubled without overflow.
-	largestProduct = 1e300
-)
+// leastWeight keeps the design's rank, and is too small to bias a noiseless fit.
+const leastWeight = 1e-14
 
-// model has row i of Y in place with probability 1 − α, and then at its fitted value
-// plus noise. Otherwise it is a draw from the density of all rows.
-type model struct {
-	x, y   *mat.Dense
-	floor  floor
-	moved  *movedDensity
-	noise  noise
-	alpha  float64
-	fitted *mat.Dense // each without its own row
-	// squares are the residuals' squared lengths, in units of the noise.
-	squares []float64
-	// inPlace is each row's probability of being in place.
-	inPlace []float64
-
-	rounds    int
-	converged bool
-}
-
-// newModel trusts every row, so that the first round is plain least squares, and has no view on α.
-func newModel(p framework.Problem) *model {
-	n, _ := p.Y.Dims()
-	floor := newFloor(p.Y)
-	rng := rand.New(rand.NewPCG(p.Seed, 0))
-	return &model{
-		x:       withIntercept(p.X, p.Y),
-		y:       p.Y,
-		floor:   floor,
-		moved:   newMovedDensity(p.Y, floor, rng),
-		alpha:   0.5,
-		squares: make([]float64, n),
-		inPlace: slices.Repeat([]float64{1}, n),
+// Learn runs EM from least squares. If that finds most rows moved, the sums over blocks may be the
+// better start, and the likelier result is kept.
+func (d *Data) Learn(ctx context.Context) (*Model, error) {
+	m := d.newModel()
+	if err := m.learn(ctx); err != nil {
+		return nil, err
 	}
+	collapsed := m.Collapsed()
+	if !d.Told() || !collapsed && !m.MostlyMoved() {
+		return m, nil
+	}
+	other := d.modelFromSums()
+	if other == nil || other.starved() {
+		return m, nil
+	}
+	if err := other.learn(ctx); err != nil {
+		return nil, err
+	}
+	if !other.Collapsed() && (collapsed || other.logLikelihood() > m.logLikelihood()) {
+		return other, nil
+	}
+	return m, nil
 }
 
 // learn starts with Gaussian noise, under which moved rows cannot pass for its tails.
 // It goes on with Student-t noise only if that fits clearly better.
-func (m *model) learn(ctx context.Context) error {
+func (m *Model) learn(ctx context.Context) error {
 	if err := m.iterate(ctx, roughTolerance, false); err != nil {
 		return err
 	}
+	if m.Told() && !m.starved() {
+		m.updateMoved()
+	}
 	m.chooseTails()
-	return m.iterate(ctx, finalTolerance, m.noise.df > 0)
+	return m.iterate(ctx, finalTolerance, m.noise.df > 0 || m.Told())
 }
 
 // iterate runs EM: it fits B and the noise under the weights, and then weighs the rows anew.
-// With heavy tails it also revises their degrees of freedom.
-func (m *model) iterate(ctx context.Context, tolerance float64, heavy bool) error {
+// If it is to revise, it also renews the moved rows' density and any heavy tails.
+func (m *Model) iterate(ctx context.Context, tolerance float64, revise bool) error {
 	n := float64(len(m.inPlace))
 	m.converged = false
 	for round := 0; round < maxRounds && !m.converged && !m.starved(); round++ {
@@ -100,9 +82,11 @@ func (m *model) iterate(ctx context.Context, tolerance float64, heavy bool) erro
 		fitted := lsq.Mul(m.x, design.Solve(m.y, nil))
 		m.fitted = leaveOneOut(fitted, m.y, design.Leverages())
 		m.fitNoise(weights)
-		if heavy && round%tailPeriod == 0 {
-			m.moved.update(m.y, m.fitted, m.noise)
-			m.chooseTails()
+		if revise && round%tailPeriod == 0 {
+			m.updateMoved()
+			if m.noise.df > 0 {
+				m.chooseTails()
+			}
 		}
 		m.expect()
 		m.rounds++
@@ -114,51 +98,33 @@ func (m *model) iterate(ctx context.Context, tolerance float64, heavy bool) erro
 }
 
 // fitNoise estimates the noise from the weighted residuals, and measures them in its units.
-func (m *model) fitNoise(weights []float64) {
+func (m *Model) fitNoise(weights []float64) {
 	var residuals mat.Dense
 	residuals.Sub(m.y, m.fitted)
 	m.noise = fitNoise(&residuals, weights, floats.Sum(m.inPlace), m.noise.df, m.floor)
-	m.squares = squaredLengths(m.noise.whiten(&residuals))
+	m.squares = rows.SquaredLengths(m.noise.whiten(&residuals))
+}
+
+// measure only takes the residuals in the units of the noise as it is.
+func (m *Model) measure() {
+	var residuals mat.Dense
+	residuals.Sub(m.y, m.fitted)
+	m.squares = rows.SquaredLengths(m.noise.whiten(&residuals))
 }
 
 // expect is the E step. It fills a new slice, since callers still hold the old one.
-func (m *model) expect() {
+func (m *Model) expect() {
 	m.inPlace = make([]float64, len(m.squares))
-	m.alpha, _ = posterior(m.inPlace, m.squares, m.moved.logs, m.noise, m.alpha)
+	m.prior, _ = m.prior.posterior(m.inPlace, m.squares, m.moved.logs, m.noise)
 }
 
-// posterior fills in each row's probability of being in place. It returns the next α,
-// and the log-likelihood over that of every row having moved.
-func posterior(inPlace, squares, movedLogs []float64, noise noise, alpha float64) (next, gain float64) {
-	n := float64(len(inPlace))
-	prior := math.Log((1 - alpha) / alpha)
-	logDensity := noise.logDensity()
-	// Each row gains log(1 + odds). Multiplying the terms up saves a logarithm for each.
-	product := 1.0
-	for i, square := range squares {
-		logOdds := prior + logDensity(square) - movedLogs[i]
-		// The odds of the less likely case cannot overflow.
-		small := 0.0
-		if math.Abs(logOdds) < certainLogOdds {
-			small = math.Exp(-math.Abs(logOdds))
-		}
-		inPlace[i] = 1 / (1 + small)
-		if logOdds < 0 {
-			inPlace[i] *= small
-		} else {
-			gain += logOdds
-		}
-		product *= 1 + small
-		if product > largestProduct {
-			gain += math.Log(product)
-			product = 1
-		}
-	}
-	gain += math.Log(product)
-	gain += n * math.Log(alpha)
-	movedShare := 1 - floats.Sum(inPlace)/n
-	return min(max(movedShare, leastRows/n), 1-leastRows/n), gain
+// gain is the log-likelihood over that of every row having moved.
+func (m *Model) gain() float64 {
+	_, gain := m.prior.posterior(make([]float64, len(m.squares)), m.squares, m.moved.logs, m.noise)
+	return gain
 }
+
+func (m *Model) logLikelihood() float64 { return m.gain() + floats.Sum(m.moved.logs) }
 
 // leaveOneOut removes each row's pull on its own fitted value, or a wrong link would
 // confirm itself. A row that alone decides a coefficient has no residual to remove.
@@ -171,13 +137,4 @@ func leaveOneOut(fitted, y *mat.Dense, leverages []float64) *mat.Dense {
 		}
 	}
 	return fitted
-}
-
-// coefficients weights by the probabilities alone, not by the tails, so that a file
-// without wrong links gives least squares back.
-func (m *model) coefficients(x *mat.Dense) *mat.Dense {
-	weights := noise{}.weights(m.inPlace, nil)
-	b := lsq.FactorizeWeighted(m.x, weights).Solve(m.y, nil)
-	_, p := x.Dims() // An intercept that the model added is left out.
-	return mat.DenseCopyOf(b.Slice(0, p, 0, m.noise.m))
 }

@@ -1,8 +1,7 @@
-package mixture
+package linkage
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -22,12 +21,15 @@ const (
 	mostVariance = 2
 )
 
-// discrete reports whether a fifth of the rows share one value in every response. Noise
+// FewRows reports whether least squares leaves no residual to judge a row by.
+func (d *Data) FewRows() bool { return len(d.partOf) <= d.Plain.Rank()+1 }
+
+// Discrete reports whether a fifth of the rows share one value in every response. Noise
 // in such a response cannot be told from wrong links.
-func discrete(y *mat.Dense) bool {
-	n, m := y.Dims()
+func (d *Data) Discrete() bool {
+	n, m := d.y.Dims()
 	for c := range m {
-		_, count := stat.Mode(mat.Col(nil, c, y), nil)
+		_, count := stat.Mode(mat.Col(nil, c, d.y), nil)
 		if count < max(leastTied, float64(n)/tiedShare) {
 			return false
 		}
@@ -36,24 +38,23 @@ func discrete(y *mat.Dense) bool {
 }
 
 // starved reports whether the rows in place are too few to leave any residual.
-func (m *model) starved() bool { return floats.Sum(m.inPlace) < float64(m.x.RawMatrix().Cols)+0.5 }
+func (m *Model) starved() bool { return floats.Sum(m.inPlace) < float64(m.x.RawMatrix().Cols)+0.5 }
 
-// collapsed reports whether the data show no linear relation between the rows as linked.
-func (m *model) collapsed() bool {
+// Collapsed reports whether the data show no linear relation between the rows as linked.
+func (m *Model) Collapsed() bool {
 	if m.starved() {
 		return true
 	}
 	n, p := m.x.Dims()
 	needed := evidenceMargin + math.Log(float64(n))
-	if m.alpha > nearlyAllMoved { // Among so many, a few rows fit anything.
+	if m.prior.share() > nearlyAllMoved { // Among so many, a few rows fit anything.
 		needed += float64(p*m.noise.m) / 2 * math.Log(float64(n))
 	}
-	_, gain := posterior(slices.Clone(m.inPlace), m.squares, m.moved.logs, m.noise, m.alpha)
-	if !(gain > needed) { // A gain of NaN is no evidence either.
+	if !(m.gain() > needed) { // A gain of NaN is no evidence either.
 		return true
 	}
 	// Moving rows keeps Y's variance, so the fitted values cannot truly have more.
-	return m.alpha > 0.5 && variance(m.fitted) > mostVariance*variance(m.y)
+	return m.MostlyMoved() && variance(m.fitted) > mostVariance*variance(m.y)
 }
 
 // variance is the sum of the columns' variances.

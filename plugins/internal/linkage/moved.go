@@ -1,122 +1,99 @@
-package mixture
+package linkage
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
 // These constants were set by trial.
 const (
-	// sampledRows is the number of fitted values that stand for all, which keeps EM linear in n.
+	// sampledRows is the number of fitted values that stand for a whole part, which keeps EM linear in n.
 	sampledRows = 128
-	// gaussianShare is a floor under the sampled density, which is far too low where
+	// leastSmoothShare is a floor under a sampled density, which is far too low where
 	// the noise is small against the gaps between the sampled rows.
-	gaussianShare = 1e-3
-	// blockRows is the number of rows whose distances are held at once.
-	blockRows = 96
-	// A squared distance under this share of a row's squared length has cancelled too many digits.
-	cancelled = 1e-9
+	leastSmoothShare = 1e-3
+	// shareSteps is the number of EM steps that weigh the smooth density against the implied one.
+	shareSteps = 3
 )
 
 // movedDensity is the log density of each row of Y, were it to belong to another row of X.
 type movedDensity struct {
 	logs []float64
-	// gaussian keeps the first logs, as a floor under later ones.
-	gaussian []float64
-	// order is a random order of the rows, of which any first few are a sample.
-	order []int
+	// smoothShare is the weight of the smooth density in small blocks. It covers a response whose own
+	// row of X is not in the file.
+	smoothShare float64
 }
 
-// newMovedDensity is a Gaussian with Y's mean and covariance, which suits Gaussian noise.
-func newMovedDensity(y *mat.Dense, least floor, rng *rand.Rand) *movedDensity {
-	n, _ := y.Dims()
-	centred := mat.DenseCopyOf(y)
-	mean := columnMeans(y)
-	for i := range n {
-		floats.Sub(centred.RawRowView(i), mean)
-	}
-	spread := fitNoise(centred, slices.Repeat([]float64{1}, n), float64(n), 0, least)
-	logDensity := spread.logDensity()
-	logs := make([]float64, n)
-	for i, square := range squaredLengths(spread.whiten(centred)) {
-		logs[i] = logDensity(square)
-	}
-	return &movedDensity{logs: logs, gaussian: slices.Clone(logs), order: rng.Perm(n)}
+// newMovedDensity starts as the smooth density, which needs no fit.
+func newMovedDensity(smooth []float64) movedDensity { return movedDensity{smooth, 0.5} }
+
+// listed reports whether the row is in a block so small that all its partners can be counted.
+func (d *Data) listed(row int) bool {
+	size := len(d.parts[d.partOf[row]])
+	return d.Told() && size > 1 && size <= sampledRows
 }
 
-// update averages Student-t noise over a sample of other rows' fitted values.
-func (d *movedDensity) update(y, fitted *mat.Dense, noise noise) {
-	sample := d.order[:min(sampledRows, len(d.order))]
-	centres := noise.whiten(pick(fitted, sample))
-	df := float64(noise.df)
-	logDensity := noise.logDensity()
-	eachDistance(noise.whiten(y), centres, func(i int, squares []float64) {
+// updateMoved takes the density that the fit implies: that of the noise, averaged over the fitted
+// values of the row's possible partners. In a large part under Gaussian noise the smooth one serves.
+func (m *Model) updateMoved() {
+	logs := slices.Clone(m.smooth)
+	samples := make([][]int, len(m.parts))
+	for _, i := range m.order {
+		part := m.partOf[i]
+		if len(samples[part]) < sampledRows && len(m.parts[part]) > 1 && (m.noise.df > 0 || m.listed(i)) {
+			samples[part] = append(samples[part], i)
+		}
+	}
+	for part, sample := range samples {
+		if sample != nil {
+			m.implyDensity(logs, m.parts[part], sample)
+		}
+	}
+	m.moved = movedDensity{logs, m.weighSmooth(logs)}
+	weight := m.moved.smoothShare
+	for i, smooth := range m.smooth {
+		if m.listed(i) {
+			logs[i] = logSum(logs[i]+math.Log(1-weight), smooth+math.Log(weight))
+		} else {
+			logs[i] = max(logs[i], smooth+math.Log(leastSmoothShare))
+		}
+	}
+}
+
+func (m *Model) implyDensity(logs []float64, part, sample []int) {
+	logDensity := m.noise.logDensity()
+	responses := m.noise.whiten(rows.Pick(m.y, part))
+	eachDistance(responses, m.noise.whiten(rows.Pick(m.fitted, sample)), func(t int, squares []float64) {
 		others := float64(len(sample))
-		own := slices.Index(sample, i)
+		own := slices.Index(sample, part[t])
 		if own >= 0 { // A moved row does not belong to its own fitted value.
 			squares[own] = math.Inf(1)
 			others--
 		}
-		// Densities are taken relative to the nearest centre's, so that they cannot all vanish.
-		nearest := floats.Min(squares)
-		sum := 0.0
-		for _, square := range squares {
-			sum += halfPower((df+nearest)/(df+square), noise.df+noise.m)
-		}
-		sampled := logDensity(nearest) + math.Log(sum/others)
-		d.logs[i] = max(sampled, d.gaussian[i]+math.Log(gaussianShare))
+		nearest := m.noise.toDensities(squares)
+		logs[part[t]] = logDensity(nearest) + math.Log(floats.Sum(squares)/others)
 	})
 }
 
-// halfPower is x^(k/2), several times faster than math.Pow.
-func halfPower(x float64, k int) float64 {
-	power := 1.0
-	if k&1 == 1 {
-		power = math.Sqrt(x)
-	}
-	for bits := k >> 1; bits > 0; bits >>= 1 {
-		if bits&1 == 1 {
-			power *= x
-		}
-		x *= x
-	}
-	return power
-}
-
-// eachDistance visits each row with its squared distances to the centres, which it takes
-// as ‖a‖² + ‖b‖² − 2⟨a, b⟩ so that a matrix product does the work. Visit may overwrite them.
-func eachDistance(rows, centres *mat.Dense, visit func(i int, squares []float64)) {
-	n, m := rows.Dims()
-	rowSquares, centreSquares := squaredLengths(rows), squaredLengths(centres)
-	columns := mat.DenseCopyOf(centres.T())
-	for first := 0; first < n; first += blockRows {
-		end := min(first+blockRows, n)
-		products := lsq.Mul(rows.Slice(first, end, 0, m), columns)
-		for i := first; i < end; i++ {
-			squares := products.RawRowView(i - first)
-			for j, product := range squares {
-				squares[j] = rowSquares[i] + centreSquares[j] - 2*product
-				// A short distance between long rows has cancelled, and is taken again.
-				if squares[j] < cancelled*rowSquares[i] {
-					squares[j] = math.Pow(floats.Distance(rows.RawRowView(i), centres.RawRowView(j), 2), 2)
-				}
+// weighSmooth finds the share of the moved rows in small blocks that the smooth density explains.
+func (m *Model) weighSmooth(implied []float64) float64 {
+	share := m.moved.smoothShare
+	for range shareSteps {
+		explained, moved := 0.0, trace
+		for i, w := range m.inPlace {
+			if m.listed(i) {
+				explained += (1 - w) * share / (share + (1-share)*math.Exp(implied[i]-m.smooth[i]))
+				moved += 1 - w
 			}
-			visit(i, squares)
 		}
+		share = min(max(explained/moved, leastSmoothShare), 1-leastSmoothShare)
 	}
+	return share
 }
 
-// pick copies the given rows of m.
-func pick(m *mat.Dense, rows []int) *mat.Dense {
-	picked := mat.NewDense(len(rows), m.RawMatrix().Cols, nil)
-	for t, i := range rows {
-		picked.SetRow(t, m.RawRowView(i))
-	}
-	return picked
-}
+// logSum is log(eᵃ + eᵇ).
+func logSum(a, b float64) float64 { return max(a, b) + math.Log1p(math.Exp(-math.Abs(a-b))) }

@@ -1,4 +1,4 @@
-package mixture
+package linkage
 
 import (
 	"math"
@@ -21,6 +21,8 @@ const (
 	// A full matrix is tried only with more than rowsPerResponse·m rows, since it is nearly
 	// singular with m. The factor was set by trial.
 	rowsPerResponse = 2
+	// A point farther than the nearest by farSquare has e⁻⁵⁰ of its Gaussian density, which is nothing.
+	farSquare = 100
 )
 
 // noise is a Gaussian or Student-t density in m dimensions, centred on 0.
@@ -130,19 +132,35 @@ func (s noise) weights(inPlace, squares []float64) []float64 {
 	return weights
 }
 
-func squaredLengths(rows *mat.Dense) []float64 {
-	squares := make([]float64, rows.RawMatrix().Rows)
-	for i := range squares {
-		squares[i] = floats.Dot(rows.RawRowView(i), rows.RawRowView(i))
+// toDensities replaces squared lengths by their densities over that of the least, which it returns.
+// Such densities cannot all vanish.
+func (s noise) toDensities(squares []float64) (least float64) {
+	least = floats.Min(squares)
+	df := float64(s.df)
+	for j, square := range squares {
+		switch {
+		case s.df > 0:
+			squares[j] = halfPower((df+least)/(df+square), s.df+s.m)
+		case square < least+farSquare:
+			squares[j] = math.Exp((least - square) / 2)
+		default:
+			squares[j] = 0
+		}
 	}
-	return squares
+	return least
 }
 
-func columnMeans(m *mat.Dense) []float64 {
-	n, cols := m.Dims()
-	means := make([]float64, cols)
-	for i := range n {
-		floats.AddScaled(means, 1/float64(n), m.RawRowView(i))
+// halfPower is x^(k/2), several times faster than math.Pow.
+func halfPower(x float64, k int) float64 {
+	power := 1.0
+	if k&1 == 1 {
+		power = math.Sqrt(x)
 	}
-	return means
+	for bits := k >> 1; bits > 0; bits >>= 1 {
+		if bits&1 == 1 {
+			power *= x
+		}
+		x *= x
+	}
+	return power
 }

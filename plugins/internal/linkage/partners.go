@@ -1,10 +1,12 @@
-package mixture
+package linkage
 
 import (
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
 // These constants were set by trial.
@@ -19,37 +21,37 @@ const (
 	sampledSuspects = 100
 )
 
-const (
-	// trace keeps a sum of chances above 0, and a share of it below 1, despite rounding.
-	trace = 1e-12
-	// A partner farther than the nearest by farSquare has e⁻⁵⁰ of its Gaussian density, which is nothing.
-	farSquare = 100
-)
+// trace keeps a sum of chances above 0, and a share of it below 1, despite rounding.
+const trace = 1e-12
 
 // claim is a row's chances among the rows of X, its own included.
 type claim struct {
 	row       int
 	partners  []int
 	chances   []float64
-	remainder float64 // the chance of all the partners that are not listed
+	squares   []float64 // of the distances to the partners, in units of the noise
+	remainder float64   // the chance of all the partners that are not listed
 }
 
 // assess gives the links their probabilities, and says whether they repair enough to refit on.
-func (m *model) assess(perm []int) links {
+func (m *Model) assess(perm []int) *Links {
 	claims, room := m.claims(perm)
 	balance(claims, room)
 
-	l := links{perm: perm, probability: slices.Clone(m.inPlace)}
+	l := &Links{model: m, perm: perm, probability: slices.Clone(m.inPlace)}
+	squares := slices.Clone(m.squares)
 	repaired := 0.0
 	for _, c := range claims {
+		squares[c.row] = floats.Dot(c.chances, c.squares) / (floats.Sum(c.chances) + trace)
 		if perm[c.row] == c.row {
 			continue
 		}
 		l.probability[c.row] = c.chanceOf(perm[c.row])
 		repaired += l.probability[c.row]
 	}
+	l.meanSquare = floats.Sum(squares) / float64(len(perm)*m.noise.m)
 	// One row is forgiven, since a row or two in doubt cannot sway the refit.
-	l.confident = repaired >= convincing*float64(len(perm))*max(l.movedShare(), m.alpha)-1
+	l.Confident = repaired >= convincing*float64(len(perm))*max(l.MovedShare(), m.prior.share())-1
 	return l
 }
 
@@ -64,7 +66,7 @@ func (c claim) chanceOf(partner int) float64 {
 
 // claims returns those of the rows in doubt, and the room that they share in each row of X.
 // A row that is not in doubt leaves only its small chance of having moved.
-func (m *model) claims(perm []int) (claims []claim, room []float64) {
+func (m *Model) claims(perm []int) (claims []claim, room []float64) {
 	var doubted []int
 	room = make([]float64, len(perm))
 	for i, w := range m.inPlace {
@@ -75,13 +77,16 @@ func (m *model) claims(perm []int) (claims []claim, room []float64) {
 			room[i] = 1 - w + leastChance
 		}
 	}
-	m.eachPartner(doubted, func(i int, chances []float64) {
-		c := claim{row: i, remainder: trace}
-		chances[i] = m.inPlace[i]
-		for j, chance := range chances {
+	m.eachPartner(doubted, func(all claim) {
+		c := claim{row: all.row, remainder: trace}
+		for t, chance := range all.chances {
+			if all.partners[t] == c.row {
+				chance = m.inPlace[c.row]
+			}
 			if chance >= leastChance {
-				c.partners = append(c.partners, j)
+				c.partners = append(c.partners, all.partners[t])
 				c.chances = append(c.chances, chance)
+				c.squares = append(c.squares, all.squares[t])
 			} else {
 				c.remainder += chance
 			}
@@ -116,44 +121,43 @@ func balance(claims []claim, room []float64) {
 
 // repairable estimates, from a sample, the share of moved rows whose most probable
 // partner is the right one.
-func (m *model) repairable() float64 {
-	suspects := slices.DeleteFunc(slices.Clone(m.moved.order), func(i int) bool { return m.inPlace[i] > 0.5 })
+func (m *Model) repairable() float64 {
+	suspects := slices.DeleteFunc(slices.Clone(m.order), func(i int) bool { return m.inPlace[i] > 0.5 })
 	if len(suspects) == 0 {
 		return 1
 	}
 	suspects = suspects[:min(len(suspects), sampledSuspects)]
 	total := 0.0
-	m.eachPartner(suspects, func(_ int, chances []float64) { total += floats.Max(chances) })
+	m.eachPartner(suspects, func(all claim) { total += floats.Max(all.chances) })
 	return total / float64(len(suspects))
 }
 
-// eachPartner visits rows with the chance that each other row of X is their partner:
-// that they have moved, times the noise density, times the chance that it is free.
-func (m *model) eachPartner(rows []int, visit func(i int, chances []float64)) {
-	if len(rows) == 0 {
-		return
+// eachPartner visits rows with the chance that each other row of their part is their partner:
+// that they have moved, times the noise density, times the chance that it is free. The claim is
+// valid only during the visit.
+func (m *Model) eachPartner(visited []int, visit func(claim)) {
+	byPart := make([][]int, len(m.parts))
+	for _, i := range visited {
+		byPart[m.partOf[i]] = append(byPart[m.partOf[i]], i)
 	}
-	df := float64(m.noise.df)
-	responses := m.noise.whiten(pick(m.y, rows))
-	centres := m.noise.whiten(m.fitted)
-	eachDistance(responses, centres, func(t int, squares []float64) {
-		i := rows[t]
-		squares[i] = math.Inf(1)
-		// Densities are taken relative to the nearest partner's, so that they cannot all vanish.
-		nearest := floats.Min(squares)
-		chances := squares // Each chance overwrites its distance.
-		total := 0.0
-		for j, square := range squares {
-			density := 0.0
-			if df > 0 {
-				density = halfPower((df+nearest)/(df+square), m.noise.df+m.noise.m)
-			} else if square < nearest+farSquare {
-				density = math.Exp((nearest - square) / 2)
-			}
-			chances[j] = density * (1 - m.inPlace[j] + trace)
-			total += chances[j]
+	for part, own := range byPart {
+		if own == nil {
+			continue
 		}
-		floats.Scale((1-m.inPlace[i])/(total*(1+trace)), chances)
-		visit(i, chances)
-	})
+		partners := m.parts[part]
+		chances := make([]float64, len(partners))
+		responses := m.noise.whiten(rows.Pick(m.y, own))
+		eachDistance(responses, m.noise.whiten(rows.Pick(m.fitted, partners)), func(t int, squares []float64) {
+			i := own[t]
+			self, _ := slices.BinarySearch(partners, i)
+			copy(chances, squares)
+			chances[self] = math.Inf(1)
+			m.noise.toDensities(chances)
+			for k, j := range partners {
+				chances[k] *= 1 - m.inPlace[j] + trace
+			}
+			floats.Scale((1-m.inPlace[i])/(floats.Sum(chances)*(1+trace)), chances)
+			visit(claim{row: i, partners: partners, chances: chances, squares: squares})
+		})
+	}
 }

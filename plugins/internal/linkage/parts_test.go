@@ -1,4 +1,4 @@
-package mixture
+package linkage
 
 import (
 	"math"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
 func gaussian(rng *rand.Rand, rows, cols int) *mat.Dense {
@@ -22,6 +23,8 @@ func gaussian(rng *rand.Rand, rows, cols int) *mat.Dense {
 }
 
 func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }
+
+func evenPrior(n int, alpha float64) prior { return newPrior(nil, n).expecting(alpha * float64(n)) }
 
 func TestNoiseTakesTheSimplestShapeThatFits(t *testing.T) {
 	const n = 2000
@@ -70,11 +73,11 @@ func TestTailsAreHeavyOnlyIfTheNoiseIs(t *testing.T) {
 			order[i] = i
 		}
 		slices.Reverse(order[:n/5])
-		m := newModel(framework.Problem{X: pick(x, order), Y: y})
-		require.NoError(t, m.learn(t.Context()))
+		m, err := New(framework.Problem{X: rows.Pick(x, order), Y: y}).Learn(t.Context())
+		require.NoError(t, err)
 		require.Equal(t, df > 0, m.noise.df > 0)
 		require.InDelta(t, df, m.noise.df, 1)
-		require.InDelta(t, 0.2, m.alpha, 0.02)
+		require.InDelta(t, 0.2, m.prior.alpha, 0.02)
 	}
 }
 
@@ -99,9 +102,9 @@ func TestPosteriorIsBayesRule(t *testing.T) {
 		}
 		got := make([]float64, n)
 		noise := diagonalNoise(1, df, func(int) float64 { return sigma * sigma })
-		next, gain := posterior(got, squares, movedLogs, noise, alpha)
+		next, gain := evenPrior(n, alpha).posterior(got, squares, movedLogs, noise)
 		require.InDeltaSlice(t, want, got, 1e-12)
-		require.InDelta(t, 1-floats.Sum(want)/n, next, 1e-12)
+		require.InDelta(t, 1-floats.Sum(want)/n, next.alpha, 1e-12)
 		require.InDelta(t, wantGain, gain, 1e-8)
 	}
 }
@@ -109,12 +112,12 @@ func TestPosteriorIsBayesRule(t *testing.T) {
 func TestPosteriorKeepsAlphaOffTheEndsUnderExtremeOdds(t *testing.T) {
 	unit := diagonalNoise(1, 0, func(int) float64 { return 1 })
 	inPlace := make([]float64, 2)
-	next, _ := posterior(inPlace, []float64{0, 0}, []float64{-1e9, -1e9}, unit, 0.5)
+	next, _ := evenPrior(2, 0.5).posterior(inPlace, []float64{0, 0}, []float64{-1e9, -1e9}, unit)
 	require.Equal(t, []float64{1, 1}, inPlace)
-	require.InDelta(t, 0.05, next, 1e-15)
-	next, _ = posterior(inPlace, []float64{1e9, 1e9}, []float64{0, 0}, unit, 0.5)
+	require.InDelta(t, 0.05, next.alpha, 1e-15)
+	next, _ = evenPrior(2, 0.5).posterior(inPlace, []float64{1e9, 1e9}, []float64{0, 0}, unit)
 	require.Equal(t, []float64{0, 0}, inPlace)
-	require.InDelta(t, 0.95, next, 1e-15)
+	require.InDelta(t, 0.95, next.alpha, 1e-15)
 }
 
 func TestBalancingGivesAContestedPartnerToTheRowWithNoOther(t *testing.T) {

@@ -1,4 +1,4 @@
-package mixture
+package linkage
 
 import (
 	"context"
@@ -7,90 +7,121 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
 // These constants were set by trial.
 const (
 	maxRelinks = 10
 	// Re-linking is not tried if it is expected to repair a smaller share of the wrong links
-	// than hopeless. The refit on its links is reported from the share convincing on.
-	hopeless   = 0.25
-	convincing = 0.8
+	// than leastRepair. The refit on its links is reported from the share convincing on.
+	leastRepair = 0.25
+	convincing  = 0.8
 )
 
-// links is a permutation with each entry's probability of being right.
-type links struct {
-	perm        []int
+// Links is a permutation with each entry's probability of being right.
+type Links struct {
+	model *Model
+	perm  []int
+	// probability is nil where nearly every link is in doubt.
 	probability []float64
-	confident   bool
+	// meanSquare is what the probabilities expect of a residual's entries, in units of the noise.
+	meanSquare float64
+	// Confident means that most wrong links are expected to be repaired.
+	Confident bool
+	// refitted means that the coefficients come from the links even if they are in doubt.
+	refitted bool
 }
 
-func (l links) movedShare() float64 {
-	moved := 0.0
-	for i, j := range l.perm {
-		if i != j {
-			moved++
+// MovedShare is the share of the rows that the links move.
+func (l *Links) MovedShare() float64 { return float64(rows.Moved(l.perm)) / float64(len(l.perm)) }
+
+// Estimate is the answer with these links.
+func (l *Links) Estimate() framework.Estimate {
+	m := l.model
+	fit := framework.Estimate{
+		Permutation: l.perm, LinkProbability: l.probability, InPlace: slices.Clone(m.inPlace),
+		Iterations: m.rounds, Converged: m.converged,
+	}
+	for i, probability := range l.probability {
+		if l.perm[i] != i { // A row cannot be both in place and rightly linked elsewhere.
+			fit.InPlace[i] = min(fit.InPlace[i], 1-probability)
 		}
 	}
-	return moved / float64(len(l.perm))
+	if l.Confident || l.refitted {
+		fit.Coefficients = m.Plain.Solve(m.y, l.perm)
+		fit.MovedShare = new(l.MovedShare())
+	} else {
+		fit.Coefficients = m.coefficients()
+		fit.MovedShare = new(m.prior.share())
+	}
+	return fit
 }
 
-// relink assigns and refits in turn. The noise and α still come from the rows in place
+// Relink assigns and refits in turn. The noise and α still come from the rows in place
 // alone, since matching shortens the others' residuals whether it is right or not.
-// The model changes only if the result is confident.
-func (m *model) relink(ctx context.Context) (links, error) {
-	best := links{perm: assign.Identity(len(m.inPlace)), probability: m.inPlace}
-	if m.repairable() < hopeless {
-		return best, nil
+func (m *Model) Relink(ctx context.Context) (*Links, error) {
+	perm := assign.Identity(len(m.inPlace))
+	if m.hopeless() {
+		return &Links{model: m, perm: perm, probability: m.inPlace}, nil
 	}
-	design := lsq.Factorize(m.x)
-	leverages := design.Leverages()
 	next := *m
 	var seen [][]int
 	for range maxRelinks {
 		var err error
-		best.perm, err = assign.Solve(ctx, next.scores())
+		perm, err = m.partition.Solve(ctx, next.scores())
 		if err != nil {
-			return best, err
+			return nil, err
 		}
-		if slices.ContainsFunc(seen, func(perm []int) bool { return slices.Equal(perm, best.perm) }) {
+		if slices.ContainsFunc(seen, func(earlier []int) bool { return slices.Equal(earlier, perm) }) {
 			break
 		}
-		seen = append(seen, best.perm)
-		linked := mat.DenseCopyOf(m.y)
-		for i, j := range best.perm {
-			linked.SetRow(j, m.y.RawRowView(i))
-		}
-		fitted := lsq.Mul(m.x, design.Solve(linked, nil))
-		next.fitted = leaveOneOut(fitted, linked, leverages)
+		seen = append(seen, perm)
+		next.refit(rows.Link(m.y, perm))
 		next.fitNoise(next.noise.weights(next.inPlace, next.squares))
 		next.expect()
 	}
-	best = next.assess(best.perm)
-	if best.confident {
-		*m = next
-		return best, nil
+	if links := next.assess(perm); links.Confident {
+		return links, nil
 	}
 	// A refit on doubtful links would flatter them, so the first model judges them.
-	best = m.assess(best.perm)
-	best.confident = false
-	return best, nil
+	links := m.assess(perm)
+	links.Confident = false
+	return links, nil
+}
+
+// hopeless asks half as much of a model that is told, so that being told never stops a repair
+// that would have been tried.
+func (m *Model) hopeless() bool {
+	if m.Told() {
+		return m.repairable() < leastRepair/2
+	}
+	return m.repairable() < leastRepair
+}
+
+// refit takes rows of Y that stand beside their partners in X.
+func (m *Model) refit(linked *mat.Dense) {
+	m.fitted = leaveOneOut(lsq.Mul(m.x, m.design.Solve(linked, nil)), linked, m.leverages)
 }
 
 // scores are log posteriors, up to constants: −‖Yᵢ − Fⱼ‖²/2 in units of the noise, with
-// log((1 − α)·n/α) more for staying. Heavy tails forgive a row in place its residual.
-func (m *model) scores() assign.Scores {
+// log((1 − α)·s/α) more for staying in a part of s rows. Heavy tails forgive a row in place its residual.
+func (m *Model) scores() assign.Scores {
 	scores := assign.Scores{Left: m.noise.whiten(m.y), Right: m.noise.whiten(m.fitted)}
-	bonus := math.Log((1 - m.alpha) * float64(len(m.inPlace)) / m.alpha)
+	scores.Sparse = make([]assign.Entry, 0, len(m.squares))
 	logDensity := m.noise.logDensity()
-	for i, square := range m.squares {
-		forgiven := 0.0
-		if m.inPlace[i] > 0.5 {
-			forgiven = max(0, square/2+logDensity(square)-logDensity(0))
+	for _, part := range m.parts {
+		bonus := max(0, m.prior.logOdds()+math.Log(float64(len(part))))
+		for _, i := range part {
+			forgiven := 0.0
+			if m.inPlace[i] > 0.5 && m.noise.df > 0 {
+				forgiven = max(0, m.squares[i]/2+logDensity(m.squares[i])-logDensity(0))
+			}
+			scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: i, Value: bonus + forgiven})
 		}
-		scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: i, Value: bonus + forgiven})
 	}
 	return scores
 }

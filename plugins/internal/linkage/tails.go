@@ -1,4 +1,4 @@
-package mixture
+package linkage
 
 import (
 	"math"
@@ -23,13 +23,13 @@ const (
 type tails struct {
 	df      int
 	stretch float64 // multiplies the noise's variance
-	alpha   float64
+	prior   prior
 	fit     float64 // the log-likelihood, up to a constant
 }
 
 // chooseTails maximises the likelihood with the residuals held fixed. Heavy tails and
 // moved rows explain the same outliers, so α and the scale must move with them.
-func (m *model) chooseTails() {
+func (m *Model) chooseTails() {
 	if m.starved() {
 		return
 	}
@@ -51,23 +51,21 @@ func (m *model) chooseTails() {
 	if best.df == 0 {
 		return
 	}
-	var whitener mat.Dense
-	whitener.Scale(1/math.Sqrt(best.stretch), m.noise.whitener)
-	m.noise = m.noise.with(best)
-	m.noise.whitener = &whitener
-	m.alpha = best.alpha
+	m.noise = m.noise.stretched(best.stretch)
+	m.noise.df = best.df
+	m.prior = best.prior
 	floats.Scale(1/best.stretch, m.squares)
 	m.expect()
 }
 
 // tryTails fits the scale and α to these degrees of freedom, and leaves the model as it is.
-func (m *model) tryTails(df int) tails {
-	t := tails{df: df, stretch: 1, alpha: m.alpha}
+func (m *Model) tryTails(df int) tails {
+	t := tails{df: df, stretch: 1, prior: m.prior}
 	inPlace := make([]float64, len(m.squares))
 	squares := slices.Clone(m.squares)
 	for step := 0; ; step++ {
 		candidate := m.noise.with(t)
-		t.alpha, t.fit = posterior(inPlace, squares, m.moved.logs, candidate, t.alpha)
+		t.prior, t.fit = t.prior.posterior(inPlace, squares, m.moved.logs, candidate)
 		if step == tailSteps {
 			return t
 		}
@@ -83,5 +81,14 @@ func (m *model) tryTails(df int) tails {
 func (s noise) with(t tails) noise {
 	s.df = t.df
 	s.logVolume += float64(s.m) / 2 * math.Log(t.stretch)
+	return s
+}
+
+// stretched multiplies the noise's variance.
+func (s noise) stretched(factor float64) noise {
+	var whitener mat.Dense
+	whitener.Scale(1/math.Sqrt(factor), s.whitener)
+	s = s.with(tails{df: s.df, stretch: factor})
+	s.whitener = &whitener
 	return s
 }

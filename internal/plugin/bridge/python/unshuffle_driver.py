@@ -25,6 +25,7 @@ POSITIONAL = {"fit": ("X", "Y"), "generate": (), "score": ("data", "estimate")}
 USUAL = {"fit": "X, Y", "generate": "seed, n, p, m, snr", "score": "data, estimate"}
 OPTIONAL_PARTS = (
     "permutation", "coefficients", "standard_errors", "in_place", "link_probability", "moved_share", "method", "sigma",
+    "blocks", "trusted", "scores",
 )  # fmt: skip
 
 
@@ -159,6 +160,9 @@ class Script:
     def fit(self, arguments: "dict[str, Any]") -> "Mapping[str, Any]":
         x, y = arguments.pop(".x"), arguments.pop(".y")
         self.use_seed(arguments)
+        for name, default in self.defaults.items():
+            if default is inspect.Parameter.empty:
+                arguments.setdefault(name, None)
         start = time.perf_counter()
         answer = self.module.fit(x, y, **arguments)
         seconds = time.perf_counter() - start

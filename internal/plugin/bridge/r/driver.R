@@ -71,6 +71,7 @@ load_script <- function(request) {
   of_fit <- if (name != "fit" && !is.null(users_function("fit"))) named_arguments("fit")[-(1:2)]
   state$for_info <- c(state$defaults, of_fit)
   classes <- vapply(state$defaults, classify, character(2L))
+  state$required <- names(state$defaults)[classes[1L, ] == "required"]
   list(
     names = as.character(names(state$defaults)), types = classes[1L, ], defaults = classes[2L, ],
     imported = followed$sourced
@@ -106,6 +107,9 @@ require_list <- function(name, result, wanted) {
 }
 
 fit <- function(request) {
+  # Side information that is not told is NULL.
+  untold <- setdiff(state$required, c(names(request), "seed"))
+  request[untold] <- list(NULL)
   run <- prepare("fit", request, list(X = request$.x, Y = request$.y))
   start <- Sys.time()
   answer <- run()

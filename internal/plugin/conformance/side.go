@@ -1,0 +1,71 @@
+package conformance
+
+import (
+	"strconv"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+)
+
+// told adds blocks, and trusts some rows if any are left in place.
+func told(c data.Cell) data.Cell {
+	const blockRows = 5
+	c = c.With(data.Block, strconv.Itoa(blockRows)).With(data.Tell, framework.Blocks)
+	if !data.Movable(c.N, c.H, blockRows) {
+		c = c.With(data.Shuffle, data.Uniform)
+	}
+	if trusted := (c.N - c.H + 1) / 2; trusted > 0 {
+		c = c.With(data.Trusted, strconv.Itoa(trusted))
+	}
+	return c
+}
+
+// sideProblems have so much noise that an estimator which ignores what it is told will go against it.
+func sideProblems(e *host.Estimator, base data.Cell) []problem {
+	if !e.Told.Lists(framework.Blocks) && !e.Told.Lists(framework.Trusted) {
+		return nil
+	}
+	half := base.N / 2
+	lastAlone := cell(base.N/5*5+1, base.P, base.M, half, 2)
+	return []problem{
+		{"when told of blocks and trusted rows", told(cell(base.N, base.P, base.M, base.H, float64(base.SNR)))},
+		{"the same in much noise", told(cell(base.N, base.P, base.M, half, 0.5))},
+		{"the same with a block of one row", told(lastAlone)},
+	}
+}
+
+// checkRespect looks only at what the estimator asked for.
+func checkRespect(e *host.Estimator, attempts []attempt) (findings []Finding) {
+	for _, check := range []struct {
+		input, name string
+		of          func(*data.Dataset) data.Side
+	}{
+		{framework.Blocks, "keeps rows within their blocks", func(d *data.Dataset) data.Side {
+			return data.Side{Blocks: d.Blocks}
+		}},
+		{framework.Trusted, "leaves trusted rows in place", func(d *data.Dataset) data.Side {
+			return data.Side{Trusted: d.Trusted}
+		}},
+	} {
+		if e.Told.Lists(check.input) {
+			findings = append(findings, respects(check.name, check.of, attempts))
+		}
+	}
+	return findings
+}
+
+func respects(check string, of func(*data.Dataset) data.Side, attempts []attempt) Finding {
+	f := Finding{Check: check, Verdict: Unchecked, Reason: "it returned no permutation when told"}
+	for _, a := range attempts {
+		side := of(a.data)
+		if side.Names() == "" || a.answer.Permutation == nil {
+			continue
+		}
+		if breach := side.Breach(a.answer.Permutation); breach != "" {
+			return Finding{Check: check, Verdict: Failed, Reason: "in (" + a.cell.String() + ") it " + breach}
+		}
+		f = Finding{Check: check, Verdict: Passed}
+	}
+	return f
+}

@@ -1,0 +1,99 @@
+// Package evidence tells a fit from one that chance would give. Data and a fit go in, and out comes
+// minus the log of a bound on the chance of so good a fit, were Y Gaussian and unrelated to X.
+//
+// The statistic is Wilks's Λ: the determinant of the residuals' covariance over that of Y's.
+package evidence
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rows"
+	"github.com/unshuffle/unshuffle/plugins/internal/whiten"
+)
+
+// Convincing is the evidence of a fit that chance gives once in a thousand.
+const Convincing = 6.9
+
+// leastShare is the unexplained share of a direction below which all is rounding.
+const leastShare = 1e-24
+
+// OfLinks allows for the choice among all permutations within the parts. A wrong B cannot pass,
+// but nor can a right one whose links are mostly in doubt.
+func OfLinks(x, y *mat.Dense, design *lsq.Design, parts [][]int, perm []int) float64 {
+	freedom := len(perm) - len(parts)
+	u := directions(rows.Deviations(y, parts), freedom, design.Rank())
+	if u == nil {
+		return math.Inf(-1)
+	}
+	// The fit uses the parts' means too, so u is first written in terms of Y's own columns.
+	combination := lsq.Factorize(rows.Deviations(y, parts)).Solve(u, nil)
+	linked := rows.Link(lsq.Mul(y, combination), perm)
+	linked.Sub(linked, lsq.Mul(x, design.Solve(linked, nil)))
+	return surprise(rows.Deviations(linked, parts), freedom, design.Rank()) - LogChoices(parts)
+}
+
+// OfRegression is for rows that are linked as they stand.
+func OfRegression(x, y *mat.Dense) float64 {
+	design := lsq.Factorize(x)
+	freedom := y.RawMatrix().Rows
+	u := directions(y, freedom, design.Rank())
+	if u == nil {
+		return math.Inf(-1)
+	}
+	u.Sub(u, lsq.Mul(x, design.Solve(u, nil)))
+	return surprise(u, freedom, design.Rank())
+}
+
+// LogChoices is the log of the number of permutations within the parts.
+func LogChoices(parts [][]int) (total float64) {
+	for _, part := range parts {
+		total += logGamma(float64(len(part) + 1))
+	}
+	return total
+}
+
+// directions whitens those of y that p predictors could explain, and that the rows can test.
+func directions(y *mat.Dense, freedom, p int) *mat.Dense {
+	most := min(p, (freedom-p+1)/2)
+	if most < 1 {
+		return nil
+	}
+	return whiten.Top(y, most)
+}
+
+// surprise takes the residuals of whitened responses. By chance Λ is a product of beta variables,
+// and Chernoff's bound on its tail is P(Λ ≤ λ) ≤ λᵗ·E Λ⁻ᵗ for any t.
+func surprise(residuals *mat.Dense, freedom, p int) float64 {
+	n, k := residuals.Dims()
+	shares, _ := whiten.Eigen(lsq.Mul(residuals.T(), residuals))
+	if shares == nil {
+		return math.Inf(-1)
+	}
+	logLambda := 0.0
+	for _, share := range shares {
+		logLambda += math.Log(max(share/float64(n), 0x1p-50*shares[k-1]/float64(n), leastShare))
+	}
+	const steps = 64
+	half := float64(p) / 2
+	limit := float64(freedom-p-k+1) / 2
+	best := 0.0
+	for step := 1; step < steps; step++ {
+		// The steps crowd towards the limit, near which the best t lies for a good fit.
+		t := limit * (1 - math.Pow(1-float64(step)/steps, 3))
+		bound := t * logLambda
+		for i := range k {
+			a := float64(freedom-p-i) / 2
+			bound += logGamma(a-t) - logGamma(a) + logGamma(a+half) - logGamma(a+half-t)
+		}
+		best = max(best, -bound)
+	}
+	return best
+}
+
+func logGamma(v float64) float64 {
+	log, _ := math.Lgamma(v)
+	return log
+}

@@ -1,0 +1,102 @@
+// Package rows picks, moves and sums the rows of matrices. Every result is a new one.
+package rows
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Pick returns the listed rows of m.
+func Pick(m *mat.Dense, list []int) *mat.Dense {
+	picked := mat.NewDense(len(list), m.RawMatrix().Cols, nil)
+	for t, i := range list {
+		picked.SetRow(t, m.RawRowView(i))
+	}
+	return picked
+}
+
+// Link puts each row of y beside the row of X that perm gives it.
+func Link(y *mat.Dense, perm []int) *mat.Dense {
+	linked := mat.NewDense(len(perm), y.RawMatrix().Cols, nil)
+	for i, j := range perm {
+		linked.SetRow(j, y.RawRowView(i))
+	}
+	return linked
+}
+
+// Sums has a row for each part, which no permutation within parts changes: the sum of its rows over
+// the root of their number. Every such row then has the noise of a single one.
+func Sums(m *mat.Dense, parts [][]int) *mat.Dense {
+	sums := mat.NewDense(len(parts), m.RawMatrix().Cols, nil)
+	for t, part := range parts {
+		weight := 1 / math.Sqrt(float64(len(part)))
+		for _, i := range part {
+			floats.AddScaled(sums.RawRowView(t), weight, m.RawRowView(i))
+		}
+	}
+	return sums
+}
+
+// Deviations takes from each row the mean of its part.
+func Deviations(m *mat.Dense, parts [][]int) *mat.Dense {
+	deviations := mat.DenseCopyOf(m)
+	sums := Sums(m, parts)
+	for t, part := range parts {
+		weight := 1 / math.Sqrt(float64(len(part)))
+		for _, i := range part {
+			floats.AddScaled(deviations.RawRowView(i), -weight, sums.RawRowView(t))
+		}
+	}
+	return deviations
+}
+
+// Mean is the mean of the rows.
+func Mean(m *mat.Dense) []float64 {
+	n, cols := m.Dims()
+	mean := make([]float64, cols)
+	for i := range n {
+		floats.AddScaled(mean, 1/float64(n), m.RawRowView(i))
+	}
+	return mean
+}
+
+// Centred takes the mean from each row.
+func Centred(m *mat.Dense) *mat.Dense {
+	centred := mat.DenseCopyOf(m)
+	mean := Mean(m)
+	for i := range m.RawMatrix().Rows {
+		floats.Sub(centred.RawRowView(i), mean)
+	}
+	return centred
+}
+
+// SquaredLengths has each row's.
+func SquaredLengths(m *mat.Dense) []float64 {
+	squares := make([]float64, m.RawMatrix().Rows)
+	for i := range squares {
+		squares[i] = floats.Dot(m.RawRowView(i), m.RawRowView(i))
+	}
+	return squares
+}
+
+// Moved counts the rows that perm takes from their places.
+func Moved(perm []int) (count int) {
+	for i, j := range perm {
+		if i != j {
+			count++
+		}
+	}
+	return count
+}
+
+// Movable counts the rows that are not alone in their part.
+func Movable(parts [][]int) (count int) {
+	for _, part := range parts {
+		if len(part) > 1 {
+			count += len(part)
+		}
+	}
+	return count
+}
