@@ -9,7 +9,10 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
+	"github.com/unshuffle/unshuffle/plugins/amp"
+	"github.com/unshuffle/unshuffle/plugins/auto"
 	"github.com/unshuffle/unshuffle/plugins/blocksum"
+	"github.com/unshuffle/unshuffle/plugins/distmatch"
 	"github.com/unshuffle/unshuffle/plugins/lahirilarsen"
 	"github.com/unshuffle/unshuffle/plugins/mixture"
 	"github.com/unshuffle/unshuffle/plugins/ml"
@@ -57,6 +60,9 @@ var builtins = []builtin{
 	serving(catalog.Builtin{Name: "oracle-map"}, oraclemap.New()),
 	serving(catalog.Builtin{Name: "blocksum", Later: true}, blocksum.New()),
 	serving(catalog.Builtin{Name: "lahiri-larsen", Later: true}, lahirilarsen.New()),
+	serving(catalog.Builtin{Name: "amp", Later: true}, amp.New()),
+	serving(catalog.Builtin{Name: "distmatch", Later: true}, distmatch.New()),
+	serving(catalog.Builtin{Name: "auto", Later: true}, auto.New()),
 }
 
 // serveHidden serves a plugin if args ask for one, and reports whether they did.

@@ -1,4 +1,4 @@
-// Package kernel holds the inner loops of assignment and least squares. Each has a
+// Package kernel holds the inner loops of assignment, soft matching and least squares. Each has a
 // plain Go twin, and AVX2 and AVX-512 versions that are chosen at run time.
 package kernel
 
@@ -19,10 +19,15 @@ type Path struct {
 	cutoff   func(scores []float32, rank int) float32
 	above    func(scores []float32, cutoff float32, hits []Hits) int
 	profits  func(out, row, columns []float64) int
+
+	exponentiate func(panel []float32)
+	weigh        func(sums, panel []float32, weights *[Panel]float32)
+	scatter      func(sums, rows []float64, groups []int32, width int)
 }
 
 var portable = &Path{
 	Name: "go", multiply: multiplyGo, scores: scoresGo, cutoff: cutoffGo, above: aboveGo, profits: profitsGo,
+	exponentiate: exponentiateGo, weigh: weighGo, scatter: scatterGo,
 }
 
 // Paths lists those that this processor can run, fastest first.

@@ -115,3 +115,46 @@ func TestProfitsEqualTheirDefinition(t *testing.T) {
 		}
 	})
 }
+
+func TestSoftKernelsEqualTheirDefinitions(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, rng *rand.Rand) {
+		for rows := 1; rows < 20; rows++ {
+			whole := slices.Repeat([]float32{float32(math.NaN())}, (rows+2)*Panel)
+			panel := whole[Panel:][:rows*Panel]
+			var weights [Panel]float32
+			largest := slices.Repeat([]float64{math.Inf(-1)}, Panel)
+			for at := range panel {
+				panel[at], weights[at%Panel] = float32(20*rng.NormFloat64()), rng.Float32()
+				largest[at%Panel] = max(largest[at%Panel], float64(panel[at]))
+			}
+			logs := slices.Clone(panel)
+			Exponentiate(panel)
+			sums, want := slices.Repeat([]float32{1}, (rows+1)*Lanes), slices.Repeat([]float32{1}, (rows+1)*Lanes)
+			for at, v := range panel {
+				require.InEpsilon(t, math.Exp2(max(float64(logs[at])-largest[at%Panel], leastPower)), v, 1e-5)
+				want[at/Panel*Lanes+at%Lanes] += v * weights[at%Panel]
+			}
+			Weigh(sums, panel, &weights)
+			require.InDeltaSlice(t, want, sums, 1e-5)
+			require.True(t, math.IsNaN(float64(whole[Panel-1])) && math.IsNaN(float64(whole[(rows+1)*Panel])))
+		}
+	})
+}
+
+func TestScatterEqualsItsDefinition(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, rng *rand.Rand) {
+		for width := 1; width < 14; width++ {
+			rows, groups := make([]float64, 30*width), make([]int32, 30)
+			got, want := make([]float64, 7*width), make([]float64, 7*width)
+			for i := range groups {
+				groups[i] = rng.Int32N(5)
+				for j := range width {
+					rows[i*width+j] = float64(rng.IntN(19) - 9)
+					want[int(1+groups[i])*width+j] += rows[i*width+j]
+				}
+			}
+			Scatter(got[width:6*width], rows, groups, width)
+			require.Equal(t, want, got)
+		}
+	})
+}

@@ -35,7 +35,7 @@ func vectorPaths() []*Path {
 	}
 	narrow := Path{
 		Name: "avx2", multiply: avx2.multiply, scores: avx2.scores, cutoff: cutoffAVX2, above: aboveAVX2,
-		profits: profitsAVX2,
+		profits: profitsAVX2, exponentiate: exponentiateAVX2, weigh: weighAVX2, scatter: scatterAVX2,
 	}
 	if !cpu.X86.HasAVX512F {
 		return []*Path{&narrow}
@@ -53,7 +53,7 @@ func (s *shape) multiply(c, a, b Matrix, sign float64) {
 		depth: a.Cols, sign: sign,
 	}
 	widest := s.widest()
-	for col := 0; col < c.Cols; {
+	for col := s.multiplyRow(t, c, a, b); col < c.Cols; {
 		// Equal strips, since a narrow one cannot keep the multipliers busy.
 		left := (c.Cols - col + s.lanes - 1) / s.lanes
 		strips := (left + widest - 1) / widest
@@ -77,6 +77,19 @@ func (s *shape) multiply(c, a, b Matrix, sign float64) {
 		}
 		col += vectors * s.lanes
 	}
+}
+
+// multiplyRow does the whole strips of a single row in one call, and returns how many columns those cover.
+func (s *shape) multiplyRow(t tile, c, a, b Matrix) (done int) {
+	width := s.lanes * s.widest()
+	if c.Rows > 1 || c.Cols < width {
+		return 0
+	}
+	t.a, t.b, t.c = unsafe.Pointer(&a.Data[0]), unsafe.Pointer(&b.Data[0]), unsafe.Pointer(&c.Data[0])
+	t.count, t.bNext, t.cNext = c.Cols/width, 8*width, 8*width
+	t.laneBits, t.laneWords = 1<<s.lanes-1, [4]int64{-1, -1, -1, -1}
+	s.doubles[len(tileHeights)-1][s.widest()-1](t)
+	return t.count * width
 }
 
 func (s *shape) widest() int { return len(s.doubles[0]) }
@@ -103,3 +116,12 @@ func aboveAVX2(scores []float32, cutoff float32, hits []Hits) int
 
 //go:noescape
 func profitsAVX2(out, row, columns []float64) int
+
+//go:noescape
+func exponentiateAVX2(panel []float32)
+
+//go:noescape
+func weighAVX2(sums, panel []float32, weights *[Panel]float32)
+
+//go:noescape
+func scatterAVX2(sums, rows []float64, groups []int32, width int)

@@ -6,8 +6,11 @@ package evidence
 
 import (
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
@@ -17,8 +20,14 @@ import (
 // Convincing is the evidence of a fit that chance gives once in a thousand.
 const Convincing = 6.9
 
-// leastShare is the unexplained share of a direction below which all is rounding.
-const leastShare = 1e-24
+const (
+	// leastShare is the unexplained share of a direction below which all is rounding.
+	leastShare = 1e-24
+	// usualShare of Gaussian rows are short enough to count in full.
+	usualShare = 0.99
+	// margin allows for responses that are not Gaussian, which a wrong B can fit better. It was set by trial.
+	margin = 1.2
+)
 
 // OfLinks allows for the choice among all permutations within the parts. A wrong B cannot pass,
 // but nor can a right one whose links are mostly in doubt.
@@ -32,7 +41,25 @@ func OfLinks(x, y *mat.Dense, design *lsq.Design, parts [][]int, perm []int) flo
 	combination := lsq.Factorize(rows.Deviations(y, parts)).Solve(u, nil)
 	linked := rows.Link(lsq.Mul(y, combination), perm)
 	linked.Sub(linked, lsq.Mul(x, design.Solve(linked, nil)))
-	return surprise(rows.Deviations(linked, parts), freedom, design.Rank()) - LogChoices(parts)
+	residuals := rows.Pick(rows.Deviations(linked, parts), perm)
+	return surprise(tamed(u, residuals), freedom, design.Rank()) - margin*LogChoices(parts)
+}
+
+// tamed pulls in the rows of u that are too long for a Gaussian, with their residuals, since any B
+// can be made to fit a few of those. It returns the residuals in units of the u that is left.
+func tamed(u, residuals *mat.Dense) *mat.Dense {
+	squares := rows.SquaredLengths(u)
+	// A row that is alone in its part has no length, and says nothing of the others'.
+	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(squares)), func(square float64) bool { return square == 0 })
+	gaussian := distuv.ChiSquared{K: float64(u.RawMatrix().Cols)}
+	longest := sorted[len(sorted)/2] * gaussian.Quantile(usualShare) / gaussian.Quantile(0.5)
+	for i, square := range squares {
+		if square > longest {
+			floats.Scale(math.Sqrt(longest/square), u.RawRowView(i))
+			floats.Scale(math.Sqrt(longest/square), residuals.RawRowView(i))
+		}
+	}
+	return lsq.Mul(residuals, lsq.Factorize(u).Solve(whiten.All(u), nil))
 }
 
 // OfRegression is for rows that are linked as they stand.

@@ -29,41 +29,41 @@ const (
 // leastWeight keeps the design's rank, and is too small to bias a noiseless fit.
 const leastWeight = 1e-14
 
-// Learn runs EM from least squares. If that finds most rows moved, the sums over blocks may be the
+// learn runs EM from least squares. If that finds most rows moved, the sums over blocks may be the
 // better start, and the likelier result is kept.
-func (d *Data) Learn(ctx context.Context) (*Model, error) {
+func (d *Data) learn(ctx context.Context) (*Model, error) {
 	m := d.newModel()
-	if err := m.learn(ctx); err != nil {
+	if err := m.converge(ctx); err != nil {
 		return nil, err
 	}
-	collapsed := m.Collapsed()
-	if !d.Told() || !collapsed && !m.MostlyMoved() {
+	collapsed := m.collapsed()
+	if !d.told() || !collapsed && !m.mostlyMoved() {
 		return m, nil
 	}
 	other := d.modelFromSums()
 	if other == nil || other.starved() {
 		return m, nil
 	}
-	if err := other.learn(ctx); err != nil {
+	if err := other.converge(ctx); err != nil {
 		return nil, err
 	}
-	if !other.Collapsed() && (collapsed || other.logLikelihood() > m.logLikelihood()) {
+	if !other.collapsed() && (collapsed || other.logLikelihood() > m.logLikelihood()) {
 		return other, nil
 	}
 	return m, nil
 }
 
-// learn starts with Gaussian noise, under which moved rows cannot pass for its tails.
+// converge starts with Gaussian noise, under which moved rows cannot pass for its tails.
 // It goes on with Student-t noise only if that fits clearly better.
-func (m *Model) learn(ctx context.Context) error {
+func (m *Model) converge(ctx context.Context) error {
 	if err := m.iterate(ctx, roughTolerance, false); err != nil {
 		return err
 	}
-	if m.Told() && !m.starved() {
+	if m.told() && !m.starved() {
 		m.updateMoved()
 	}
 	m.chooseTails()
-	return m.iterate(ctx, finalTolerance, m.noise.df > 0 || m.Told())
+	return m.iterate(ctx, finalTolerance, m.noise.df > 0 || m.told())
 }
 
 // iterate runs EM: it fits B and the noise under the weights, and then weighs the rows anew.
@@ -80,7 +80,8 @@ func (m *Model) iterate(ctx context.Context, tolerance float64, revise bool) err
 		weights := m.noise.weights(m.inPlace, m.squares)
 		design := lsq.FactorizeWeighted(m.x, weights)
 		fitted := lsq.Mul(m.x, design.Solve(m.y, nil))
-		m.fitted = leaveOneOut(fitted, m.y, design.Leverages())
+		m.pulls = design.Leverages()
+		m.fitted = leaveOneOut(fitted, m.y, m.pulls)
 		m.fitNoise(weights)
 		if revise && round%tailPeriod == 0 {
 			m.updateMoved()

@@ -1,7 +1,7 @@
 // Package linkage is the model behind mixture: a row of Y is in place, and then at its fitted value
 // plus noise, or else it belongs to another row of its block.
 //
-// A problem goes in, and estimates come out. Start at [New], and go on to these:
+// A problem goes in, and estimates come out. Start at [Data.Answer] in answer.go, and go on to these:
 //
 //   - em.go learns which rows are in place. It takes their prior from prior.go, the density of such
 //     a row from noise.go and tails.go, and that of a moved row from moved.go and smooth.go.
@@ -65,8 +65,32 @@ func New(p framework.Problem) *Data {
 	return d
 }
 
-// Told reports whether there are blocks or trusted rows.
-func (d *Data) Told() bool { return len(d.parts) > 1 }
+// Partition keeps matches to what is told.
+func (d *Data) Partition() *assign.Partition { return d.partition }
+
+// Parts lists its parts.
+func (d *Data) Parts() [][]int { return d.parts }
+
+// PartOf lists the rows of a row's part.
+func (d *Data) PartOf(row int) []int { return d.parts[d.partOf[row]] }
+
+// TypicalPart is the number of rows in the part of an average row.
+func (d *Data) TypicalPart() (size float64) {
+	for _, part := range d.parts {
+		size += float64(len(part)) * float64(len(part)) / float64(len(d.partOf))
+	}
+	return size
+}
+
+// Unmoved is plain least squares.
+func (d *Data) Unmoved() framework.Estimate {
+	return framework.Estimate{
+		Permutation: assign.Identity(len(d.partOf)), Coefficients: d.Plain.Solve(d.y, nil), Warnings: d.Plain.Warnings(),
+	}
+}
+
+// told reports whether there are blocks or trusted rows.
+func (d *Data) told() bool { return len(d.parts) > 1 }
 
 // Model is one state of belief about the data.
 type Model struct {
@@ -75,6 +99,8 @@ type Model struct {
 	moved  movedDensity
 	noise  noise
 	fitted *mat.Dense // each without its own row
+	// pulls are the rows' leverages in the last weighted fit.
+	pulls []float64
 	// squares are the residuals' squared lengths, in units of the noise.
 	squares []float64
 	// inPlace is each row's probability of being in place.
@@ -93,11 +119,11 @@ func (d *Data) newModel() *Model {
 	}
 }
 
-// MostlyMoved reports whether most of the rows that can move have done so.
-func (m *Model) MostlyMoved() bool { return m.prior.alpha > 0.5 }
+// mostlyMoved reports whether most of the rows that can move have done so.
+func (m *Model) mostlyMoved() bool { return m.prior.alpha > 0.5 }
 
-// Weighted is the answer that moves no row, and weights each by its probability of being in place.
-func (m *Model) Weighted() framework.Estimate {
+// weighted is the answer that moves no row, and weights each by its probability of being in place.
+func (m *Model) weighted() framework.Estimate {
 	return framework.Estimate{
 		Permutation: assign.Identity(len(m.inPlace)), Coefficients: m.coefficients(),
 		Iterations: m.rounds, Converged: m.converged, MovedShare: new(m.prior.share()), InPlace: m.inPlace,

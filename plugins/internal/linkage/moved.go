@@ -33,8 +33,8 @@ func newMovedDensity(smooth []float64) movedDensity { return movedDensity{smooth
 
 // listed reports whether the row is in a block so small that all its partners can be counted.
 func (d *Data) listed(row int) bool {
-	size := len(d.parts[d.partOf[row]])
-	return d.Told() && size > 1 && size <= sampledRows
+	size := len(d.PartOf(row))
+	return d.told() && size > 1 && size <= sampledRows
 }
 
 // updateMoved takes the density that the fit implies: that of the noise, averaged over the fitted

@@ -29,6 +29,8 @@ const (
 type noise struct {
 	m  int
 	df int // 0 for a Gaussian
+	// parameters counts those of its shape.
+	parameters int
 	// whitener takes rows to unit scale, and logVolume is −log of its determinant.
 	whitener  *mat.Dense
 	logVolume float64
@@ -54,21 +56,20 @@ func fitNoise(residuals *mat.Dense, weights []float64, count float64, df int, le
 	}
 	scatter := lsq.Mul(weighted.T(), residuals)
 	scatter.Scale(1/floats.Sum(weights), scatter)
-	cost := func(candidate noise, parameters int) float64 {
-		return 2*count*candidate.logVolume + float64(parameters)*math.Log(max(count, leastCount))
+	cost := func(candidate noise) float64 {
+		return 2*count*candidate.logVolume + float64(candidate.parameters)*math.Log(max(count, leastCount))
 	}
 
 	shared := max(mat.Trace(scatter)/float64(m), least.plain)
 	best := diagonalNoise(m, df, func(int) float64 { return shared })
-	lowest := cost(best, 1)
+	best.parameters = 1
 	own := diagonalNoise(m, df, func(c int) float64 { return max(scatter.At(c, c), least.plain) })
-	if cost(own, m) < lowest {
+	if cost(own) < cost(best) {
 		best = own
-		lowest = cost(own, m)
 	}
 	if m > 1 && count > rowsPerResponse*float64(m) {
 		full, ok := fullNoise(scatter, df, least.full)
-		if ok && cost(full, m*(m+1)/2) < lowest {
+		if ok && cost(full) < cost(best) {
 			best = full
 		}
 	}
@@ -77,7 +78,7 @@ func fitNoise(residuals *mat.Dense, weights []float64, count float64, df int, le
 
 // diagonalNoise has uncorrelated columns.
 func diagonalNoise(m, df int, variance func(column int) float64) noise {
-	s := noise{m: m, df: df, whitener: mat.NewDense(m, m, nil)}
+	s := noise{m: m, df: df, parameters: m, whitener: mat.NewDense(m, m, nil)}
 	for c := range m {
 		deviation := math.Sqrt(variance(c))
 		s.whitener.Set(c, c, 1/deviation)
@@ -101,7 +102,9 @@ func fullNoise(scatter *mat.Dense, df int, ridge float64) (noise, bool) {
 	if err := inverse.InverseTri(factor.RawU()); err != nil {
 		return noise{}, false
 	}
-	return noise{m: m, df: df, whitener: mat.DenseCopyOf(&inverse), logVolume: factor.LogDet() / 2}, true
+	return noise{
+		m: m, df: df, parameters: m * (m + 1) / 2, whitener: mat.DenseCopyOf(&inverse), logVolume: factor.LogDet() / 2,
+	}, true
 }
 
 // whiten returns the rows in units of the noise.

@@ -51,7 +51,7 @@ func (m *Model) assess(perm []int) *Links {
 	}
 	l.meanSquare = floats.Sum(squares) / float64(len(perm)*m.noise.m)
 	// One row is forgiven, since a row or two in doubt cannot sway the refit.
-	l.Confident = repaired >= convincing*float64(len(perm))*max(l.MovedShare(), m.prior.share())-1
+	l.confident = repaired >= convincing*float64(len(perm))*max(l.movedShare(), m.prior.share())-1
 	return l
 }
 

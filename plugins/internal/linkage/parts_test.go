@@ -73,7 +73,7 @@ func TestTailsAreHeavyOnlyIfTheNoiseIs(t *testing.T) {
 			order[i] = i
 		}
 		slices.Reverse(order[:n/5])
-		m, err := New(framework.Problem{X: rows.Pick(x, order), Y: y}).Learn(t.Context())
+		m, err := New(framework.Problem{X: rows.Pick(x, order), Y: y}).learn(t.Context())
 		require.NoError(t, err)
 		require.Equal(t, df > 0, m.noise.df > 0)
 		require.InDelta(t, df, m.noise.df, 1)

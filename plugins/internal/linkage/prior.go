@@ -17,6 +17,8 @@ type prior struct {
 	fixed []bool
 	// open counts the others, and alpha is the share of them that have moved.
 	open, alpha float64
+	// uniform means that staying is no likelier than any one move.
+	uniform bool
 }
 
 func newPrior(parts [][]int, n int) prior {

@@ -30,14 +30,14 @@ type Links struct {
 	probability []float64
 	// meanSquare is what the probabilities expect of a residual's entries, in units of the noise.
 	meanSquare float64
-	// Confident means that most wrong links are expected to be repaired.
-	Confident bool
+	// confident means that most wrong links are expected to be repaired.
+	confident bool
 	// refitted means that the coefficients come from the links even if they are in doubt.
 	refitted bool
 }
 
-// MovedShare is the share of the rows that the links move.
-func (l *Links) MovedShare() float64 { return float64(rows.Moved(l.perm)) / float64(len(l.perm)) }
+// movedShare is the share of the rows that the links move.
+func (l *Links) movedShare() float64 { return float64(rows.Moved(l.perm)) / float64(len(l.perm)) }
 
 // Estimate is the answer with these links.
 func (l *Links) Estimate() framework.Estimate {
@@ -51,9 +51,9 @@ func (l *Links) Estimate() framework.Estimate {
 			fit.InPlace[i] = min(fit.InPlace[i], 1-probability)
 		}
 	}
-	if l.Confident || l.refitted {
+	if l.confident || l.refitted {
 		fit.Coefficients = m.Plain.Solve(m.y, l.perm)
-		fit.MovedShare = new(l.MovedShare())
+		fit.MovedShare = new(l.movedShare())
 	} else {
 		fit.Coefficients = m.coefficients()
 		fit.MovedShare = new(m.prior.share())
@@ -61,9 +61,9 @@ func (l *Links) Estimate() framework.Estimate {
 	return fit
 }
 
-// Relink assigns and refits in turn. The noise and α still come from the rows in place
+// relink assigns and refits in turn. The noise and α still come from the rows in place
 // alone, since matching shortens the others' residuals whether it is right or not.
-func (m *Model) Relink(ctx context.Context) (*Links, error) {
+func (m *Model) relink(ctx context.Context) (*Links, error) {
 	perm := assign.Identity(len(m.inPlace))
 	if m.hopeless() {
 		return &Links{model: m, perm: perm, probability: m.inPlace}, nil
@@ -84,19 +84,19 @@ func (m *Model) Relink(ctx context.Context) (*Links, error) {
 		next.fitNoise(next.noise.weights(next.inPlace, next.squares))
 		next.expect()
 	}
-	if links := next.assess(perm); links.Confident {
+	if links := next.assess(perm); links.confident {
 		return links, nil
 	}
 	// A refit on doubtful links would flatter them, so the first model judges them.
 	links := m.assess(perm)
-	links.Confident = false
+	links.confident = false
 	return links, nil
 }
 
 // hopeless asks half as much of a model that is told, so that being told never stops a repair
 // that would have been tried.
 func (m *Model) hopeless() bool {
-	if m.Told() {
+	if m.told() {
 		return m.repairable() < leastRepair/2
 	}
 	return m.repairable() < leastRepair
@@ -111,6 +111,9 @@ func (m *Model) refit(linked *mat.Dense) {
 // log((1 − α)·s/α) more for staying in a part of s rows. Heavy tails forgive a row in place its residual.
 func (m *Model) scores() assign.Scores {
 	scores := assign.Scores{Left: m.noise.whiten(m.y), Right: m.noise.whiten(m.fitted)}
+	if m.prior.uniform {
+		return scores
+	}
 	scores.Sparse = make([]assign.Entry, 0, len(m.squares))
 	logDensity := m.noise.logDensity()
 	for _, part := range m.parts {

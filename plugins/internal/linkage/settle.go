@@ -2,8 +2,10 @@ package linkage
 
 import (
 	"context"
+	"math"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/plugins/internal/evidence"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
@@ -17,6 +19,8 @@ const (
 	// The noise is widened at most so many times, and until a step adds under leastWidening to its variance.
 	maxWidenings  = 6
 	leastWidening = 0.05
+	// Links get no probabilities if even the shortened residuals make a smaller share of them right than this.
+	worthAssessing = 0.65
 )
 
 // Settled is a permutation that matching and refitting do not improve.
@@ -63,11 +67,18 @@ func (m *Model) adopt(perm []int) {
 	m.refit(linked)
 	linked.Sub(linked, m.fitted)
 	m.noise = fitNoise(linked, slices.Repeat([]float64{1}, len(perm)), float64(len(perm)), 0, m.floor)
-	m.prior = m.prior.expecting(min(float64(rows.Moved(perm)), m.shuffled()))
+	// The rows' order counts only if far more stay than in a uniform shuffle, where their number is Poisson.
+	const deviations = 5
+	moved := float64(rows.Moved(perm))
+	byChance := m.prior.open - m.shuffled()
+	m.prior.uniform = m.shuffled()-moved < deviations*math.Sqrt(byChance)
+	if m.prior.uniform {
+		moved = m.shuffled()
+	}
+	m.prior = m.prior.expecting(moved)
 }
 
 // shuffled is the number of rows that a uniform shuffle moves on average: all but one of each part.
-// No more are assumed to have moved.
 func (d *Data) shuffled() float64 { return float64(len(d.partOf) - len(d.parts)) }
 
 // weighLinks is an E step that leaves the prior as it is.
@@ -79,9 +90,14 @@ func (m *Model) weighLinks() {
 	m.prior = prior
 }
 
-// Evidence weighs the fit against the best that chance would give.
-func (s *Settled) Evidence() float64 {
-	return evidence.OfLinks(s.model.x, s.model.y, s.model.design, s.model.parts, s.Perm)
+// Refit is the answer without probabilities.
+func (s *Settled) Refit() framework.Estimate {
+	return framework.Estimate{Permutation: s.Perm, Coefficients: s.model.Plain.Solve(s.model.y, s.Perm)}
+}
+
+// Evidence weighs the refit on some links against the best that chance would give.
+func (d *Data) Evidence(perm []int) float64 {
+	return evidence.OfLinks(d.x, d.y, d.design, d.parts, perm)
 }
 
 // Assess says how sure the links are. Matching has shortened the residuals, so it first widens the
@@ -90,7 +106,7 @@ func (s *Settled) Assess() *Links {
 	m := s.model
 	for widening := 0; ; widening++ {
 		m.weighLinks()
-		if m.hopeless() {
+		if m.repairable() < worthAssessing {
 			return &Links{model: &m, perm: s.Perm, refitted: true}
 		}
 		links := m.assess(s.Perm)

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/plugins/internal/evidence"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
@@ -17,16 +16,8 @@ import (
 // noiseShares are the shares of Y that starts from the sums take for noise, in turn. They were set by trial.
 var noiseShares = []float64{0.1, 0.005, 0.4}
 
-// FromSums regresses the sums over blocks, and the trusted rows, which is right however the rows
+// regressSums regresses the sums over blocks, and the trusted rows, which is right however the rows
 // have moved. It returns nil unless they show a relation, and settle every coefficient.
-func (d *Data) FromSums() *mat.Dense {
-	b, _ := d.regressSums()
-	if b == nil {
-		return nil
-	}
-	return d.withoutIntercept(b)
-}
-
 func (d *Data) regressSums() (b, residuals *mat.Dense) {
 	if len(d.parts) <= d.design.Rank() {
 		return nil, nil
@@ -57,26 +48,33 @@ func (d *Data) modelFromSums() *Model {
 	return m
 }
 
-// LinkFromSums matches once under the regression of the sums, which must exist, and keeps that fit.
-func (d *Data) LinkFromSums(ctx context.Context) (framework.Estimate, error) {
+// fromSums is the last resort: the regression of the sums, and the likeliest links under it.
+func (d *Data) fromSums(ctx context.Context, relink bool) (answer Answer, err error) {
+	b, _ := d.regressSums()
+	if b == nil {
+		return Answer{Estimate: d.warned(d.Unmoved(), NoSignal)}, nil
+	}
+	answer.Estimate = d.warned(d.Unmoved(), onlySums)
+	answer.Coefficients = d.withoutIntercept(b)
+	if !relink {
+		return answer, nil
+	}
 	m := d.modelFromSums()
 	m.prior = m.prior.expecting(d.shuffled())
 	m.weighLinks()
 	if m.hopeless() {
-		return framework.Estimate{Coefficients: d.FromSums()}, nil
+		return answer, nil
 	}
-	perm, err := d.partition.Solve(ctx, m.scores())
-	if err != nil {
-		return framework.Estimate{}, err
+	answer.Permutation, err = d.partition.Solve(ctx, m.scores())
+	if err == nil {
+		answer.LinkProbability = m.assess(answer.Permutation).probability
 	}
-	return framework.Estimate{
-		Permutation: perm, LinkProbability: m.assess(perm).probability, Coefficients: d.FromSums(),
-	}, nil
+	return answer, err
 }
 
-// MatchFromSums starts from sums that may be too few to settle B, and matches and refits from there.
+// matchFromSums starts from sums that may be too few to settle B, and matches and refits from there.
 // It returns nil unless that ends in a fit which chance cannot explain.
-func (d *Data) MatchFromSums(ctx context.Context) (*Links, error) {
+func (d *Data) matchFromSums(ctx context.Context) (*Links, error) {
 	q := whiten.All(d.x)
 	if q == nil {
 		return nil, nil
@@ -91,7 +89,7 @@ func (d *Data) MatchFromSums(ctx context.Context) (*Links, error) {
 		if err != nil {
 			return nil, err
 		}
-		if settled.Evidence() >= evidence.Convincing {
+		if d.Evidence(settled.Perm) >= evidence.Convincing {
 			return settled.Assess(), nil
 		}
 	}

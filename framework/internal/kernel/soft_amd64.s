@@ -1,0 +1,103 @@
+#include "textflag.h"
+
+// POWER takes a vector of the row at AX, whose columns' largest entries are in the given register.
+#define POWER(offset, largest) \
+	VMOVUPS offset(AX), Y8; \
+	VSUBPS largest, Y8, Y8; \
+	VMAXPS Y15, Y8, Y8; \
+	VCVTPS2DQ Y8, Y9; \
+	VCVTDQ2PS Y9, Y10; \
+	VSUBPS Y10, Y8, Y8; \
+	VBROADCASTSS ·powerTerms+0(SB), Y10; \
+	VFMADD213PS Y11, Y8, Y10; \
+	VFMADD213PS Y12, Y8, Y10; \
+	VFMADD213PS Y13, Y8, Y10; \
+	VFMADD213PS Y14, Y8, Y10; \
+	VPSLLD $23, Y9, Y9; \
+	VPADDD Y9, Y10, Y10; \
+	VMOVUPS Y10, offset(AX)
+
+// func exponentiateAVX2(panel []float32)
+TEXT ·exponentiateAVX2(SB), NOSPLIT, $0-24
+	MOVQ panel_base+0(FP), SI
+	MOVQ panel_len+8(FP), DI
+	LEAQ (SI)(DI*4), DI
+	VMOVUPS 0(SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	VMOVUPS 128(SI), Y4
+	VMOVUPS 160(SI), Y5
+	VMOVUPS 192(SI), Y6
+	VMOVUPS 224(SI), Y7
+	MOVQ SI, AX
+
+largest:
+	VMAXPS 0(AX), Y0, Y0
+	VMAXPS 32(AX), Y1, Y1
+	VMAXPS 64(AX), Y2, Y2
+	VMAXPS 96(AX), Y3, Y3
+	VMAXPS 128(AX), Y4, Y4
+	VMAXPS 160(AX), Y5, Y5
+	VMAXPS 192(AX), Y6, Y6
+	VMAXPS 224(AX), Y7, Y7
+	ADDQ $256, AX
+	CMPQ AX, DI
+	JB   largest
+
+	VBROADCASTSS ·powerTerms+4(SB), Y11
+	VBROADCASTSS ·powerTerms+8(SB), Y12
+	VBROADCASTSS ·powerTerms+12(SB), Y13
+	VBROADCASTSS ·powerTerms+16(SB), Y14
+	VBROADCASTSS ·powerTerms+20(SB), Y15
+	MOVQ SI, AX
+
+row:
+	POWER(0, Y0)
+	POWER(32, Y1)
+	POWER(64, Y2)
+	POWER(96, Y3)
+	POWER(128, Y4)
+	POWER(160, Y5)
+	POWER(192, Y6)
+	POWER(224, Y7)
+	ADDQ $256, AX
+	CMPQ AX, DI
+	JB   row
+	VZEROUPPER
+	RET
+
+// func weighAVX2(sums, panel []float32, weights *[Panel]float32)
+TEXT ·weighAVX2(SB), NOSPLIT, $0-56
+	MOVQ sums_base+0(FP), DX
+	MOVQ panel_base+24(FP), AX
+	MOVQ panel_len+32(FP), DI
+	MOVQ weights+48(FP), SI
+	LEAQ (AX)(DI*4), DI
+	VMOVUPS 0(SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	VMOVUPS 128(SI), Y4
+	VMOVUPS 160(SI), Y5
+	VMOVUPS 192(SI), Y6
+	VMOVUPS 224(SI), Y7
+
+row:
+	VMOVUPS (DX), Y8
+	VMULPS (AX), Y0, Y9
+	VFMADD231PS 32(AX), Y1, Y8
+	VFMADD231PS 64(AX), Y2, Y9
+	VFMADD231PS 96(AX), Y3, Y8
+	VFMADD231PS 128(AX), Y4, Y9
+	VFMADD231PS 160(AX), Y5, Y8
+	VFMADD231PS 192(AX), Y6, Y9
+	VFMADD231PS 224(AX), Y7, Y8
+	VADDPS Y9, Y8, Y8
+	VMOVUPS Y8, (DX)
+	ADDQ $32, DX
+	ADDQ $256, AX
+	CMPQ AX, DI
+	JB   row
+	VZEROUPPER
+	RET

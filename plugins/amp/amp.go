@@ -1,0 +1,102 @@
+// Package amp solves full shuffles with several responses, by approximate message passing.
+//
+// With no row in place, all that is left is that the rows of Y and of X·B are the same cloud of
+// points. The cloud's mean gives a little of B, matching softly under that guess gives more, and so on.
+//
+// Fit makes attempts until one is convincing. start.go has what is known before an attempt, and
+// passing.go its equations. searcher.go varies the start, by the hunches of hunch.go.
+package amp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/soft"
+	"github.com/unshuffle/unshuffle/plugins/internal/linkage"
+	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
+	"github.com/unshuffle/unshuffle/plugins/internal/search"
+	"github.com/unshuffle/unshuffle/plugins/internal/whiten"
+)
+
+var staying = framework.Parameter{
+	Name:    "stay",
+	Default: "auto",
+	Summary: "the prior share of rows in place; auto takes 0, and 0.03 in one attempt",
+}
+
+// roundsPerMatch is roughly what starting an attempt and judging its end cost, in rounds.
+const roundsPerMatch = 8
+
+// New returns the estimator.
+func New() framework.Estimator { return rescale.Wrap(estimator{}) }
+
+type estimator struct{}
+
+type settings struct {
+	effort float64
+	// stay is negative for auto.
+	stay float64
+}
+
+func parse(params framework.Params) (settings, error) {
+	effort, errEffort := search.ReadEffort(params)
+	if params.Text(staying) == "auto" {
+		return settings{effort, -1}, errEffort
+	}
+	stay, errStay := params.Float(staying)
+	if errStay != nil || stay < 0 || stay >= 1 {
+		errStay = fmt.Errorf("stay is %q; use auto, or a share from 0 to below 1", params.Text(staying))
+	}
+	return settings{effort, stay}, errors.Join(errEffort, errStay)
+}
+
+func (estimator) Describe(params framework.Params) (framework.Info, error) {
+	_, err := parse(params)
+	return framework.Info{
+		Name:       "amp",
+		Summary:    "Message passing with soft matches: for full shuffles with several responses",
+		Citation:   "this project",
+		Revision:   "1",
+		Uses:       []string{framework.Blocks, framework.Trusted},
+		Parameters: []framework.Parameter{search.Effort, staying},
+	}, err
+}
+
+func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.Params) (framework.Estimate, error) {
+	s, err := parse(params)
+	if err != nil {
+		return framework.Estimate{}, err
+	}
+	data := linkage.New(p)
+	clouds := whiten.NewClouds(p.X, p.Y, data.Parts(), math.MaxInt)
+	if clouds == nil {
+		return search.Constant(data), nil
+	}
+	searcher := newSearcher(data, clouds, s.stay)
+	matcher := soft.New(searcher.u, data.Parts())
+	budget := s.effort * searcher.budget()
+	var best search.Best
+	rounds := 0
+	for number := 0; number == 0 || float64(rounds) < budget && !best.Convincing(); number++ {
+		attempt := searcher.attempt(number)
+		if attempt == nil {
+			break
+		}
+		b, taken, err := attempt.run(ctx, matcher)
+		if err != nil {
+			return framework.Estimate{}, err
+		}
+		rounds += taken + roundsPerMatch
+		perm, err := data.Partition().MatchFitted(ctx, clouds.U, clouds.Q, b)
+		if err != nil {
+			return framework.Estimate{}, err
+		}
+		if err := best.Try(ctx, data, perm); err != nil {
+			return framework.Estimate{}, err
+		}
+	}
+	return best.Estimate(data, best.Convincing(), rounds), nil
+}
