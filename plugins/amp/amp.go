@@ -27,8 +27,8 @@ var staying = framework.Parameter{
 	Summary: "the prior share of rows in place; auto takes 0, and 0.03 in one attempt",
 }
 
-// roundsPerMatch is roughly what starting an attempt and judging its end cost, in rounds.
-const roundsPerMatch = 8
+// These are roughly what starting an attempt and judging its end cost, and one more exact match, in rounds.
+const roundsPerAttempt, roundsPerMatch = 8, 6
 
 // New returns the estimator.
 func New() framework.Estimator { return rescale.Wrap(estimator{}) }
@@ -80,7 +80,8 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	budget := s.effort * searcher.budget()
 	var best search.Best
 	rounds := 0
-	for number := 0; number == 0 || float64(rounds) < budget && !best.Convincing(); number++ {
+	spent := func() bool { return float64(rounds+roundsPerMatch*best.Matches) >= budget }
+	for number := 0; !spent() && !best.Convincing(); number++ {
 		attempt := searcher.attempt(number)
 		if attempt == nil {
 			break
@@ -89,7 +90,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 		if err != nil {
 			return framework.Estimate{}, err
 		}
-		rounds += taken + roundsPerMatch
+		rounds += taken + roundsPerAttempt
 		perm, err := data.Partition().MatchFitted(ctx, clouds.U, clouds.Q, b)
 		if err != nil {
 			return framework.Estimate{}, err

@@ -12,7 +12,7 @@ import (
 
 const (
 	// batchRows is the number of rows whose distances are held at once. It was set by trial.
-	batchRows = 96
+	batchRows = 24
 	// A squared distance under this share of a row's squared length has cancelled too many digits.
 	cancelled = 1e-9
 )
@@ -23,9 +23,11 @@ func eachDistance(points, centres *mat.Dense, visit func(i int, squares []float6
 	n, m := points.Dims()
 	pointSquares, centreSquares := rows.SquaredLengths(points), rows.SquaredLengths(centres)
 	columns := mat.DenseCopyOf(centres.T())
+	batch := mat.NewDense(min(n, batchRows), len(centreSquares), nil)
 	for first := 0; first < n; first += batchRows {
 		end := min(first+batchRows, n)
-		products := lsq.Mul(points.Slice(first, end, 0, m), columns)
+		products := batch.Slice(0, end-first, 0, len(centreSquares)).(*mat.Dense)
+		lsq.MulInto(products, points.Slice(first, end, 0, m), columns)
 		for i := first; i < end; i++ {
 			squares := products.RawRowView(i - first)
 			for j, product := range squares {

@@ -100,12 +100,15 @@ func (m *Model) claims(perm []int) (claims []claim, room []float64) {
 // result still errs towards doubt.
 func balance(claims []claim, room []float64) {
 	demand := make([]float64, len(room))
-	for range balancingRounds {
+	for round := range balancingRounds {
 		clear(demand)
 		for _, c := range claims {
 			for t, j := range c.partners {
 				demand[j] += c.chances[t]
 			}
+		}
+		if round > 0 && !overdrawn(demand, room) {
+			return
 		}
 		for k := range claims {
 			c := &claims[k]
@@ -119,14 +122,24 @@ func balance(claims []claim, room []float64) {
 	}
 }
 
+func overdrawn(demand, room []float64) bool {
+	const tolerance = 1e-7 // This is below the digits of any probability that is shown.
+	for j, wanted := range demand {
+		if wanted > room[j]+tolerance {
+			return true
+		}
+	}
+	return false
+}
+
 // repairable estimates, from a sample, the share of moved rows whose most probable
 // partner is the right one.
-func (m *Model) repairable() float64 {
+func (m *Model) repairable(sample int) float64 {
 	suspects := slices.DeleteFunc(slices.Clone(m.order), func(i int) bool { return m.inPlace[i] > 0.5 })
 	if len(suspects) == 0 {
 		return 1
 	}
-	suspects = suspects[:min(len(suspects), sampledSuspects)]
+	suspects = suspects[:min(len(suspects), sample)]
 	total := 0.0
 	m.eachPartner(suspects, func(all claim) { total += floats.Max(all.chances) })
 	return total / float64(len(suspects))

@@ -97,9 +97,9 @@ func (m *Model) relink(ctx context.Context) (*Links, error) {
 // that would have been tried.
 func (m *Model) hopeless() bool {
 	if m.told() {
-		return m.repairable() < leastRepair/2
+		return m.repairable(sampledSuspects) < leastRepair/2
 	}
-	return m.repairable() < leastRepair
+	return m.repairable(sampledSuspects) < leastRepair
 }
 
 // refit takes rows of Y that stand beside their partners in X.

@@ -19,8 +19,9 @@ const (
 	// The noise is widened at most so many times, and until a step adds under leastWidening to its variance.
 	maxWidenings  = 6
 	leastWidening = 0.05
-	// Links get no probabilities if even the shortened residuals make a smaller share of them right than this.
-	worthAssessing = 0.65
+	// Links get no probabilities if even the shortened residuals make a smaller share of them right
+	// than this, to judge by quickSample rows.
+	worthAssessing, quickSample = 0.65, 24
 )
 
 // Settled is a permutation that matching and refitting do not improve.
@@ -90,6 +91,9 @@ func (m *Model) weighLinks() {
 	m.prior = prior
 }
 
+// Matches counts those that settling took.
+func (s *Settled) Matches() int { return s.model.rounds }
+
 // Refit is the answer without probabilities.
 func (s *Settled) Refit() framework.Estimate {
 	return framework.Estimate{Permutation: s.Perm, Coefficients: s.model.Plain.Solve(s.model.y, s.Perm)}
@@ -106,7 +110,7 @@ func (s *Settled) Assess() *Links {
 	m := s.model
 	for widening := 0; ; widening++ {
 		m.weighLinks()
-		if m.repairable() < worthAssessing {
+		if widening == 0 && m.repairable(quickSample) < worthAssessing {
 			return &Links{model: &m, perm: s.Perm, refitted: true}
 		}
 		links := m.assess(s.Perm)

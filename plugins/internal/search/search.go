@@ -50,6 +50,8 @@ func Constant(data *linkage.Data) framework.Estimate {
 type Best struct {
 	settled  *linkage.Settled
 	Evidence float64
+	// Matches counts those that Try has made.
+	Matches int
 }
 
 // Try matches and refits from rough links, and keeps the result if it is the best so far.
@@ -62,6 +64,7 @@ func (b *Best) Try(ctx context.Context, data *linkage.Data, perm []int) error {
 	if err != nil {
 		return err
 	}
+	b.Matches += settled.Matches()
 	if own := data.Evidence(settled.Perm); b.settled == nil || own > b.Evidence {
 		b.settled = settled
 		b.Evidence = own
