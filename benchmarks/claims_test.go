@@ -30,6 +30,13 @@ func TestLongTheClaimsOnSideInformationHold(t *testing.T) {
 	require.Contains(t, result.Stdout, "5 claims: 5 held")
 }
 
+func TestLongTheClaimsOnFullShufflesHold(t *testing.T) {
+	testkit.Long(t)
+	result := check(t, "claims/shuffles.yaml")
+	require.Zero(t, result.Status, result.Stdout+result.Stderr)
+	require.Contains(t, result.Stdout, "5 claims: 5 held")
+}
+
 func TestLongThePapersClaimsCatchABrokenOneStep(t *testing.T) {
 	testkit.Long(t)
 	text, err := os.ReadFile("claims/paper.yaml")

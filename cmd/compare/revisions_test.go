@@ -23,14 +23,19 @@ var revisionVariants = []string{
 	"admm:start=sort", "admm:start=identity", "admm:rho=0.3", "admm:iterations=2", "blocksum:iterations=1",
 }
 
+// revisionSearches are slow where they fail, so they have a study of their own.
+var revisionSearches = []string{
+	"amp", "amp:effort=0.01", "amp:stay=0.3", "distmatch", "distmatch:effort=0.01", "auto", "auto:effort=0.01",
+}
+
 // revisionStudies have enough rows, where they are large, to pass every threshold of the
 // solver (the last is at 1,056) and of mixture (128 sampled rows, 100 suspects).
 var revisionStudies = []struct {
 	name, flags string
 	// large leaves out admm's default of 100 rounds, which would take most of the time.
 	large bool
-	// only, unless empty, is the one estimator to run.
-	only string
+	// only, unless empty, lists the estimators to run.
+	only []string
 }{
 	{name: "small", flags: "--n 8,60 --p 3 --m 1,6 --snr 3,1e4 --b gaussian --trials 5"},
 	{name: "told", flags: "--n 60,300 --p 6 --m 1,6 --h 0.3n,0.9n --snr 3,100 --b gaussian --block 0.05n,0.5n --tell blocks --trusted 3 --trials 1", large: true},
@@ -39,9 +44,10 @@ var revisionStudies = []struct {
 	{name: "large, t noise", flags: "--n 1100 --p 8 --m 8 --h 0.4n --snr 8,50 --noise-df 3 --trials 1", large: true},
 	{name: "wide", flags: "--n 400 --p 100 --m 110 --snr 0.5 --rho 0.5 --trials 1 --threads 2", large: true},
 	{ // Between them, these cells try each of mixture's degrees of freedom.
-		name: "tails", only: "mixture:relink=never",
+		name: "tails", only: []string{"mixture:relink=never"},
 		flags: "--n 2000 --p 2 --m 3 --snr 100 --b gaussian --noise-df 2.1,3,4,5,6,8,10,12,16 --trials 2",
 	},
+	{name: "shuffled", only: revisionSearches, flags: "--n 60 --p 8 --m 1,3 --h n --snr 1e5 --b gaussian --trials 3"},
 }
 
 // answers holds the sums of perm_distance and of b_error, by "STUDY: LABEL FINGERPRINT".
@@ -85,15 +91,17 @@ func TestBuiltinAnswersBelongToTheirRevision(t *testing.T) {
 	for _, study := range revisionStudies {
 		estimators := slices.Clone(revisionVariants)
 		for _, b := range builtins {
-			estimators = append(estimators, b.Name)
+			if !slices.Contains(revisionSearches, b.Name) {
+				estimators = append(estimators, b.Name)
+			}
 		}
 		if study.large {
 			estimators = slices.DeleteFunc(estimators, func(label string) bool {
 				return strings.HasPrefix(label, "admm") && label != "admm:iterations=2"
 			})
 		}
-		if study.only != "" {
-			estimators = []string{study.only}
+		if study.only != nil {
+			estimators = study.only
 		}
 		got.add(t, study.name, study.flags, estimators)
 	}
@@ -113,12 +121,14 @@ func TestBuiltinAnswersBelongToTheirRevision(t *testing.T) {
 			}
 		}
 	}
-	for _, variant := range revisionVariants {
-		require.True(t, got.differ(variant, catalog.Parse(variant).Plugin), "%s guards nothing: it answers as the default", variant)
+	for _, variant := range slices.Concat(revisionVariants, revisionSearches) {
+		plain := catalog.Parse(variant).Plugin
+		require.True(t, variant == plain || got.differ(variant, plain), "%s guards nothing: it answers as the default", variant)
 	}
 }
 
 func TestEveryBuiltinParameterHasARevisionVariant(t *testing.T) {
+	variants := slices.Concat(revisionVariants, revisionSearches)
 	for _, b := range builtins {
 		for _, estimator := range b.estimators {
 			info, err := estimator.Describe(nil)
@@ -128,7 +138,7 @@ func TestEveryBuiltinParameterHasARevisionVariant(t *testing.T) {
 				varies := func(variant string) bool {
 					return strings.HasPrefix(variant, prefix) && variant != prefix+p.Default
 				}
-				require.True(t, slices.ContainsFunc(revisionVariants, varies), "add a variant %sVALUE", prefix)
+				require.True(t, slices.ContainsFunc(variants, varies), "add a variant %sVALUE", prefix)
 			}
 		}
 	}
