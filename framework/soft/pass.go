@@ -100,11 +100,11 @@ func (p *pass) balance(stale bool) {
 // expect writes the part's expected points, and adds the scales to the prices.
 func (p *pass) expect(points *mat.Dense, stale bool) {
 	p.setMoments()
-	count := len(p.part.moments) / p.height
+	count := len(p.moments) / p.height
 	p.eachStrip(stale, func(t *team, strip int, entries []float32) {
 		t.moments = slices.Grow(t.moments[:0], count*kernel.Panel)[:count*kernel.Panel]
 		for c := 0; c < count; c += kernel.TileRows {
-			tile := p.part.moments[c*p.height:][:kernel.TileRows*p.height]
+			tile := p.moments[c*p.height:][:kernel.TileRows*p.height]
 			kernel.Scores(t.moments[c*kernel.Panel:], kernel.Panel, tile, entries, p.height)
 		}
 		for j := range p.width(strip) {

@@ -71,7 +71,11 @@ func (p *passing) run(ctx context.Context, matcher *soft.Matcher) (b *mat.Dense,
 // predict has row j expect its response at μⱼ = Bᵀqⱼ − ρⱼWgⱼ, where the second term removes the row's
 // own influence on B. The covariance, ρⱼW + sI, is taken for a multiple of W + sI.
 func (p *passing) predict() soft.Guess {
-	guess := soft.Guess{Centres: lsq.Mul(p.q, lsq.Mul(p.z, p.m)), Variances: make([]float64, len(p.reach)), Stay: p.stay}
+	guess := soft.Guess{
+		Centres:   lsq.Mul(p.q, lsq.Mul(p.z, p.m)),
+		Variances: make([]float64, len(p.reach)),
+		Stay:      p.stay,
+	}
 	floats.Add(entries(guess.Centres), entries(p.centres))
 	own := lsq.Mul(p.g, p.w)
 	m := p.w.RawMatrix().Rows

@@ -74,7 +74,8 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 func searchesFor(data *linkage.Data, responses int, effort float64) (searches []framework.Estimator, warning string) {
 	responses = min(responses, data.Plain.Rank())
 	if limit := mostRows * math.Sqrt(effort); responses > 1 && data.TypicalPart() > limit {
-		const format = "did not search for a full shuffle, which is slow with over %.0f rows in a block; more effort allows it"
+		const format = "did not search for a full shuffle, which is slow with over %.0f rows in a block; " +
+			"more effort allows it"
 		return nil, fmt.Sprintf(format, limit)
 	}
 	if responses > 1 {

@@ -85,7 +85,9 @@ func (d *Data) TypicalPart() (size float64) {
 // Unmoved is plain least squares.
 func (d *Data) Unmoved() framework.Estimate {
 	return framework.Estimate{
-		Permutation: assign.Identity(len(d.partOf)), Coefficients: d.Plain.Solve(d.y, nil), Warnings: d.Plain.Warnings(),
+		Permutation:  assign.Identity(len(d.partOf)),
+		Coefficients: d.Plain.Solve(d.y, nil),
+		Warnings:     d.Plain.Warnings(),
 	}
 }
 
