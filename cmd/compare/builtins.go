@@ -32,7 +32,7 @@ const (
 var defaults = app.Defaults{
 	Synthetic: "onestep,altmin,twostage,oracle",
 	File:      "naive,mixture",
-	Table1:    "ml,admm,twostage,onestep,altmin,mixture,auto,oracle,oracle-map",
+	Table1:    "ml,admm,twostage,onestep,altmin,mixture,oracle,oracle-map",
 	Yardstick: "oracle-b",
 }
 
