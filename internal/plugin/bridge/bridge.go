@@ -18,6 +18,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -40,7 +41,7 @@ func Serve(interpreter, script string) {
 
 // driver answers the verbs load and describe, and calls the script's function.
 type driver interface {
-	ask(verb string, arguments ...field) (message, error)
+	ask(verb string, arguments ...pipe.Field) (pipe.Message, error)
 	dismiss()
 }
 
@@ -79,16 +80,17 @@ func (s *server) start(kind string) error {
 	if s.language.adapt != nil {
 		s.driver = s.language.adapt(process, private)
 	}
-	response, err := s.driver.ask("load", textField("script", s.script), textField("function", functions[kind]))
+	function := pipe.TextField("function", functions[kind])
+	response, err := s.driver.ask("load", pipe.TextField("script", s.script), function)
 	if err != nil {
 		return err
 	}
-	if absent := response.text("absent"); absent != "" {
+	if absent := response.Text("absent"); absent != "" {
 		return status.Error(codes.NotFound, absent)
 	}
-	s.imported = response.texts("imported")
-	s.revision = response.text("revision")
-	names, types, defaults := response.texts("names"), response.texts("types"), response.texts("defaults")
+	s.imported = response.Texts("imported")
+	s.revision = response.Text("revision")
+	names, types, defaults := response.Texts("names"), response.Texts("types"), response.Texts("defaults")
 	switch kind {
 	case wire.KindGenerator:
 		s.signature, err = newPlainSignature(functions[kind], data.GeneratorAxes, names, types, defaults)
@@ -118,20 +120,20 @@ func (s *server) Describe(_ context.Context, request *wire.DescribeRequest) (*wi
 		return nil, err
 	}
 	for _, f := range declared {
-		if !slices.Contains(infoKeys, f.name) {
-			return nil, suggest.Unknown("key of INFO", f.name, infoKeys)
+		if !slices.Contains(infoKeys, f.Name) {
+			return nil, suggest.Unknown("key of INFO", f.Name, infoKeys)
 		}
-		if len(f.numbers) > 0 {
-			return nil, errors.New("INFO's " + f.name + " must be text")
+		if len(f.Numbers) > 0 {
+			return nil, errors.New("INFO's " + f.Name + " must be text")
 		}
 	}
 	file := filepath.Base(s.script)
 	info := &wire.Info{
-		Name:    cmp.Or(declared.text("name"), strings.TrimSuffix(file, filepath.Ext(file))),
-		Summary: cmp.Or(declared.text("summary"), "A script in "+s.language.Name), Citation: declared.text("citation"),
-		Parameters: s.signature.declared(), Sources: s.sources(declared.texts("sources")), Revision: s.revision,
+		Name:    cmp.Or(declared.Text("name"), strings.TrimSuffix(file, filepath.Ext(file))),
+		Summary: cmp.Or(declared.Text("summary"), "A script in "+s.language.Name), Citation: declared.Text("citation"),
+		Parameters: s.signature.declared(), Sources: s.sources(declared.Texts("sources")), Revision: s.revision,
 		Kind: request.Kind, Uses: s.signature.axes,
-		HigherIsBetter: declared.texts(higherKey), LowerIsBetter: declared.texts(lowerKey),
+		HigherIsBetter: declared.Texts(higherKey), LowerIsBetter: declared.Texts(lowerKey),
 	}
 	if request.Kind != wire.KindEstimator {
 		return info, nil // What INFO needs and uses is for fit.
@@ -161,7 +163,7 @@ func (s *server) Fit(_ context.Context, request *wire.FitRequest) (*wire.FitResp
 }
 
 // call runs the script's function of this kind.
-func (s *server) call(kind string, params map[string]string, fields []field) (message, error) {
+func (s *server) call(kind string, params map[string]string, fields []pipe.Field) (pipe.Message, error) {
 	if err := s.load(kind); err != nil {
 		return nil, err
 	}

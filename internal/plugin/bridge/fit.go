@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -23,11 +24,11 @@ var answerKeys = []string{
 const extrasPrefix = "extras."
 
 // problemFields names inputs as fit's arguments do. The dotted names are the driver's.
-func problemFields(request *wire.FitRequest, firstRow int) []field {
-	fields := []field{
+func problemFields(request *wire.FitRequest, firstRow int) []pipe.Field {
+	fields := []pipe.Field{
 		inputField(".x", plugin.Matrix, request.X, firstRow),
 		inputField(".y", plugin.Matrix, request.Y, firstRow),
-		numberField(".seed", kindWhole, nil, float64(request.Seed)),
+		pipe.NumberField(".seed", pipe.Whole, nil, float64(request.Seed)),
 	}
 	for _, input := range plugin.Inputs {
 		if value := input.Receive(request); value != nil {
@@ -37,68 +38,68 @@ func problemFields(request *wire.FitRequest, firstRow int) []field {
 	return fields
 }
 
-func inputField(name string, form plugin.Form, value *wire.Matrix, firstRow int) field {
-	f := field{name: name, kind: kindFloat, dims: []int{int(value.Rows)}, numbers: value.Data}
+func inputField(name string, form plugin.Form, value *wire.Matrix, firstRow int) pipe.Field {
+	f := pipe.Field{Name: name, Kind: pipe.Float, Dims: []int{int(value.Rows)}, Numbers: value.Data}
 	switch form {
 	case plugin.Matrix:
-		f.dims = append(f.dims, int(value.Cols))
+		f.Dims = append(f.Dims, int(value.Cols))
 	case plugin.Numbers:
 	case plugin.Counts:
-		f.kind = kindWhole
+		f.Kind = pipe.Whole
 	case plugin.Flags:
-		f.kind = kindFlag
+		f.Kind = pipe.Flag
 	case plugin.Rows:
-		rows := f.values()
+		rows := f.Values()
 		floats.AddConst(float64(firstRow), rows)
-		return numberField(name, kindWhole, f.dims, rows...)
+		return pipe.NumberField(name, pipe.Whole, f.Dims, rows...)
 	case plugin.Number:
-		f.dims = nil
+		f.Dims = nil
 	case plugin.Count:
-		f.kind = kindWhole
-		f.dims = nil
+		f.Kind = pipe.Whole
+		f.Dims = nil
 	}
 	return f
 }
 
 // decodeAnswer checks what the wire cannot carry. The host checks the rest.
-func decodeAnswer(answer message, request *wire.FitRequest, firstRow int) (*wire.FitResponse, error) {
+func decodeAnswer(answer pipe.Message, request *wire.FitRequest, firstRow int) (*wire.FitResponse, error) {
 	// Iterations alone do not claim that a cap was hit.
 	r := &wire.FitResponse{Converged: true, Extras: map[string]float64{}}
 	for _, f := range answer {
-		err := f.checkForm()
+		err := checkForm(f)
 		if err != nil {
 			return nil, err
 		}
-		if name, ok := strings.CutPrefix(f.name, extrasPrefix); ok {
-			r.Extras[name] = f.values()[0]
+		if name, ok := strings.CutPrefix(f.Name, extrasPrefix); ok {
+			r.Extras[name] = f.Values()[0]
 		}
-		switch f.name {
+		switch f.Name {
 		case "method":
-			r.Method = strings.Join(f.texts, " ")
+			r.Method = strings.Join(f.Texts, " ")
 		case ".seconds":
-			r.Seconds = f.values()[0]
+			r.Seconds = f.Values()[0]
 		case "permutation":
-			r.Permutation, err = f.permutation(firstRow)
+			r.Permutation, err = permutationOf(f, firstRow)
 		case "coefficients":
-			r.Coefficients, err = f.matrix(request.X.Cols, request.Y.Cols)
+			r.Coefficients, err = matrixOf(f, request.X.Cols, request.Y.Cols)
 		case "standard_errors":
-			r.StandardErrors, err = f.matrix(request.X.Cols, request.Y.Cols)
+			r.StandardErrors, err = matrixOf(f, request.X.Cols, request.Y.Cols)
 		case "iterations":
-			r.Iterations = int64(f.values()[0])
+			r.Iterations = int64(f.Values()[0])
 		case "converged":
-			r.Converged = f.values()[0] != 0
+			r.Converged = f.Values()[0] != 0
 		case "moved_share":
-			r.MovedShare = &f.values()[0]
+			r.MovedShare = &f.Values()[0]
 		case "in_place":
-			r.InPlace = f.values()
+			r.InPlace = f.Values()
 		case "link_probability":
-			r.LinkProbability = f.values()
+			r.LinkProbability = f.Values()
 		case "doubts":
-			r.Doubts = f.texts
+			r.Doubts = f.Texts
 		case "warnings":
-			r.Warnings = f.texts
+			r.Warnings = f.Texts
 		case "not_applicable":
-			r.NotApplicable = strings.Join(f.texts, " ")
+			r.NotApplicable = strings.Join(f.Texts, " ")
 		}
 		if err != nil {
 			return nil, err
@@ -107,29 +108,29 @@ func decodeAnswer(answer message, request *wire.FitRequest, firstRow int) (*wire
 	return r, nil
 }
 
-func (f field) checkForm() error {
-	wantsText := slices.Contains([]string{"warnings", "doubts", "not_applicable", "method"}, f.name)
-	isExtra := strings.HasPrefix(f.name, extrasPrefix)
+func checkForm(f pipe.Field) error {
+	wantsText := slices.Contains([]string{"warnings", "doubts", "not_applicable", "method"}, f.Name)
+	isExtra := strings.HasPrefix(f.Name, extrasPrefix)
 	switch {
-	case f.name == "extras" || isExtra && len(f.numbers) != 8:
+	case f.Name == "extras" || isExtra && len(f.Numbers) != 8:
 		return errors.New("fit's extras must be single numbers, each under a name")
-	case f.name != ".seconds" && !isExtra && !slices.Contains(answerKeys, f.name):
-		return fmt.Errorf("fit returned an %w", suggest.Unknown("key", f.name, answerKeys))
-	case wantsText && len(f.numbers) > 0:
-		return fmt.Errorf("fit's %s must be text", f.name)
-	case !wantsText && f.kind == kindText:
-		return fmt.Errorf("fit's %s must be numbers", f.name)
-	case slices.Contains([]string{"iterations", "converged", "moved_share"}, f.name) && len(f.numbers) != 8:
-		return fmt.Errorf("fit's %s must be a single value", f.name)
+	case f.Name != ".seconds" && !isExtra && !slices.Contains(answerKeys, f.Name):
+		return fmt.Errorf("fit returned an %w", suggest.Unknown("key", f.Name, answerKeys))
+	case wantsText && len(f.Numbers) > 0:
+		return fmt.Errorf("fit's %s must be text", f.Name)
+	case !wantsText && f.Kind == pipe.Text:
+		return fmt.Errorf("fit's %s must be numbers", f.Name)
+	case slices.Contains([]string{"iterations", "converged", "moved_share"}, f.Name) && len(f.Numbers) != 8:
+		return fmt.Errorf("fit's %s must be a single value", f.Name)
 	}
 	return nil
 }
 
-func (f field) permutation(firstRow int) (*wire.Permutation, error) {
-	values := f.values()
-	if len(f.dims) > 1 && slices.Max(f.dims) != len(values) {
+func permutationOf(f pipe.Field, firstRow int) (*wire.Permutation, error) {
+	values := f.Values()
+	if len(f.Dims) > 1 && slices.Max(f.Dims) != len(values) {
 		return nil, fmt.Errorf("the permutation has the shape %v; "+
-			"return one row of X for each row of Y, not a matrix", f.dims)
+			"return one row of X for each row of Y, not a matrix", f.Dims)
 	}
 	rows := make([]int64, len(values))
 	for i, v := range values {
@@ -141,14 +142,14 @@ func (f field) permutation(firstRow int) (*wire.Permutation, error) {
 	return &wire.Permutation{Rows: rows}, nil
 }
 
-// matrix accepts a plain vector where only one shape is possible.
-func (f field) matrix(p, m uint32) (*wire.Matrix, error) {
+// matrixOf accepts a plain vector where only one shape is possible.
+func matrixOf(f pipe.Field, p, m uint32) (*wire.Matrix, error) {
 	switch {
-	case len(f.dims) == 2:
-		return &wire.Matrix{Rows: uint32(f.dims[0]), Cols: uint32(f.dims[1]), Data: f.numbers}, nil
-	case len(f.dims) < 2 && min(p, m) == 1 && len(f.numbers) == int(8*p*m):
-		return &wire.Matrix{Rows: p, Cols: m, Data: f.numbers}, nil
+	case len(f.Dims) == 2:
+		return &wire.Matrix{Rows: uint32(f.Dims[0]), Cols: uint32(f.Dims[1]), Data: f.Numbers}, nil
+	case len(f.Dims) < 2 && min(p, m) == 1 && len(f.Numbers) == int(8*p*m):
+		return &wire.Matrix{Rows: p, Cols: m, Data: f.Numbers}, nil
 	default:
-		return nil, fmt.Errorf("the %s have the shape %v, and must be a p×m = %d×%d matrix", f.name, f.dims, p, m)
+		return nil, fmt.Errorf("the %s have the shape %v, and must be a p×m = %d×%d matrix", f.Name, f.Dims, p, m)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -60,24 +61,24 @@ func startInterpreter(cmd *exec.Cmd) (*interpreter, error) {
 }
 
 // ask returns the driver's response, or a gRPC status.
-func (in *interpreter) ask(verb string, arguments ...field) (message, error) {
+func (in *interpreter) ask(verb string, arguments ...pipe.Field) (pipe.Message, error) {
 	in.serial++
 	serial := strconv.Itoa(in.serial)
-	head := message{textField("", verb), textField(serialField, serial)}
-	append(head, arguments...).write(in.requests)
-	var response message
+	head := pipe.Message{pipe.TextField("", verb), pipe.TextField(serialField, serial)}
+	append(head, arguments...).Write(in.requests)
+	var response pipe.Message
 	err := in.requests.Flush()
 	if err == nil {
-		response, err = readMessage(in.responses)
+		response, err = pipe.Read(in.responses)
 	}
 	if err != nil {
 		return nil, in.explain(err)
 	}
-	if response.text(serialField) != serial {
+	if response.Text(serialField) != serial {
 		return nil, status.Error(codes.Aborted, "a reply came that belongs to another request; "+
 			"only one process may return from fit")
 	}
-	if problem := response.text(".error"); problem != "" {
+	if problem := response.Text(".error"); problem != "" {
 		return nil, status.Error(codes.InvalidArgument, problem)
 	}
 	return response[1:], nil

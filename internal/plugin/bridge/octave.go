@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -38,13 +39,14 @@ func newOctaveDriver(in *interpreter, private string) driver {
 	return &octaveDriver{interpreter: in, private: private}
 }
 
-func (d *octaveDriver) ask(verb string, arguments ...field) (message, error) {
+func (d *octaveDriver) ask(verb string, arguments ...pipe.Field) (pipe.Message, error) {
 	switch verb {
 	case "load":
-		if message(arguments).text("function") != functions[wire.KindEstimator] {
-			return message{textField("absent", "an Octave file can only be an estimator; use Python, R or Go")}, nil
+		if pipe.Message(arguments).Text("function") != functions[wire.KindEstimator] {
+			const absent = "an Octave file can only be an estimator; use Python, R or Go"
+			return pipe.Message{pipe.TextField("absent", absent)}, nil
 		}
-		return d.load(message(arguments).text("script"))
+		return d.load(pipe.Message(arguments).Text("script"))
 	case "describe":
 		return d.header.info, nil
 	default:
@@ -52,7 +54,7 @@ func (d *octaveDriver) ask(verb string, arguments ...field) (message, error) {
 	}
 }
 
-func (d *octaveDriver) load(script string) (message, error) {
+func (d *octaveDriver) load(script string) (pipe.Message, error) {
 	script, err := filepath.EvalSymlinks(script)
 	if err != nil {
 		return nil, err
@@ -73,18 +75,18 @@ func (d *octaveDriver) load(script string) (message, error) {
 	}
 	d.uses = newOctaveUses(script, d.private)
 	names, types, defaults, expressions := d.header.columns()
-	_, err = d.call("load", textField("folder", filepath.Dir(script)), textField("function", name),
+	_, err = d.call("load", pipe.TextField("folder", filepath.Dir(script)), pipe.TextField("function", name),
 		listField("arguments", names), listField("defaults", expressions))
-	return message{listField("names", names), listField("types", types), listField("defaults", defaults)}, err
+	return pipe.Message{listField("names", names), listField("types", types), listField("defaults", defaults)}, err
 }
 
 // call logs what Octave has used before it returns an answer or an error.
-func (d *octaveDriver) call(verb string, arguments ...field) (message, error) {
+func (d *octaveDriver) call(verb string, arguments ...pipe.Field) (pipe.Message, error) {
 	response, err := d.interpreter.ask(verb, arguments...)
 	if err != nil {
 		return nil, err
 	}
-	if _, failed := response.find(".problem"); failed && verb == "load" {
+	if _, failed := response.Find(".problem"); failed && verb == "load" {
 		return nil, d.problem(response)
 	}
 	if verb == "load" {
@@ -93,26 +95,26 @@ func (d *octaveDriver) call(verb string, arguments ...field) (message, error) {
 	if err := d.uses.note(response); err != nil {
 		return nil, fmt.Errorf("cannot follow the files that the function uses: %w", err)
 	}
-	if _, failed := response.find(".problem"); failed {
+	if _, failed := response.Find(".problem"); failed {
 		return nil, d.problem(response)
 	}
-	listsUses := func(f field) bool { return slices.Contains(octaveUseFields, f.name) }
+	listsUses := func(f pipe.Field) bool { return slices.Contains(octaveUseFields, f.Name) }
 	return slices.DeleteFunc(response, listsUses), nil
 }
 
 // problem names the innermost line that is the user's own.
-func (d *octaveDriver) problem(response message) error {
+func (d *octaveDriver) problem(response pipe.Message) error {
 	// A parse error takes several lines.
-	text := strings.Join(strings.Fields(response.text(".problem")), " ")
-	lines, _ := response.find(".lines")
-	for i, file := range response.texts(".frames") {
+	text := strings.Join(strings.Fields(response.Text(".problem")), " ")
+	lines, _ := response.Find(".lines")
+	for i, file := range response.Texts(".frames") {
 		if !d.uses.isInstalled(file) {
-			return fmt.Errorf("error: %s (%s:%.0f)", text, filepath.Base(file), lines.values()[i])
+			return fmt.Errorf("error: %s (%s:%.0f)", text, filepath.Base(file), lines.Values()[i])
 		}
 	}
 	return errors.New(text)
 }
 
-func listField(name string, texts []string) field {
-	return field{name: name, dims: []int{len(texts)}, texts: texts}
+func listField(name string, texts []string) pipe.Field {
+	return pipe.Field{Name: name, Dims: []int{len(texts)}, Texts: texts}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 )
 
@@ -30,7 +31,7 @@ var (
 type octaveHeader struct {
 	arguments []string          // after X and Y
 	defaults  map[string]string // as expressions
-	info      message
+	info      pipe.Message
 }
 
 func parseOctaveHeader(source string) (octaveHeader, error) {
@@ -108,12 +109,12 @@ func (h *octaveHeader) readDefaults(comments string) error {
 	return nil
 }
 
-func parseOctaveInfo(comments string) (info message) {
+func parseOctaveInfo(comments string) (info pipe.Message) {
 	lists := map[string][]string{}
 	for _, match := range octaveInfo.FindAllStringSubmatch(comments, -1) {
 		key := match[1]
 		if key != "sources" && key != "uses" {
-			info = append(info, textField(key, strings.TrimSpace(match[2])))
+			info = append(info, pipe.TextField(key, strings.TrimSpace(match[2])))
 			continue
 		}
 		for item := range strings.SplitSeq(match[2], ",") {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 )
 
@@ -52,10 +53,10 @@ func newOctaveUses(script, private string) *octaveUses {
 	return u
 }
 
-func (u *octaveUses) setInstallation(response message) {
-	u.add("package", response.text("version"), "Octave")
-	u.installation = append(u.installation, filepath.SplitList(response.text("installation"))...)
-	for row := range slices.Chunk(response.texts("packages"), 3) {
+func (u *octaveUses) setInstallation(response pipe.Message) {
+	u.add("package", response.Text("version"), "Octave")
+	u.installation = append(u.installation, filepath.SplitList(response.Text("installation"))...)
+	for row := range slices.Chunk(response.Texts("packages"), 3) {
 		u.packages = append(u.packages, octavePackage{name: row[0], version: row[1], folder: row[2]})
 		u.installation = append(u.installation, row[2])
 	}
@@ -70,16 +71,16 @@ func isWithin(path, folder string) bool {
 }
 
 // note logs what is new in a response, and the files that have been edited since they were logged.
-func (u *octaveUses) note(response message) error {
-	u.notePath(response.text(".path"))
-	for file := range strings.SplitSeq(response.text(".files"), "\n") {
+func (u *octaveUses) note(response pipe.Message) error {
+	u.notePath(response.Text(".path"))
+	for file := range strings.SplitSeq(response.Text(".files"), "\n") {
 		if file != "" && !u.seen[file] {
 			u.seen[file] = true
 			u.notePackage(file)
 			u.noteFile(u.absolute(file))
 		}
 	}
-	for _, name := range response.texts(".names") {
+	for _, name := range response.Texts(".names") {
 		if !u.seen[name] {
 			u.seen[name] = true
 			u.noteAnywhere(name)

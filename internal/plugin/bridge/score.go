@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -29,20 +30,20 @@ func (s *server) Score(_ context.Context, request *wire.ScoreRequest) (*wire.Sco
 }
 
 // dataFields become the entries of score's first argument.
-func dataFields(problem *wire.FitRequest, firstRow int) []field {
+func dataFields(problem *wire.FitRequest, firstRow int) []pipe.Field {
 	fields := problemFields(problem, firstRow)
 	names := map[string]string{".x": ".data.X", ".y": ".data.Y", ".seed": ".seed"}
 	for i, f := range fields {
-		fields[i].name = ".data." + f.name
-		if name, ok := names[f.name]; ok {
-			fields[i].name = name
+		fields[i].Name = ".data." + f.Name
+		if name, ok := names[f.Name]; ok {
+			fields[i].Name = name
 		}
 	}
 	return fields
 }
 
 // estimateFields become the entries of its second. They leave out what the estimator did.
-func estimateFields(r *wire.FitResponse, firstRow int) (fields []field) {
+func estimateFields(r *wire.FitResponse, firstRow int) (fields []pipe.Field) {
 	const prefix = ".estimate."
 	add := func(name string, form plugin.Form, value *wire.Matrix) {
 		if value != nil {
@@ -51,7 +52,7 @@ func estimateFields(r *wire.FitResponse, firstRow int) (fields []field) {
 	}
 	addVector := func(name string, values []float64) {
 		if values != nil {
-			fields = append(fields, numberField(prefix+name, kindFloat, []int{len(values)}, values...))
+			fields = append(fields, pipe.NumberField(prefix+name, pipe.Float, []int{len(values)}, values...))
 		}
 	}
 	add("permutation", plugin.Rows, wire.NewMatrix(wire.Column(r.Permutation.Ints())))
@@ -59,32 +60,32 @@ func estimateFields(r *wire.FitResponse, firstRow int) (fields []field) {
 	add("standard_errors", plugin.Matrix, r.StandardErrors)
 	addVector("in_place", r.InPlace)
 	addVector("link_probability", r.LinkProbability)
-	fields = append(fields, numberField(prefix+"iterations", kindWhole, nil, float64(r.Iterations)))
-	fields = append(fields, flagField(prefix+"converged", r.Converged))
+	fields = append(fields, pipe.NumberField(prefix+"iterations", pipe.Whole, nil, float64(r.Iterations)))
+	fields = append(fields, pipe.FlagField(prefix+"converged", r.Converged))
 	if r.MovedShare != nil {
-		fields = append(fields, numberField(prefix+"moved_share", kindFloat, nil, *r.MovedShare))
+		fields = append(fields, pipe.NumberField(prefix+"moved_share", pipe.Float, nil, *r.MovedShare))
 	}
 	if r.Method != "" {
-		fields = append(fields, textField(prefix+"method", r.Method))
+		fields = append(fields, pipe.TextField(prefix+"method", r.Method))
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Extras)) {
-		fields = append(fields, numberField("."+extrasPrefix+name, kindFloat, nil, r.Extras[name]))
+		fields = append(fields, pipe.NumberField("."+extrasPrefix+name, pipe.Float, nil, r.Extras[name]))
 	}
 	return fields
 }
 
-func decodeScores(scores message) *wire.ScoreResponse {
+func decodeScores(scores pipe.Message) *wire.ScoreResponse {
 	r := &wire.ScoreResponse{Means: map[string]float64{}, Shares: map[string]bool{}}
 	for _, f := range scores {
-		values := f.values()
+		values := f.Values()
 		switch {
 		case len(values) != 1:
-			return &wire.ScoreResponse{Error: fmt.Sprintf("score's %.80s must be one number, or true or false", f.name)}
+			return &wire.ScoreResponse{Error: fmt.Sprintf("score's %.80s must be one number, or true or false", f.Name)}
 		case math.IsNaN(values[0]): // The score does not apply to this fit.
-		case f.kind == kindFlag:
-			r.Shares[f.name] = values[0] != 0
+		case f.Kind == pipe.Flag:
+			r.Shares[f.Name] = values[0] != 0
 		default:
-			r.Means[f.name] = values[0]
+			r.Means[f.Name] = values[0]
 		}
 	}
 	return r

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -88,20 +89,20 @@ func (s signature) declared() (declared []*wire.Parameter) {
 }
 
 // ask makes the description ask for fit's inputs. If INFO lists its needs, only those truths are wanted.
-func (s signature) ask(info *wire.Info, declared message) error {
-	needs, listed := declared.find("needs")
-	for _, name := range needs.texts {
+func (s signature) ask(info *wire.Info, declared pipe.Message) error {
+	needs, listed := declared.Find("needs")
+	for _, name := range needs.Texts {
 		if inputNamed(s.inputs, name) == nil {
 			return fmt.Errorf("INFO needs %q, but fit has no such argument for truth; the names are %s",
 				name, inputArguments())
 		}
 	}
 	for _, input := range s.inputs {
-		if !listed || !input.Truth || slices.Contains(needs.texts, input.Argument) {
+		if !listed || !input.Truth || slices.Contains(needs.Texts, input.Argument) {
 			input.AskIn(info)
 		}
 	}
-	for _, name := range declared.texts("uses") {
+	for _, name := range declared.Texts("uses") {
 		if err := s.use(info, name); err != nil {
 			return err
 		}
@@ -136,7 +137,7 @@ func (s signature) use(info *wire.Info, name string) error {
 }
 
 // arguments leaves out the parameters that are at their default.
-func (s signature) arguments(values map[string]string) (fields []field, err error) {
+func (s signature) arguments(values map[string]string) (fields []pipe.Field, err error) {
 	for _, p := range s.parameters {
 		if text, ok := values[p.name]; ok && text != p.standard {
 			f, err := p.parse(text)
@@ -149,25 +150,25 @@ func (s signature) arguments(values map[string]string) (fields []field, err erro
 	return fields, nil
 }
 
-func (p parameter) parse(text string) (field, error) {
+func (p parameter) parse(text string) (pipe.Field, error) {
 	number, err := strconv.ParseFloat(text, 64)
 	isNumber := err == nil && !math.IsNaN(number)
 	switch {
 	case p.typeName == "flag":
 		on, err := strconv.ParseBool(text)
 		if err != nil {
-			return field{}, fmt.Errorf("%s is %q; use true or false", p.name, text)
+			return pipe.Field{}, fmt.Errorf("%s is %q; use true or false", p.name, text)
 		}
-		return flagField(p.name, on), nil
+		return pipe.FlagField(p.name, on), nil
 	case p.typeName == "text":
-		return textField(p.name, text), nil
+		return pipe.TextField(p.name, text), nil
 	case isNumber && p.typeName != "float" && number == math.Trunc(number) && math.Abs(number) <= 1<<53:
-		return numberField(p.name, kindWhole, nil, number), nil
+		return pipe.NumberField(p.name, pipe.Whole, nil, number), nil
 	case isNumber:
-		return numberField(p.name, kindFloat, nil, number), nil
+		return pipe.NumberField(p.name, pipe.Float, nil, number), nil
 	case p.typeName == "whole" || p.typeName == "float":
-		return field{}, fmt.Errorf("%s is %q; use a number", p.name, text)
+		return pipe.Field{}, fmt.Errorf("%s is %q; use a number", p.name, text)
 	default:
-		return textField(p.name, text), nil
+		return pipe.TextField(p.name, text), nil
 	}
 }

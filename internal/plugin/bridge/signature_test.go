@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -19,9 +20,9 @@ func TestAnArgumentWithARealDefaultIsNeverToldTheTruth(t *testing.T) {
 	var unlisted, listed wire.Info
 	require.NoError(t, s.ask(&unlisted, nil))
 	require.Equal(t, plugin.NewTold("b", "sigma"), plugin.Asked(&unlisted))
-	require.NoError(t, s.ask(&listed, message{textField("needs", "B")}))
+	require.NoError(t, s.ask(&listed, pipe.Message{pipe.TextField("needs", "B")}))
 	require.Equal(t, plugin.NewTold("b"), plugin.Asked(&listed))
-	require.ErrorContains(t, s.ask(&listed, message{textField("needs", "h")}), "no such argument")
+	require.ErrorContains(t, s.ask(&listed, pipe.Message{pipe.TextField("needs", "h")}), "no such argument")
 
 	_, err = newSignature([]string{"rate"}, []string{"required"}, []string{""})
 	require.ErrorContains(t, err, "rate has no default")
@@ -30,15 +31,15 @@ func TestAnArgumentWithARealDefaultIsNeverToldTheTruth(t *testing.T) {
 func TestAParameterTakesItsDefaultsType(t *testing.T) {
 	for _, c := range []struct {
 		typeName, text string
-		want           field
+		want           pipe.Field
 	}{
-		{"flag", "true", numberField("a", kindFlag, nil, 1)},
-		{"flag", "false", numberField("a", kindFlag, nil, 0)},
-		{"whole", "1e3", numberField("a", kindWhole, nil, 1000)},
-		{"whole", "2.5", numberField("a", kindFloat, nil, 2.5)},
-		{"float", "2", numberField("a", kindFloat, nil, 2)},
-		{"text", "2", textField("a", "2")},
-		{"none", "auto", textField("a", "auto")},
+		{"flag", "true", pipe.NumberField("a", pipe.Flag, nil, 1)},
+		{"flag", "false", pipe.NumberField("a", pipe.Flag, nil, 0)},
+		{"whole", "1e3", pipe.NumberField("a", pipe.Whole, nil, 1000)},
+		{"whole", "2.5", pipe.NumberField("a", pipe.Float, nil, 2.5)},
+		{"float", "2", pipe.NumberField("a", pipe.Float, nil, 2)},
+		{"text", "2", pipe.TextField("a", "2")},
+		{"none", "auto", pipe.TextField("a", "auto")},
 	} {
 		got, err := parameter{name: "a", typeName: c.typeName}.parse(c.text)
 		require.NoError(t, err)

@@ -1,4 +1,4 @@
-"""Reads and writes the bridge's messages. message.go describes them."""
+"""Reads and writes the bridge's messages. internal/pipe describes them."""
 
 import os
 import struct

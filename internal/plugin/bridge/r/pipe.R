@@ -1,4 +1,4 @@
-# Reads and writes the bridge's messages. message.go describes them.
+# Reads and writes the bridge's messages. internal/pipe describes them.
 
 kinds <- c(text = 0L, float = 1L, whole = 2L, flag = 3L)
 requests <- file("/dev/fd/3", "rb", raw = TRUE)

@@ -1,5 +1,5 @@
 function bytes = encode_field(name, value)
-  % Encodes text, or real numbers of any class and storage, as message.go describes.
+  % Encodes text, or real numbers of any class and storage, as internal/pipe describes.
   TEXT = 0;
   FLOAT = 1;
   if ischar(value)

@@ -1,5 +1,5 @@
 function [verb, fields] = read_message()
-  % Reads one request, or returns no verb at the end. message.go describes the format.
+  % Reads one request, or returns no verb at the end. internal/pipe describes the format.
   % The pipe is opened each time, since the estimator may call fclose("all").
   pipe = fopen("/dev/fd/3", "r", "ieee-le");
   verb = "";

@@ -1,4 +1,4 @@
-package bridge
+package pipe
 
 import (
 	"bufio"
@@ -14,23 +14,23 @@ const sample = "\x02\x00\x00\x00" +
 	"\x01\x00\x00\x00X" + "\x01\x00\x00\x00" + "\x02\x00\x00\x00" + "\x01\x00\x00\x00\x02\x00\x00\x00" +
 	"\x00\x00\x00\x00\x00\x00\xf0\x3f" + "\x00\x00\x00\x00\x00\x00\x00\xc0"
 
-func encoded(t *testing.T, m message) string {
+func encoded(t *testing.T, m Message) string {
 	var text strings.Builder
 	w := bufio.NewWriter(&text)
-	m.write(w)
+	m.Write(w)
 	require.NoError(t, w.Flush())
 	return text.String()
 }
 
 func TestMessageIsAsDocumented(t *testing.T) {
-	want := message{textField("a", "σ"), numberField("X", kindFloat, []int{1, 2}, 1, -2)}
+	want := Message{TextField("a", "σ"), NumberField("X", Float, []int{1, 2}, 1, -2)}
 	require.Equal(t, sample, encoded(t, want))
-	got, err := readMessage(strings.NewReader(sample))
+	got, err := Read(strings.NewReader(sample))
 	require.NoError(t, err)
 	require.Equal(t, want, got)
-	require.Equal(t, []float64{1, -2}, got[1].values())
+	require.Equal(t, []float64{1, -2}, got[1].Values())
 	for end := range len(sample) {
-		_, err := readMessage(strings.NewReader(sample[:end]))
+		_, err := Read(strings.NewReader(sample[:end]))
 		require.Error(t, err, "cut to %d bytes", end)
 	}
 }
@@ -39,18 +39,18 @@ func FuzzReadMessage(f *testing.F) {
 	f.Add(sample)
 	f.Add(strings.Replace(sample, "\x01\x00\x00\x00\x02\x00\x00\x00\x00", strings.Repeat("\xff", 9), 1))
 	f.Fuzz(func(t *testing.T, text string) {
-		m, err := readMessage(strings.NewReader(text))
+		m, err := Read(strings.NewReader(text))
 		if err != nil {
 			return
 		}
 		for _, part := range m {
 			count := 1
-			for _, size := range part.dims {
+			for _, size := range part.Dims {
 				count *= size
 			}
-			require.Equal(t, count, len(part.texts)+len(part.values()))
+			require.Equal(t, count, len(part.Texts)+len(part.Values()))
 		}
-		again, err := readMessage(strings.NewReader(encoded(t, m)))
+		again, err := Read(strings.NewReader(encoded(t, m)))
 		require.NoError(t, err)
 		require.Equal(t, m, again)
 	})
