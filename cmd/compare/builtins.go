@@ -6,7 +6,6 @@ import (
 	"github.com/unshuffle/unshuffle/benchmarks/suite"
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/app"
-	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
@@ -26,12 +25,6 @@ import (
 	"github.com/unshuffle/unshuffle/plugins/robustlasso"
 	"github.com/unshuffle/unshuffle/plugins/stochasticem"
 	"github.com/unshuffle/unshuffle/plugins/twostage"
-)
-
-// The hidden subcommands by which compare becomes a plugin.
-const (
-	serveCommand  = "__plugin"
-	bridgeCommand = "__script"
 )
 
 var defaults = app.Defaults{
@@ -75,21 +68,6 @@ var builtins = []builtin{
 	serving(catalog.Builtin{Name: "stochastic-em", Later: true}, stochasticem.New()),
 	serving(catalog.Builtin{Name: "ccvmin", Later: true}, ccvmin.New()),
 	serving(catalog.Builtin{Name: "robust-lasso", Later: true}, robustlasso.New()),
-}
-
-// serveHidden serves a plugin if args ask for one, and reports whether they did.
-func serveHidden(args []string) bool {
-	if len(args) == 3 && args[0] == bridgeCommand {
-		bridge.Serve(args[1], args[2])
-		return true
-	}
-	for _, b := range builtins {
-		if len(args) == 2 && args[0] == serveCommand && args[1] == b.Name {
-			framework.Serve(b.estimators...)
-			return true
-		}
-	}
-	return false
 }
 
 // newCatalog starts every built-in plugin, and the bridge, as a copy of this program.

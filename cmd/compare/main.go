@@ -35,16 +35,25 @@ func main() {
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func newApp(stdout, stderr io.Writer) (app.App, error) {
 	plugins, err := newCatalog()
+	return app.App{
+		Catalog: plugins, Defaults: defaults, SetUps: setUps, Version: version(), Stdout: stdout, Stderr: stderr,
+	}, err
+}
+
+func runCommand(ctx context.Context, a app.App, args []string) error {
+	root := newRootCommand(a)
+	root.SetArgs(args)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	return root.ExecuteContext(ctx)
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	a, err := newApp(stdout, stderr)
 	if err == nil {
-		root := newRootCommand(app.App{
-			Catalog: plugins, Defaults: defaults, SetUps: setUps, Version: version(), Stdout: stdout, Stderr: stderr,
-		})
-		root.SetArgs(args)
-		root.SetOut(stdout)
-		root.SetErr(stderr)
-		err = root.ExecuteContext(ctx)
+		err = runCommand(ctx, a, args)
 	}
 	if err == nil {
 		return 0

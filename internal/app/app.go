@@ -10,6 +10,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
@@ -28,6 +29,9 @@ type App struct {
 	Version  string
 
 	Stdout, Stderr io.Writer
+	// Client is nil for a person at a command line. Given, if set, is the data that are named linked.ArraysName.
+	Client Client
+	Given  *linked.Arrays
 }
 
 // Defaults names the estimators that commands use unless told otherwise, as comma lists.

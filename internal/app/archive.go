@@ -55,7 +55,7 @@ func (b *bench) announceUnscored() {
 		}
 	}
 	if kept > 0 {
-		b.sayf("scoring %s from kept estimates", doc.Count(kept, "stored record"))
+		b.statusf("scoring %s from kept estimates", doc.Count(kept, "stored record"))
 	}
 	if unkept > 0 {
 		b.sayf("for a new metric, trials are being fitted again (%s); --keep-estimates would avoid that next time",

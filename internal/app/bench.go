@@ -205,7 +205,7 @@ func (b *bench) end(runErr error) error {
 	if err := errors.Join(runErr, b.writer.Close()); err != nil {
 		return err
 	}
-	b.sayf("%s: %s", b.out, doc.Count(b.display.Recorded, "new record"))
+	b.statusf("%s: %s", b.out, doc.Count(b.display.Recorded, "new record"))
 	return nil
 }
 

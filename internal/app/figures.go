@@ -85,7 +85,7 @@ func (a App) writeFigure(f *figure.Figure) error {
 	if err := errors.Join(writeOutput(f.File, f.Write), writeOutput(f.DataFile(), f.WriteData)); err != nil {
 		return err
 	}
-	a.sayf("wrote %s and %s", f.File, f.DataFile())
+	a.statusf("wrote %s and %s", f.File, f.DataFile())
 	for _, text := range f.Remarks() {
 		a.sayf("%s: %s", f.File, text)
 	}

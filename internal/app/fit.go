@@ -33,6 +33,7 @@ func (a App) Fit(ctx context.Context, o FitOptions) error {
 	if err != nil {
 		return err
 	}
+	source.Given = a.Given
 	columns, err := linked.Load(source)
 	if err != nil {
 		return err
@@ -41,6 +42,9 @@ func (a App) Fit(ctx context.Context, o FitOptions) error {
 	result, err := fit.Run(ctx, source.File, columns, methods, options)
 	if err != nil {
 		return err
+	}
+	if a.Client != nil {
+		return a.Client.Fitted(result)
 	}
 	result.Extended = o.Level.IsSet()
 	return a.writeFits(o, result)

@@ -33,6 +33,7 @@ func (g *generators) resolve(ctx context.Context, spec study.Spec) (*study.Study
 	}
 	session := host.NewSession(host.Options{Threads: settings.Threads, Timeout: settings.Timeout})
 	defer session.Close()
+	spec.Given = g.app.Given
 	spec.OpenGenerators = func(specs []catalog.Spec) (opened []study.Generator, err error) {
 		plugins, err := g.open(ctx, specs, spec.Settings)
 		for _, p := range plugins {

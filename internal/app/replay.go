@@ -55,7 +55,7 @@ type storedPlugin struct {
 
 // Replay fits one trial again with the plugin's output shown, or exports its data. It stores nothing.
 func (a App) Replay(ctx context.Context, o ReplayOptions) error {
-	if o.Trial.Text == "" || o.Estimator == "" && o.Export == "" {
+	if o.Trial.Text == "" || o.Estimator == "" && o.Export == "" && a.Client == nil {
 		return errors.New("give --trial, and --estimator or --export; see compare replay --help")
 	}
 	t, err := a.findTrial(ctx, o)
@@ -67,6 +67,12 @@ func (a App) Replay(ctx context.Context, o ReplayOptions) error {
 	dataset, err := t.generators.source(t.Study).Dataset(ctx, session, t.Cells[0], t.number)
 	if err != nil {
 		return err
+	}
+	if a.Client != nil {
+		for _, note := range t.Notes {
+			a.sayf("%s", note)
+		}
+		a.Client.Drawn(dataset)
 	}
 	if o.Export != "" {
 		names, err := export.Dataset(o.Export, &dataset.Problem)

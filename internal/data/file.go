@@ -17,7 +17,8 @@ type File struct {
 	// Name ends in a hash of the numbers, so that no record outlives an edit.
 	Name string
 	// FormerName has the first release's hash, as this processor computes it.
-	FormerName string
+	FormerName     string
+	XNames, YNames []string
 	// XScale and YScale are each column's unit in the file.
 	XScale, YScale []float64
 	// Linked is the data with no row moved.

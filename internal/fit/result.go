@@ -54,12 +54,17 @@ type Term struct{ Estimate, Error, Low, High, P float64 }
 
 // Term is a row of Terms for one response, with its interval at a level, and the p-value of its being 0.
 func (f *Fit) Term(row, response int, level float64) Term {
-	t := Term{f.Terms.At(row, response), math.NaN(), math.NaN(), math.NaN(), math.NaN()}
-	if f.Errors == nil || math.IsNaN(f.Errors.Standard.At(row, response)) {
+	if f.Errors == nil {
+		return newTerm(f.Terms.At(row, response), math.NaN(), 0, level)
+	}
+	return newTerm(f.Terms.At(row, response), f.Errors.Standard.At(row, response), f.Errors.Freedom[row], level)
+}
+
+func newTerm(estimate, standardError, freedom, level float64) Term {
+	t := Term{estimate, standardError, math.NaN(), math.NaN(), math.NaN()}
+	if math.IsNaN(standardError) {
 		return t
 	}
-	t.Error = f.Errors.Standard.At(row, response)
-	freedom := f.Errors.Freedom[row]
 	margin := quantile(level, freedom) * t.Error
 	t.Low, t.High = t.Estimate-margin, t.Estimate+margin
 	if z := math.Abs(t.Estimate / t.Error); !math.IsNaN(z) {

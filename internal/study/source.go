@@ -71,6 +71,7 @@ func (s *Study) load(reading Reading) (*data.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	source.Given = s.given
 	columns, err := linked.Load(source)
 	if origin := reading.File.Origin; err != nil && !strings.HasPrefix(origin, "--") {
 		position := strings.TrimSuffix(origin, ": file")
@@ -85,6 +86,7 @@ func (s *Study) load(reading Reading) (*data.File, error) {
 		hash = "raw-" + hash
 	}
 	file := data.NewFile(name, hash, columns.X, columns.Y, columns.XUnits.Scale, columns.YUnits.Scale)
+	file.XNames, file.YNames = columns.XNames, columns.YNames
 	file.SetBlocks(columns.BlockBy, columns.Blocks)
 	s.Files[file.Name] = file
 	s.Readings[file.Name] = reading

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
@@ -34,6 +35,8 @@ type Spec struct {
 	Settings
 	// OpenGenerators must be set before a study with a generator is resolved.
 	OpenGenerators GeneratorOpener
+	// Given, if set, stands in for the data file.
+	Given *linked.Arrays
 }
 
 // Study is a checked Spec.
@@ -65,6 +68,7 @@ type Study struct {
 	sizes          map[data.Cell]string      // as they were written, such as 0.1n
 	meanings       map[string][]data.Setting // of the grids' names
 	openGenerators GeneratorOpener
+	given          *linked.Arrays
 }
 
 // Override returns the spec with whatever flags set in place of its own. Flags
@@ -114,6 +118,7 @@ func (s Spec) Resolve() (*Study, error) {
 	}
 	study.Claims = s.Claims
 	study.openGenerators = s.OpenGenerators
+	study.given = s.Given
 	if s.Sweep != nil {
 		return study, study.sweep(s.Grids, *s.Sweep)
 	}

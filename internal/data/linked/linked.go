@@ -19,12 +19,16 @@ type Source struct {
 	sheet.Options
 	// Raw leaves the numbers untouched: no centring, no scaling, no column left out.
 	Raw bool
+	// Given, if set, stands in for the files and the lists.
+	Given *Arrays
 }
 
 // Data is the complete rows, as estimators get them.
 type Data struct {
 	X, Y           *mat.Dense
 	XNames, YNames []string
+	// XColumns has the place of each column of X among the given arrays.
+	XColumns []int
 	// XUnits and YUnits lead back to the file's numbers.
 	XUnits, YUnits Units
 	// Intercept is false for raw data.
@@ -41,6 +45,9 @@ type Data struct {
 	// Hash covers the numbers as the file has them. No arithmetic comes before it, so every
 	// processor gives the same.
 	Hash string
+
+	// rowNumbers is nil for a file, whose rows count from 1.
+	rowNumbers []int
 }
 
 // Units has a file's value as Centre + Scale × the estimators' value, by column.
@@ -50,10 +57,14 @@ type column struct {
 	name   string
 	values []float64
 	withY  bool
+	index  int
 }
 
 // Load reads and checks the data.
 func Load(s Source) (*Data, error) {
+	if s.Given != nil {
+		return s.Given.load(s.Raw)
+	}
 	xTable, yTable, err := readTables(s)
 	if err != nil {
 		return nil, err
@@ -101,6 +112,13 @@ func readTables(s Source) (xTable, yTable *sheet.Table, err error) {
 		return nil, nil, err
 	}
 	return xTable, yTable, sheet.Pair(xTable, yTable)
+}
+
+func (d *Data) rowNumber(row int) int {
+	if d.rowNumbers != nil {
+		return d.rowNumbers[row]
+	}
+	return row + 1
 }
 
 func (d *Data) notef(format string, args ...any) {

@@ -38,6 +38,7 @@ func (d *Data) prepare(x, y []column) error {
 		return errors.New("every predictor is constant")
 	}
 	for _, c := range x {
+		d.XColumns = append(d.XColumns, c.index)
 		if c.withY {
 			d.WithY++
 		}

@@ -32,7 +32,7 @@ func (d *Data) noteWild(columns []column) {
 			notes++
 			d.notef("row %d has a wild value, %g, in %s, where nearly all lie from %.4g to %.4g; "+
 				"mend it, or give --missing if it means no value",
-				d.Used[farthest]+1, c.values[farthest], c.name, low, high)
+				d.rowNumber(d.Used[farthest]), c.values[farthest], c.name, low, high)
 		}
 	}
 }

@@ -39,6 +39,14 @@ func TextField(text string) string {
 	return text
 }
 
+// FieldText undoes TextField.
+func FieldText(field string) string {
+	if text := strings.TrimPrefix(field, "'"); TextField(text) == field {
+		return text
+	}
+	return field
+}
+
 // NumberOrText is TextField, except that a negative number stays one.
 func NumberOrText(text string) string {
 	if _, err := strconv.ParseFloat(text, 64); err == nil {

@@ -35,7 +35,12 @@ type PageFigure struct {
 var pageSource string
 
 // Write writes the page as HTML.
-func (p Page) Write(out io.Writer) error {
+func (p Page) Write(out io.Writer) error { return writeHTML(out, "page", p) }
+
+// WriteFragment writes the document as HTML for another's page, such as a notebook.
+func (d Document) WriteFragment(out io.Writer) error { return writeHTML(out, "document", d) }
+
+func writeHTML(out io.Writer, name string, content any) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"best": func(s Section, row, column int) bool { return s.Best[Entry{row, column}] },
 		"data": func(mediaType string, content []byte) template.URL {
@@ -45,5 +50,5 @@ func (p Page) Write(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return page.Execute(out, p)
+	return page.ExecuteTemplate(out, name, content)
 }

@@ -27,8 +27,11 @@ func Write(out, remarks io.Writer, format string, r fit.Result) error {
 		}
 		return append(doubts(r), overview(r)).Write(remarks, doc.Table)
 	}
-	return slices.Concat(doubts(r), tables(r)).Write(out, format)
+	return Layout(r).Write(out, format)
 }
+
+// Layout is the result for people.
+func Layout(r fit.Result) doc.Document { return slices.Concat(doubts(r), tables(r)) }
 
 func tables(r fit.Result) (d doc.Document) {
 	for response := range r.YNames {

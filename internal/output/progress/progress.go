@@ -31,6 +31,11 @@ type Display struct {
 	Recorded int
 }
 
+// Follower is a writer that shows progress in its own way.
+type Follower interface {
+	Follow(done, planned int, left time.Duration)
+}
+
 // New writes to out.
 func New(out io.Writer) *Display {
 	file, ok := out.(*os.File)
@@ -60,6 +65,9 @@ func (d *Display) Planned(fits int) {
 		d.planned = fits
 		d.done = 0
 		d.startBar(fits, "fits")
+		if follower, ok := d.out.(Follower); ok {
+			follower.Follow(0, fits, 0)
+		}
 	}
 }
 
@@ -101,11 +109,13 @@ func (d *Display) Finished(e plugin.Estimator, outcome *record.Outcome) {
 // Step advances the bar.
 func (d *Display) Step() {
 	d.done++
-	if d.bar != nil && d.overall {
+	// The mean pace of the whole batch: fits differ too much for a recent one.
+	remaining := time.Since(d.started) / time.Duration(d.done) * time.Duration(d.planned-d.done)
+	if follower, ok := d.out.(Follower); ok {
+		follower.Follow(d.done, d.planned, remaining)
+	} else if d.bar != nil && d.overall {
 		d.bar.Describe(fmt.Sprintf("searching, %d fits in %v", d.done, time.Since(d.started).Round(time.Second)))
 	} else if d.bar != nil {
-		// The mean pace of the whole batch: fits differ too much for a recent one.
-		remaining := time.Since(d.started) / time.Duration(d.done) * time.Duration(d.planned-d.done)
 		d.bar.Describe(fmt.Sprintf("fits, %v left", remaining.Round(time.Second)))
 		_ = d.bar.Add(1)
 	}

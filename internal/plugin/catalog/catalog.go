@@ -45,6 +45,8 @@ type Catalog struct {
 	Kind string
 	// Elsewhere lists names of that kind which are no plugins, so that a slip in one can be pointed out.
 	Elsewhere []string
+	// Named has the paths of scripts by their labels, which come before any other names.
+	Named map[string]string
 	// Notef, if set, is told what the user should know.
 	Notef func(format string, args ...any)
 }
@@ -81,6 +83,10 @@ const All = "all"
 
 func (c Catalog) expand(specs []Spec) (expanded []Spec) {
 	for _, spec := range specs {
+		if path, ok := c.Named[spec.Plugin]; ok && !spec.Builtin {
+			spec.Label = cmp.Or(spec.Label, spec.String())
+			spec.Plugin = path
+		}
 		if spec.Plugin != All || c.Kind != wire.KindEstimator {
 			expanded = append(expanded, spec)
 			continue

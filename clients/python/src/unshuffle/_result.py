@@ -1,0 +1,154 @@
+"""What fit returns."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ._columns import Data, Floats, Rows, Shaped
+from ._pipe import Message
+from ._regression import Regression
+from ._server import call
+
+PARTS = ("estimates", "standard_errors", "low", "high", "p_values")
+
+
+class Summary(str):
+    """Tables and notes as text, which a prompt or a notebook shows as they are."""
+
+    html = ""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+class Prediction(NamedTuple):
+    """The mean response, with its interval."""
+
+    estimate: Shaped
+    low: Shaped
+    high: Shaped
+
+
+class Fit:
+    """A corrected regression. A part that the estimator does not give is None.
+
+    Attributes:
+        coefficients, standard_errors, low, high, p_values: p×m, or p long for a vector Y. They
+            have names if X or Y did. A predictor that was left out as collinear has NaN.
+        intercept, intercept_standard_error, intercept_low, intercept_high, intercept_p_value,
+            sigma: one for each response.
+        covariance: of the first response's intercept and coefficients, then the second's.
+        moved_share, moved_share_low, moved_share_high: the share of wrong links.
+        permutation: for each row of Y, its row of X. A dropped row stays in its place.
+        in_place, link_probability: the chance that a row's link is right as it was given, and
+            as the permutation has it.
+        trust, doubts: "ok" or "doubtful", and the reasons.
+    """
+
+    def __init__(self, data: Regression, reply: Message) -> None:
+        self._reply = reply
+        self._predictors = data.predictors
+        # The copy keeps predict() apart from later changes to the user's array.
+        self._x = dataclasses.replace(data.x, values=data.x.values.copy())
+        self._y = dataclasses.replace(data.y, values=data.y.values[:0].copy())
+        self._first = len(reply["estimates"]) - len(data.x.names)
+
+        self.estimator: str = reply["estimator"]
+        self.method: str | None = reply["method"] or None
+        self.intervals: str | None = reply["intervals"] or None
+        self.level: float = reply["level"]
+        self.trust: str = reply["trust"]
+        self.doubts: list[str] = reply["doubts"]
+        self.notes: list[str] = reply["notes"]
+        self.intercept, self.coefficients = self._split("estimates")
+        self.intercept_standard_error, self.standard_errors = self._split("standard_errors")
+        self.intercept_low, self.low = self._split("low")
+        self.intercept_high, self.high = self._split("high")
+        self.intercept_p_value, self.p_values = self._split("p_values")
+        self.sigma: Shaped = self._y.shape_row(reply.get("sigma"))
+        self.covariance: Floats | None = reply.get("covariance")
+        shares = [None if np.isnan(share) else float(share) for share in reply["moved_share"]]
+        self.moved_share, self.moved_share_low, self.moved_share_high = shares
+        self.permutation: Rows | None = reply.get("permutation")
+        self.in_place: Floats | None = reply.get("in_place")
+        self.link_probability: Floats | None = reply.get("link_probability")
+        self.dropped_rows: Rows = reply.get("dropped", np.empty(0, np.int64))
+
+    def _split(self, part: str) -> tuple[Shaped, Shaped]:
+        if part != "estimates" and self.intervals is None:
+            return None, None
+        terms = self._reply[part].copy()
+        named = self._x.index is not None or self._y.index is not None
+        names = pd.Index(self._x.names) if named else None
+        intercept = self._y.shape_row(terms[0] if self._first else None)
+        return intercept, self._y.shape_like(terms[self._first :], names)
+
+    def _terms(self) -> pd.MultiIndex:
+        terms = ["(intercept)"] * self._first + list(self._x.names)
+        return pd.MultiIndex.from_product([list(self._y.names), terms], names=["response", "term"])
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each response and term."""
+        headings = ("estimate", "standard_error", "low", "high", "p_value")
+        columns = {name: self._reply[part].T.ravel() for name, part in zip(headings, PARTS)}
+        return pd.DataFrame(columns, index=self._terms())
+
+    @property
+    def sensitivity(self) -> pd.DataFrame | None:
+        """For a doubtful fit, the terms under each of some assumed shares of wrong links."""
+        shares = enumerate(self._reply.get("assumed_shares", []))
+        columns = {share: self._reply[f"sensitivity.{i}"].T.ravel() for i, share in shares}
+        return pd.DataFrame(columns, index=self._terms()) if columns else None
+
+    @property
+    def links(self) -> pd.DataFrame | None:
+        """Each row's status, and its partner in X where it is re-linked with confidence."""
+        if "status" not in self._reply:
+            return None
+        status = pd.Categorical.from_codes(self._reply["status"], self._reply["statuses"])
+        links = pd.DataFrame({"status": status, "in_place": self.in_place}, index=self._x.index)
+        relinked = links["status"] == "relinked"
+        partners = pd.Series(self.permutation, index=links.index, dtype="Int64")
+        chances = pd.Series(self.link_probability, index=links.index, dtype="float64")
+        return links.assign(
+            partner=partners.where(relinked), partner_probability=chances.where(relinked)
+        )
+
+    def predict(self, X: Data | None = None) -> Shaped:
+        """The mean response at new rows of X, or else at those that were fitted."""
+        weights, index = self._weights(X)
+        return self._y.shape_like(weights @ np.nan_to_num(self._reply["estimates"]), index)
+
+    def predict_interval(self, X: Data | None = None, level: float | None = None) -> Prediction:
+        """predict() with a confidence interval for the mean, by default at the fit's level."""
+        weights, index = self._weights(X)
+        sent = ("estimates", "standard_errors", "covariance", "freedom")
+        fields = {name: self._reply.get(name) for name in sent}
+        level = self.level if level is None else level
+        reply = call("combine", {**fields, "weights": weights, "level": level})
+        parts = (self._y.shape_like(reply[part], index) for part in ("estimates", "low", "high"))
+        return Prediction(*parts)
+
+    def _weights(self, X: Data | None) -> tuple[Floats, object]:
+        x = self._x if X is None else self._predictors.encode_new(X)
+        return np.hstack([np.ones((len(x.values), self._first)), x.values]), x.index
+
+    def summary(self) -> Summary:
+        """The tables and notes that compare fit prints."""
+        summary = Summary(self._reply["text"].rstrip())
+        summary.html = self._reply["html"]
+        return summary
+
+    def __repr__(self) -> str:
+        return str(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary().html

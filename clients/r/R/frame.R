@@ -1,0 +1,75 @@
+# Builds the model frame, with the side information beside the model's variables.
+
+side_names <- c("blocks", "trusted", "scores")
+
+# side_value evaluates an argument as lm does its weights. A formula or a column's name will do too.
+side_value <- function(expression, data, scope) {
+  value <- eval(expression, data, scope)
+  if (inherits(value, "formula")) {
+    model.frame(value, data, na.action = stats::na.pass)
+  } else if (is.character(value) && length(value) < NROW(data) && all(value %in% names(data))) {
+    as.data.frame(data)[value]
+  } else {
+    value
+  }
+}
+
+read_side <- function(call, data, scope) {
+  side <- lapply(stats::setNames(nm = side_names), function(name) side_value(call[[name]], data, scope))
+  trusted <- as_column("trusted", side$trusted)
+  scores <- coded_columns("scores", side$scores)
+  # A row without a value is not trusted, and a trusted row needs no scores.
+  if (!is.null(trusted)) trusted[is.na(trusted)] <- 0
+  if (!is.null(trusted) && NROW(scores) == length(trusted)) scores[is.na(scores) & trusted == 1] <- 0
+  list(blocks = block_numbers(side$blocks), trusted = trusted, scores = scores)
+}
+
+model_frame <- function(call, formula, data, scope) {
+  frame_call <- call[c(1L, match(c("subset", "na.action"), names(call), 0L))]
+  frame_call[[1L]] <- quote(stats::model.frame)
+  # Names in place of values keep whole data frames out of error messages.
+  frame_call$formula <- quote(.formula)
+  frame_call$data <- quote(.data)
+  frame_call$drop.unused.levels <- TRUE
+  side <- Filter(Negate(is.null), read_side(call, data, scope))
+  for (name in names(side)) frame_call[[name]] <- side[[name]]
+  eval(frame_call, list(.formula = formula, .data = data), scope)
+}
+
+check_model <- function(frame) {
+  if (attr(attr(frame, "terms"), "response") == 0L) refuse("the formula needs a response, as in y ~ x")
+  if (!is.null(stats::model.offset(frame))) {
+    refuse("an offset cannot be taken from a response that may belong to another row; make it a predictor")
+  }
+  if (nrow(frame) == 0L) refuse("no row is left to fit")
+}
+
+# with_y_names takes age, c(age, sex), ~ age + sex or "age", written there or held in a variable.
+with_y_names <- function(expression, variables, scope) {
+  written <- all.vars(expression)
+  if (length(written) > 0L && all(written %in% variables)) {
+    return(written)
+  }
+  value <- tryCatch(eval(expression, scope), error = function(e) written)
+  wanted <- if (inherits(value, "formula")) all.vars(value) else value
+  if (!is.null(wanted) && !is.character(wanted)) wanted <- written
+  for (name in setdiff(wanted, variables)) refuse("with_y: ", name, " is not among the predictors")
+  wanted
+}
+
+# with_y_columns says which columns of the model matrix came with the responses.
+with_y_columns <- function(expression, terms, x, data, scope) {
+  variables <- lapply(as.list(attr(terms, "variables"))[-1L], all.vars)
+  wanted <- with_y_names(expression, all.vars(stats::delete.response(terms)), scope)
+  rows_of <- function(name) NROW(tryCatch(eval(as.name(name), data, environment(terms)), error = function(e) NULL))
+  stays <- vapply(attr(terms, "term.labels"), function(label) {
+    own <- unlist(variables[attr(terms, "factors")[, label] > 0L])
+    # A setting, such as the degree of a polynomial, is no column, and comes with neither side.
+    others <- Filter(function(name) length(wanted) > 0L && rows_of(name) == rows_of(wanted[1L]), setdiff(own, wanted))
+    if (any(own %in% wanted) && length(others) > 0L) {
+      refuse("with_y: ", label, " mixes variables that came with the responses and others; leave it out")
+    }
+    any(own %in% wanted)
+  }, NA)
+  attr(x, "assign") %in% which(stays)
+}

@@ -1,0 +1,44 @@
+# Predictions, in the shapes that lm gives them.
+
+# nolint start: object_name_linter.
+predict.unshuffle <- function(object, newdata = NULL, se.fit = FALSE, interval = c("none", "confidence", "prediction"),
+                              level = object$level, na.action = stats::na.pass, ...) {
+  # nolint end
+  for (name in names(list(...))) refuse("predict has no argument ", name, " for this fit")
+  interval <- match.arg(interval)
+  x <- if (is.null(newdata)) object$x else new_matrix(object, newdata, na.action)
+  omitted <- if (is.null(newdata)) object$na.action else attr(x, "na.action")
+  means <- mean_at(object, x)
+  padded <- function(values) stats::napredict(omitted, structure(values, dimnames = dimnames(means)))
+  fit <- one_or_many(padded(means))
+  if (interval == "none" && !se.fit) {
+    return(fit)
+  }
+  if (nrow(x) == 0L) refuse("newdata has no rows")
+  reply <- combine(object, x, level, if (interval == "prediction") gaussian_noise(object))
+  if (interval != "none") {
+    ends <- list(fit = padded(means), lwr = padded(reply$low), upr = padded(reply$high))
+    fit <- if (ncol(means) == 1L) do.call(cbind, lapply(ends, one_or_many)) else ends
+  }
+  if (!se.fit) {
+    return(fit)
+  }
+  freedom <- if (is.null(object$parts$freedom)) NA_real_ else min(object$parts$freedom, na.rm = TRUE)
+  errors <- one_or_many(padded(reply$standard_errors))
+  list(fit = fit, se.fit = errors, df = freedom, residual.scale = object$sigma)
+}
+
+new_matrix <- function(object, newdata, na_action) {
+  terms <- stats::delete.response(object$terms)
+  frame <- model.frame(terms, newdata, na.action = na_action, xlev = object$xlevels)
+  stats::.checkMFClasses(attr(terms, "dataClasses"), frame)
+  structure(model.matrix(terms, frame, contrasts.arg = object$contrasts), na.action = attr(frame, "na.action"))
+}
+
+# Other estimators allow for skewed or uneven noise, of which one standard deviation says too little.
+gaussian_noise <- function(object) {
+  if (!identical(grepl("^classical", object$intervals), TRUE)) {
+    refuse("prediction intervals need the Gaussian noise that only estimator = \"naive\" assumes")
+  }
+  object$sigma
+}

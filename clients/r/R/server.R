@@ -1,0 +1,119 @@
+# Keeps one compare process alive, and passes requests to it.
+
+greeting <- "unshuffle interface 1"
+session <- new.env()
+
+surroundings <- function() list(getwd(), Sys.getenv(names = FALSE))
+
+# Base R's pipes go one way, so replies come through a named one.
+start_server <- function() {
+  program <- find_program()
+  server <- session$server <- new.env()
+  server$owner <- Sys.getpid()
+  server$surroundings <- surroundings()
+  server$folder <- tempfile(paste0("unshuffle-", Sys.getpid(), "-"), tempdir(check = TRUE))
+  dir.create(server$folder)
+  replies <- file.path(server$folder, "replies")
+  close(fifo(replies, "w+b"))
+  rscript <- Sys.getenv("COMPARE_RSCRIPT", this_rscript())
+  server$requests <- pipe(open = "wb", sprintf(
+    "COMPARE_RSCRIPT=%s exec %s __client >%s 2>%s",
+    shQuote(rscript), shQuote(program), shQuote(replies), shQuote(file.path(server$folder, "complaints"))
+  ))
+  server$replies <- file(replies, "rb", raw = TRUE)
+  said <- readLines(server$replies, n = 1L, warn = FALSE, skipNul = TRUE)
+  if (!identical(said, greeting)) {
+    refuse(
+      program, " does not have the interface version that this package knows (", greeting, "; it said \"",
+      c(said, complaints(server), "")[1L], "\"); take both from one checkout"
+    )
+  }
+  server$hello <- receive(server$replies)
+  server
+}
+
+this_rscript <- function() file.path(R.home("bin"), "Rscript")
+
+complaints <- function(server) readLines(file.path(server$folder, "complaints"), n = 10L, warn = FALSE)
+
+# After closeAllConnections(), a connection's number may belong to a file of the user's.
+is_open <- function(connection) {
+  if (is.null(connection) || !connection %in% getAllConnections()) {
+    return(FALSE)
+  }
+  identical(attr(getConnection(connection), "conn_id"), attr(connection, "conn_id"))
+}
+
+is_current <- function(server) {
+  identical(server$owner, Sys.getpid()) && is_open(server$requests) && is_open(server$replies) &&
+    identical(server$surroundings, surroundings())
+}
+
+unshuffle_stop <- function() {
+  server <- session$server
+  session$server <- NULL
+  if (!identical(server$owner, Sys.getpid())) {
+    # A forked child must neither use its parent's process nor let its connections be collected.
+    session$inherited <- c(session$inherited, server)
+    return(invisible())
+  }
+  # Until its pipe is closed, the process ID cannot pass to another.
+  if (is_open(server$requests) && !is.null(server$hello)) tools::pskill(server$hello$pid)
+  for (connection in list(server$replies, server$requests)) {
+    if (is_open(connection)) suppressWarnings(try(close(connection), silent = TRUE))
+  }
+  unlink(server$folder, recursive = TRUE)
+  invisible()
+}
+
+.onUnload <- function(libpath) unshuffle_stop() # nolint: object_name_linter.
+
+# deliver starts a process if the last one is out of date, or has died since its last reply.
+deliver <- function(request) {
+  server <- session$server
+  attempt <- function(server) {
+    size <- 8 * sum(lengths(Filter(is.numeric, request)))
+    most <- server$hello$most_bytes
+    if (size > most) refuse("the arrays hold ", size %/% 2^20, " MiB; the limit is ", most / 2^20)
+    send(server$requests, request)
+    server
+  }
+  delivered <- if (is_current(server)) tryCatch(attempt(server), simpleError = function(e) NULL)
+  if (!is.null(delivered)) {
+    return(delivered)
+  }
+  unshuffle_stop()
+  attempt(start_server())
+}
+
+await_reply <- function(server, progress) {
+  display <- new_progress(progress)
+  on.exit(display$clear())
+  ended <- function(e) refuse("compare ended unexpectedly. ", paste(complaints(server), collapse = "\n"))
+  repeat {
+    reply <- tryCatch(receive(server$replies), unshuffle_ended = ended)
+    if (reply$kind != "progress") {
+      return(reply)
+    }
+    display$show(reply$text)
+    Sys.sleep(0.001) # R heeds an interrupt here.
+  }
+}
+
+# exchange returns the reply, even if it is an error.
+exchange <- function(verb, fields, progress = TRUE) {
+  request <- c(list(verb), Filter(Negate(is.null), fields))
+  reply <- NULL
+  # After an interrupt the pipes may hold half a message, so the process has to go.
+  on.exit(if (is.null(reply)) unshuffle_stop())
+  server <- deliver(request)
+  reply <- await_reply(server, progress)
+  reply
+}
+
+ask <- function(verb, fields, progress = TRUE) {
+  reply <- exchange(verb, fields, progress)
+  warn_of(reply$notes)
+  if (reply$kind == "error") refuse(reply$message)
+  reply
+}

@@ -1,0 +1,82 @@
+# Fits a formula to data whose links may be wrong.
+
+# nolint start: object_name_linter.
+unshuffle <- function(formula, data = NULL, subset, na.action, blocks = NULL, trusted = NULL, scores = NULL,
+                      with_y = NULL, max_share = NULL, estimator = "auto", level = 0.95, bootstrap = NULL,
+                      seed = 1, contrasts = NULL, workers = NULL, threads = NULL, timeout = NULL, progress = TRUE) {
+  # nolint end
+  call <- match.call()
+  scope <- parent.frame()
+  frame <- model_frame(call, stats::as.formula(formula, scope), data, scope)
+  check_model(frame)
+  terms <- attr(frame, "terms")
+  x <- model.matrix(terms, frame, contrasts)
+  is_slope <- attr(x, "assign") > 0L
+  if (!any(is_slope)) refuse("the formula needs a predictor, or no link would matter")
+  stays <- with_y_columns(call$with_y, terms, x, data, scope)
+  y <- as_numbers("the response", stats::model.response(frame))
+  colnames(y) <- column_names(y, if (ncol(y) == 1L) names(frame)[1L] else "Y")
+
+  rows <- match(rownames(frame), rownames(data))
+  fields <- regression_fields(x[, is_slope, drop = FALSE], y, if (anyNA(rows)) seq_len(nrow(x)) else rows)
+  for (name in side_names) fields[[name]] <- frame[[sprintf("(%s)", name)]]
+  fields$with_y <- which(stays[is_slope]) - 1L
+  carrier <- new_carrier()
+  on.exit(carrier$discard())
+  fields$flags <- as_flags(list(
+    estimators = carrier$spell("fit", estimator, as_written(call$estimator)), raw = all(is_slope),
+    max_share = max_share, level = level, bootstrap = bootstrap, seed = seed,
+    workers = workers, threads = threads, timeout = timeout, rscript = carrier$interpreter()
+  ))
+  reply <- exchange("fit", c(fields, carrier$fields()), progress)
+  if (reply$kind == "error") refuse(reply$message)
+  # The other notes are printed with the fit. A doubt comes first among them.
+  if (reply$trust != "ok") warn_of(grep("^do not rely", reply$notes, value = TRUE))
+
+  model <- list(
+    call = call, terms = terms, model = frame, x = x, y = y, with_y = stays, contrasts = attr(x, "contrasts"),
+    xlevels = stats::.getXlevels(terms, frame), na.action = attr(frame, "na.action")
+  )
+  structure(c(read_fit(reply, x, y), model), class = "unshuffle")
+}
+
+read_fit <- function(reply, x, y) {
+  named <- function(values) structure(values, dimnames = list(colnames(x), colnames(y)))
+  by_row <- function(values) if (!is.null(values)) stats::setNames(values, rownames(x))
+  parts <- lapply(mget(c("estimates", "standard_errors", "low", "high", "p_values"), reply), named)
+  assumed <- lapply(seq_along(reply$assumed_shares), function(i) named(reply[[paste0("sensitivity.", i - 1L)]]))
+  list(
+    coefficients = one_or_many(parts$estimates),
+    parts = c(parts, list(covariance = reply$covariance, freedom = reply$freedom)),
+    sigma = if (!is.null(reply$sigma)) stats::setNames(reply$sigma, if (ncol(y) > 1L) colnames(y)),
+    moved_share = reply$moved_share[1L], moved_share_low = reply$moved_share[2L],
+    moved_share_high = reply$moved_share[3L], permutation = from_one(reply$permutation),
+    in_place = by_row(reply$in_place), link_probability = by_row(reply$link_probability),
+    links = read_links(reply, rownames(x)),
+    sensitivity = if (length(assumed) > 0L) stats::setNames(lapply(assumed, one_or_many), reply$assumed_shares),
+    estimator = reply$estimator, method = or_null(reply$method), intervals = or_null(reply$intervals),
+    level = reply$level, trust = reply$trust, doubts = reply$doubts, notes = reply$notes
+  )
+}
+
+read_links <- function(reply, rows) {
+  if (is.null(reply$status)) {
+    return(NULL)
+  }
+  status <- factor(reply$statuses[reply$status + 1L], reply$statuses)
+  links <- data.frame(
+    status,
+    in_place = reply$in_place, partner = NA_character_, partner_probability = NA_real_, row.names = rows
+  )
+  sure <- which(status == "relinked")
+  if (length(sure) > 0L) {
+    links$partner[sure] <- rows[reply$permutation[sure] + 1L]
+    links$partner_probability[sure] <- reply$link_probability[sure]
+  }
+  links
+}
+
+or_null <- function(text) if (nzchar(text)) text
+
+# one_or_many gives a vector for one response, as lm does.
+one_or_many <- function(values) if (ncol(values) == 1L) stats::setNames(values[, 1L], rownames(values)) else values

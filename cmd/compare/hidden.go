@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/app/serve"
+	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
+)
+
+// The hidden subcommands by which compare becomes a plugin, or serves a client package.
+const (
+	serveCommand  = "__plugin"
+	bridgeCommand = "__script"
+	clientCommand = "__client"
+)
+
+// serveHidden serves a plugin or a client if args ask for one, and reports whether they did.
+func serveHidden(args []string) bool {
+	if len(args) == 1 && args[0] == clientCommand {
+		serveClient()
+		return true
+	}
+	if len(args) == 3 && args[0] == bridgeCommand {
+		bridge.Serve(args[1], args[2])
+		return true
+	}
+	for _, b := range builtins {
+		if len(args) == 2 && args[0] == serveCommand && args[1] == b.Name {
+			framework.Serve(b.estimators...)
+			return true
+		}
+	}
+	return false
+}
+
+func serveClient() {
+	a, err := newApp(os.Stdout, os.Stderr)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "compare:", err)
+		return
+	}
+	// Ctrl-C at R's prompt reaches this process too, and is for the client to act on.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	server := serve.Server{App: a, Execute: runCommand}
+	server.Run(ctx, os.Stdin, os.Stdout)
+}

@@ -1,0 +1,201 @@
+package serve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/internal/data/linked"
+	"github.com/unshuffle/unshuffle/internal/fit"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/output/fitreport"
+	"github.com/unshuffle/unshuffle/internal/pipe"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
+)
+
+// asArguments turns the flags that a message names into the packages' arguments.
+var asArguments = strings.NewReplacer(
+	"--block-by", "blocks", "--trusted", "trusted", "--scores", "scores", "--max-share", "max_share",
+	"--with-y", "with_y", "--level", "level", "--bootstrap", "bootstrap", "--estimators", "estimator",
+	"--seed", "seed", "out of --y", "out", "give --missing", "make it missing",
+)
+
+// reworded is an error in the packages' words.
+type reworded struct{ error }
+
+func (r reworded) Error() string { return asArguments.Replace(r.error.Error()) }
+func (r reworded) Unwrap() error { return r.error }
+
+var statuses = []string{fit.Kept, fit.Doubtful, fit.Relinked, fit.Dropped}
+
+func (c *call) fit(ctx context.Context) error {
+	if _, err := c.command(ctx, "fit", linked.ArraysName); err != nil {
+		return reworded{err}
+	}
+	return nil
+}
+
+// Fitted implements app.Client. Its reply follows the rows and the columns as the client gave them.
+func (c *call) Fitted(r fit.Result) error {
+	if len(r.Fits) != 1 {
+		return errors.New("estimator: name one, not several")
+	}
+	f := r.Fits[0]
+	switch {
+	case f.Failure != nil:
+		return fmt.Errorf("%s failed: %w", f.Label, &host.Failure{Detail: *f.Failure})
+	case f.NotApplicable != "":
+		return fmt.Errorf("%s is not applicable: %s", f.Label, f.NotApplicable)
+	case f.Terms == nil:
+		return fmt.Errorf("%s gives no coefficients, so it can be used only to estimate", f.Label)
+	}
+	if f.Doubts != nil {
+		c.notes.add("do not rely on " + f.Label + "'s answer: " + asArguments.Replace(strings.Join(f.Doubts, "; ")))
+	}
+	for _, note := range slices.Concat(r.Notes, f.Remarks()) {
+		c.notes.add(asArguments.Replace(note))
+	}
+	share := f.Share()
+	c.add(
+		pipe.TextField("estimator", f.Label), pipe.TextField("method", f.Method), pipe.TextField("trust", f.Trust()),
+		pipe.TextField("intervals", f.Intervals()), texts("doubts", f.Doubts), vector("sigma", f.Sigma),
+		vector("moved_share", []float64{share.Estimate, share.Low, share.High}), number("level", &r.Level),
+	)
+	c.addTerms(r, f)
+	c.addLinks(r, f)
+	return c.addSummary(r)
+}
+
+// addTerms puts any intercept first. A column that was left out has NaN.
+func (c *call) addTerms(r fit.Result, f *fit.Fit) {
+	count, responses := f.Terms.Dims()
+	first := count - len(r.XNames)
+	own := slices.Repeat([]int{-1}, first+len(c.app.Given.XNames))
+	copy(own, assign.Identity(first))
+	for j, given := range r.XColumns {
+		own[first+given] = first + j
+	}
+	terms := func(at func(term, response int) float64) *mat.Dense {
+		return tabulate(len(own), responses, func(i, response int) float64 {
+			if own[i] < 0 {
+				return math.NaN()
+			}
+			return at(own[i], response)
+		})
+	}
+	c.addParts(terms, func(i, response int) fit.Term { return f.Term(i, response, r.Level) })
+	var shares []float64
+	for i, assumed := range f.Sensitivity {
+		shares = append(shares, assumed.Share)
+		c.add(matrix(fmt.Sprint("sensitivity.", i), terms(assumed.Terms.At)))
+	}
+	c.add(vector("assumed_shares", shares))
+	if f.Errors == nil {
+		return
+	}
+	c.add(vector("freedom", mat.Col(nil, 0, terms(func(i, _ int) float64 { return f.Errors.Freedom[i] }))))
+	if f.Errors.Covariance == nil {
+		return
+	}
+	size := len(own) * responses
+	c.add(matrix("covariance", tabulate(size, size, func(a, b int) float64 {
+		i, j := own[a%len(own)], own[b%len(own)]
+		if i < 0 || j < 0 {
+			return math.NaN()
+		}
+		return f.Errors.Covariance.At(a/len(own)*count+i, b/len(own)*count+j)
+	})))
+}
+
+// addParts sends a matrix for each part of a Term.
+func (c *call) addParts(shape func(func(i, j int) float64) *mat.Dense, at func(i, j int) fit.Term) {
+	known := map[[2]int]fit.Term{}
+	part := func(name string, of func(fit.Term) float64) pipe.Field {
+		return matrix(name, shape(func(i, j int) float64 {
+			if _, ok := known[[2]int{i, j}]; !ok {
+				known[[2]int{i, j}] = at(i, j)
+			}
+			return of(known[[2]int{i, j}])
+		}))
+	}
+	c.add(
+		part("estimates", func(t fit.Term) float64 { return t.Estimate }),
+		part("standard_errors", func(t fit.Term) float64 { return t.Error }),
+		part("low", func(t fit.Term) float64 { return t.Low }),
+		part("high", func(t fit.Term) float64 { return t.High }),
+		part("p_values", func(t fit.Term) float64 { return t.P }),
+	)
+}
+
+// addLinks leaves a dropped row in its place, with no probabilities.
+func (c *call) addLinks(r fit.Result, f *fit.Fit) {
+	spread := func(values []float64) (all []float64) {
+		if values != nil {
+			all = slices.Repeat([]float64{math.NaN()}, len(r.IDs))
+		}
+		for i, v := range values {
+			all[r.Used[i]] = v
+		}
+		return all
+	}
+	c.add(vector("in_place", spread(f.InPlace)), vector("link_probability", spread(f.LinkProbability)))
+	c.add(wholes("dropped", r.Dropped()))
+	if f.Permutation != nil {
+		perm := assign.Identity(len(r.IDs))
+		for i, j := range f.Permutation {
+			perm[r.Used[i]] = r.Used[j]
+		}
+		c.add(wholes("permutation", perm))
+	}
+	var codes []int
+	links, _ := r.Links()
+	for _, link := range links {
+		codes = append(codes, slices.Index(statuses, link.Status))
+	}
+	c.add(wholes("status", codes), texts("statuses", statuses))
+}
+
+func (c *call) addSummary(r fit.Result) error {
+	var text, html strings.Builder
+	summary := fitreport.Layout(r)
+	err := errors.Join(summary.Write(&text, doc.Table), summary.WriteFragment(&html))
+	c.add(pipe.TextField("text", asArguments.Replace(text.String())))
+	c.add(pipe.TextField("html", asArguments.Replace(html.String())))
+	return err
+}
+
+// combine gives intervals for weighted sums of an earlier fit's terms, which the client sends back.
+func (c *call) combine(context.Context) error {
+	r := c.request
+	f := &fit.Fit{Terms: r.matrix("estimates")}
+	if freedom := r.numbers("freedom"); len(freedom) > 0 {
+		f.Errors = &fit.Errors{Standard: r.matrix("standard_errors"), Freedom: freedom, Covariance: r.matrix("covariance")}
+	}
+	level := r.number("level", 0)
+	if !(level > 0 && level < 1) {
+		return fmt.Errorf("level %v: use a level between 0 and 1, such as 0.9", level)
+	}
+	weights := r.matrix("weights")
+	responses := f.Terms.RawMatrix().Cols
+	noise := append(r.numbers("noise"), make([]float64, responses)...)
+	shape := func(at func(i, j int) float64) *mat.Dense { return tabulate(weights.RawMatrix().Rows, responses, at) }
+	withheld := false
+	c.addParts(shape, func(i, response int) fit.Term {
+		t := f.Combine(weights.RawRowView(i), response, level, noise[response])
+		withheld = withheld || math.IsNaN(t.Error) && !math.IsNaN(t.Estimate)
+		return t
+	})
+	if withheld && f.Errors == nil {
+		c.notes.add("this fit has no intervals; its summary says why")
+	} else if withheld {
+		c.notes.add("some intervals are missing: a term has none, or the predictors are too nearly collinear " +
+			"for their covariance; centring them may help")
+	}
+	return nil
+}

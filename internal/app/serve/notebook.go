@@ -1,0 +1,47 @@
+package serve
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+)
+
+// notebook stands in for the terminal of a command. It keeps each write as a note, and follows the progress.
+type notebook struct {
+	mutex         sync.Mutex
+	texts         []string
+	done, planned int
+	left          time.Duration
+}
+
+func (n *notebook) Write(text []byte) (int, error) {
+	n.add(strings.TrimSpace(string(text)))
+	return len(text), nil
+}
+
+func (n *notebook) add(texts ...string) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	n.texts = append(n.texts, texts...)
+}
+
+// Follow implements progress.Follower.
+func (n *notebook) Follow(done, planned int, left time.Duration) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	n.done, n.planned, n.left = done, planned, left
+}
+
+func (n *notebook) progress(elapsed time.Duration) string {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	text := fmt.Sprintf("working for %v", elapsed.Round(time.Second))
+	if n.planned > 0 {
+		text += fmt.Sprintf(": %d of %d fits", n.done, n.planned)
+	}
+	if n.done > 0 {
+		text += fmt.Sprintf(", %v left", n.left.Round(time.Second))
+	}
+	return text
+}
