@@ -1,5 +1,5 @@
 // Package kernel holds the inner loops of assignment, soft matching and least squares. Each has a
-// plain Go twin, and AVX2 and AVX-512 versions that are chosen at run time.
+// plain Go twin, and NEON, AVX2 and AVX-512 versions that are chosen at run time.
 package kernel
 
 //go:generate go run ./gen

@@ -2,8 +2,6 @@
 
 package kernel
 
-var tileHeights = [...]int{6, 2, 1}
-
 func avx512D6x1(t tile)
 
 func avx512D6x2(t tile)

@@ -1,4 +1,4 @@
-// Command gen writes the tile kernels, which differ only in shape and precision.
+// Command gen writes the tile kernels of each processor, which differ only in shape and precision.
 package main
 
 import (
@@ -29,12 +29,22 @@ type kernel struct {
 }
 
 func main() {
+	err := errors.Join(
+		generate("amd64", kernel.writeAMD64, processor{"avx512", "Z", 64, 4}, processor{"avx2", "Y", 32, 2}),
+		generate("arm64", kernel.writeARM64, processor{"neon", "V", 16, 4}),
+	)
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func generate(architecture string, write func(kernel), processors ...processor) error {
 	assembly := bytes.NewBufferString(header + "#include \"textflag.h\"\n")
-	source := bytes.NewBufferString(header + "package kernel\n\nvar tileHeights = [...]int{6, 2, 1}\n")
-	for _, p := range []processor{{"avx512", "Z", 64, 4}, {"avx2", "Y", 32, 2}} {
+	source := bytes.NewBufferString(header + "package kernel\n")
+	for _, p := range processors {
 		add := func(double bool, height, width int) string {
 			k := kernel{p, double, height, width, assembly}
-			k.write()
+			write(k)
 			fmt.Fprintf(source, "\nfunc %s(t tile)\n", k.symbol())
 			return k.symbol()
 		}
@@ -50,9 +60,8 @@ func main() {
 		fmt.Fprintf(source, "\nvar %s = shape{%d, [...][]func(tile){\n%s}, %s, %s}\n", p.name, p.bytes/8, doubles, singles, single)
 	}
 	formatted, err := format.Source(source.Bytes())
-	if err := errors.Join(err, os.WriteFile("tiles_amd64.go", formatted, 0o666), os.WriteFile("tiles_amd64.s", assembly.Bytes(), 0o666)); err != nil {
-		log.Fatal(err)
-	}
+	name := "tiles_" + architecture
+	return errors.Join(err, os.WriteFile(name+".go", formatted, 0o666), os.WriteFile(name+".s", assembly.Bytes(), 0o666))
 }
 
 func (k kernel) precision() string {
@@ -67,100 +76,3 @@ func (k kernel) symbol() string {
 }
 
 func (k kernel) line(format string, args ...any) { fmt.Fprintf(k.out, "\t"+format+"\n", args...) }
-
-func (k kernel) vector(i int) string { return fmt.Sprint(k.register, i) }
-
-func (k kernel) sum(row, col int) string { return k.vector(row*k.width + col) }
-
-// spare numbers the registers after the sums: a row of B, then one value of A.
-func (k kernel) spare(i int) string { return k.vector(k.height*k.width + i) }
-
-func (k kernel) masked(col int) bool { return k.double && col == k.width-1 }
-
-func (k kernel) load(base string, col int, to string) {
-	switch address := fmt.Sprintf("%d(%s)", col*k.bytes, base); {
-	case !k.masked(col):
-		k.line("VMOVUPD %s, %s", address, to)
-	case k.register == "Z":
-		k.line("VMOVUPD.Z %s, K1, %s", address, to)
-	default:
-		k.line("VMASKMOVPD %s, Y15, %s", address, to)
-	}
-}
-
-func (k kernel) store(from string, col int, whole bool) {
-	switch address := fmt.Sprintf("%d(SI)", col*k.bytes); {
-	case whole || !k.masked(col):
-		k.line("VMOVUPD %s, %s", from, address)
-	case k.register == "Z":
-		k.line("VMOVUPD %s, K1, %s", from, address)
-	default:
-		k.line("VMASKMOVPD %s, Y15, %s", from, address)
-	}
-}
-
-func (k kernel) write() {
-	fmt.Fprintf(k.out, "\nTEXT ·%s(SB), NOSPLIT, $0-144\n", k.symbol())
-	k.line("MOVQ t_a+0(FP), AX\n\tMOVQ t_b+8(FP), BX\n\tMOVQ t_c+16(FP), DX\n\tMOVQ t_count+64(FP), R13")
-	k.line("MOVQ t_aRow+24(FP), R8\n\tLEAQ (R8)(R8*2), R9\n\tLEAQ (R8)(R8*4), R10")
-	k.line("MOVQ t_aCol+32(FP), R11\n\tMOVQ t_bRow+40(FP), R12")
-	if k.double && k.register == "Z" {
-		k.line("MOVQ t_laneBits+104(FP), CX\n\tKMOVW CX, K1")
-	} else if k.double {
-		k.line("LEAQ t_laneWords+112(FP), CX\n\tVMOVUPD (CX), Y15")
-	}
-	k.out.WriteString("tile:\n")
-	for i := range k.height * k.width {
-		k.line("%s %[2]s, %[2]s, %[2]s", map[string]string{"Z": "VPXORD", "Y": "VPXOR"}[k.register], k.vector(i))
-	}
-	k.line("MOVQ AX, SI\n\tMOVQ BX, DI\n\tMOVQ t_depth+56(FP), CX")
-	k.out.WriteString("step:\n")
-	k.step()
-	k.line("ADDQ R11, SI\n\tADDQ R12, DI\n\tDECQ CX\n\tJNZ step")
-	if k.double && k.register == "Y" { // AMD's masked stores are slow
-		k.line("CMPQ t_laneBits+104(FP), $15\n\tJNE partial")
-		k.finish(true)
-		k.out.WriteString("\tJMP next\npartial:\n")
-	}
-	k.finish(false)
-	k.out.WriteString("next:\n")
-	k.line("ADDQ t_aNext+72(FP), AX\n\tADDQ t_bNext+80(FP), BX\n\tADDQ t_cNext+88(FP), DX")
-	k.line("DECQ R13\n\tJNZ tile\n\tVZEROUPPER\n\tRET")
-}
-
-// step adds one column of A times one row of B.
-func (k kernel) step() {
-	if k.height == 1 && !k.double { // too wide to hold the row of B, and it is used once
-		k.line("VBROADCASTSS (SI), %s", k.spare(0))
-		for col := range k.width {
-			k.line("VFMADD231PS %d(DI), %s, %s", col*k.bytes, k.spare(0), k.sum(0, col))
-		}
-		return
-	}
-	for col := range k.width {
-		k.load("DI", col, k.spare(col))
-	}
-	for row, offset := range []string{"", "(R8*1)", "(R8*2)", "(R9*1)", "(R8*4)", "(R10*1)"}[:k.height] {
-		k.line("VBROADCASTS%s (SI)%s, %s", k.precision(), offset, k.spare(k.width))
-		for col := range k.width {
-			k.line("VFMADD231P%s %s, %s, %s", k.precision(), k.spare(col), k.spare(k.width), k.sum(row, col))
-		}
-	}
-}
-
-func (k kernel) finish(whole bool) {
-	k.line("MOVQ DX, SI")
-	if k.double {
-		k.line("VBROADCASTSD t_sign+96(FP), %s", k.spare(1))
-	}
-	for row := range k.height {
-		for col := range k.width {
-			if k.double {
-				k.load("SI", col, k.spare(0))
-				k.line("VFMADD213PD %s, %s, %s", k.spare(0), k.spare(1), k.sum(row, col))
-			}
-			k.store(k.sum(row, col), col, whole)
-		}
-		k.line("ADDQ t_cRow+48(FP), SI")
-	}
-}

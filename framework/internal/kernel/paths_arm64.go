@@ -1,0 +1,27 @@
+package kernel
+
+// Go requires NEON of every arm64 processor.
+func vectorPaths() []*Path {
+	return []*Path{{
+		Name: "neon", multiply: neon.multiply, scores: neon.scores, cutoff: cutoffNEON, above: aboveNEON,
+		profits: profitsNEON, exponentiate: exponentiateNEON, weigh: weighNEON, scatter: scatterNEON,
+	}}
+}
+
+//go:noescape
+func cutoffNEON(scores []float32, rank int) float32
+
+//go:noescape
+func aboveNEON(scores []float32, cutoff float32, hits []Hits) int
+
+//go:noescape
+func profitsNEON(out, row, columns []float64) int
+
+//go:noescape
+func exponentiateNEON(panel []float32)
+
+//go:noescape
+func weighNEON(sums, panel []float32, weights *[Panel]float32)
+
+//go:noescape
+func scatterNEON(sums, rows []float64, groups []int32, width int)
