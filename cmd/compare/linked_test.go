@@ -97,6 +97,25 @@ func TestFitRefusesSideInformationThatItCannotRead(t *testing.T) {
 	}
 }
 
+// The blocks take turns down the file, so neighbouring rows show nothing.
+func TestFitNotesResidualsThatABlockShares(t *testing.T) {
+	t.Parallel()
+	for _, effect := range []float64{0, 0.5} {
+		rng := rand.New(rand.NewPCG(3, 4))
+		shared := make([]float64, 30)
+		for block := range shared {
+			shared[block] = effect * rng.NormFloat64()
+		}
+		text := "block,x,y\n"
+		for i := range 600 {
+			block, x := i%len(shared), rng.NormFloat64()
+			text += fmt.Sprintf("%d,%v,%v\n", block, x, 3*x+shared[block]+rng.NormFloat64())
+		}
+		_, notes := fitJSON(t, testkit.Write(t, t.TempDir(), "wards.csv", text)+" --x x --y y --block-by block")
+		require.Equal(t, effect > 0, strings.Contains(strings.Join(notes, " "), "same block have correlated"), notes)
+	}
+}
+
 func TestAScriptIsToldWhatTheAnalystKnowsAndMayDoubt(t *testing.T) {
 	t.Parallel()
 	file, _ := knownFile(t)

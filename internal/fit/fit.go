@@ -141,23 +141,3 @@ func (f *Fit) AsLinked(d *linked.Data, response int) (fitted, residuals []float6
 	floats.AddConst(d.YUnits.Centre[response], fitted)
 	return fitted, residuals
 }
-
-// serialCorrelation is the largest lag-1 correlation of any response's residuals, and
-// whether it is enough to put intervals in doubt.
-func (f *Fit) serialCorrelation(d *linked.Data) (largest float64, serious bool) {
-	r, weights := f.residuals(d)
-	for c, mean := range f.offsets(d) {
-		var product, square float64
-		for i := 1; i < len(weights); i++ {
-			a := r.At(i-1, c) - mean
-			b := r.At(i, c) - mean
-			w := weights[i-1] * weights[i]
-			product += w * a * b
-			square += w * (a*a + b*b) / 2
-		}
-		if square > 1e-12*math.Pow(mat.Norm(d.Y.ColView(c), 2), 2) {
-			largest = max(largest, product/square)
-		}
-	}
-	return largest, largest > max(0.2, 4/math.Sqrt(float64(len(weights))))
-}

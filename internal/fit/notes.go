@@ -63,19 +63,6 @@ func (r Result) assumptionNotes() []string {
 	return []string{"wrong links are assumed to go anywhere; if they stay within groups, give --block-by"}
 }
 
-// dependenceNotes takes residuals from a fit that discounts wrong links, if there is one.
-func (r Result) dependenceNotes() []string {
-	if len(r.WithTerms()) == 0 {
-		return nil
-	}
-	correlation, serious := r.Leading().serialCorrelation(r.Data)
-	if !serious {
-		return nil
-	}
-	return []string{fmt.Sprintf("neighbouring rows have correlated residuals (lag-1 correlation %.2f); "+
-		"intervals assume independent rows, and will be too narrow", correlation)}
-}
-
 // Leading is the first fit with coefficients and probabilities, or else the first with coefficients.
 // There must be one.
 func (r Result) Leading() *Fit {
