@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"os/exec"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -58,7 +59,7 @@ func TestAClientGetsRepliesUntilItClosesTheInput(t *testing.T) {
 	require.InDeltaSlice(t, []float64{2.2, 0.6}, values(fitted, "estimates"), 1e-12)
 	require.Equal(t, []float64{2}, values(fitted, "dropped"))
 	// At the mean of x, a prediction's variance is that of the residuals, 0.8, over five.
-	atMean := append(fitted[1:], pipe.NumberField("weights", pipe.Float, []int{1, 2}, 1, 3))
+	atMean := slices.Concat(fitted[1:], []pipe.Field{pipe.NumberField("weights", pipe.Float, []int{1, 2}, 1, 3)})
 	require.InDeltaSlice(t, []float64{0.4}, values(ask("combine", atMean...), "standard_errors"), 1e-12)
 
 	require.NoError(t, input.Close())

@@ -94,6 +94,8 @@ def test_predictions_find_columns_by_name_and_refuse_new_levels():
         fit.predict(new.assign(kind="flat"))
     with pytest.raises(unshuffle.Error, match="lacks the column a"):
         fit.predict(new[["kind"]])
+    with pytest.raises(unshuffle.Error, match="even for one row"):
+        fit.predict(new.iloc[0])
 
 
 def test_dropped_rows_and_columns_keep_their_places():
@@ -167,6 +169,7 @@ X, y = mislinked(40)
         ({"Y": np.ones(40)}, "constant; leave it out$"),
         ({"trusted": np.arange(40)}, "not the rows' numbers"),
         ({"blocks": [1, 2]}, "blocks has 2 rows"),
+        ({"blocks": "ward"}, "not a name"),
         ({"with_y": 2}, "not among the columns"),
         ({"level": 95}, "^level 95: use"),
         ({"estimator": "mixtur"}, 'did you mean "mixture"'),

@@ -60,13 +60,16 @@ def test_stored_results_are_set_aside_when_a_value_changes(tmp_path, monkeypatch
 
 
 SESSION = """{padding}
-import numpy as np, helper, unshuffle
+import functools, numpy as np, helper, unshuffle
 helper.OFFSET = {offset}
 WEIGHTS, WORDS = np.full(2000, 1.0), {{"a", "b", "c", "d"}}
 WEIGHTS[1000] = {weight}
+@functools.cache
+def constant(depth):
+    return constant(depth - 1) if depth else {constant}
 class Model:
     def error(self):
-        return WEIGHTS.max() * {constant} + helper.offset() + ("a" not in WORDS)
+        return WEIGHTS.max() * constant(2) + helper.offset() + ("a" not in WORDS)
 def mine(X, Y):
     return {{"coefficients": np.eye(2) * (1 + Model().error())}}
 table = unshuffle.compare(mine, out="results", n=20, p=2, m=2, snr=5, trials=2, workers=1)

@@ -5,3 +5,9 @@ refuse <- function(..., table = NULL) stop(errorCondition(paste0(...), table = t
 warn_of <- function(notes) {
   for (note in notes) warning(warningCondition(note, class = "unshuffle_note"))
 }
+
+# refuse_more stops at an argument that lm's method would heed, or that is misspelt.
+refuse_more <- function(method, ...) {
+  name <- c(...names(), "")[1L]
+  if (...length() > 0L) refuse(method, " has no argument ", if (name %in% c("", NA)) "there" else name, " for this fit")
+}

@@ -3,7 +3,11 @@
 side_names <- c("blocks", "trusted", "scores")
 
 # side_value evaluates an argument as lm does its weights. A formula or a column's name will do too.
-side_value <- function(expression, data, scope) {
+side_value <- function(name, expression, data, scope) {
+  is_sum <- is.call(expression) && identical(expression[[1L]], quote(`+`))
+  if (is_sum && length(intersect(all.vars(expression), names(data))) > 1L) {
+    refuse(name, ": write ~ ", deparse1(expression), " for several columns, or put it in I() for their sum")
+  }
   value <- eval(expression, data, scope)
   if (inherits(value, "formula")) {
     model.frame(value, data, na.action = stats::na.pass)
@@ -15,7 +19,7 @@ side_value <- function(expression, data, scope) {
 }
 
 read_side <- function(call, data, scope) {
-  side <- lapply(stats::setNames(nm = side_names), function(name) side_value(call[[name]], data, scope))
+  side <- lapply(stats::setNames(nm = side_names), function(name) side_value(name, call[[name]], data, scope))
   trusted <- as_column("trusted", side$trusted)
   scores <- coded_columns("scores", side$scores)
   # A row without a value is not trusted, and a trusted row needs no scores.

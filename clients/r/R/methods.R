@@ -2,13 +2,23 @@
 
 formula.unshuffle <- function(x, ...) formula(x$terms)
 
-model.frame.unshuffle <- function(formula, ...) formula$model
+model.frame.unshuffle <- function(formula, ...) {
+  refuse_more("model.frame", ...)
+  formula$model
+}
 
-model.matrix.unshuffle <- function(object, ...) object$x
+model.matrix.unshuffle <- function(object, ...) {
+  refuse_more("model.matrix", ...)
+  object$x
+}
 
 nobs.unshuffle <- function(object, ...) sum(stats::complete.cases(object$model))
 
 sigma.unshuffle <- function(object, ...) object$sigma
+
+df.residual.unshuffle <- function(object, ...) {
+  if (is.null(object$parts$freedom)) NA_real_ else min(object$parts$freedom, na.rm = TRUE)
+}
 
 # term_names follows the order of the covariance.
 term_names <- function(object) {
@@ -31,6 +41,7 @@ combine <- function(object, weights, level, noise = NULL) {
 }
 
 confint.unshuffle <- function(object, parm, level = object$level, ...) {
+  refuse_more("confint", ...)
   ends <- if (identical(level, object$level)) object$parts else combine(object, diag(ncol(object$x)), level)
   if (identical(level, object$level) && is.null(object$intervals)) {
     warn_of("this fit has no intervals; its summary says why")
@@ -45,15 +56,18 @@ confint.unshuffle <- function(object, parm, level = object$level, ...) {
 mean_at <- function(object, x) x %*% replace(object$parts$estimates, is.na(object$parts$estimates), 0)
 
 linked_means <- function(object, relinked) {
+  if (!isTRUE(relinked) && !isFALSE(relinked)) refuse("relinked must be TRUE or FALSE")
   x <- object$x
   if (relinked && !is.null(object$permutation)) x[, !object$with_y] <- x[object$permutation, !object$with_y]
   mean_at(object, x)
 }
 
 fitted.unshuffle <- function(object, relinked = FALSE, ...) {
+  refuse_more("fitted", ...)
   stats::napredict(object$na.action, one_or_many(linked_means(object, relinked)))
 }
 
 residuals.unshuffle <- function(object, relinked = FALSE, ...) {
+  refuse_more("residuals", ...)
   stats::naresid(object$na.action, one_or_many(object$y - linked_means(object, relinked)))
 }

@@ -19,7 +19,7 @@ plot.unshuffle <- function(x, which = seq_len(if (is.null(x$in_place)) 1L else 2
 plot_residuals <- function(fit, response, given) {
   means <- linked_means(fit, FALSE)[, response]
   suspect <- if (is.null(fit$in_place)) logical(length(means)) else fit$in_place < 0.5
-  colours <- grDevices::palette.colors(palette = "Okabe-Ito")[c("blue", "vermillion")]
+  colours <- c("#0072B2", "#D55E00")
   symbols <- c(1L, 4L)
   usual <- list(
     xlab = "Fitted values", ylab = "Residuals on the links as given", main = colnames(fit$y[, response, drop = FALSE]),

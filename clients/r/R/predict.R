@@ -4,7 +4,7 @@
 predict.unshuffle <- function(object, newdata = NULL, se.fit = FALSE, interval = c("none", "confidence", "prediction"),
                               level = object$level, na.action = stats::na.pass, ...) {
   # nolint end
-  for (name in names(list(...))) refuse("predict has no argument ", name, " for this fit")
+  refuse_more("predict", ...)
   interval <- match.arg(interval)
   x <- if (is.null(newdata)) object$x else new_matrix(object, newdata, na.action)
   omitted <- if (is.null(newdata)) object$na.action else attr(x, "na.action")
@@ -23,9 +23,8 @@ predict.unshuffle <- function(object, newdata = NULL, se.fit = FALSE, interval =
   if (!se.fit) {
     return(fit)
   }
-  freedom <- if (is.null(object$parts$freedom)) NA_real_ else min(object$parts$freedom, na.rm = TRUE)
   errors <- one_or_many(padded(reply$standard_errors))
-  list(fit = fit, se.fit = errors, df = freedom, residual.scale = object$sigma)
+  list(fit = fit, se.fit = errors, df = df.residual(object), residual.scale = object$sigma)
 }
 
 new_matrix <- function(object, newdata, na_action) {

@@ -10,7 +10,8 @@
 \description{
   These work as they do for \code{\link{lm}}, as do \code{print}, \code{coef},
   \code{sigma}, \code{nobs}, \code{formula}, \code{model.frame},
-  \code{model.matrix} and \code{update}.
+  \code{model.matrix} and \code{update}. \code{df.residual} gives the fewest
+  degrees of freedom of any coefficient.
 }
 \usage{
 \method{predict}{unshuffle}(object, newdata = NULL, se.fit = FALSE,

@@ -21,9 +21,13 @@ for (again in list(update(fit, blocks = "ward", scores = ~score), update(fit, bl
 }
 shown <- capture.output(print(fit), print(summary(fit)))
 stopifnot(sum(grepl("^Wrong links: 2", shown)) == 2, "Coefficients for z:" %in% shown)
-pdf(NULL)
+drawing <- tempfile(fileext = ".pdf")
+pdf(drawing, compress = FALSE)
 plot(fit, response = "z")
 stopifnot(par("mfrow") == 1)
+invisible(dev.off())
+# A circle is four curves.
+stopifnot(sum(grepl(" c$", readLines(drawing), useBytes = TRUE)) >= 4 * sum(fit$in_place >= 0.5))
 
 # The columns that came with the responses go last in the program, and come back in their places.
 fit <- unshuffle(y ~ score + a + b, d, with_y = score, estimator = "mixture", bootstrap = 20, seed = 3)
@@ -49,3 +53,7 @@ expect_error(unshuffle(y ~ a, d, estimator = "mixtur"), "did you mean")
 expect_error(unshuffle(y ~ I(1 / (a - a[9])), d, subset = -1), "row 9 has \\+Inf")
 expect_error(predict(fit, d, interval = "prediction"), "Gaussian")
 expect_error(predict(fit, d, type = "terms"), "no argument type")
+expect_error(residuals(fit, type = "partial"), "no argument type")
+expect_error(residuals(fit, "partial"), "TRUE or FALSE")
+expect_error(model.matrix(fit, d), "no argument there")
+expect_error(unshuffle(y ~ a, d, scores = score + b), "write ~ score \\+ b")

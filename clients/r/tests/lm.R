@@ -18,6 +18,7 @@ agree <- function(ours, theirs) {
   expect_close(confint(ours), confint(theirs))
   expect_close(confint(ours, level = 0.8), confint(theirs, level = 0.8))
   expect_close(sigma(ours), sigma(theirs))
+  expect_close(df.residual(ours), df.residual(theirs))
   stopifnot(nobs(ours) == NROW(theirs$residuals))
 }
 

@@ -81,7 +81,8 @@ func (r request) pair(other string) (y, x *mat.Dense, side data.Side, err error)
 	}
 	n := x.RawMatrix().Rows
 	if rows := y.RawMatrix().Rows; rows > n {
-		return nil, nil, side, fmt.Errorf("there are %d rows in Y and only %d in %s; each needs its own", rows, n, other)
+		const text = "there are %d rows in Y and only %d in %s; each needs its own"
+		return nil, nil, side, fmt.Errorf(text, rows, n, other)
 	}
 	for i, part := range []*mat.Dense{blocks, trusted, scores} {
 		if part != nil && part.RawMatrix().Rows != n {

@@ -175,7 +175,8 @@ func (c *call) combine(context.Context) error {
 	r := c.request
 	f := &fit.Fit{Terms: r.matrix("estimates")}
 	if freedom := r.numbers("freedom"); len(freedom) > 0 {
-		f.Errors = &fit.Errors{Standard: r.matrix("standard_errors"), Freedom: freedom, Covariance: r.matrix("covariance")}
+		f.Errors = &fit.Errors{Standard: r.matrix("standard_errors"), Freedom: freedom}
+		f.Errors.Covariance = r.matrix("covariance")
 	}
 	level := r.number("level", 0)
 	if !(level > 0 && level < 1) {

@@ -118,7 +118,7 @@ func (s *Server) answer(ctx context.Context, message pipe.Message) bool {
 			s.send("progress", pipe.TextField("text", c.notes.progress(time.Since(started))))
 		case <-ctx.Done():
 			select {
-			case <-ended:
+			case <-ended: //nolint:errcheck // Nobody is left to hear how it ended.
 				return true
 			case <-time.After(patience):
 				return false

@@ -42,7 +42,8 @@ func (a *Arrays) load(raw bool) (*Data, error) {
 		if trusted != nil && trusted[row] {
 			needed = needed[:len(needed)-1] // A trusted row needs no scores.
 		}
-		if !slices.ContainsFunc(needed, func(m *mat.Dense) bool { return m != nil && floats.HasNaN(m.RawRowView(row)) }) {
+		hasGap := func(m *mat.Dense) bool { return m != nil && floats.HasNaN(m.RawRowView(row)) }
+		if !slices.ContainsFunc(needed, hasGap) {
 			d.Used = append(d.Used, row)
 		}
 	}

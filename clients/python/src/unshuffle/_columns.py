@@ -70,6 +70,8 @@ def as_frame(what: str, data: pd.DataFrame | pd.Series[Any]) -> pd.DataFrame:
 
 
 def check_shape(what: str, shape: tuple[int, ...]) -> None:
+    if not shape:
+        raise Error(f"{what} must be a vector or a matrix of values, not a name or a single value")
     if len(shape) not in (1, 2) or 0 in shape:
         raise Error(f"{what} must be a vector or a matrix with entries, but its shape is {shape}")
 

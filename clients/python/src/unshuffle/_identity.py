@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import io
 import sys
@@ -23,7 +24,23 @@ CODE_PARTS = (
 lock = threading.Lock()
 
 
-class Essence(cloudpickle.Pickler):  # type: ignore[misc]
+CACHED = type(functools.cache(len))
+
+
+class Sender(cloudpickle.Pickler):  # type: ignore[misc]
+    """Also carries a notebook's cached functions, which pickle would only name."""
+
+    def reducer_override(self, obj: Any) -> Any:
+        if isinstance(obj, CACHED) and travels_by_value(obj.__module__):
+            return functools.lru_cache(**obj.cache_parameters()), (obj.__wrapped__,)
+        return super().reducer_override(obj)
+
+
+def travels_by_value(module: str) -> bool:
+    return module == "__main__" or module in cloudpickle.list_registry_pickle_by_value()
+
+
+class Essence(Sender):
     """Leaves out what differs between two runs of one notebook, and cannot change an answer."""
 
     def persistent_id(self, obj: Any) -> Any:
@@ -68,8 +85,8 @@ def own_modules_by_value(function: Any) -> Iterator[None]:
 
 
 def pickle_with_digest(function: Any) -> tuple[bytes, str]:
-    essence = io.BytesIO()
+    pickled, essence = io.BytesIO(), io.BytesIO()
     with lock, own_modules_by_value(function):
-        pickled = cloudpickle.dumps(function)
+        Sender(pickled).dump(function)
         Essence(essence).dump([function, sys.version_info[:2], sys.path])
-    return pickled, hashlib.sha256(essence.getbuffer()).hexdigest()
+    return pickled.getvalue(), hashlib.sha256(essence.getbuffer()).hexdigest()

@@ -71,6 +71,11 @@ class Predictors:
             if absent:
                 raise Error(f"{self.what} lacks the column {absent[0]}")
             data = data[list(self.given)]
+        if np.ndim(data) < 2 and len(self.given) > 1:
+            raise Error(
+                f"{self.what} must be a DataFrame or a matrix with {len(self.given)} columns, "
+                "even for one row"
+            )
         width = (*np.shape(data), 1, 1)[1]
         if width != len(self.given):
             raise Error(f"{self.what} must have {len(self.given)} columns, not {width}")
