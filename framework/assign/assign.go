@@ -10,11 +10,15 @@
 // Start reading at [Solve], and go on to solver.go, which orders the stages:
 //
 //   - problem.go scales and centres the factors, and copies.go merges equal rows.
-//   - scan.go lists each row's best columns, which filter.go finds in float32.
-//   - auction.go brings the prices close, and augment.go finishes exactly.
+//   - scan.go lists each row's best columns. They are found in float32 by filter.go, or at a
+//     low rank with many rows by tree.go; index.go chooses.
+//   - start.go guesses the prices, from a coarser problem (coarse.go) or from clusters (transport.go).
+//   - auction.go brings the prices close, forest.go places most of the rows that are then free,
+//     and augment.go finishes exactly.
 //   - cycles.go settles ties in favour of leaving rows in place.
 //
-// A [Partition] solves blocks of rows apart, and small.go takes the small ones.
+// A [Partition] solves blocks of rows apart, and small.go takes the small ones. A [Matcher] starts
+// each problem from the prices of the last.
 // With fewer rows than columns, go on to rectangle.go, distance.go and line.go instead.
 package assign
 
@@ -46,11 +50,13 @@ type Entry struct {
 // With equally many rows this is [Solve] with Y on the left and F on the right, which
 // maximises Σᵢ ⟨Yᵢ, F_perm[i]⟩. With fewer it is not: each row of F that is used also
 // costs ‖Fⱼ‖²/2, so the scale of F matters.
-func Match(ctx context.Context, y, f *mat.Dense) ([]int, error) {
+func Match(ctx context.Context, y, f *mat.Dense) ([]int, error) { return matchFrom(ctx, y, f, nil) }
+
+func matchFrom(ctx context.Context, y, f *mat.Dense, last *memory) ([]int, error) {
 	if needsDistances(y, f) {
 		return matchRectangle(ctx, y, f)
 	}
-	return Solve(ctx, Scores{Left: y, Right: f})
+	return solveFrom(ctx, Scores{Left: y, Right: f}, last)
 }
 
 // Identity is the permutation that moves none of n rows.
@@ -68,7 +74,10 @@ func Identity(n int) []int {
 // It moves no cycle or chain of rows that gains only rounding error, so it returns the
 // identity whenever that is optimal. It fails on values that are not finite, if Left
 // has more rows than Right, and when ctx is cancelled.
-func Solve(ctx context.Context, scores Scores) ([]int, error) {
+func Solve(ctx context.Context, scores Scores) ([]int, error) { return solveFrom(ctx, scores, nil) }
+
+// solveFrom starts from the memory of a like problem, if there is one, and renews it.
+func solveFrom(ctx context.Context, scores Scores, last *memory) ([]int, error) {
 	if err := scores.validate(); err != nil {
 		return nil, err
 	}
@@ -83,21 +92,30 @@ func Solve(ctx context.Context, scores Scores) ([]int, error) {
 	if s.n < s.width {
 		return s.solveRectangle(ctx, scores)
 	}
-	var perm []int
 	sortable := s.k == 1 && len(scores.Sparse) == 0
 	if sortable || s.n == 1 {
-		perm = matchByRank(mat.Col(nil, 0, scores.Left), mat.Col(nil, 0, scores.Right))
-	} else {
-		if err := s.solve(ctx); err != nil {
-			return nil, err
-		}
-		perm = s.permutation()
-		if s.merged.of != nil {
-			s.load(scores) // Ties are settled on the problem as it was before merging.
-		}
+		perm := matchByRank(mat.Col(nil, 0, scores.Left), mat.Col(nil, 0, scores.Right))
+		s.settleTies(scores, perm)
+		return perm, nil
 	}
-	s.restoreTiedRows(perm)
-	s.undoIdleCycles(perm)
+	if last.serves(s.n) {
+		return s.solveAgain(ctx, scores, last)
+	}
+	if err := s.solve(ctx); err != nil {
+		return nil, err
+	}
+	return s.conclude(scores, last)
+}
+
+// conclude reads off the answer to solved scores, and leaves the prices in any memory.
+func (s *solver) conclude(scores Scores, next *memory) ([]int, error) {
+	residuals, err := s.residualsFor(next)
+	if err != nil {
+		return nil, err
+	}
+	perm := s.permutation()
+	s.settleTies(scores, perm)
+	next.keep(perm, residuals)
 	return perm, nil
 }
 

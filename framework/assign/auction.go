@@ -2,74 +2,144 @@ package assign
 
 import (
 	"math"
-	"slices"
 )
 
 // These constants affect only the speed. They were set by trial.
 const (
-	// firstStep and lastStep are the auction's first and smallest steps, in grains.
+	// firstStep and lastStep are the auction's usual first step and its smallest, in grains.
 	firstStep = 0.08
 	lastStep  = 0.003
-	// The step is multiplied by growth until a phase settles, and then divided by shrinkage.
-	growth    = 30
-	shrinkage = 5
+	// The step grows until a phase settles, and is then divided by shrinkage. It grows gently
+	// unless a phase leaves more than the share manyLeft of the rows free.
+	growth       = 30
+	gentleGrowth = 6
+	manyLeft     = 0.03
+	shrinkage    = 5
 	// trialBids is a phase's budget for each row while the step grows. A step that
 	// spends it is too small. phaseBids is the budget afterwards.
 	trialBids = 10
 	phaseBids = 40
-	// stragglers is the share of rows that a phase leaves, since the last few take the longest.
-	stragglers = 0.003
-	// From manyDimensions on, more rows come little nearer, so spacingRows for each
-	// dimension are enough to measure the grain.
-	manyDimensions = 12
-	spacingRows    = 256
-	// leastGrain, relative to a typical score, keeps a step from being lost in rounding.
-	leastGrain = 0x1p-40
+	// A phase leaves the last few rows, which take the longest: the share stragglers of them,
+	// or stragglersPerRoot·√n if that is fewer.
+	stragglers        = 0.003
+	stragglersPerRoot = 0.1
+	// With a tree no row waits for a scan, so after longestChain bids the others get their turn.
+	longestChain = 130
 )
 
-// auction moves the prices towards the optimal ones, by Bertsekas's method with a
-// shrinking step. Exactness owes nothing to it: all that matters is that prices only
-// rise, and that it leaves assigned only rows that are exactly content.
-func (s *solver) auction() error {
+// auction moves the prices towards the optimal ones, by Bertsekas's method with a shrinking step.
+// First and last are steps in grains. Exactness owes nothing to it: all that matters is that
+// the shortlists' bounds stay true.
+func (s *solver) auction(first, last float64) error {
+	s.hadAuction = true
 	grain := s.grain()
-	step := firstStep * grain
-	growing := true
-	for step >= lastStep*grain {
-		if err := s.releaseUnhappy(step); err != nil {
-			return err
-		}
-		budget := phaseBids
-		if growing {
-			budget = trialBids
-		}
-		settled, err := s.bidUntil(step, int(stragglers*float64(s.n)), budget*s.n)
+	step := first * grain
+	for {
+		settled, err := s.tryStep(step)
 		if err != nil {
 			return err
 		}
-		// A phase that does not settle has rows with far to go, which need longer steps.
-		growing = growing && !settled && step < 1
-		if growing {
+		if settled || step >= 1 {
+			break
+		}
+		// Some rows have far to go, and the more of them there are, the farther.
+		if float64(len(s.free)) > manyLeft*float64(s.n) {
 			step *= growth
 		} else {
-			step /= shrinkage
+			step *= gentleGrowth
 		}
 	}
-	err := s.releaseUnhappy(0)
-	s.takeFirstChoices(s.free, s.free[:0])
-	return err
+	for step /= shrinkage; step >= last*grain; step /= shrinkage {
+		if _, err := s.phase(step, phaseBids); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// releaseUnhappy frees the rows that have a column better by more than the
-// tolerance, and lowers the others' bids to the price.
-func (s *solver) releaseUnhappy(tolerance float64) error {
-	doubtful := s.spare[:0]
-	for row := range int32(s.n) {
+// tryStep runs a short phase from each side, since starting prices err in both directions.
+// In a problem too small for a tree, one is enough if it settles.
+func (s *solver) tryStep(step float64) (settled bool, err error) {
+	settled, err = s.phase(step, trialBids)
+	if err != nil || !s.canFlip() || settled && !s.hasTree() {
+		return settled, err
+	}
+	if err := s.flip(); err != nil {
+		return false, err
+	}
+	return s.phase(step, trialBids)
+}
+
+// phase makes nearly every row content to within the step, unless that takes more than so many bids a row.
+func (s *solver) phase(step float64, bids int) (settled bool, err error) {
+	if err := s.releaseUnhappy(step, 0); err != nil {
+		return false, err
+	}
+	few := int(min(stragglers*float64(s.n), stragglersPerRoot*math.Sqrt(float64(s.n))))
+	budget := bids * s.n
+	for round := 0; len(s.free) > few && budget > 0; round++ {
+		waiting := s.spare[:0]
+		for _, row := range s.free {
+			row, budget = s.bidInTurn(row, round > 0, step, budget)
+			if row != unassigned {
+				waiting = append(waiting, row)
+			}
+		}
+		s.free, s.spare = waiting, s.free
+		if err := s.ctx.Err(); err != nil {
+			return false, err
+		}
+		if !s.hasTree() {
+			if err := s.scan(s.free, fullRank, step/2); err != nil {
+				return false, err
+			}
+			budget -= len(s.free)
+		}
+	}
+	return len(s.free) <= few, nil
+}
+
+// bidInTurn lets a row bid, and then each row that is outbid, until one takes a vacancy. It returns any
+// row that must wait, and what is left of the budget.
+//
+// A row whose list has run dry waits for the filter, which is fastest on a tile of rows. It is scanned
+// at once if it has just waited, since rows that are alike spoil each other's lists.
+func (s *solver) bidInTurn(row int32, waited bool, step float64, budget int) (waiting int32, left int) {
+	least := 0
+	if s.hasTree() {
+		least = max(0, budget-longestChain)
+	}
+	for ; row != unassigned && budget >= least; budget-- {
+		outbid, ok := s.bid(row, step)
 		switch {
-		case s.column[row] == unassigned:
-		case s.listsBetter(row, tolerance):
+		case ok:
+			row, waited = outbid, false
+		case waited || s.hasTree():
+			s.refreshBowls()
+			s.scanners[0].scanTile([]int32{row}, fullRank, step/2)
+			waited = false
+		default:
+			return row, budget
+		}
+	}
+	return row, budget
+}
+
+// releaseUnhappy frees the rows that have a column better by more than the tolerance, and lowers
+// the others' bids to the price. Rounding adds that share of a row's score and price to the tolerance.
+func (s *solver) releaseUnhappy(tolerance, rounding float64) error {
+	releaseIfUnhappy := func(row int32) bool {
+		size := math.Abs(s.held[row]) + math.Abs(s.prices[s.column[row]])
+		unhappy := s.listsBetter(row, tolerance+rounding*size)
+		if unhappy {
 			s.leave(row)
 			s.free = append(s.free, row)
-		case s.profit(row) < s.lists[row].bound-tolerance:
+		}
+		return unhappy
+	}
+	doubtful := s.spare[:0]
+	for row := range int32(s.n) {
+		if s.column[row] != unassigned && !releaseIfUnhappy(row) && s.profit(row) < s.lists[row].bound-tolerance {
 			doubtful = append(doubtful, row)
 		}
 	}
@@ -78,10 +148,7 @@ func (s *solver) releaseUnhappy(tolerance float64) error {
 		return err
 	}
 	for _, row := range doubtful {
-		if s.listsBetter(row, tolerance) {
-			s.leave(row)
-			s.free = append(s.free, row)
-		}
+		releaseIfUnhappy(row)
 	}
 	for row, col := range s.column {
 		if col != unassigned {
@@ -91,36 +158,6 @@ func (s *solver) releaseUnhappy(tolerance float64) error {
 	return nil
 }
 
-// bidUntil lets free rows bid until few are left, or the budget of bids is spent.
-// Rows whose lists have run dry wait, so that they can be scanned a tile at a time.
-func (s *solver) bidUntil(step float64, few, budget int) (settled bool, err error) {
-	for len(s.free) > few && budget > 0 {
-		waiting := s.spare[:0]
-		for _, row := range s.free {
-			// Each row that is outbid bids next, until one takes a vacancy.
-			for row != unassigned {
-				outbid, ok := s.bid(row, step)
-				if !ok {
-					waiting = append(waiting, row)
-					break
-				}
-				if budget < 0 && outbid != unassigned {
-					waiting = append(waiting, outbid)
-					break
-				}
-				row = outbid
-				budget--
-			}
-		}
-		s.free, s.spare = waiting, s.free
-		if err := s.scan(s.free, fullRank, step/2); err != nil {
-			return false, err
-		}
-		budget -= len(s.free)
-	}
-	return len(s.free) <= few, nil
-}
-
 // bid takes the row's best column, and raises its price until the second best is as
 // good: by at least the step, if that evicts a row. It declines if a column off the
 // list might be better by more than the step.
@@ -128,7 +165,7 @@ func (s *solver) bid(row int32, step float64) (outbid int32, ok bool) {
 	list := &s.lists[row]
 	floor := list.bound - step
 	if math.IsInf(floor, -1) { // Every column is listed.
-		floor = s.bestListed(row) - s.longestRise()
+		floor = s.bestListed(row) - s.longestRise
 	}
 	best, second := list.topTwo(s.prices, floor)
 	if best <= slotBits { // No profit is above the floor.
@@ -140,7 +177,7 @@ func (s *solver) bid(row int32, step float64) (outbid int32, ok bool) {
 	if s.vacant[col] == 0 {
 		rise = max(rise, step)
 	}
-	rise = min(max(rise, 0), s.longestRise())
+	rise = min(max(rise, 0), s.longestRise)
 	outbid = s.outbid(row, col, list.scores[slot], s.prices[col]+rise)
 	if s.vacant[col] == 0 {
 		lowest := s.seats.seats[s.first[col]]
@@ -164,44 +201,4 @@ func (list *shortlist) topTwo(prices []float64, floor float64) (best, second int
 		best = max(best, key)
 	}
 	return best, second
-}
-
-// longestRise keeps a bid without a rival within the scale of the scores.
-func (s *solver) longestRise() float64 { return 4 * float64(s.k) }
-
-// grain is the typical difference in score that decides between neighbours: the
-// product of the two sides' distances to the nearest distinct row.
-func (s *solver) grain() float64 {
-	grain := spacing(s.left.rows, s.filter.down) * spacing(s.right.rows, s.filter.up)
-	if !finite(grain) { // One side has no two distinct rows.
-		grain = 1
-	}
-	return max(grain, leastGrain*s.filter.slack[0]/s.filter.gamma)
-}
-
-// spacing is the median, over three rows, of the distance to the nearest distinct row.
-// Each coordinate is multiplied by its weight.
-func spacing(rows, weights []float64) float64 {
-	k := len(weights)
-	if k >= manyDimensions {
-		rows = rows[:min(len(rows), spacingRows*k)]
-	}
-	var nearest [3]float64
-	for t := range nearest {
-		from := rows[scattered(t, len(rows)/k)*k:][:k]
-		least := math.Inf(1)
-		for row := range slices.Chunk(rows, k) {
-			var square float64
-			for c, v := range row {
-				gap := (v - from[c]) * weights[c]
-				square += gap * gap
-			}
-			if square > 0 && square < least {
-				least = square
-			}
-		}
-		nearest[t] = least
-	}
-	slices.Sort(nearest[:])
-	return math.Sqrt(nearest[1])
 }

@@ -29,6 +29,13 @@ type search struct {
 	expansions, reveals int
 }
 
+func (d *search) reset(cols, rows int) {
+	d.queue.reset(cols + rows)
+	d.via = resize(d.via, cols)
+	d.settled = filled(d.settled, cols, false)
+	d.expansions, d.reveals = 0, 0
+}
+
 // candidateRow is the row through which a column is nearest, with its score there.
 type candidateRow struct {
 	row   int32
@@ -43,10 +50,7 @@ func (s *solver) augment() error {
 		return nil
 	}
 	d := &s.search
-	d.queue.reset(s.cols + s.n)
-	d.via = resize(d.via, s.cols)
-	d.settled = filled(d.settled, s.cols, false)
-	d.expansions, d.reveals = 0, 0
+	d.reset(s.cols, s.n)
 	for placed, root := range s.free {
 		if s.n < s.width && s.overBudget(float64(placed)/float64(len(s.free))) {
 			return errLongPaths
@@ -59,7 +63,7 @@ func (s *solver) augment() error {
 			s.setPrice(j, s.prices[j]+(d.limit-d.queue.keys[j]))
 			d.settled[j] = false
 		}
-		s.shiftAlongPath()
+		s.shiftAlongPath(d.sink)
 		slices.Sort(d.stale)
 		d.stale = slices.Compact(d.stale)
 		d.queue.clear()
@@ -71,8 +75,8 @@ func (s *solver) augment() error {
 }
 
 // shiftAlongPath moves each row on the path into the next column, from the sink back to the root.
-func (s *solver) shiftAlongPath() {
-	col := s.search.sink
+func (s *solver) shiftAlongPath(sink int32) {
+	col := sink
 	at := s.takeVacancy(col)
 	for col != unassigned {
 		via := s.search.via[col]
@@ -160,14 +164,19 @@ func (s *solver) reveal(row int32, base, now float64) {
 	d.reveals++
 	c := &s.scanners[0]
 	for _, j := range d.order[d.hidden:] {
-		s.filter.hide(int(j))
+		s.hide(j)
 	}
 	d.hidden = len(d.order)
 	if len(d.stale) < s.n {
 		d.stale = append(d.stale, row)
 	}
-	c.multiply([]int32{row})
-	bound := c.choose(int(row), 0, fullRank, 0)
+	var bound float64
+	if s.hasTree() {
+		bound = c.descend(int(row), revealRank)
+	} else {
+		c.multiply([]int32{row})
+		bound = c.choose(int(row), 0, fullRank, 0)
+	}
 	for _, found := range c.found {
 		distance := base - found.profit
 		if distance < d.limit && distance < d.queue.keys[found.col] {

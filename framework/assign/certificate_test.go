@@ -1,7 +1,6 @@
 package assign
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -22,6 +21,11 @@ func requireProof(t *testing.T, scores Scores) []int {
 	s := new(solver)
 	require.True(t, s.load(scores))
 	require.NoError(t, s.solve(t.Context()))
+	return requireContent(t, s)
+}
+
+func requireContent(t *testing.T, s *solver) []int {
+	t.Helper()
 	largestPrice := floats.Norm(s.prices, math.Inf(1))
 	for i, own := range s.column {
 		profit := func(j int) float64 {
@@ -39,12 +43,20 @@ func requireProof(t *testing.T, scores Scores) []int {
 	return perm
 }
 
+// many is a number of rows or trials, and a quarter of it under -short, which emulated processors need.
+func many(count int) int {
+	if testing.Short() {
+		return count / 4
+	}
+	return count
+}
+
 func TestPricesProveTheOptimum(t *testing.T) {
 	for _, f := range families {
 		t.Run(f.name, func(t *testing.T) {
 			t.Parallel()
 			rng := rand.New(rand.NewPCG(7, 8))
-			for _, size := range [][2]int{{2000, 2}, {2000, 6}, {300, 20}, {65, 3}, {33, 2}, {9, 4}} {
+			for _, size := range [][2]int{{many(2000), 2}, {many(2000), 6}, {300, 20}, {65, 3}, {33, 2}, {9, 4}} {
 				requireProof(t, f.draw(rng, size[0], size[1]))
 			}
 		})
@@ -55,7 +67,7 @@ func TestEveryPathAndThreadCountAgrees(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	defer func() { kernel.Active = kernel.Paths[0] }()
 	for i, f := range families {
-		scores := f.draw(rand.New(rand.NewPCG(9, 10)), 900, 12)
+		scores := f.draw(rand.New(rand.NewPCG(9, 10)), many(900), 12)
 		var want []int
 		for threads, path := range kernel.Paths {
 			kernel.Active = path
@@ -122,29 +134,5 @@ func TestFittedKeepsTheScoresInTheSmallerRank(t *testing.T) {
 		require.Equal(t, min(p, 20), thin.Left.RawMatrix().Cols)
 		want := dense(Scores{Left: y, Right: lsq.Mul(x, b)})
 		require.InDeltaSlice(t, want.RawMatrix().Data, dense(thin).RawMatrix().Data, 1e-11)
-	}
-}
-
-// BenchmarkFamilies reports each family's time as a multiple of the first's.
-func BenchmarkFamilies(b *testing.B) {
-	for _, k := range []int{2, 5, 10} {
-		var yardstick float64
-		for _, f := range families {
-			b.Run(fmt.Sprintf("k=%d/%s", k, f.name), func(b *testing.B) {
-				rng := rand.New(rand.NewPCG(1, 1))
-				problems := []Scores{f.draw(rng, 2000, k), f.draw(rng, 2000, k), f.draw(rng, 2000, k)}
-				for b.Loop() {
-					for _, scores := range problems {
-						_, err := Solve(b.Context(), scores)
-						require.NoError(b, err)
-					}
-				}
-				seconds := b.Elapsed().Seconds() / float64(b.N)
-				if f.name == families[0].name {
-					yardstick = seconds
-				}
-				b.ReportMetric(seconds/yardstick, "×gaussian")
-			})
-		}
 	}
 }

@@ -69,14 +69,10 @@ func (p *problem) mergeCopies() bool {
 	if len(merged.sizes) >= p.width-fewCopies {
 		return false
 	}
-	entries := slices.Clone(p.sparse)
-	p.transposed = transpose
-	if p.transposed {
-		p.left, p.right = p.right, p.left
-		for i, e := range entries {
-			entries[i].Row, entries[i].Col = e.Col, e.Row
-		}
+	if transpose {
+		p.transpose()
 	}
+	entries := slices.Clone(p.sparse)
 	for i, e := range entries {
 		entries[i].Col = int(merged.of[e.Col])
 	}
@@ -117,16 +113,12 @@ func rivalry(rows, cols groups) (work float64) {
 // column gets the next of that column's rows.
 func (s *solver) permutation() []int {
 	perm := make([]int, s.n)
-	for j := range s.width {
-		col := int32(j)
-		if s.merged.of != nil {
-			col = s.merged.of[j]
-		}
+	for j, col := range s.columnsOfGiven() {
 		taken := s.taken(col)
 		if len(taken) == 0 {
 			continue
 		}
-		row := int(taken[0].row)
+		row := s.left.givenPlace(taken[0].row)
 		s.vacant[col]++
 		if s.transposed {
 			perm[j] = row

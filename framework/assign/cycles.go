@@ -6,6 +6,15 @@ import "math"
 // to count as rounding. It is a small margin over one, not a derived bound.
 const roundingUlps = 4
 
+// settleTies leaves rows in place wherever moving them gains nothing. The scores are those loaded.
+func (p *problem) settleTies(scores Scores, perm []int) {
+	if p.merged.of != nil || p.transposed || p.hasTree() {
+		p.load(scores)
+	}
+	p.restoreTiedRows(perm)
+	p.undoIdleCycles(perm)
+}
+
 // undoIdleCycles puts back every cycle of perm whose gain over staying in place
 // is no more than rounding the inputs could produce.
 func (p *problem) undoIdleCycles(perm []int) {

@@ -11,8 +11,12 @@ import (
 
 // MatchFitted is [Match] of Y against X·B, at the cost of the smaller of p and m.
 func MatchFitted(ctx context.Context, y, x, b *mat.Dense) ([]int, error) {
+	return matchFittedFrom(ctx, y, x, b, nil)
+}
+
+func matchFittedFrom(ctx context.Context, y, x, b *mat.Dense, last *memory) ([]int, error) {
 	factors := thinFactors(y, x, b)
-	return Match(ctx, factors.Left, factors.Right)
+	return matchFrom(ctx, factors.Left, factors.Right, last)
 }
 
 // Fitted returns scores whose optimum is that of [MatchFitted]. A sparse term added to them

@@ -16,6 +16,8 @@ import (
 type Partition struct {
 	parts [][]int
 	n     int
+	// memories is by part, and only a Matcher has any.
+	memories map[int]*memory
 }
 
 // NewPartition makes a part of the rows that share a block, and one of each fixed row. Blocks are
@@ -96,7 +98,7 @@ func (p *Partition) Solve(ctx context.Context, scores Scores) ([]int, error) {
 		if perm := w.small.solve(part); perm != nil {
 			return perm, nil
 		}
-		return Solve(ctx, part)
+		return solveFrom(ctx, part, w.memory)
 	})
 }
 
@@ -109,7 +111,7 @@ func (p *Partition) Match(ctx context.Context, y, f *mat.Dense) ([]int, error) {
 		if perm := w.small.solve(part); perm != nil {
 			return perm, nil
 		}
-		return Match(ctx, part.Left, part.Right)
+		return matchFrom(ctx, part.Left, part.Right, w.memory)
 	})
 }
 
@@ -124,7 +126,7 @@ func (p *Partition) MatchFitted(ctx context.Context, y, x, b *mat.Dense) ([]int,
 		if perm := w.small.solve(Scores{Left: part.Left, Right: w.fit(part.Right, b)}); perm != nil {
 			return perm, nil
 		}
-		return MatchFitted(ctx, part.Left, part.Right, b)
+		return matchFittedFrom(ctx, part.Left, part.Right, b, w.memory)
 	})
 	if err != nil && ctx.Err() == nil {
 		return p.Match(ctx, y, lsq.Mul(x, b)) // This names the cause.

@@ -42,6 +42,7 @@ func (p *Partition) run(ctx context.Context, scores Scores, solve partSolver) ([
 		if w.err == nil && part%cancelPeriod == 0 {
 			w.err = ctx.Err()
 		}
+		w.memory = p.memories[part]
 		w.solve(perm, p.parts[part], Scores{scores.Left, scores.Right, sparse[part]}, solve)
 	})
 	for thread := range workers {
@@ -82,6 +83,7 @@ func (p *Partition) split(entries []Entry) [][]Entry {
 type worker struct {
 	left, right, fitted []float64
 	small               small
+	memory              *memory // the current part's, or nil
 	err                 error
 }
 

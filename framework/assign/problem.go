@@ -47,6 +47,9 @@ type factor struct {
 	rows   []float64
 	// mean and spread are of each column of rows, with outliers pulled in.
 	mean, spread []float64
+	// If the rows were put in the order of a tree's nodes, former has each one's place before that.
+	former []int32
+	nodes  []node
 }
 
 // load reuses the problem's memory. It reports false if a factor is not finite.
@@ -102,6 +105,7 @@ func (f *factor) load(given *mat.Dense, scale float64) {
 	n, k := given.Dims()
 	f.given = given
 	f.scale = scale
+	f.former, f.nodes = nil, nil
 	f.rows = resize(f.rows, n*k)
 	f.mean, f.spread = make([]float64, k), make([]float64, k)
 	centre, reach := f.typical()
@@ -176,6 +180,23 @@ func (p *problem) loadSparse(entries []Entry, exp int) {
 		p.rowStart[i+1] += p.rowStart[i]
 	}
 }
+
+// transpose exchanges the sides of a square problem.
+func (p *problem) transpose() {
+	p.transposed = !p.transposed
+	p.left, p.right = p.right, p.left
+	entries := slices.Clone(p.sparse)
+	for i, e := range entries {
+		entries[i].Row, entries[i].Col = e.Col, e.Row
+	}
+	p.loadSparse(entries, 0)
+}
+
+// typicalScore is the size of the scores' variation, outliers aside.
+func (p *problem) typicalScore() float64 { return dot(p.left.spread, p.right.spread) }
+
+// scoreRange is at least the size of any product of a row and a column.
+func (p *problem) scoreRange() float64 { return 4 * float64(p.k) }
 
 func (p *problem) leftRow(i int) []float64  { return p.left.rows[i*p.k:][:p.k] }
 func (p *problem) rightRow(j int) []float64 { return p.right.rows[j*p.k:][:p.k] }

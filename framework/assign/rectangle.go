@@ -89,10 +89,10 @@ func (s Scores) padded() Scores {
 
 // settleRectangleTies leaves rows in place wherever moving them gains nothing, as in a square problem.
 func (p *problem) settleRectangleTies(scores Scores, perm []int) []int {
-	p.load(scores.padded())
+	square := scores.padded()
+	p.load(square)
 	whole := closeChains(perm, p.n)
-	p.restoreTiedRows(whole)
-	p.undoIdleCycles(whole)
+	p.settleTies(square, whole)
 	return whole[:len(perm):len(perm)]
 }
 

@@ -184,7 +184,7 @@ func TestRectangularMatchEqualsBruteForceAtAnyOffsetAndScale(t *testing.T) {
 }
 
 func TestRectanglesEqualADenseSolver(t *testing.T) {
-	const n = 240
+	n := many(240)
 	for _, f := range families {
 		t.Run(f.name, func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(19, 20))
@@ -195,7 +195,7 @@ func TestRectanglesEqualADenseSolver(t *testing.T) {
 
 					scores := closeness(s)
 					best := hungarian(scores)
-					tolerance := 1e-14 * n * largest(scores)
+					tolerance := 1e-14 * float64(n) * largest(scores)
 					requireTotal(t, scores, closest(t, s), best, tolerance)
 					if s.Sparse == nil {
 						perm, err := Match(t.Context(), s.Left, s.Right)

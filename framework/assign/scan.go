@@ -15,12 +15,17 @@ const (
 	easyRank    = 2
 	crowdedRank = 6
 	fullRank    = 11
+	// revealRank is how many columns a path search asks of the tree at a time.
+	revealRank = 4
 	// rowPadding is a cache line of float32, so that a tile's rows start in different cache sets.
 	rowPadding = 16
 	// Between looks at the context, each thread does about batchWork multiplications, which
 	// take some milliseconds, and at least batchTiles tiles.
 	batchWork  = 1 << 26
 	batchTiles = 4
+	// A search of the tree costs about treeWork multiplications, and a batch has treeBatch of them.
+	treeWork  = 1 << 13
+	treeBatch = 1536
 )
 
 // shortlist is a row's best columns when it was last scanned. No other column's
@@ -41,12 +46,8 @@ type scanner struct {
 	filtered []float32
 	hits     []kernel.Hits
 	sparse   []float64 // one row of it; zero between uses
-	found    []candidate
-}
-
-type candidate struct {
-	col           int32
-	score, profit float64
+	ranking
+	descent
 }
 
 func (c *scanner) load(s *solver) {
@@ -64,7 +65,11 @@ func (c *scanner) load(s *solver) {
 func (s *solver) scan(rows []int32, rank int, tolerance float64) error {
 	work := len(s.filter.panels) / 2 // This is one row's, in float64 multiplications.
 	batch := kernel.TileRows * len(s.scanners) * max(batchTiles, batchWork/(kernel.TileRows*work))
+	if s.hasTree() {
+		work, batch = treeWork, treeBatch
+	}
 	for len(rows) > 0 {
+		s.refreshBowls()
 		if err := s.ctx.Err(); err != nil {
 			return err
 		}
@@ -80,10 +85,16 @@ func (s *solver) scan(rows []int32, rank int, tolerance float64) error {
 }
 
 func (c *scanner) scanTile(rows []int32, rank int, tolerance float64) {
-	c.multiply(rows)
+	if !c.hasTree() {
+		c.multiply(rows)
+	}
 	for t, row := range rows {
 		list := &c.lists[row]
-		list.bound = c.choose(int(row), t, rank, tolerance)
+		if c.hasTree() {
+			list.bound = c.descend(int(row), rank)
+		} else {
+			list.bound = c.choose(int(row), t, rank, tolerance)
+		}
 		if len(c.found) > capacity {
 			list.bound = max(list.bound, keepBest(c.found, capacity))
 		}
@@ -122,6 +133,7 @@ func (c *scanner) choose(row, slot, rank int, tolerance float64) (bound float64)
 			filtered[e.Col] = roundUp(float64(filtered[e.Col]) + e.Value)
 		}
 	}
+	bound = math.Inf(-1)
 	cutoff := kernel.Cutoff(filtered, rank)
 	best := c.gather(row, filtered, cutoff)
 	if len(c.found) == 0 && cutoff > minusInfinity { // There is a tie at the top.
@@ -130,12 +142,12 @@ func (c *scanner) choose(row, slot, rank int, tolerance float64) (bound float64)
 	}
 	if best < float64(cutoff)+slack-tolerance { // This is too close to call in float32.
 		cutoff = roundDown(best - 2*slack)
-		c.gather(row, filtered, cutoff)
+		bound = c.gatherBest(row, filtered, cutoff)
 	}
 	for _, e := range c.sparseRow(row) {
 		c.sparse[e.Col] = 0
 	}
-	return float64(cutoff) + slack
+	return max(bound, float64(cutoff)+slack)
 }
 
 // gather sets found to the columns above the cutoff, and returns their best profit.
@@ -156,6 +168,25 @@ func (c *scanner) gather(row int, filtered []float32, cutoff float32) (best floa
 	}
 	c.found = found
 	return best
+}
+
+// gatherBest is gather where many columns may pass. It keeps the best, and returns a bound on the rest.
+func (c *scanner) gatherBest(row int, filtered []float32, cutoff float32) (bound float64) {
+	c.openRanking(fullRank)
+	left := c.leftRow(row)
+	right, k, prices, sparse := c.right.rows, c.k, c.prices, c.sparse
+	for _, hits := range kernel.Above(filtered, cutoff, c.hits) {
+		for mask := hits.Mask; mask != 0; mask &= mask - 1 {
+			j := hits.First + bits.TrailingZeros64(mask)
+			score := dot(left, right[j*k:]) + sparse[j]
+			if profit := score - prices[j]; profit > c.floor {
+				c.admit(candidate{int32(j), score, profit})
+				c.raiseFloor()
+			}
+		}
+	}
+	c.dropBelowFloor()
+	return c.floor
 }
 
 // keepBest moves the most profitable candidates to the front, and returns the best

@@ -16,8 +16,6 @@ const unassigned = -1
 const (
 	// An auction pays if more than one row in crowding collides with another.
 	crowding = 10
-	// rowsPerScanner is the number of rows that justify another thread's working memory.
-	rowsPerScanner = 256
 	// The first scan looks at the collisions after each batch, which has a tile for every
 	// rowsPerTile rows and at least leastTiles.
 	rowsPerTile = 32
@@ -29,16 +27,19 @@ const (
 // the score matrix.
 type solver struct {
 	problem
-	ctx      context.Context
-	filter   filter
-	scanners []scanner
-	lists    []shortlist
-	search   search
+	index
+	ctx    context.Context
+	lists  []shortlist
+	search search
+	forest forest
 
 	seats
 	prices []float64
-	free   []int32 // the rows without a column
-	spare  []int32 // scratch for lists of rows
+	// longestRise is the most that a bid adds to a price.
+	longestRise float64
+	hadAuction  bool
+	free        []int32 // the rows without a column
+	spare       []int32 // scratch for lists of rows
 }
 
 // solvers keeps scratch memory, which costs more to clear than an easy problem to solve.
@@ -46,6 +47,7 @@ var solvers = sync.Pool{New: func() any { return new(solver) }}
 
 func (s *solver) release() {
 	s.ctx = nil
+	s.hadAuction = false
 	s.left.given, s.right.given = nil, nil
 	solvers.Put(s)
 }
@@ -53,32 +55,48 @@ func (s *solver) release() {
 // solve gives each row its first choice, which ends an easy problem. If many rows
 // collide, an auction brings the prices close. Shortest paths then finish exactly.
 func (s *solver) solve(ctx context.Context) error {
-	s.ctx = ctx
+	s.prepare(ctx)
+	return s.solvePrepared()
+}
+
+func (s *solver) solvePrepared() error {
 	if err := s.begin(); err != nil {
 		return err
 	}
 	if s.crowded(s.n) {
-		if err := s.spreadOut(); err != nil {
+		if err := s.restartIfMerged(); err != nil {
+			return err
+		}
+	}
+	if !s.crowded(s.n) {
+		return s.augment()
+	}
+	if err := s.spreadOut(lastStep); err != nil {
+		return err
+	}
+	return s.finish()
+}
+
+// finish goes on from an auction's prices to exact ones.
+func (s *solver) finish() error {
+	if err := s.releaseUnhappy(0, 0); err != nil {
+		return err
+	}
+	s.takeFirstChoices(s.free, s.free[:0])
+	for sweeps := 0; sweeps < mostSweeps && len(s.free) > 0; sweeps++ {
+		if err := s.sweep(); err != nil {
+			return err
+		}
+		if err := s.releaseUnhappy(0, sweepRounding); err != nil {
 			return err
 		}
 	}
 	return s.augment()
 }
 
-// spreadOut thins the collisions. Copies may be their only cause, so it merges those first.
-func (s *solver) spreadOut() error {
-	if err := s.restartIfMerged(); err != nil {
-		return err
-	}
-	if !s.crowded(s.n) {
-		return nil
-	}
-	return s.auction()
-}
-
-// restartIfMerged merges copies if there are enough, and then begins again.
+// restartIfMerged merges copies if there are enough, and then begins again. A tree has them merged already.
 func (s *solver) restartIfMerged() error {
-	merged := s.mergeCopies()
+	merged := !s.hasTree() && s.mergeCopies()
 	if !merged {
 		return nil
 	}
@@ -89,37 +107,51 @@ func (s *solver) restartIfMerged() error {
 // Collisions grow with the square of the rows scanned.
 func (s *solver) crowded(scanned int) bool { return crowding*len(s.free) > scanned*scanned/s.n }
 
-// begin sets the starting prices, scans every row and gives it its first choice if that is vacant.
+// begin sets the usual starting prices, scans every row and gives it its first choice if that is vacant.
+// It stops early once it is clear that a coarser problem will supply other prices.
 func (s *solver) begin() error {
-	s.prices = resize(s.prices, s.cols)
-	s.lists = resize(s.lists, s.n)
+	rows := s.freeEveryRow()
+	s.loadIndex(nil)
 	s.free = s.free[:0]
+	scanned := 0
+	for batch := range slices.Chunk(rows, kernel.TileRows*max(leastTiles, s.n/rowsPerTile)) {
+		rank := easyRank
+		if s.crowded(scanned) && !s.hasTree() {
+			rank = crowdedRank
+		}
+		if err := s.scan(batch, rank, 0); err != nil {
+			return err
+		}
+		s.takeFirstChoices(batch, s.free)
+		scanned += len(batch)
+		if s.crowded(s.n) && s.needsCoarser() {
+			break
+		}
+	}
+	return nil
+}
+
+// beginAt is begin from the given prices, for a problem that is known to be hard.
+func (s *solver) beginAt(prices []float64) error {
+	rows := s.freeEveryRow()
+	s.loadIndex(prices)
+	if err := s.scan(rows, fullRank, 0); err != nil {
+		return err
+	}
+	s.takeFirstChoices(rows, s.free[:0])
+	return nil
+}
+
+// freeEveryRow empties the seats, and returns a list of the rows.
+func (s *solver) freeEveryRow() []int32 {
+	s.reset(s.n, s.cols, s.merged.sizes)
+	s.longestRise = s.scoreRange()
+	s.lists = resize(s.lists, s.n)
 	s.spare = resize(s.spare, s.n)
 	for i := range s.spare {
 		s.spare[i] = int32(i)
 	}
-	s.reset(s.n, s.cols, s.merged.sizes)
-	s.filter.load(&s.problem, s.prices)
-	if s.n < s.width {
-		s.levelPrices()
-	}
-	s.scanners = resize(s.scanners, min(kernel.Threads(), 1+s.n/rowsPerScanner))
-	for i := range s.scanners {
-		s.scanners[i].load(s)
-	}
-	scanned := 0
-	for rows := range slices.Chunk(s.spare, kernel.TileRows*max(leastTiles, s.n/rowsPerTile)) {
-		rank := easyRank
-		if s.crowded(scanned) {
-			rank = crowdedRank
-		}
-		if err := s.scan(rows, rank, 0); err != nil {
-			return err
-		}
-		s.takeFirstChoices(rows, s.free)
-		scanned += len(rows)
-	}
-	return nil
+	return s.spare
 }
 
 // takeFirstChoices gives each row a most profitable column, if one is free. The others
@@ -147,11 +179,6 @@ func (s *solver) takeFirstChoices(rows, still []int32) {
 
 // profit is an assigned row's, in the column that it holds.
 func (s *solver) profit(row int32) float64 { return s.held[row] - s.prices[s.column[row]] }
-
-func (s *solver) setPrice(col int32, price float64) {
-	s.prices[col] = price
-	s.filter.setPrice(int(col), price)
-}
 
 // bestListed is the best profit on a row's shortlist.
 func (s *solver) bestListed(row int32) float64 {

@@ -29,12 +29,13 @@ type splitting struct {
 func (s splitting) run(ctx context.Context, second []int, limit int) (fit framework.Estimate, err error) {
 	mu := make(multipliers, len(second))
 	least := math.Inf(1)
+	forFirst, forSecond := s.partition.Matcher(), s.partition.Matcher()
 	for fit.Iterations < limit {
-		first, err := s.step(ctx, second, mu, -1)
+		first, err := s.step(ctx, forFirst, second, mu, -1)
 		if err != nil {
 			return fit, err
 		}
-		second, err = s.step(ctx, first, mu, 1)
+		second, err = s.step(ctx, forSecond, first, mu, 1)
 		if err != nil {
 			return fit, err
 		}
@@ -60,7 +61,9 @@ func (s splitting) run(ctx context.Context, second []int, limit int) (fit framew
 }
 
 // step uses YYᵀ·Π·P = Y·(X·B)ᵀ, where B is the refit on Π.
-func (s splitting) step(ctx context.Context, other []int, mu multipliers, sign float64) ([]int, error) {
+func (s splitting) step(
+	ctx context.Context, matcher *assign.Matcher, other []int, mu multipliers, sign float64,
+) ([]int, error) {
 	scores := assign.Fitted(s.y, s.x, s.design.Solve(s.y, other))
 	for i, j := range other {
 		scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: j, Value: s.rho})
@@ -68,7 +71,7 @@ func (s splitting) step(ctx context.Context, other []int, mu multipliers, sign f
 			scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: e.Col, Value: sign * s.rho * e.Value})
 		}
 	}
-	return s.partition.Solve(ctx, scores)
+	return matcher.Solve(ctx, scores)
 }
 
 func (s splitting) better(a, b []int) bool {

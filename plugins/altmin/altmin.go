@@ -44,11 +44,11 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if err != nil {
 		return framework.Estimate{}, err
 	}
-	partition := p.Partition()
+	matcher := p.Partition().Matcher()
 	regression := refit.New(p.X, p.Y)
 	fit := framework.Estimate{Coefficients: start(p.X, p.Y)}
 	for round := 0; round <= limit && !fit.Converged; round++ {
-		perm, err := partition.MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
+		perm, err := matcher.MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
 		if err != nil {
 			return framework.Estimate{}, err
 		}

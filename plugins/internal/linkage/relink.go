@@ -77,9 +77,10 @@ func (m *Model) relink(ctx context.Context) (*Links, error) {
 	}
 	next := *m
 	var seen [][]int
+	matcher := m.partition.Matcher()
 	for range maxRelinks {
 		var err error
-		perm, err = m.partition.Solve(ctx, next.scores())
+		perm, err = matcher.Solve(ctx, next.scores())
 		if err != nil {
 			return nil, err
 		}

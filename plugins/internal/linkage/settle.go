@@ -37,8 +37,9 @@ func (d *Data) Settle(ctx context.Context, perm []int) (*Settled, error) {
 	m.adopt(perm)
 	best := &Settled{*m, perm}
 	least := m.noise.logVolume
+	matcher := d.partition.Matcher()
 	for stalled := 0; m.rounds < maxSettlings && stalled < patience; m.rounds++ {
-		next, err := d.partition.Solve(ctx, m.scores())
+		next, err := matcher.Solve(ctx, m.scores())
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,106 @@
+package assign
+
+import "math"
+
+// These constants affect only the speed. They were set by trial.
+const (
+	mostSweeps = 3
+	// sweptShare is the share of the vacancies that one search reaches.
+	sweptShare = 0.8
+	// A search goes no farther than so many grains. A longer path may be a detour that a scan
+	// would cut short, and its prices would leave many rows discontent.
+	filterReach = 1
+	treeReach   = 30
+)
+
+// sweepRounding is the share of a row's score and price by which a path's rounding can leave it discontent.
+const sweepRounding = 0x1p-49
+
+// forest is the state of a search from all the free rows at once, along the shortlists alone.
+type forest struct {
+	root   []int32 // by column, the free row that is nearest
+	served []bool  // by row, whether a root has a sink
+	sinks  []int32
+}
+
+// sweep places free rows many at a time. It trusts the shortlists, so it affects only the speed:
+// afterwards a row may prefer a column that it does not list.
+//
+// When few rows are free in a large problem, each one's path takes a search of most of the columns.
+// A search from all of them costs no more, and finds a path for each that is the nearest to a vacancy.
+func (s *solver) sweep() error {
+	d, f := &s.search, &s.forest
+	d.reset(s.cols, s.n)
+	f.root = resize(f.root, s.cols)
+	f.served = filled(f.served, s.n, false)
+	reach := filterReach * s.grain()
+	if s.hasTree() {
+		reach = treeReach * s.grain()
+	}
+	for len(s.free) > 0 {
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
+		s.growForest(reach)
+		if len(f.sinks) == 0 {
+			return nil
+		}
+		for _, j := range d.order {
+			s.setPrice(j, s.prices[j]+max(0, d.limit-d.queue.keys[j]))
+			d.settled[j] = false
+		}
+		for _, sink := range f.sinks {
+			s.shiftAlongPath(sink)
+		}
+		d.queue.clear()
+		still := s.free[:0]
+		for _, row := range s.free {
+			if !f.served[row] {
+				still = append(still, row)
+			}
+		}
+		s.free = still
+	}
+	return nil
+}
+
+// growForest settles columns in order of their distance from any free row, until enough roots
+// have a vacant one. The limit is then the distance of the last.
+func (s *solver) growForest(reach float64) {
+	d, f := &s.search, &s.forest
+	d.order = d.order[:0]
+	f.sinks = f.sinks[:0]
+	for _, row := range s.free {
+		s.branch(row, row, s.bestListed(row), 0)
+	}
+	vacancies := int(math.Ceil(sweptShare * float64(len(s.free))))
+	for len(d.queue.items) > 0 && vacancies > 0 && d.queue.items[0].key <= reach {
+		col, distance := d.queue.pop()
+		d.settled[col] = true
+		d.order = append(d.order, col)
+		root := f.root[col]
+		vacancies -= int(s.vacant[col])
+		if s.vacant[col] > 0 && !f.served[root] {
+			f.served[root] = true
+			f.sinks = append(f.sinks, col)
+			d.limit = distance
+		}
+		for _, seat := range s.taken(col) {
+			s.branch(seat.row, root, distance+s.profit(seat.row), distance)
+		}
+	}
+}
+
+// branch offers the row's listed columns to its root's tree.
+func (s *solver) branch(row, root int32, base, now float64) {
+	d := &s.search
+	list := &s.lists[row]
+	for t, j := range list.cols[:list.count] {
+		distance := base - (list.scores[t] - s.prices[j])
+		if distance < d.queue.keys[j] && !d.settled[j] {
+			d.queue.set(j, max(distance, now))
+			d.via[j] = candidateRow{row, list.scores[t]}
+			s.forest.root[j] = root
+		}
+	}
+}

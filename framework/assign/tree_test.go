@@ -1,0 +1,131 @@
+package assign
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
+)
+
+// withTree solves a problem of any size as if it were large.
+func withTree(t *testing.T, scores Scores) *solver {
+	t.Helper()
+	s := &solver{ctx: t.Context()}
+	require.True(t, s.load(scores))
+	s.plantTree()
+	require.NoError(t, s.solvePrepared())
+	return s
+}
+
+// requireEqualTotals allows for ties, and for the rounding of the rows that differ.
+func requireEqualTotals(t *testing.T, scores Scores, want, got []int) {
+	t.Helper()
+	require.Equal(t, identity(len(want)), slices.Sorted(slices.Values(got)))
+	var gap, size float64
+	for sign, perm := range map[float64][]int{1: want, -1: got} {
+		for i, j := range perm {
+			if want[i] != got[i] {
+				score := floats.Dot(scores.Left.RawRowView(i), scores.Right.RawRowView(j))
+				gap += sign * score
+				size += math.Abs(score)
+			}
+		}
+		for _, e := range scores.Sparse {
+			if perm[e.Row] == e.Col {
+				gap += sign * e.Value
+				size += math.Abs(e.Value)
+			}
+		}
+	}
+	require.LessOrEqual(t, math.Abs(gap), 1e-13*size)
+}
+
+func TestTheTreeProvesTheFiltersOptimum(t *testing.T) {
+	for _, f := range families {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			rng := rand.New(rand.NewPCG(17, 18))
+			for _, size := range [][2]int{{many(1200), 2}, {many(600), 3}, {100, 4}, {200, 1}, {5, 2}} {
+				scores := f.draw(rng, size[0], size[1])
+				requireEqualTotals(t, scores, mustSolve(t, scores), requireContent(t, withTree(t, scores)))
+			}
+		})
+	}
+}
+
+func TestNoProfitIsAboveItsNodesCeiling(t *testing.T) {
+	for _, f := range families {
+		s := withTree(t, f.draw(rand.New(rand.NewPCG(19, 20)), 200, 3))
+		s.fitBowls()
+		for id, box := range s.tree.nodes {
+			for i := range s.n {
+				ceiling := s.tree.ceiling(int32(id), s.leftRow(i))
+				for j := int(box.first); j < int(box.end); j++ {
+					if dot(s.leftRow(i), s.rightRow(j))-s.prices[j] > ceiling {
+						t.Fatalf("%s: row %d, column %d, node %d", f.name, i, j, id)
+					}
+				}
+			}
+		}
+	}
+}
+
+// A guess is good if the assignment that it suggests loses little: that is the duality gap.
+func TestGuessesComeCloserThanTheUsualPrices(t *testing.T) {
+	for name, guess := range map[string]func(*solver) ([]float64, error){
+		"skewed": (*solver).coarsePrices, "clustered": (*solver).clusterPrices, "tightly-clustered": (*solver).clusterPrices,
+	} {
+		f := families[slices.IndexFunc(families, func(f family) bool { return f.name == name })]
+		s := &solver{ctx: t.Context()}
+		s.load(f.draw(rand.New(rand.NewPCG(21, 22)), 2000, 2))
+		s.plantTree()
+		require.NoError(t, s.begin())
+		usual := dualValue(s, s.prices)
+		prices, err := guess(s)
+		require.NoError(t, err)
+		guessed := dualValue(s, prices)
+		require.NoError(t, s.solvePrepared())
+		least := dualValue(s, s.prices)
+		require.Less(t, guessed-least, (usual-least)/3, name)
+	}
+}
+
+func dualValue(s *solver, prices []float64) float64 {
+	sum := floats.Sum(prices)
+	for i := range s.n {
+		best := math.Inf(-1)
+		for j, price := range prices {
+			best = max(best, dot(s.leftRow(i), s.rightRow(j))-price)
+		}
+		sum += best
+	}
+	return sum
+}
+
+func TestAProblemLargeEnoughForATreeSurvivesScalingAndAWildRow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("an emulated processor takes minutes over it")
+	}
+	rng := rand.New(rand.NewPCG(23, 24))
+	n := treeRows[2]
+	scores := noisy(rng, gaussian(rng, n, 2), 0.1)
+	scores.Left.SetRow(0, []float64{1e9, 1e9})
+	scores.Right.SetRow(1, []float64{1e9, 1e9})
+	filtered := &solver{ctx: t.Context()}
+	filtered.load(scores)
+	require.NoError(t, filtered.solvePrepared())
+	want := filtered.permutation()
+	require.Equal(t, want, mustSolve(t, scores))
+	scores.Left.Scale(0x1p-900, scores.Left)
+	scores.Right.Scale(0x1p-900, scores.Right)
+	require.Equal(t, want, mustSolve(t, scores))
+
+	for _, checks := range []int{2, 20} {
+		_, err := Solve(&countdown{t.Context(), checks}, scores)
+		require.ErrorIs(t, err, context.Canceled)
+	}
+}
