@@ -7,7 +7,7 @@ import (
 // These constants affect only the speed. They were set by trial.
 const (
 	// firstStep and lastStep are the auction's usual first step and its smallest, in grains.
-	firstStep = 0.08
+	firstStep = 0.05
 	lastStep  = 0.003
 	// The step grows until a phase settles, and is then divided by shrinkage. It grows gently
 	// unless a phase leaves more than the share manyLeft of the rows free.

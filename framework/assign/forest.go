@@ -9,8 +9,7 @@ const (
 	sweptShare = 0.8
 	// A search goes no farther than so many grains. A longer path may be a detour that a scan
 	// would cut short, and its prices would leave many rows discontent.
-	filterReach = 1
-	treeReach   = 30
+	sweepReach = 30
 )
 
 // sweepRounding is the share of a row's score and price by which a path's rounding can leave it discontent.
@@ -26,17 +25,14 @@ type forest struct {
 // sweep places free rows many at a time. It trusts the shortlists, so it affects only the speed:
 // afterwards a row may prefer a column that it does not list.
 //
-// When few rows are free in a large problem, each one's path takes a search of most of the columns.
+// When few rows are free in a problem large enough for a tree, each one's path takes a search of most of the columns.
 // A search from all of them costs no more, and finds a path for each that is the nearest to a vacancy.
 func (s *solver) sweep() error {
 	d, f := &s.search, &s.forest
 	d.reset(s.cols, s.n)
 	f.root = resize(f.root, s.cols)
 	f.served = filled(f.served, s.n, false)
-	reach := filterReach * s.grain()
-	if s.hasTree() {
-		reach = treeReach * s.grain()
-	}
+	reach := sweepReach * s.grain()
 	for len(s.free) > 0 {
 		if err := s.ctx.Err(); err != nil {
 			return err

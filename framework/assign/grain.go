@@ -23,6 +23,13 @@ const (
 // grain is the typical difference in score that decides between neighbours: the
 // product of the two sides' distances to the nearest distinct row.
 func (s *solver) grain() float64 {
+	if s.knownGrain == 0 {
+		s.knownGrain = s.measureGrain()
+	}
+	return s.knownGrain
+}
+
+func (s *solver) measureGrain() float64 {
 	grain := s.left.spacing(s.filter.down) * s.right.spacing(s.filter.up)
 	if !finite(grain) { // One side has no two distinct rows.
 		grain = 1

@@ -5,18 +5,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
 
 const (
-	// zeroExponent stands for the exponent of 0. It stays below every other when two are added.
-	zeroExponent = -4000
-	// leastExponent keeps the scale 2^−e of a subnormal number finite.
-	leastExponent = -1020
-	// A column's centre is the median of sampleRows values, and a value is an outlier beyond
-	// outlierRanges times their range, the two extremes aside. Both were set by trial.
-	sampleRows    = 11
-	outlierRanges = 4
 	// vectorLength is the length from which a call to vector code pays. It was set by trial.
 	vectorLength = 12
 )
@@ -37,19 +28,8 @@ type problem struct {
 	transposed bool
 	// hasPadding says that the last rows are zeros, added to make the problem square.
 	hasPadding bool
-}
-
-// factor is one side of the product. Its rows are those given, times the scale, less the centre.
-type factor struct {
-	given  *mat.Dense
-	scale  float64
-	centre []float64
-	rows   []float64
-	// mean and spread are of each column of rows, with outliers pulled in.
-	mean, spread []float64
-	// If the rows were put in the order of a tree's nodes, former has each one's place before that.
-	former []int32
-	nodes  []node
+	// knownGrain is 0 until it is measured.
+	knownGrain float64
 }
 
 // load reuses the problem's memory. It reports false if a factor is not finite.
@@ -58,6 +38,7 @@ func (p *problem) load(s Scores) bool {
 	p.width, _ = s.Right.Dims()
 	p.cols = p.width
 	p.hasPadding = false
+	p.knownGrain = 0
 	p.merged = groups{}
 	p.transposed = false
 	leftSize, rightSize := largest(s.Left), largest(s.Right)
@@ -80,78 +61,6 @@ func (p *problem) load(s Scores) bool {
 	p.loadSparse(s.Sparse, -total)
 	return true
 }
-
-// largest returns the greatest magnitude, or NaN. Comparing bits needs no branch.
-func largest(m *mat.Dense) float64 {
-	var bits uint64
-	for i := range m.RawMatrix().Rows {
-		for _, v := range m.RawRowView(i) {
-			bits = max(bits, math.Float64bits(v)<<1)
-		}
-	}
-	return math.Float64frombits(bits >> 1)
-}
-
-// exponent is an e with |v| < 2^e, and far below any other for 0.
-func exponent(v float64) int {
-	if v == 0 {
-		return zeroExponent
-	}
-	_, e := math.Frexp(v)
-	return max(e, leastExponent)
-}
-
-func (f *factor) load(given *mat.Dense, scale float64) {
-	n, k := given.Dims()
-	f.given = given
-	f.scale = scale
-	f.former, f.nodes = nil, nil
-	f.rows = resize(f.rows, n*k)
-	f.mean, f.spread = make([]float64, k), make([]float64, k)
-	centre, reach := f.typical()
-	f.centre = centre
-	sums, squares := f.mean[:k], f.spread[:k]
-	for i := range n {
-		row := f.rows[i*k:][:k]
-		for c, v := range given.RawRowView(i)[:k] {
-			v = v*scale - centre[c]
-			row[c] = v
-			if math.Abs(v) > reach[c] {
-				v = math.Copysign(reach[c], v)
-			}
-			sums[c] += v
-			squares[c] += v * v
-		}
-	}
-	for c := range k {
-		f.mean[c] = sums[c] / float64(n)
-		f.spread[c] = math.Sqrt(max(0, squares[c]/float64(n)-f.mean[c]*f.mean[c]))
-	}
-}
-
-// typical returns each column's median over a few rows, and the distance from it
-// beyond which a value is an outlier.
-func (f *factor) typical() (centre, reach []float64) {
-	n, k := f.given.Dims()
-	centre, reach = make([]float64, k), make([]float64, k)
-	var sample [sampleRows]float64
-	for c := range k {
-		for t := range sample {
-			sample[t] = f.scale * f.given.At(scattered(t, n), c)
-		}
-		slices.Sort(sample[:])
-		centre[c] = sample[sampleRows/2]
-		reach[c] = outlierRanges * (sample[sampleRows-2] - sample[1])
-		if reach[c] == 0 {
-			reach[c] = math.Inf(1)
-		}
-	}
-	return centre, reach
-}
-
-// scattered spreads t = 0, 1, 2, … evenly over 0 to n−1, in step with no period. The
-// multiplier is 2³² over the golden ratio.
-func scattered(t, n int) int { return int(uint64(uint32(t)*0x9e3779b9) * uint64(n) >> 32) }
 
 // loadSparse stores the entries times 2^exp by row, and adds up those at one position.
 func (p *problem) loadSparse(entries []Entry, exp int) {

@@ -13,7 +13,7 @@ const (
 	// A scan lists about one column fewer than its rank. A first scan keeps only the best,
 	// until rows turn out to collide, and later scans use fullRank. These were set by trial.
 	easyRank    = 2
-	crowdedRank = 6
+	crowdedRank = 8
 	fullRank    = 11
 	// revealRank is how many columns a path search asks of the tree at a time.
 	revealRank = 4

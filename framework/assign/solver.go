@@ -83,7 +83,7 @@ func (s *solver) finish() error {
 		return err
 	}
 	s.takeFirstChoices(s.free, s.free[:0])
-	for sweeps := 0; sweeps < mostSweeps && len(s.free) > 0; sweeps++ {
+	for sweeps := 0; s.hasTree() && sweeps < mostSweeps && len(s.free) > 0; sweeps++ {
 		if err := s.sweep(); err != nil {
 			return err
 		}

@@ -169,11 +169,11 @@ func arrange(m *mat.Dense, perm []int, scales []float64) *mat.Dense {
 		if perm != nil {
 			j = perm[i]
 		}
-		scale := 1.0
-		if scales != nil {
-			scale = scales[j]
+		if scales == nil {
+			copy(arranged.RawRowView(j), m.RawRowView(i))
+		} else {
+			floats.ScaleTo(arranged.RawRowView(j), scales[j], m.RawRowView(i))
 		}
-		floats.ScaleTo(arranged.RawRowView(j), scale, m.RawRowView(i))
 	}
 	return arranged
 }

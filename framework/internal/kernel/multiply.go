@@ -26,10 +26,10 @@ func (m Matrix) Block(row, col, rows, cols int) Matrix {
 
 // A block of these sizes stays in the first- and second-level caches.
 const (
-	depthBlock = 96
+	depthBlock = 160
 	rowBlock   = 16 * TileRows
 	// triangleBlock is small, so that little is computed below the diagonal.
-	triangleBlock = 4 * TileRows
+	triangleBlock = 2 * TileRows
 )
 
 // MulAdd adds sign·a·b to c. The rows of b and c must be contiguous. The result
