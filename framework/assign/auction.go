@@ -8,7 +8,7 @@ import (
 const (
 	// firstStep and lastStep are the auction's usual first step and its smallest, in grains.
 	firstStep = 0.05
-	lastStep  = 0.003
+	lastStep  = 0.001
 	// The step grows until a phase settles, and is then divided by shrinkage. It grows gently
 	// unless a phase leaves more than the share manyLeft of the rows free.
 	growth       = 30

@@ -172,7 +172,7 @@ func (s *solver) reveal(row int32, base, now float64) {
 	}
 	var bound float64
 	if s.hasTree() {
-		bound = c.descend(int(row), revealRank)
+		bound = c.descend(int(row), revealRank, math.Inf(1))
 	} else {
 		c.multiply([]int32{row})
 		bound = c.choose(int(row), 0, fullRank, 0)

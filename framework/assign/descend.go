@@ -6,7 +6,8 @@ import (
 
 // descent is a search of the tree for one row's best columns.
 type descent struct {
-	row []float64
+	row   []float64
+	depth float64
 	// passed has the places in a leaf that beat the floor.
 	passed  [leafSize]uint8
 	profits [leafSize]float64
@@ -14,10 +15,23 @@ type descent struct {
 	opened int
 }
 
+// deepening is how much deeper a row's scan may go than its last. It was set by trial.
+const deepening = 1.2
+
+// descendAgain is descend to about the depth of the row's last list, which spares ranking most columns.
+func (c *scanner) descendAgain(row, rank int) (bound float64) {
+	depth := &c.tree.depths[row]
+	bound = c.descend(row, rank, *depth)
+	if rank == fullRank {
+		*depth = deepening * (fromOrderedBits(c.best[0]) - bound)
+	}
+	return bound
+}
+
 // descend sets found to the row's rank best columns, with their exact scores, and returns a
-// bound on the profit of the others.
-func (c *scanner) descend(row, rank int) (bound float64) {
-	c.row = c.leftRow(row)
+// bound on the profit of the others. It passes over any that are more than the depth below the best.
+func (c *scanner) descend(row, rank int, depth float64) (bound float64) {
+	c.row, c.depth = c.leftRow(row), depth
 	c.openRanking(rank)
 	// The tree knows nothing of the sparse term, so those columns are tried apart.
 	for _, e := range c.sparseRow(row) {
@@ -55,7 +69,7 @@ func (c *scanner) visit(id int32) {
 		return
 	}
 	near, far := id+1, n.second
-	high, low := t.ceiling(near, c.row), t.ceiling(far, c.row)
+	high, low := t.ceilings(near, far, c.row)
 	if high < low {
 		near, far = far, near
 		high, low = low, high
@@ -75,6 +89,9 @@ func (c *scanner) visitLeaf(leaf *node) {
 	best := kernel.Profits(profits, c.row, c.tree.strips[leaf.strip:][:(c.k+1)*width])
 	if profits[best] <= c.floor {
 		return
+	}
+	if deepest := profits[best] - c.depth; deepest < profits[best] && c.sparse[int(leaf.first)+best] == 0 {
+		c.floor = max(c.floor, deepest)
 	}
 	// Whether a column passes is hard to predict, so they are listed without a branch.
 	count, floor := uint8(0), c.floor

@@ -27,7 +27,7 @@ func (s *solver) flip() error {
 	s.reset(s.n, s.cols, nil)
 	s.free = s.free[:0]
 	for row, col := range partners {
-		s.lists[row].count, s.lists[row].bound = 0, math.Inf(1)
+		s.lists[row].forget()
 		if col == unassigned {
 			s.free = append(s.free, int32(row))
 		} else {

@@ -6,7 +6,7 @@ import "math"
 const (
 	mostSweeps = 3
 	// sweptShare is the share of the vacancies that one search reaches.
-	sweptShare = 0.8
+	sweptShare = 0.5
 	// A search goes no farther than so many grains. A longer path may be a detour that a scan
 	// would cut short, and its prices would leave many rows discontent.
 	sweepReach = 30

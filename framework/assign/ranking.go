@@ -29,7 +29,7 @@ func (r *ranking) admit(c candidate) {
 	sinkKey(r.best, orderedBits(c.profit))
 }
 
-func (r *ranking) raiseFloor() { r.floor = fromOrderedBits(r.best[len(r.best)-1]) }
+func (r *ranking) raiseFloor() { r.floor = max(r.floor, fromOrderedBits(r.best[len(r.best)-1])) }
 
 // sinkKey keeps the largest keys in falling order. Inlined, its comparisons would become branches.
 //

@@ -10,8 +10,8 @@ import (
 const (
 	// capacity is the most candidates that a row keeps. A bid needs it to be at most 32.
 	capacity = 24
-	// A scan lists about one column fewer than its rank. A first scan keeps only the best,
-	// until rows turn out to collide, and later scans use fullRank. These were set by trial.
+	// A scan lists about one column fewer than its rank. All but first scans use fullRank.
+	// These were set by trial.
 	easyRank    = 2
 	crowdedRank = 8
 	fullRank    = 11
@@ -37,6 +37,9 @@ type shortlist struct {
 	cols   [capacity]int32
 	scores [capacity]float64
 }
+
+// forget leaves the list as if its row had never been scanned.
+func (list *shortlist) forget() { list.count, list.bound = 0, math.Inf(1) }
 
 // scanner is one thread's working memory.
 type scanner struct {
@@ -91,7 +94,7 @@ func (c *scanner) scanTile(rows []int32, rank int, tolerance float64) {
 	for t, row := range rows {
 		list := &c.lists[row]
 		if c.hasTree() {
-			list.bound = c.descend(int(row), rank)
+			list.bound = c.descendAgain(int(row), rank)
 		} else {
 			list.bound = c.choose(int(row), t, rank, tolerance)
 		}

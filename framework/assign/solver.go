@@ -108,18 +108,14 @@ func (s *solver) restartIfMerged() error {
 func (s *solver) crowded(scanned int) bool { return crowding*len(s.free) > scanned*scanned/s.n }
 
 // begin sets the usual starting prices, scans every row and gives it its first choice if that is vacant.
-// It stops early once it is clear that a coarser problem will supply other prices.
+// It leaves the rest free once it is clear that a coarser problem should supply other prices.
 func (s *solver) begin() error {
 	rows := s.freeEveryRow()
 	s.loadIndex(nil)
 	s.free = s.free[:0]
 	scanned := 0
 	for batch := range slices.Chunk(rows, kernel.TileRows*max(leastTiles, s.n/rowsPerTile)) {
-		rank := easyRank
-		if s.crowded(scanned) && !s.hasTree() {
-			rank = crowdedRank
-		}
-		if err := s.scan(batch, rank, 0); err != nil {
+		if err := s.scan(batch, s.firstRank(scanned), 0); err != nil {
 			return err
 		}
 		s.takeFirstChoices(batch, s.free)
@@ -128,7 +124,23 @@ func (s *solver) begin() error {
 			break
 		}
 	}
+	for _, row := range rows[scanned:] {
+		s.lists[row].forget()
+		s.free = append(s.free, row)
+	}
 	return nil
+}
+
+// firstRank lists only the best, until rows turn out to collide.
+func (s *solver) firstRank(scanned int) int {
+	switch {
+	case !s.crowded(scanned):
+		return easyRank
+	case s.hasTree():
+		return fullRank
+	default:
+		return crowdedRank
+	}
 }
 
 // beginAt is begin from the given prices, for a problem that is known to be hard.

@@ -20,6 +20,7 @@ type tree struct {
 	strips  []float64
 	priceAt []int     // by column, in strips
 	suitors []float64 // by column, the coordinates of a row that wants it
+	depths  []float64 // by row, how far below its best profit a scan should look
 	moments []moments // k for each node
 }
 
@@ -57,6 +58,7 @@ func (t *tree) load(p *problem, prices []float64) {
 	t.sides = resize(t.sides, len(t.nodes)*t.k)
 	t.priceAt = resize(t.priceAt, p.cols)
 	t.strips = t.strips[:0]
+	t.depths = filled(t.depths, p.n, math.Inf(1))
 	for id := range t.nodes {
 		t.enclose(p, int32(id))
 		if t.nodes[id].isLeaf() {
@@ -128,17 +130,22 @@ func (t *tree) countHidden(j, change int32) {
 
 func (t *tree) isHidden(j int) bool { return math.IsInf(t.strips[t.priceAt[j]], -1) }
 
-// ceiling is at least the row's profit, without the sparse term, in any of the node's columns.
-func (t *tree) ceiling(id int32, row []float64) float64 {
-	sum := -t.nodes[id].intercept
-	sides := t.sides[int(id)*len(row):][:len(row)]
+// ceilings returns for two nodes at least the row's profit, without the sparse term, in any of their columns.
+func (t *tree) ceilings(a, b int32, row []float64) (ofA, ofB float64) {
+	ofA, ofB = -t.nodes[a].intercept, -t.nodes[b].intercept
+	sidesA, sidesB := t.sides[int(a)*len(row):][:len(row)], t.sides[int(b)*len(row):][:len(row)]
 	for c, v := range row {
-		side := &sides[c]
-		pull := math.Abs(v - side.slope)
-		offset := lesser(pull*side.reach, side.half)
-		sum += v*side.middle + offset*(pull-0.5*side.curve*offset)
+		ofA += sidesA[c].gain(v)
+		ofB += sidesB[c].gain(v)
 	}
-	return sum
+	return ofA, ofB
+}
+
+// gain is the most that a row with this coordinate can make over the bowl.
+func (s *side) gain(v float64) float64 {
+	pull := math.Abs(v - s.slope)
+	offset := lesser(pull*s.reach, s.half)
+	return v*s.middle + offset*(pull-0.5*s.curve*offset)
 }
 
 // lesser is min for numbers that are not negative, which compare as their bits do, with no branch.

@@ -57,13 +57,25 @@ func TestTheTreeProvesTheFiltersOptimum(t *testing.T) {
 	}
 }
 
+func TestASolveThatWaitedForCoarsePricesCanGoOnWithoutThem(t *testing.T) {
+	rng := rand.New(rand.NewPCG(31, 32))
+	s := &solver{ctx: t.Context()}
+	s.load(clusters(10, 1e-3)(rng, 600, 2))
+	s.plantTree()
+	require.NoError(t, s.begin())
+	require.Zero(t, s.lists[s.n-1].count, "the first scan stopped early")
+	require.NoError(t, s.auction(s.coldStep(), lastStep))
+	require.NoError(t, s.finish())
+	requireContent(t, s)
+}
+
 func TestNoProfitIsAboveItsNodesCeiling(t *testing.T) {
 	for _, f := range families {
 		s := withTree(t, f.draw(rand.New(rand.NewPCG(19, 20)), 200, 3))
 		s.fitBowls()
 		for id, box := range s.tree.nodes {
 			for i := range s.n {
-				ceiling := s.tree.ceiling(int32(id), s.leftRow(i))
+				ceiling, _ := s.tree.ceilings(int32(id), 0, s.leftRow(i))
 				for j := int(box.first); j < int(box.end); j++ {
 					if dot(s.leftRow(i), s.rightRow(j))-s.prices[j] > ceiling {
 						t.Fatalf("%s: row %d, column %d, node %d", f.name, i, j, id)
