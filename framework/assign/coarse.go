@@ -13,9 +13,8 @@ const (
 	groupSize = 4
 	// A problem of up to leastCoarsened rows is not made coarser.
 	leastCoarsened = 400
-	// coarseStep is the first step from a coarser problem's prices, and roughStep is that problem's last.
+	// coarseStep is the first step from a coarser problem's prices, in grains.
 	coarseStep = 2.4
-	roughStep  = 0.3
 )
 
 // coarsePrices returns starting prices from a smaller problem, whose rows and columns are the means
@@ -28,12 +27,15 @@ func (s *solver) coarsePrices() ([]float64, error) {
 	defer coarse.release()
 	coarse.ctx = s.ctx
 	coarse.load(Scores{Left: left, Right: right})
-	if err := coarse.approximate(); err != nil {
+	coarse.plantTree()
+	if err := coarse.solvePrepared(); err != nil {
 		return nil, err
 	}
-	groupPrices, slopes, err := coarse.tangents()
-	if err != nil {
-		return nil, err
+	groupPrices := coarse.givenPrices()
+	// At a column, the slope of the prices is the row that holds it.
+	slopes := mat.NewDense(len(groupPrices), s.k, nil)
+	for i, group := range coarse.permutation() {
+		slopes.SetRow(group, left.RawRowView(i))
 	}
 	prices := make([]float64, s.cols)
 	for j, col := range colOf {
@@ -47,40 +49,20 @@ func (s *solver) coarsePrices() ([]float64, error) {
 	return s.usable(prices), nil
 }
 
-// approximate brings a loaded problem's prices close enough to start a finer one.
-func (s *solver) approximate() error {
-	s.plantTree()
-	if err := s.begin(); err != nil {
-		return err
-	}
-	return s.spreadOut(roughStep)
-}
-
-// tangents returns each column's price in the scores as given, and the slope of the prices there,
-// which is a row that wants the column.
-func (s *solver) tangents() (prices []float64, slopes *mat.Dense, err error) {
-	prices = make([]float64, s.width)
-	slopes = mat.NewDense(s.width, s.k, nil)
+// givenPrices returns the price of each column of a solved problem, in the scores as they were given.
+func (s *solver) givenPrices() []float64 {
+	prices := make([]float64, s.width)
 	if !s.transposed {
-		s.fitBowls()
 		for j, col := range s.columnsOfGiven() {
 			prices[j] = s.givenPrice(int(col), s.prices[col])
-			floats.AddTo(slopes.RawRowView(j), s.tree.suitor(int(col)), s.left.centre)
 		}
-		slopes.Scale(1/s.left.scale, slopes)
-		return prices, slopes, nil
-	}
-	if err := s.scan(s.free, easyRank, 0); err != nil {
-		return nil, nil, err
+		return prices
 	}
 	for row := range int32(s.n) {
-		j := s.left.givenPlace(row)
-		col, profit := s.favourite(row)
-		prices[j] = (profit + dot(s.right.centre, s.leftRow(int(row)))) / (s.left.scale * s.right.scale)
-		floats.AddTo(slopes.RawRowView(j), s.rightRow(int(col)), s.right.centre)
+		profit := s.profit(row) + dot(s.right.centre, s.leftRow(int(row)))
+		prices[s.left.givenPlace(row)] = profit / (s.left.scale * s.right.scale)
 	}
-	slopes.Scale(1/s.right.scale, slopes)
-	return prices, slopes, nil
+	return prices
 }
 
 // groupMeans divides the points into groups of neighbours.

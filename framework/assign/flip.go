@@ -1,7 +1,5 @@
 package assign
 
-import "math"
-
 // canFlip reports whether the problem is square, with one seat in each column.
 func (p *problem) canFlip() bool { return p.n == p.cols }
 
@@ -18,8 +16,10 @@ func (s *solver) flip() error {
 	partners := filled(nil, s.n, int32(unassigned))
 	held := make([]float64, s.n)
 	for row := range int32(s.n) {
-		_, profits[row] = s.favourite(row)
-		if col := s.column[row]; col != unassigned {
+		if col := s.column[row]; col == unassigned {
+			profits[row] = s.bestListed(row)
+		} else {
+			profits[row] = s.profit(row)
 			partners[col], held[col] = row, s.held[row]
 		}
 	}
@@ -36,19 +36,4 @@ func (s *solver) flip() error {
 	}
 	s.loadIndex(profits)
 	return nil
-}
-
-// favourite returns the column that a row holds, or else the best on its list, with its profit there.
-func (s *solver) favourite(row int32) (col int32, profit float64) {
-	if s.column[row] != unassigned {
-		return s.column[row], s.profit(row)
-	}
-	list := &s.lists[row]
-	profit = math.Inf(-1)
-	for t, j := range list.cols[:list.count] {
-		if other := list.scores[t] - s.prices[j]; other > profit {
-			col, profit = j, other
-		}
-	}
-	return col, profit
 }

@@ -37,9 +37,10 @@ type solver struct {
 	prices []float64
 	// longestRise is the most that a bid adds to a price.
 	longestRise float64
-	hadAuction  bool
-	free        []int32 // the rows without a column
-	spare       []int32 // scratch for lists of rows
+	// hadAuction says that the problem was hard, so that its prices are worth remembering.
+	hadAuction bool
+	free       []int32 // the rows without a column
+	spare      []int32 // scratch for lists of rows
 }
 
 // solvers keeps scratch memory, which costs more to clear than an easy problem to solve.
@@ -59,6 +60,7 @@ func (s *solver) solve(ctx context.Context) error {
 	return s.solvePrepared()
 }
 
+// solvePrepared is solve once the choice between tree and filter is made.
 func (s *solver) solvePrepared() error {
 	if err := s.begin(); err != nil {
 		return err
@@ -71,7 +73,7 @@ func (s *solver) solvePrepared() error {
 	if !s.crowded(s.n) {
 		return s.augment()
 	}
-	if err := s.spreadOut(lastStep); err != nil {
+	if err := s.spreadOut(); err != nil {
 		return err
 	}
 	return s.finish()
@@ -120,7 +122,8 @@ func (s *solver) begin() error {
 		}
 		s.takeFirstChoices(batch, s.free)
 		scanned += len(batch)
-		if s.crowded(s.n) && s.needsCoarser() {
+		// In a tree's order a row's rivals come with it, so collisions grow with the rows scanned.
+		if s.hasTree() && crowding*len(s.free) > scanned && s.needsCoarser() {
 			break
 		}
 	}

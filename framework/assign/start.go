@@ -22,8 +22,8 @@ const (
 // wildPrice, in ranges of the scores, is a spread of prices at which they would begin to drown the scores.
 const wildPrice = 4
 
-// spreadOut runs an auction down to the last step, from the best prices that it can guess.
-func (s *solver) spreadOut(last float64) error {
+// spreadOut runs an auction from the best prices that it can guess.
+func (s *solver) spreadOut() error {
 	prices, err := s.clusterPrices()
 	first := float64(clusterStep)
 	if prices == nil && err == nil && s.needsCoarser() {
@@ -34,12 +34,12 @@ func (s *solver) spreadOut(last float64) error {
 		return err
 	}
 	if prices == nil {
-		return s.auction(s.coldStep(), last)
+		return s.auction(s.coldStep(), lastStep)
 	}
 	if err := s.beginAt(prices); err != nil {
 		return err
 	}
-	return s.auction(first, last)
+	return s.auction(first, lastStep)
 }
 
 // coldStep is the first step from the usual starting prices, in grains.
