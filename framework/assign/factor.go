@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 const (
@@ -16,8 +18,6 @@ const (
 	// outlierRanges times their range, the two extremes aside. Both were set by trial.
 	sampleRows    = 11
 	outlierRanges = 4
-	// cachedRows is a number of rows that stay in the first-level cache.
-	cachedRows = 32
 )
 
 // factor is one side of the product. Its rows are those given, times the scale, less the centre.
@@ -33,18 +33,16 @@ type factor struct {
 	nodes  []node
 }
 
-// largest returns the greatest magnitude, or NaN. Comparing bits needs no branch.
-func largest(m *mat.Dense) float64 {
-	var even, odd uint64
-	for i := range m.RawMatrix().Rows {
-		row := m.RawRowView(i)
-		for c := 1; c < len(row); c += 2 {
-			even = max(even, math.Float64bits(row[c-1])<<1)
-			odd = max(odd, math.Float64bits(row[c])<<1)
-		}
-		even = max(even, math.Float64bits(row[len(row)-1])<<1)
+// largest returns the greatest magnitude, to about six digits. It is not finite if any value is not.
+func largest(m *mat.Dense) (size float64) {
+	raw := m.RawMatrix()
+	if raw.Stride == raw.Cols {
+		return kernel.Magnitude(raw.Data[:raw.Rows*raw.Cols])
 	}
-	return math.Float64frombits(max(even, odd) >> 1)
+	for i := range raw.Rows {
+		size = max(size, kernel.Magnitude(m.RawRowView(i)))
+	}
+	return size
 }
 
 // exponent is an e with |v| < 2^e, and far below any other for 0.
@@ -65,39 +63,26 @@ func (f *factor) load(given *mat.Dense, scale float64) {
 	f.mean, f.spread = make([]float64, k), make([]float64, k)
 	centre, reach := f.typical()
 	f.centre = centre
-	raw := given.RawMatrix()
-	for first := 0; first < n; first += cachedRows {
-		count := min(cachedRows, n-first)
-		for c := range k {
-			from, to := raw.Data[first*raw.Stride+c:], f.rows[first*k+c:(first+count)*k]
-			sum, squares := centreColumn(to, from, k, raw.Stride, scale, centre[c], reach[c])
-			f.mean[c] += sum
-			f.spread[c] += squares
-		}
+	values := given.RawMatrix().Data
+	if given.RawMatrix().Stride != k {
+		values = f.rows
+		mat.NewDense(n, k, values).Copy(given)
 	}
-	for c := range k {
-		f.mean[c] /= float64(n)
-		f.spread[c] = math.Sqrt(max(0, f.spread[c]/float64(n)-f.mean[c]*f.mean[c]))
+	// The tallies' lanes cover a whole number of rows.
+	tallies := make([]kernel.Tally, k)
+	for i := range k * kernel.TallyLanes {
+		tally, lane := &tallies[i/kernel.TallyLanes], i%kernel.TallyLanes
+		tally.Centre[lane], tally.Reach[lane] = centre[i%k], reach[i%k]
 	}
-}
-
-// centreColumn scales and centres values that lie so many steps apart. It returns their sum and that of
-// their squares, with outliers pulled in to the reach. Going by column keeps all these in registers.
-//
-//go:noinline
-func centreColumn(to, from []float64, toStep, fromStep int, scale, centre, reach float64) (sum, squares float64) {
-	limit := reach * reach
-	for i, j := 0, 0; uint(i) < uint(len(to)); i, j = i+toStep, j+fromStep {
-		v := from[j]*scale - centre
-		to[i] = v
-		square := v * v
-		if square > limit {
-			v, square = math.Copysign(reach, v), limit
-		}
-		sum += v
-		squares += square
+	kernel.Centre(f.rows, values[:n*k], scale, tallies)
+	for i := range k * kernel.TallyLanes {
+		tally, lane := &tallies[i/kernel.TallyLanes], i%kernel.TallyLanes
+		f.mean[i%k] += tally.Sum[lane] / float64(n)
+		f.spread[i%k] += tally.Squares[lane] / float64(n)
 	}
-	return sum, squares
+	for c, mean := range f.mean {
+		f.spread[c] = math.Sqrt(max(0, f.spread[c]-mean*mean))
+	}
 }
 
 // typical returns each column's median over a few rows, and the distance from it

@@ -19,6 +19,8 @@ type Path struct {
 	cutoff   func(scores []float32, rank int) float32
 	above    func(scores []float32, cutoff float32, hits []Hits) int
 	profits  func(out, row, columns []float64) int
+	centre   func(to, from []float64, scale float64, tallies []Tally)
+	halves   func(halves *[2 * TallyLanes]uint32, values []float64)
 
 	exponentiate func(panel []float32)
 	weigh        func(sums, panel []float32, weights *[Panel]float32)
@@ -27,7 +29,7 @@ type Path struct {
 
 var portable = &Path{
 	Name: "go", multiply: multiplyGo, scores: scoresGo, cutoff: cutoffGo, above: aboveGo, profits: profitsGo,
-	exponentiate: exponentiateGo, weigh: weighGo, scatter: scatterGo,
+	exponentiate: exponentiateGo, weigh: weighGo, scatter: scatterGo, centre: centreGo, halves: halvesGo,
 }
 
 // Paths lists those that this processor can run, fastest first.

@@ -9,6 +9,7 @@ func vectorPaths() []*Path {
 	narrow := Path{
 		Name: "avx2", multiply: avx2.multiply, scores: avx2.scores, cutoff: cutoffAVX2, above: aboveAVX2,
 		profits: profitsAVX2, exponentiate: exponentiateAVX2, weigh: weighAVX2, scatter: scatterAVX2,
+		centre: centreAVX2, halves: halvesAVX2,
 	}
 	if !cpu.X86.HasAVX512F {
 		return []*Path{&narrow}
@@ -36,3 +37,9 @@ func weighAVX2(sums, panel []float32, weights *[Panel]float32)
 
 //go:noescape
 func scatterAVX2(sums, rows []float64, groups []int32, width int)
+
+//go:noescape
+func centreAVX2(to, from []float64, scale float64, tallies []Tally)
+
+//go:noescape
+func halvesAVX2(halves *[2 * TallyLanes]uint32, values []float64)

@@ -5,6 +5,7 @@ func vectorPaths() []*Path {
 	return []*Path{{
 		Name: "neon", multiply: neon.multiply, scores: neon.scores, cutoff: cutoffNEON, above: aboveNEON,
 		profits: profitsNEON, exponentiate: exponentiateNEON, weigh: weighNEON, scatter: scatterNEON,
+		centre: centreNEON, halves: halvesNEON,
 	}}
 }
 
@@ -25,3 +26,9 @@ func weighNEON(sums, panel []float32, weights *[Panel]float32)
 
 //go:noescape
 func scatterNEON(sums, rows []float64, groups []int32, width int)
+
+//go:noescape
+func centreNEON(to, from []float64, scale float64, tallies []Tally)
+
+//go:noescape
+func halvesNEON(halves *[2 * TallyLanes]uint32, values []float64)
