@@ -25,6 +25,9 @@ const Window = 16 << 20
 // Buffer is how much gRPC reads or writes in one system call.
 const Buffer = 256 << 10
 
+// Socket is the room that the host asks for in a socket. The system may grant less.
+const Socket = 2 << 20
+
 // Ballast spaces out garbage collections, which a small heap would have in every
 // call. Its pages are never touched, so it takes no memory. Call what it returns last.
 // BenchmarkBallast shows what it buys.

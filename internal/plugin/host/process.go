@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"os"
 	"os/exec"
 	"slices"
@@ -62,8 +63,9 @@ var shortages = []error{syscall.EMFILE, syscall.ENFILE, syscall.ENOMEM, syscall.
 
 type process struct {
 	wire.EstimatorClient
-	client *goplugin.Client
-	group  *group
+	client  *goplugin.Client
+	group   *group
+	address net.Addr
 
 	// log is nil unless the plugin is a script. opened is what that opened in the latest call.
 	log    *uses.Log
@@ -92,6 +94,7 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 			grpc.WithStaticStreamWindowSize(wire.Window),
 			grpc.WithStaticConnWindowSize(wire.Window),
 			grpc.WithWriteBufferSize(wire.Buffer),
+			grpc.WithContextDialer(proc.dial),
 		},
 		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, socketDir string) (_ runner.Runner, err error) {
 			g.socketDir = socketDir
@@ -126,7 +129,20 @@ func environment(handshake []string, threads int) []string {
 	return variables
 }
 
-func (p *process) connect() error {
+// dial asks for a socket that holds a whole dataset. With the usual one, the host and the plugin
+// must take several turns, and each may wait for a busy core.
+func (p *process) dial(ctx context.Context, _ string) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, p.address.Network(), p.address.String())
+	if socket, ok := conn.(*net.UnixConn); ok {
+		_ = socket.SetWriteBuffer(wire.Socket) // A refusal costs only time.
+	}
+	return conn, err
+}
+
+func (p *process) connect() (err error) {
+	if p.address, err = p.client.Start(); err != nil {
+		return err
+	}
 	protocol, err := p.client.Client()
 	if err != nil {
 		return err
