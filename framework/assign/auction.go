@@ -23,7 +23,7 @@ const (
 	// or stragglersPerRoot·√n if that is fewer.
 	stragglers        = 0.003
 	stragglersPerRoot = 0.1
-	// A phase has settled if it leaves no more than leeway times that many.
+	// With a tree, a phase has also settled if it leaves no more than leeway times that many.
 	leeway = 3
 	// With a tree no row waits for a scan, so after longestChain bids the others get their turn.
 	longestChain = 130
@@ -98,7 +98,7 @@ func (s *solver) phase(step float64, bids int) (settled bool, err error) {
 			budget -= len(s.free)
 		}
 	}
-	return len(s.free) <= leeway*few, nil
+	return len(s.free) <= few || s.hasTree() && len(s.free) <= leeway*few, nil
 }
 
 // bidInTurn lets a row bid, and then each row that is outbid, until one takes a vacancy. It returns any
