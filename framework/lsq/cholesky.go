@@ -136,11 +136,8 @@ func invertSmallFactor(w, g kernel.Matrix) {
 	}
 }
 
-func (c *cholesky) solve(y *mat.Dense) *mat.Dense { return c.solveNormal(Mul(c.x.T(), y)) }
-
-// solveNormal takes the product of c.x's transpose and Y.
-func (c *cholesky) solveNormal(cross *mat.Dense) *mat.Dense {
-	b := Mul(c.w, Mul(c.w.T(), cross))
+func (c *cholesky) solve(y *mat.Dense) *mat.Dense {
+	b := Mul(c.w, Mul(c.w.T(), Mul(c.x.T(), y)))
 	if c.outer != nil {
 		return Mul(c.outer, b)
 	}

@@ -3,7 +3,6 @@ package lsq_test
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -43,28 +42,6 @@ func TestAMatchNeedNotBeOneToOne(t *testing.T) {
 			require.True(t, mat.EqualApprox(want, design.Solve(y, given), 1e-9), "%s, weights %v", name, weights)
 			require.InDelta(t, residual, design.Residual(y, given), 1e-9, name)
 		}
-	}
-}
-
-func TestSolvingFromTheMovedRowsGivesTheSameFit(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 4))
-	const n = 400
-	x, y := mat.NewDense(n, 5, nil), mat.NewDense(n, 3, nil)
-	for _, m := range []*mat.Dense{x, y} {
-		m.Apply(func(_, _ int, _ float64) float64 { return rng.NormFloat64() }, m)
-	}
-	cross := lsq.Mul(x.T(), y)
-	for _, moved := range []int{0, 2, 150, n} {
-		perm := rng.Perm(moved)
-		for i := moved; i < n; i++ {
-			perm = append(perm, i)
-		}
-		want, _ := byTheFormula(x, y, perm, nil)
-		require.True(t, mat.EqualApprox(want, lsq.Factorize(x).SolveMoved(y, perm, cross), 1e-12), moved)
-
-		weights := slices.Repeat([]float64{1, 3}, n/2)
-		want, _ = byTheFormula(x, y, perm, weights)
-		require.True(t, mat.EqualApprox(want, lsq.FactorizeWeighted(x, weights).SolveMoved(y, perm, cross), 1e-12), moved)
 	}
 }
 

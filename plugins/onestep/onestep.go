@@ -27,15 +27,14 @@ func (estimator) Describe(framework.Params) (framework.Info, error) {
 // Fit uses XᵀY as B, which it is up to scale and noise while enough rows are in
 // place (equation 4), and regresses on the links that gives (equation 5).
 func (estimator) Fit(ctx context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
-	cross := lsq.Mul(p.X.T(), p.Y)
-	perm, err := p.Partition().MatchFitted(ctx, p.Y, p.X, cross)
+	perm, err := p.Partition().MatchFitted(ctx, p.Y, p.X, lsq.Mul(p.X.T(), p.Y))
 	if err != nil {
 		return framework.Estimate{}, err
 	}
 	design := lsq.Factorize(p.X)
 	return framework.Estimate{
 		Permutation:  perm,
-		Coefficients: design.SolveMoved(p.Y, perm, cross),
+		Coefficients: design.Solve(p.Y, perm),
 		Warnings:     design.Warnings(),
 	}, nil
 }

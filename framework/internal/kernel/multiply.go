@@ -26,7 +26,9 @@ func (m Matrix) Block(row, col, rows, cols int) Matrix {
 
 // A block of these sizes stays in the first- and second-level caches.
 const (
-	depthBlock = 160
+	// depthBlock also sets the order of the sums. Another would change the last bits of a refit, and
+	// a paired test would then set it apart from a stored one with the same permutation.
+	depthBlock = 96
 	rowBlock   = 16 * TileRows
 	// triangleBlock is small, so that little is computed below the diagonal.
 	triangleBlock = 2 * TileRows
