@@ -14,7 +14,9 @@ import pytest
 import unshuffle
 
 BUSY = """
-import os, pathlib, sys, time, unshuffle
+import os, pathlib, signal, sys, time, unshuffle
+# A shell starts its background jobs with interrupts ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 def stuck(X, Y):
     if len(X) == 50:
         pathlib.Path("started").touch()
