@@ -29,7 +29,7 @@ func (c codec) Marshal(v any) (mem.BufferSlice, error) {
 		return c.CodecV2.Marshal(v)
 	}
 	x, y := r.X, r.Y
-	r.X, r.Y = &Matrix{Rows: x.Rows, Cols: x.Cols}, &Matrix{Rows: y.Rows, Cols: y.Cols}
+	r.X, r.Y = x.shape(), y.shape()
 	rest, err := proto.Marshal(r)
 	r.X, r.Y = x, y
 	return mem.BufferSlice{

@@ -40,6 +40,9 @@ func (m *Matrix) Dense() (*mat.Dense, error) {
 	return mat.NewDense(int(m.Rows), int(m.Cols), unsafe.Slice((*float64)(unsafe.Pointer(&m.Data[0])), size)), nil
 }
 
+// shape returns a matrix like m that has no data.
+func (m *Matrix) shape() *Matrix { return &Matrix{Rows: m.Rows, Cols: m.Cols} }
+
 // NewPermutation encodes perm. A nil permutation stays nil.
 func NewPermutation(perm []int) *Permutation {
 	if perm == nil {

@@ -67,11 +67,19 @@ func Serve(server EstimatorServer) {
 	// printed just before a crash. The host reads the real ones.
 	stdout, stderr := os.Stdout, os.Stderr
 	restoreStreams := sync.OnceFunc(func() { os.Stdout, os.Stderr = stdout, stderr })
+	tray := inheritedTray()
+	if tray != nil {
+		go tray.serve(server)
+	}
 	intercept := func(
 		ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler,
 	) (any, error) {
 		restoreStreams()
-		return handle(ctx, request)
+		response, err := handle(ctx, request)
+		if info, ok := response.(*Info); ok && err == nil {
+			info.HasTray = tray != nil
+		}
+		return response, err
 	}
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: Handshake,

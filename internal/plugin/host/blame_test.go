@@ -20,15 +20,19 @@ func TestMain(m *testing.M) {
 
 // fitFaulty fits once, in a session of its own.
 func fitFaulty(t *testing.T, values map[string]string) (Answer, error) {
-	binary := testkit.Build(t, testkit.Faulty)
+	e := describeFaulty(t, testkit.Build(t, testkit.Faulty), values)
+	session := NewSession(Options{Timeout: time.Minute})
+	defer session.Close()
+	return session.Fit(t.Context(), e, WarmUp())
+}
+
+func describeFaulty(t *testing.T, binary string, values map[string]string) *Estimator {
 	probe, err := NewProbe(t.Context(), Plugin{Command: []string{binary}, File: binary}, time.Minute)
 	require.NoError(t, err)
 	defer probe.Close()
 	e, err := probe.Describe(t.Context(), "faulty", values)
 	require.NoError(t, err)
-	session := NewSession(Options{Timeout: time.Minute})
-	defer session.Close()
-	return session.Fit(t.Context(), e, WarmUp())
+	return e
 }
 
 func TestAKillForWantOfMemoryIsNotThePluginsFault(t *testing.T) {

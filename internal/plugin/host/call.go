@@ -7,10 +7,12 @@ import (
 	"regexp"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // exitTime is how long a process may take to end after its connection has.
@@ -48,7 +50,7 @@ func (p *process) call(ctx context.Context, timeout time.Duration, request func(
 	// would look like an error.
 	callCtx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	go p.watch(callCtx, timeout, cancel)
+	defer p.watch(timeout, cancel)()
 
 	start := time.Now()
 	err := request(callCtx)
@@ -70,20 +72,24 @@ func (p *process) call(ctx context.Context, timeout time.Duration, request func(
 	return err
 }
 
-// watch cancels a call when the plugin ends, or when the host has been awake for the time-out.
-func (p *process) watch(ctx context.Context, timeout time.Duration, cancel context.CancelCauseFunc) {
-	elapsed := stopwatch()
-	for left := timeout; left > 0; left = timeout - elapsed().awake {
-		select {
-		case <-time.After(left):
-		case <-p.group.exited: // A child may be holding the connection open.
-			cancel(nil)
-			return
-		case <-ctx.Done():
-			return
-		}
+// fit takes the shortest way that is open to the request.
+func (p *process) fit(ctx context.Context, request *wire.FitRequest) (*wire.FitResponse, error) {
+	if p.tray.Holds(request) {
+		return p.tray.Fit(ctx, request)
 	}
-	cancel(context.DeadlineExceeded)
+	return p.Fit(ctx, request, grpc.ForceCodecV2(wire.Codec))
+}
+
+// watch cancels a call when the plugin ends, or when the host has been awake for the time-out. It
+// starts no goroutine, since that would wake a thread in every call.
+func (p *process) watch(timeout time.Duration, cancel context.CancelCauseFunc) (stop func()) {
+	// A child of the plugin may be holding the connection open.
+	stopExit := context.AfterFunc(p.group.running, func() { cancel(nil) })
+	stopAlarm := afterAwake(timeout, func() { cancel(context.DeadlineExceeded) })
+	return func() {
+		stopExit()
+		stopAlarm()
+	}
 }
 
 func (p *process) diagnose(err error, timedOut bool, timeout time.Duration) *Failure {

@@ -58,5 +58,25 @@ func stopwatch() func() span {
 	}
 }
 
+// afterAwake calls ring once the host has been awake for so long, unless it is stopped first.
+func afterAwake(wait time.Duration, ring func()) (stop func()) {
+	elapsed := stopwatch()
+	stopped := make(chan struct{})
+	timer := time.AfterFunc(wait, func() {
+		for left := wait - elapsed().awake; left > 0; left = wait - elapsed().awake {
+			select {
+			case <-time.After(left):
+			case <-stopped:
+				return
+			}
+		}
+		ring()
+	})
+	return func() {
+		timer.Stop()
+		close(stopped)
+	}
+}
+
 // spoilsTiming reports whether a pause was over a twentieth of the span.
 func (s span) spoilsTiming() bool { return 20*s.paused > s.awake+s.paused }

@@ -28,11 +28,13 @@ type group struct {
 	plugin    *exec.Cmd
 	socketDir string
 	output    *output
+	// slack lets the kernel wake the plugin's sleepers late.
+	slack bool
 
 	leader   *exec.Cmd
 	lifeline io.Closer
 	pipe     *os.File
-	exited   chan struct{}
+	running  context.Context // It ends when the plugin does.
 	drained  chan struct{}
 	killOnce sync.Once
 }
@@ -53,10 +55,11 @@ func (g *group) Start(context.Context) error {
 		_ = g.leader.Wait() // it kills itself
 		return err
 	}
-	g.exited = make(chan struct{})
+	running, exited := context.WithCancel(context.Background())
+	g.running = running
 	g.drained = make(chan struct{})
 	go func() {
-		defer close(g.exited)
+		defer exited()
 		_ = g.plugin.Wait() // ProcessState has the result
 	}()
 	go func() {
@@ -76,13 +79,18 @@ func (g *group) startPlugin() error {
 	g.plugin.Stdout = writer
 	g.plugin.Stderr = writer
 	g.plugin.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.leader.Process.Pid}
-	if err := g.plugin.Start(); err != nil {
+	if g.slack {
+		err = withTimerSlack(g.plugin.Start)
+	} else {
+		err = g.plugin.Start()
+	}
+	if err != nil {
 		return errors.Join(err, reader.Close())
 	}
 	return nil
 }
 
-func (g *group) started() bool { return g.exited != nil }
+func (g *group) started() bool { return g.running != nil }
 
 // Kill is kill for go-plugin.
 func (g *group) Kill(context.Context) error {
@@ -96,7 +104,7 @@ func (g *group) kill() {
 		_ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGKILL)
 		_ = g.plugin.Process.Kill() // in case it left the group
 		_ = g.leader.Wait()
-		<-g.exited
+		<-g.running.Done()
 		_ = g.pipe.SetReadDeadline(time.Now().Add(drainTime))
 		<-g.drained
 		_ = g.pipe.Close()
@@ -104,14 +112,14 @@ func (g *group) kill() {
 }
 
 func (g *group) Wait(context.Context) error {
-	<-g.exited
+	<-g.running.Done()
 	return nil
 }
 
 // exitsWithin reports whether the plugin has ended by itself within the time.
 func (g *group) exitsWithin(limit time.Duration) bool {
 	select {
-	case <-g.exited:
+	case <-g.running.Done():
 		return true
 	case <-time.After(limit):
 		return false

@@ -66,6 +66,8 @@ type process struct {
 	client  *goplugin.Client
 	group   *group
 	address net.Addr
+	// tray is closed if the plugin turns out not to use it.
+	tray *wire.Tray
 
 	// log is nil unless the plugin is a script. opened is what that opened in the latest call.
 	log    *uses.Log
@@ -78,8 +80,12 @@ type process struct {
 
 // start waits for the plugin's handshake as long as its patience lasts.
 func start(ctx context.Context, p Plugin, options Options, patience time.Duration) (*process, error) {
+	tray, handover := wire.NewTray()
 	g := &group{plugin: exec.Command(p.Command[0], p.Command[1:]...), output: newOutput(options.Echo)}
-	proc := &process{group: g, reported: map[*Estimator]int{}, draws: map[data.Cell]int{}}
+	g.plugin.ExtraFiles = handover.Files
+	// Slack would lengthen an interpreter's own sleeps, and those with which threads wait for each other.
+	g.slack = !p.Script && options.Threads <= 1
+	proc := &process{group: g, tray: tray, reported: map[*Estimator]int{}, draws: map[data.Cell]int{}}
 	proc.client = goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		Plugins:          goplugin.PluginSet{wire.PluginName: &wire.Plugin{}},
@@ -98,7 +104,7 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 		},
 		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, socketDir string) (_ runner.Runner, err error) {
 			g.socketDir = socketDir
-			g.plugin.Env = environment(template.Env, options.Threads)
+			g.plugin.Env = environment(slices.Concat(template.Env, handover.Variables), options.Threads)
 			if p.Script {
 				proc.log, err = uses.NewLog(p.File, socketDir)
 			}
@@ -107,6 +113,7 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 	})
 	defer context.AfterFunc(ctx, func() { _ = g.output.handshakeSink.Close() })()
 	err := proc.connect()
+	handover.Close()
 	if err == nil {
 		return proc, nil
 	}
@@ -207,5 +214,6 @@ func (p *process) stop() {
 		p.group.kill()
 		p.client.Kill()
 	}
+	p.tray.Close()
 	_ = os.RemoveAll(p.group.socketDir)
 }

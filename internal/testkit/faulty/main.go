@@ -106,6 +106,14 @@ func misbehave(params framework.Params, p framework.Problem, answer *framework.E
 		*answer = framework.Estimate{}
 	case "decline":
 		answer.NotApplicable = "not today"
+	case "bytes":
+		answer.Warnings = []string{"\xff"}
+	case "scribble":
+		scribble(p, answer)
+	case "slack":
+		slack, err := os.ReadFile("/proc/self/timerslack_ns")
+		answer.Warnings = strings.Fields(string(slack))
+		return err
 	case "report":
 		t := p.Truth
 		answer.Warnings = []string{
@@ -114,6 +122,21 @@ func misbehave(params framework.Params, p framework.Problem, answer *framework.E
 		}
 	}
 	return nil
+}
+
+// kept has the matrices of the last fit.
+var kept []*mat.Dense
+
+// scribble clears the last fit's matrices, answers with XᵀY, and then overwrites this fit's.
+func scribble(p framework.Problem, answer *framework.Estimate) {
+	for _, m := range kept {
+		m.Zero()
+	}
+	answer.Coefficients.Mul(p.X.T(), p.Y)
+	kept = []*mat.Dense{p.X, p.Y}
+	for _, m := range kept {
+		m.Scale(-3, m)
+	}
 }
 
 func spin() {
