@@ -1,7 +1,7 @@
 package runner
 
 import (
-	"context"
+	"iter"
 	"slices"
 	"sync"
 
@@ -91,31 +91,38 @@ func (r *Runner) lacking(key record.Key, trials int, shard Shard) (lacks []bool,
 	return lacks, count
 }
 
-// send takes every cell's first trial before any second one. That keeps the time
-// remaining honest, and leaves an interrupted run with something in each cell.
-func (p plan) send(ctx context.Context, config Config, jobs chan<- job) {
-	defer close(jobs)
-	for trial, left := 0, p.fits; left > 0; trial++ {
-		var drawn data.Cell
-		var parts func() *synth.Parts
-		for _, c := range p.cells {
-			next := c.job(trial)
-			if len(next.estimators) == 0 {
-				continue
-			}
-			if c.drawn != drawn {
-				drawn = c.drawn
-				parts = sync.OnceValue(func() *synth.Parts { return config.Source.Parts(c.cell, trial) })
-			}
-			next.parts = parts
-			select {
-			case jobs <- next:
-				left -= len(next.estimators)
-			case <-ctx.Done():
-				return
+// batches yields the jobs, with neighbours that share their parts together. It takes every cell's
+// first trial before any second one. That keeps the time remaining honest, and leaves an interrupted
+// run with something in each cell.
+func (p plan) batches(source Source) iter.Seq[[]job] {
+	return func(yield func([]job) bool) {
+		for trial, left := 0, p.fits; left > 0; trial++ {
+			for cells := p.cells; len(cells) > 0; {
+				var jobs []job
+				jobs, cells = firstBatch(cells, trial, source)
+				for _, j := range jobs {
+					left -= len(j.estimators)
+				}
+				if len(jobs) > 0 && !yield(jobs) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// firstBatch returns the jobs of the cells that are drawn as the first is, and the cells after those.
+func firstBatch(cells []*cellPlan, trial int, source Source) (jobs []job, rest []*cellPlan) {
+	first := cells[0]
+	parts := sync.OnceValue(func() *synth.Parts { return source.Parts(first.cell, trial) })
+	for rest = cells; len(rest) > 0 && rest[0].drawn == first.drawn; rest = rest[1:] {
+		next := rest[0].job(trial)
+		next.parts = parts
+		if len(next.estimators) > 0 {
+			jobs = append(jobs, next)
+		}
+	}
+	return jobs, rest
 }
 
 func (c *cellPlan) job(trial int) job {

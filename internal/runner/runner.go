@@ -99,11 +99,12 @@ func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, 
 		r.config.Observer.Planned(plan.fits)
 	}
 	defer wire.Ballast()()
-	jobs := make(chan job)
+	queue, release := newQueue(plan.batches(r.config.Source), r.sharesDraw)
+	defer release()
 	group, workCtx := errgroup.WithContext(ctx)
 	for _, session := range r.sessions {
 		group.Go(func() error {
-			for job := range jobs {
+			for job := range queue.jobs(workCtx) {
 				if err := r.work(workCtx, session, job); err != nil {
 					return err
 				}
@@ -111,7 +112,6 @@ func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, 
 			return nil
 		})
 	}
-	plan.send(workCtx, r.config, jobs)
 	err := group.Wait()
 	for _, request := range requests {
 		for _, e := range request.Estimators {
@@ -159,6 +159,22 @@ func (r *Runner) skips(key record.Key) bool {
 	return r.timeouts[key] >= MaxTimeouts
 }
 
+// sharesDraw reports whether several of a batch's jobs will need its parts.
+func (r *Runner) sharesDraw(jobs []job) bool {
+	users := 0
+	for _, j := range jobs {
+		needsData := func(e *host.Estimator) bool { return r.needsData(j, e) }
+		if j.cell.Generator() == "" && slices.ContainsFunc(j.estimators, needsData) {
+			users++
+		}
+	}
+	return users > 1
+}
+
+func (r *Runner) needsData(j job, e *host.Estimator) bool {
+	return j.unscored[e] != nil || !r.skips(r.key(j.cell, e))
+}
+
 // work gives one dataset to each estimator, in an order that rotates with the trial.
 func (r *Runner) work(ctx context.Context, session *host.Session, job job) error {
 	draw := sync.OnceValues(func() (Trial, error) { return r.config.Source.trialOf(ctx, session, job) })
@@ -169,12 +185,12 @@ func (r *Runner) work(ctx context.Context, session *host.Session, job job) error
 		e := job.estimators[(i+job.trial)%len(job.estimators)]
 		key := r.key(job.cell, e)
 		var outcome *record.Outcome
-		if stored := job.unscored[e]; stored != nil || !r.skips(key) {
+		if r.needsData(job, e) {
 			trial, err := draw()
 			if err != nil {
 				return err
 			}
-			made, err := r.record(ctx, session, trial, e, stored)
+			made, err := r.record(ctx, session, trial, e, job.unscored[e])
 			if err != nil {
 				return err
 			}
