@@ -123,25 +123,37 @@ func pinned(b *testing.B, cpus, program, line string) (output string, seconds fl
 	return strings.TrimSpace(string(text)), time.Since(start).Seconds()
 }
 
-// BenchmarkCurve times compare from start to exit, against the NumPy loop alone.
+// BenchmarkCurve times compare from start to exit, against the NumPy loop alone. Shared cores differ in speed,
+// so a round runs it on each, and two workers are set against the harmonic mean, which they could at best halve.
 func BenchmarkCurve(b *testing.B) {
+	const rounds = 7
 	needPeers(b)
-	loop := func(variant string, trials int) float64 {
-		output, _ := pinned(b, "0", "python3", fmt.Sprint(peer, " ", variant, " ", trials))
+	loop := func(cpu, variant string, trials int) float64 {
+		output, _ := pinned(b, cpu, "python3", fmt.Sprint(peer, " ", variant, " ", trials))
 		return testkit.Number(b, output)
+	}
+	curve := func(cpus string) float64 {
+		const line = "--estimators onestep --n 1000 --p 100 --m 20 --h 250 --snr 1,1.5,2,3,5 --trials 200"
+		_, seconds := pinned(b, cpus, testkit.Build(b, testkit.Compare), line)
+		return seconds
 	}
 	variants, heat := []string{"scipy raw", "scipy distance", "lapjv raw", "lapjv distance", "pot raw", "pot distance"}, map[string]float64{}
 	for _, variant := range variants {
-		heat[variant] = loop(variant, 5)
+		heat[variant] = loop("0", variant, 5)
 	}
 	fastest := slices.MinFunc(variants, func(a, b string) int { return cmp.Compare(heat[a], heat[b]) })
 	var seconds, overPeer, overOne []float64
-	for range 3 {
-		const line = "--estimators onestep --n 1000 --p 100 --m 20 --h 250 --snr 1,1.5,2,3,5 --trials 200"
-		_, one := pinned(b, "0", testkit.Build(b, testkit.Compare), line)
-		_, two := pinned(b, "0,1", testkit.Build(b, testkit.Compare), line)
-		seconds, overPeer, overOne = append(seconds, one), append(overPeer, loop(fastest, 200)/one), append(overOne, one/two)
+	for round := range rounds {
+		cpu, otherCPU := fmt.Sprint(round%2), fmt.Sprint(1-round%2)
+		theirs := loop(cpu, fastest, 200)
+		one := curve(cpu)
+		two := curve("0,1")
+		other := curve(otherCPU)
+		seconds = append(seconds, one)
+		overPeer = append(overPeer, theirs/one)
+		overOne = append(overOne, 2/(1/one+1/other)/two)
 	}
+	b.Logf("over the peer %.2f; two workers %.2f", overPeer, overOne)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(seconds), "s")
 	b.ReportMetric(median(overPeer), "×"+strings.ReplaceAll(fastest, " ", "-"))

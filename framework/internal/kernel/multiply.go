@@ -30,6 +30,8 @@ const (
 	// a paired test would then set it apart from a stored one with the same permutation.
 	depthBlock = 96
 	rowBlock   = 16 * TileRows
+	// mostRowsAtOnce keeps a square product in the second-level cache.
+	mostRowsAtOnce = 3 * rowBlock
 	// triangleBlock is small, so that little is computed below the diagonal.
 	triangleBlock = 2 * TileRows
 )
@@ -45,22 +47,40 @@ func mulAdd(c, a, b Matrix, sign float64, upper bool) {
 	if a.Rows != c.Rows || a.Cols != b.Rows || b.Cols != c.Cols || b.ColStep != 1 || c.ColStep != 1 {
 		panic("kernel: the shapes of a product do not agree")
 	}
-	height := rowBlock
-	if upper || a.Rows < 2*rowBlock {
-		height = triangleBlock
+	work := c.Rows * c.Cols * a.Cols
+	height := taskHeight(a, work, upper)
+	strip := height
+	if upper {
+		strip = triangleBlock
 	}
-	Parallel((c.Rows+height-1)/height, c.Rows*c.Cols*a.Cols, Threads(), func(_, task int) {
-		row, col := task*height, 0
-		if upper {
-			col = row
-		}
-		rows, cols := min(height, c.Rows-row), c.Cols-col
+	Parallel((c.Rows+height-1)/height, work, Threads(), func(_, task int) {
+		end := min((task+1)*height, c.Rows)
 		for from := 0; from < a.Cols; from += depthBlock {
 			depth := min(depthBlock, a.Cols-from)
-			left, right := a.Block(row, from, rows, depth), b.Block(from, col, depth, cols)
-			Active.multiply(c.Block(row, col, rows, cols), left, right, sign)
+			for row := task * height; row < end; row += strip {
+				col := 0
+				if upper {
+					col = row
+				}
+				rows, cols := min(strip, end-row), c.Cols-col
+				left, right := a.Block(row, from, rows, depth), b.Block(from, col, depth, cols)
+				Active.multiply(c.Block(row, col, rows, cols), left, right, sign)
+			}
 		}
 	})
+}
+
+// taskHeight is the number of a's rows that one thread takes through the whole depth.
+func taskHeight(a Matrix, work int, upper bool) int {
+	alone := Threads() == 1 || work < 2*minWork
+	switch {
+	case alone && a.Rows <= mostRowsAtOnce: // Then a deep product reads its factors only once.
+		return a.Rows
+	case upper || a.Rows < 2*rowBlock:
+		return triangleBlock
+	default:
+		return rowBlock
+	}
 }
 
 func multiplyGo(c, a, b Matrix, sign float64) {
