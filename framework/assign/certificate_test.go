@@ -90,7 +90,7 @@ func TestTheFilterNeverUnderstatesAProfit(t *testing.T) {
 		for i := range s.n {
 			s.scanners[0].multiply([]int32{int32(i)})
 			for j, filtered := range s.scanners[0].filtered[:s.cols] {
-				if dot(s.leftRow(i), s.rightRow(j))-s.prices[j] > float64(filtered)+s.filter.slack[i] {
+				if kernel.Dot(s.leftRow(i), s.rightRow(j))-s.prices[j] > float64(filtered)+s.filter.slack[i] {
 					t.Fatalf("%s: entry (%d, %d)", f.name, i, j)
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
@@ -33,7 +34,7 @@ type clustering struct {
 func findClusters(rows *mat.Dense, spread, weights []float64) *clustering {
 	n, k := rows.Dims()
 	weighted := floats.MulTo(make([]float64, k), spread, weights)
-	limit := mostLooseness * dot(weighted, weighted)
+	limit := mostLooseness * kernel.Dot(weighted, weighted)
 	pick := func(count int, place func(t int) int) []float64 {
 		points := make([]float64, count*k)
 		for t := range count {
@@ -118,7 +119,7 @@ func (c *clustering) snapped() *mat.Dense {
 func (c *clustering) bestProfit(row, prices []float64) float64 {
 	best := math.Inf(-1)
 	for group, price := range prices {
-		best = max(best, dot(row, c.centres.RawRowView(group))-price)
+		best = max(best, kernel.Dot(row, c.centres.RawRowView(group))-price)
 	}
 	return best
 }

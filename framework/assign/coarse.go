@@ -3,6 +3,7 @@ package assign
 import (
 	"slices"
 
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
@@ -59,7 +60,7 @@ func (s *solver) givenPrices() []float64 {
 		return prices
 	}
 	for row := range int32(s.n) {
-		profit := s.profit(row) + dot(s.right.centre, s.leftRow(int(row)))
+		profit := s.profit(row) + kernel.Dot(s.right.centre, s.leftRow(int(row)))
 		prices[s.left.givenPlace(row)] = profit / (s.left.scale * s.right.scale)
 	}
 	return prices

@@ -36,7 +36,7 @@ func (c *scanner) descend(row, rank int, depth float64) (bound float64) {
 	// The tree knows nothing of the sparse term, so those columns are tried apart.
 	for _, e := range c.sparseRow(row) {
 		c.sparse[e.Col] = e.Value
-		profit := dot(c.row, c.rightRow(e.Col)) + e.Value - c.prices[e.Col]
+		profit := kernel.Dot(c.row, c.rightRow(e.Col)) + e.Value - c.prices[e.Col]
 		if e.Value != 0 && !c.tree.isHidden(e.Col) {
 			c.admit(candidate{col: int32(e.Col), profit: profit})
 		}
@@ -46,7 +46,7 @@ func (c *scanner) descend(row, rank int, depth float64) (bound float64) {
 	c.dropBelowFloor()
 	for t := range c.found {
 		found := &c.found[t]
-		found.score = dot(c.row, c.rightRow(int(found.col))) + c.sparse[found.col]
+		found.score = kernel.Dot(c.row, c.rightRow(int(found.col))) + c.sparse[found.col]
 		found.profit = found.score - c.prices[found.col]
 		// The kernel may round otherwise, and a bound above every candidate would stall a path.
 		bound = min(bound, found.profit)

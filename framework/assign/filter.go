@@ -31,7 +31,7 @@ type filter struct {
 	left     []float32 // by row, each ending in 1
 	panels   []float32
 	slack    []float64
-	halves   []float64 // ‖rⱼ‖²/2
+	squares  []float64 // ‖rⱼ‖²
 }
 
 var minusInfinity = float32(math.Inf(-1))
@@ -83,36 +83,23 @@ func (f *filter) loadColumns(p *problem, prices []float64) {
 	k := p.k
 	padded := (p.cols + kernel.Panel - 1) / kernel.Panel * kernel.Panel
 	f.panels = resize(f.panels, padded*f.depth)
-	f.halves = resize(f.halves, p.cols)
+	f.squares = resize(f.squares, p.cols)
 	clear(f.panels[(padded-kernel.Panel)*f.depth:])
 	for j := p.cols; j < padded; j++ {
 		f.hide(j)
 	}
 
-	up := f.up[:k]
-	tilt := make([]float64, k)  // The tilt makes up for the gap between the sides' means.
-	reach := make([]float64, k) // No row of the left lies beyond the reach.
-	for c := range k {
-		tilt[c] = p.left.mean[c]/up[c] - p.right.mean[c]*up[c]
-		reach[c] = 2 / up[c]
+	axes := make([]kernel.Axis, k)
+	for c, up := range f.up {
+		// The tilt makes up for the gap between the sides' means. No row of the left lies beyond the
+		// reach, so none would pay more out there, and a huge price would drown the scores.
+		axes[c] = kernel.Axis{Stretch: up, Reach: 2 / up, Tilt: p.left.mean[c]/up - p.right.mean[c]*up}
 	}
-	for j := range p.cols {
-		var square, price float64
-		column := f.panels[f.position(j):]
-		for c, v := range p.rightRow(j)[:k] {
-			v *= up[c]
-			column[c*kernel.Panel] = float32(v)
-			square += v * v
-			// Past the reach the price goes on straight, since the left has no rows out
-			// there to pay more, and a huge price would drown the scores.
-			inner := v
-			if math.Abs(v) > reach[c] {
-				inner = math.Copysign(reach[c], v)
-			}
-			price += inner*(v-inner/2) + v*tilt[c]
-		}
-		f.halves[j] = square / 2
-		prices[j] = price
+	for first := 0; first < p.cols; first += kernel.Panel {
+		rows := p.right.rows[first*k : min(first+kernel.Panel, p.cols)*k]
+		kernel.Lay(f.panels[f.position(first):], f.squares[first:], prices[first:], rows, axes)
+	}
+	for j, price := range prices[:p.cols] {
 		f.setPrice(j, price)
 	}
 }
@@ -127,7 +114,7 @@ func (f *filter) offset(j int) *float32 { return &f.panels[f.position(j)+(f.dept
 
 // setPrice stores the price, less the column's share of the rounding error.
 func (f *filter) setPrice(j int, price float64) {
-	*f.offset(j) = float32(f.gamma*(f.halves[j]+math.Abs(price))*(1+2*f.gamma) - price)
+	*f.offset(j) = float32(f.gamma*(f.squares[j]/2+math.Abs(price))*(1+2*f.gamma) - price)
 }
 
 // hide keeps a column out of scans until its price is next set.

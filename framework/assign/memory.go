@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -124,7 +125,7 @@ func (s *solver) seatInPlace() (loss float64) {
 	colOf := s.columnsOfGiven()
 	for row := range int32(s.n) {
 		col := colOf[s.left.givenPlace(row)]
-		score := dot(s.leftRow(int(row)), s.rightRow(int(col))) + s.sparseAt(int(row), int(col))
+		score := kernel.Dot(s.leftRow(int(row)), s.rightRow(int(col))) + s.sparseAt(int(row), int(col))
 		s.place(row, col, s.takeVacancy(col), score)
 		loss += max(0, s.bestListed(row)-s.profit(row))
 	}

@@ -4,12 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-)
-
-const (
-	// vectorLength is the length from which a call to vector code pays. It was set by trial.
-	vectorLength = 12
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 // problem is Scores scaled by powers of two, which is exact, so that no product
@@ -102,7 +97,7 @@ func (p *problem) transpose() {
 }
 
 // typicalScore is the size of the scores' variation, outliers aside.
-func (p *problem) typicalScore() float64 { return dot(p.left.spread, p.right.spread) }
+func (p *problem) typicalScore() float64 { return kernel.Dot(p.left.spread, p.right.spread) }
 
 // scoreRange is at least the size of any product of a row and a column.
 func (p *problem) scoreRange() float64 { return 4 * float64(p.k) }
@@ -120,23 +115,6 @@ func (p *problem) sparseAt(i, j int) float64 {
 		return row[t].Value
 	}
 	return 0
-}
-
-// dot computes the exact scores, in the same way whichever kernels are active.
-func dot(a, b []float64) float64 {
-	b = b[:len(a)]
-	if len(a) >= vectorLength {
-		return floats.Dot(a, b)
-	}
-	var even, odd float64
-	for c := 1; c < len(a); c += 2 {
-		even += a[c-1] * b[c-1]
-		odd += a[c] * b[c]
-	}
-	if len(a)%2 == 1 {
-		even += a[len(a)-1] * b[len(a)-1]
-	}
-	return even + odd
 }
 
 // resize returns n elements with any content.

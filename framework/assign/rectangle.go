@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -68,7 +69,7 @@ func (s *solver) solvePadded(ctx context.Context, scores Scores) error {
 // ⟨centre, Rightⱼ⟩ from column j's scores, so it comes off the price too.
 func (s *solver) levelPrices() {
 	for j := range s.cols {
-		s.setPrice(int32(j), -dot(s.left.centre, s.rightRow(j)))
+		s.setPrice(int32(j), -kernel.Dot(s.left.centre, s.rightRow(j)))
 	}
 }
 

@@ -2,7 +2,7 @@ package assign
 
 import (
 	"math"
-	"math/bits"
+	"slices"
 
 	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
@@ -48,6 +48,8 @@ type scanner struct {
 	left     []float32
 	filtered []float32
 	hits     []kernel.Hits
+	marked   []int32   // the columns that the hits mark
+	products []float64 // by marked column
 	sparse   []float64 // one row of it; zero between uses
 	ranking
 	descent
@@ -60,6 +62,8 @@ func (c *scanner) load(s *solver) {
 	c.left = resize(c.left, kernel.TileRows*s.filter.depth)
 	c.filtered = resize(c.filtered, kernel.TileRows*c.stride)
 	c.hits = resize(c.hits, padded/kernel.Panel)
+	c.marked = resize(c.marked, padded)
+	c.products = resize(c.products, padded)
 	c.sparse = filled(c.sparse, s.cols, 0)
 }
 
@@ -153,39 +157,40 @@ func (c *scanner) choose(row, slot, rank int, tolerance float64) (bound float64)
 	return max(bound, float64(cutoff)+slack)
 }
 
+// scoreAbove returns the columns above the cutoff, and their exact scores but for the sparse term.
+func (c *scanner) scoreAbove(row int, filtered []float32, cutoff float32) (cols []int32, scores []float64) {
+	cols = kernel.Columns(kernel.Above(filtered, cutoff, c.hits), c.marked)
+	scores = c.products[:len(cols)]
+	kernel.Dots(scores, c.leftRow(row), c.right.rows, cols)
+	return cols, scores
+}
+
 // gather sets found to the columns above the cutoff, and returns their best profit.
 func (c *scanner) gather(row int, filtered []float32, cutoff float32) (best float64) {
-	best = math.Inf(-1)
-	found := c.found[:0]
-	left := c.leftRow(row)
+	cols, scores := c.scoreAbove(row, filtered, cutoff)
+	c.found = slices.Grow(c.found[:0], len(cols))[:len(cols)]
 	// Local copies stay in registers through the loop.
-	right, k, prices, sparse := c.right.rows, c.k, c.prices, c.sparse
-	for _, hits := range kernel.Above(filtered, cutoff, c.hits) {
-		for mask := hits.Mask; mask != 0; mask &= mask - 1 {
-			j := hits.First + bits.TrailingZeros64(mask)
-			score := dot(left, right[j*k:]) + sparse[j]
-			profit := score - prices[j]
-			found = append(found, candidate{int32(j), score, profit})
-			best = max(best, profit)
-		}
+	found, prices, sparse := c.found, c.prices, c.sparse
+	key := orderedBits(math.Inf(-1))
+	for t, j := range cols {
+		score := scores[t] + sparse[j]
+		profit := score - prices[j]
+		found[t] = candidate{j, score, profit}
+		key = max(key, orderedBits(profit))
 	}
-	c.found = found
-	return best
+	return fromOrderedBits(key)
 }
 
 // gatherBest is gather where many columns may pass. It keeps the best, and returns a bound on the rest.
 func (c *scanner) gatherBest(row int, filtered []float32, cutoff float32) (bound float64) {
 	c.openRanking(fullRank)
-	left := c.leftRow(row)
-	right, k, prices, sparse := c.right.rows, c.k, c.prices, c.sparse
-	for _, hits := range kernel.Above(filtered, cutoff, c.hits) {
-		for mask := hits.Mask; mask != 0; mask &= mask - 1 {
-			j := hits.First + bits.TrailingZeros64(mask)
-			score := dot(left, right[j*k:]) + sparse[j]
-			if profit := score - prices[j]; profit > c.floor {
-				c.admit(candidate{int32(j), score, profit})
-				c.raiseFloor()
-			}
+	cols, scores := c.scoreAbove(row, filtered, cutoff)
+	prices, sparse := c.prices, c.sparse
+	for t, j := range cols {
+		score := scores[t] + sparse[j]
+		if profit := score - prices[j]; profit > c.floor {
+			c.admit(candidate{j, score, profit})
+			c.raiseFloor()
 		}
 	}
 	c.dropBelowFloor()

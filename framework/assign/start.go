@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -80,12 +81,12 @@ func (p *problem) sides() (left, right *mat.Dense, colOf []int32) {
 
 // givenPrice is a column's price in the scores as they were given, before centring and scaling.
 func (p *problem) givenPrice(col int, price float64) float64 {
-	return (price + dot(p.left.centre, p.rightRow(col))) / (p.left.scale * p.right.scale)
+	return (price + kernel.Dot(p.left.centre, p.rightRow(col))) / (p.left.scale * p.right.scale)
 }
 
 // ownPrice is the inverse of givenPrice.
 func (p *problem) ownPrice(col int, given float64) float64 {
-	return given*p.left.scale*p.right.scale - dot(p.left.centre, p.rightRow(col))
+	return given*p.left.scale*p.right.scale - kernel.Dot(p.left.centre, p.rightRow(col))
 }
 
 // usable returns a guess, or nil if extreme data have put it outside the range of the scores.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -77,7 +78,7 @@ func TestNoProfitIsAboveItsNodesCeiling(t *testing.T) {
 			for i := range s.n {
 				ceiling, _ := s.tree.ceilings(int32(id), 0, s.leftRow(i))
 				for j := int(box.first); j < int(box.end); j++ {
-					if dot(s.leftRow(i), s.rightRow(j))-s.prices[j] > ceiling {
+					if kernel.Dot(s.leftRow(i), s.rightRow(j))-s.prices[j] > ceiling {
 						t.Fatalf("%s: row %d, column %d, node %d", f.name, i, j, id)
 					}
 				}
@@ -111,7 +112,7 @@ func dualValue(s *solver, prices []float64) float64 {
 	for i := range s.n {
 		best := math.Inf(-1)
 		for j, price := range prices {
-			best = max(best, dot(s.leftRow(i), s.rightRow(j))-price)
+			best = max(best, kernel.Dot(s.leftRow(i), s.rightRow(j))-price)
 		}
 		sum += best
 	}

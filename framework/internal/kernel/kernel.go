@@ -20,6 +20,8 @@ type Path struct {
 	above    func(scores []float32, cutoff float32, hits []Hits) int
 	profits  func(out, row, columns []float64) int
 	centre   func(to, from []float64, scale float64, tallies []Tally)
+	lay      func(panel []float32, squares, prices, rows []float64, axes []Axis)
+	dots     func(out, row, rows []float64, picks []int32)
 	halves   func(halves *[2 * TallyLanes]uint32, values []float64)
 
 	exponentiate func(panel []float32)
@@ -30,6 +32,7 @@ type Path struct {
 var portable = &Path{
 	Name: "go", multiply: multiplyGo, scores: scoresGo, cutoff: cutoffGo, above: aboveGo, profits: profitsGo,
 	exponentiate: exponentiateGo, weigh: weighGo, scatter: scatterGo, centre: centreGo, halves: halvesGo,
+	lay: layGo, dots: dotsGo,
 }
 
 // Paths lists those that this processor can run, fastest first.

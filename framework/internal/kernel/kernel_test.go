@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
 )
 
 func onEveryPath(t *testing.T, test func(t *testing.T, rng *rand.Rand)) {
@@ -81,11 +82,11 @@ func TestScanKernelsEqualTheirDefinitions(t *testing.T) {
 			cutoff := Cutoff(scores, rank)
 			require.Equal(t, cutoffGo(scores, rank), cutoff)
 			marked := make([]bool, n)
-			for _, hits := range Above(scores, cutoff, make([]Hits, n/Panel)) {
-				require.NotZero(t, hits.Mask)
-				for bit := range Panel {
-					marked[hits.First+bit] = hits.Mask>>bit&1 == 1
-				}
+			columns := Columns(Above(scores, cutoff, make([]Hits, n/Panel)), make([]int32, n))
+			require.True(t, slices.IsSorted(columns))
+			for _, j := range columns {
+				require.False(t, marked[j])
+				marked[j] = true
 			}
 			for j, v := range scores {
 				require.Equal(t, v > cutoff, marked[j])
@@ -203,6 +204,65 @@ func TestMagnitudeHasTheLargestExponent(t *testing.T) {
 				require.GreaterOrEqual(t, got, math.Abs(largest))
 				require.Equal(t, math.Ilogb(largest), math.Ilogb(got))
 			}
+		}
+	})
+}
+
+// gaussians has NaN on both sides, which spoils the answer of a kernel that reads too far.
+func gaussians(rng *rand.Rand, count int) []float64 {
+	values := slices.Repeat([]float64{math.NaN()}, count+8)[4 : 4+count]
+	for i := range values {
+		values[i] = rng.NormFloat64()
+	}
+	return values
+}
+
+func TestDotsHaveTheBitsOfDot(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, rng *rand.Rand) {
+		for round := range 300 {
+			k, n := 1+round%23, 1+rng.IntN(6)
+			row, rows := gaussians(rng, k), gaussians(rng, n*k)
+			picks := slices.Repeat([]int32{math.MaxInt32}, 13)[:rng.IntN(13)]
+			for i := range picks {
+				picks[i] = rng.Int32N(int32(n))
+			}
+			got := slices.Repeat([]float64{-7}, 13)
+			Dots(got[:len(picks)], row, rows, picks)
+			for i, pick := range picks {
+				picked := rows[int(pick)*k:][:k]
+				require.Equal(t, Dot(row, picked), got[i])
+				require.InDelta(t, floats.Dot(row, picked), got[i], 1e-13)
+			}
+			require.Equal(t, -7.0, got[12])
+		}
+	})
+}
+
+func TestLayEqualsItsDefinition(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, rng *rand.Rand) {
+		for count := 1; count <= Panel; count++ {
+			axes := make([]Axis, 1+rng.IntN(6))
+			for c := range axes {
+				axes[c] = Axis{Stretch: 0.5 + rng.Float64(), Reach: 2 * rng.Float64(), Tilt: rng.NormFloat64()}
+			}
+			rows := gaussians(rng, count*len(axes))
+			panel, squares, prices := make([]float32, (len(axes)+1)*Panel), make([]float64, count+1), make([]float64, count+1)
+			wantPanel, wantSquares, wantPrices := slices.Clone(panel), slices.Clone(squares), slices.Clone(prices)
+			for i, v := range rows {
+				j, axis := i/len(axes), axes[i%len(axes)]
+				v *= axis.Stretch
+				beyond := max(math.Abs(v)-axis.Reach, 0)
+				wantPanel[i%len(axes)*Panel+j] = float32(v)
+				wantSquares[j] += v * v
+				wantPrices[j] += v*v/2 - beyond*beyond/2 + v*axis.Tilt
+			}
+			Lay(panel, squares, prices, rows, axes)
+			require.Equal(t, wantPanel, panel)
+			require.InDeltaSlice(t, wantSquares, squares, 1e-13)
+			require.InDeltaSlice(t, wantPrices, prices, 1e-13)
+			layGo(wantPanel, wantSquares[:count], wantPrices, rows, axes)
+			require.Equal(t, wantSquares, squares)
+			require.Equal(t, wantPrices, prices)
 		}
 	})
 }

@@ -5,7 +5,7 @@ func vectorPaths() []*Path {
 	return []*Path{{
 		Name: "neon", multiply: neon.multiply, scores: neon.scores, cutoff: cutoffNEON, above: aboveNEON,
 		profits: profitsNEON, exponentiate: exponentiateNEON, weigh: weighNEON, scatter: scatterNEON,
-		centre: centreNEON, halves: halvesNEON,
+		centre: centreNEON, halves: halvesNEON, lay: layNEON, dots: dotsNEON,
 	}}
 }
 
@@ -32,3 +32,9 @@ func centreNEON(to, from []float64, scale float64, tallies []Tally)
 
 //go:noescape
 func halvesNEON(halves *[2 * TallyLanes]uint32, values []float64)
+
+//go:noescape
+func layNEON(panel []float32, squares, prices, rows []float64, axes []Axis)
+
+//go:noescape
+func dotsNEON(out, row, rows []float64, picks []int32)

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -36,6 +37,20 @@ type Hits struct {
 // Above lists the scores that exceed the cutoff. Room has one entry for each panel.
 func Above(scores []float32, cutoff float32, room []Hits) []Hits {
 	return room[:Active.above(scores, cutoff, room[:len(scores)/Panel])]
+}
+
+// Columns lists the marked columns in order, and clears the marks. The room has an entry for each.
+// It takes no branch at the end of a panel, which would be mispredicted.
+func Columns(hits []Hits, room []int32) []int32 {
+	count := 0
+	for next := 0; next < len(hits); count++ {
+		panel := &hits[next]
+		room[count] = int32(panel.First + bits.TrailingZeros64(panel.Mask))
+		panel.Mask &= panel.Mask - 1
+		_, spent := bits.Sub64(panel.Mask, 1, 0)
+		next += int(spent)
+	}
+	return room[:count]
 }
 
 func scoresGo(out []float32, stride int, left, panels []float32, rows, depth int) {
