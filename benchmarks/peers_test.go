@@ -7,11 +7,13 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 	"github.com/unshuffle/unshuffle/internal/data"
@@ -125,6 +127,7 @@ func pinned(b *testing.B, cpus, program, line string) (output string, seconds fl
 
 // BenchmarkCurve times compare from start to exit, against the NumPy loop alone. Shared cores differ in speed,
 // so a round runs it on each, and two workers are set against the harmonic mean, which they could at best halve.
+// Two separate runs of half the trials, one on each core, show what the machine allows.
 func BenchmarkCurve(b *testing.B) {
 	const rounds = 7
 	needPeers(b)
@@ -132,9 +135,10 @@ func BenchmarkCurve(b *testing.B) {
 		output, _ := pinned(b, cpu, "python3", fmt.Sprint(peer, " ", variant, " ", trials))
 		return testkit.Number(b, output)
 	}
-	curve := func(cpus string) float64 {
-		const line = "--estimators onestep --n 1000 --p 100 --m 20 --h 250 --snr 1,1.5,2,3,5 --trials 200"
-		_, seconds := pinned(b, cpus, testkit.Build(b, testkit.Compare), line)
+	compare := testkit.Build(b, testkit.Compare)
+	curve := func(cpus string, trials int) float64 {
+		const line = "--estimators onestep --n 1000 --p 100 --m 20 --h 250 --snr 1,1.5,2,3,5 --trials "
+		_, seconds := pinned(b, cpus, compare, fmt.Sprint(line, trials))
 		return seconds
 	}
 	variants, heat := []string{"scipy raw", "scipy distance", "lapjv raw", "lapjv distance", "pot raw", "pot distance"}, map[string]float64{}
@@ -142,22 +146,30 @@ func BenchmarkCurve(b *testing.B) {
 		heat[variant] = loop("0", variant, 5)
 	}
 	fastest := slices.MinFunc(variants, func(a, b string) int { return cmp.Compare(heat[a], heat[b]) })
-	var seconds, overPeer, overOne []float64
+	var seconds, overPeer, overOne, limit []float64
 	for round := range rounds {
 		cpu, otherCPU := fmt.Sprint(round%2), fmt.Sprint(1-round%2)
 		theirs := loop(cpu, fastest, 200)
-		one := curve(cpu)
-		two := curve("0,1")
-		other := curve(otherCPU)
+		one := curve(cpu, 200)
+		two := curve("0,1", 200)
+		var halves [2]float64
+		var running sync.WaitGroup
+		for core := range halves {
+			running.Go(func() { halves[core] = curve(fmt.Sprint(core), 100) })
+		}
+		running.Wait()
+		alone := stat.HarmonicMean([]float64{one, curve(otherCPU, 200)}, nil)
 		seconds = append(seconds, one)
 		overPeer = append(overPeer, theirs/one)
-		overOne = append(overOne, 2/(1/one+1/other)/two)
+		overOne = append(overOne, alone/two)
+		limit = append(limit, alone/stat.HarmonicMean(halves[:], nil))
 	}
-	b.Logf("over the peer %.2f; two workers %.2f", overPeer, overOne)
+	b.Logf("over the peer %.2f; two workers %.2f; two runs %.2f", overPeer, overOne, limit)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(seconds), "s")
 	b.ReportMetric(median(overPeer), "×"+strings.ReplaceAll(fastest, " ", "-"))
 	b.ReportMetric(median(overOne), "×two-workers")
+	b.ReportMetric(median(limit), "×two-runs")
 }
 
 // BenchmarkScale sets one large fit against OpenBLAS's float64 product, counting 2n²m
