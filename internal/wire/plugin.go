@@ -63,6 +63,7 @@ func (p *Plugin) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.
 // Serve answers the host until it hangs up.
 func Serve(server EstimatorServer) {
 	defer Ballast()()
+	QuietMonitor()
 	// go-plugin reroutes both streams through gRPC, which loses whatever is
 	// printed just before a crash. The host reads the real ones.
 	stdout, stderr := os.Stdout, os.Stderr

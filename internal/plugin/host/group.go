@@ -28,8 +28,6 @@ type group struct {
 	plugin    *exec.Cmd
 	socketDir string
 	output    *output
-	// slack lets the kernel wake the plugin's sleepers late.
-	slack bool
 
 	leader   *exec.Cmd
 	lifeline io.Closer
@@ -79,12 +77,7 @@ func (g *group) startPlugin() error {
 	g.plugin.Stdout = writer
 	g.plugin.Stderr = writer
 	g.plugin.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.leader.Process.Pid}
-	if g.slack {
-		err = withTimerSlack(g.plugin.Start)
-	} else {
-		err = g.plugin.Start()
-	}
-	if err != nil {
+	if err := g.plugin.Start(); err != nil {
 		return errors.Join(err, reader.Close())
 	}
 	return nil

@@ -83,8 +83,6 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 	tray, handover := wire.NewTray()
 	g := &group{plugin: exec.Command(p.Command[0], p.Command[1:]...), output: newOutput(options.Echo)}
 	g.plugin.ExtraFiles = handover.Files
-	// Slack would lengthen an interpreter's own sleeps, and those with which threads wait for each other.
-	g.slack = !p.Script && options.Threads <= 1
 	proc := &process{group: g, tray: tray, reported: map[*Estimator]int{}, draws: map[data.Cell]int{}}
 	proc.client = goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,

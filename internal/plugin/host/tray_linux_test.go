@@ -100,16 +100,3 @@ func TestAStoppedPluginLeavesNoTrayBehind(t *testing.T) {
 	require.Less(t, files, before+rounds) // The runtime opens a few files on first use.
 	require.Zero(t, maps)
 }
-
-func TestOnlyAPluginOfOneThreadGetsTimerSlack(t *testing.T) {
-	own, err := os.ReadFile("/proc/self/timerslack_ns")
-	require.NoError(t, err)
-	e := describeFaulty(t, testkit.Build(t, testkit.Faulty), map[string]string{"fault": "slack"})
-	for threads, want := range map[int]string{1: "1000000", 2: strings.TrimSpace(string(own))} {
-		session := NewSession(Options{Timeout: time.Minute, Threads: threads})
-		answer, err := session.Fit(t.Context(), e, WarmUp())
-		session.Close()
-		require.NoError(t, err)
-		require.Equal(t, []string{want}, answer.Warnings)
-	}
-}

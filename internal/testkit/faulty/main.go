@@ -110,10 +110,6 @@ func misbehave(params framework.Params, p framework.Problem, answer *framework.E
 		answer.Warnings = []string{"\xff"}
 	case "scribble":
 		scribble(p, answer)
-	case "slack":
-		slack, err := os.ReadFile("/proc/self/timerslack_ns")
-		answer.Warnings = strings.Fields(string(slack))
-		return err
 	case "report":
 		t := p.Truth
 		answer.Warnings = []string{
