@@ -1,17 +1,13 @@
 package assign
 
-import "slices"
+import "gonum.org/v1/gonum/mat"
 
 // arrange puts both sides in the order of their trees, in which neighbours are close in memory too.
 func (p *problem) arrange(leftWeights, rightWeights []float64) {
 	p.left.former, p.left.nodes = splitUp(p.left.rows, leftWeights, leafSize, 1)
 	p.right.former, p.right.nodes = splitUp(p.right.rows, rightWeights, leafSize, 1)
 	rowAt, colAt := inverse(p.left.former), inverse(p.right.former)
-	entries := slices.Clone(p.sparse)
-	for i, e := range entries {
-		entries[i].Row, entries[i].Col = int(rowAt[e.Row]), int(colAt[e.Col])
-	}
-	p.loadSparse(entries, 0)
+	p.moveSparse(func(row, col int) (int, int) { return int(rowAt[row]), int(colAt[col]) })
 	if p.merged.of != nil {
 		p.merged = groups{of: picked(colAt, p.merged.of), sizes: picked(p.merged.sizes, p.right.former)}
 	}
@@ -37,10 +33,10 @@ func (p *problem) columnsOfGiven() []int32 {
 	return columns
 }
 
-func inverse(order []int32) []int32 {
-	places := make([]int32, len(order))
+func inverse[I int | int32](order []I) []I {
+	places := make([]I, len(order))
 	for place, former := range order {
-		places[former] = int32(place)
+		places[former] = I(place)
 	}
 	return places
 }
@@ -50,6 +46,15 @@ func picked[T any](values []T, places []int32) []T {
 	chosen := make([]T, len(places))
 	for t, place := range places {
 		chosen[t] = values[place]
+	}
+	return chosen
+}
+
+// pickedRows returns the rows of m at the given places.
+func pickedRows[I int | int32](m *mat.Dense, places []I) *mat.Dense {
+	chosen := mat.NewDense(len(places), m.RawMatrix().Cols, nil)
+	for t, place := range places {
+		chosen.SetRow(t, m.RawRowView(int(place)))
 	}
 	return chosen
 }

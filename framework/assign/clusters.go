@@ -4,9 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 // These constants affect only the speed. They were set by trial.
@@ -105,15 +106,6 @@ func newClustering(rows *mat.Dense, of []int32) *clustering {
 }
 
 func (c *clustering) centreOf(row int) []float64 { return c.centres.RawRowView(int(c.of[row])) }
-
-// snapped returns every row's centre.
-func (c *clustering) snapped() *mat.Dense {
-	rows := mat.NewDense(len(c.of), len(c.spread), nil)
-	for i := range c.of {
-		rows.SetRow(i, c.centreOf(i))
-	}
-	return rows
-}
 
 // bestProfit is a row's among the centres, at these prices.
 func (c *clustering) bestProfit(row, prices []float64) float64 {

@@ -3,9 +3,10 @@ package assign
 import (
 	"slices"
 
-	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 // These constants affect only the speed. They were set by trial.

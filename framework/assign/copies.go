@@ -19,7 +19,7 @@ type groups struct {
 // scores of its own, so it stays alone; index says which row an entry touches.
 func findCopies(rows []float64, k int, sparse []Entry, index func(Entry) int) groups {
 	n := len(rows) / k
-	g := groups{of: make([]int32, n)}
+	g := groups{of: make([]int32, n), sizes: make([]int32, 0, n)}
 	touched := make([]bool, n)
 	for _, e := range sparse {
 		touched[index(e)] = true
@@ -72,17 +72,13 @@ func (p *problem) mergeCopies() bool {
 	if transpose {
 		p.transpose()
 	}
-	entries := slices.Clone(p.sparse)
-	for i, e := range entries {
-		entries[i].Col = int(merged.of[e.Col])
-	}
 	for j, col := range merged.of {
 		copy(p.rightRow(int(col)), p.rightRow(j))
 	}
 	p.cols = len(merged.sizes)
 	p.merged = merged
 	p.right.rows = p.right.rows[:p.cols*p.k]
-	p.loadSparse(entries, 0)
+	p.moveSparse(func(row, col int) (int, int) { return row, int(merged.of[col]) })
 	return true
 }
 

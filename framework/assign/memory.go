@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/unshuffle/unshuffle/framework/internal/kernel"
-	"gonum.org/v1/gonum/mat"
 )
 
 // stepPerLoss is the first step from remembered prices, over what a row would lose by keeping its
@@ -39,14 +38,20 @@ func (s *solver) residualsFor(m *memory) ([]float64, error) {
 			return nil, err
 		}
 	}
-	usual := make([]float64, s.cols)
-	s.filter.load(&s.problem, usual)
+	usual := s.usualPrices()
 	residuals := make([]float64, s.cols)
 	unit := s.typicalScore()
 	for col, price := range s.prices {
 		residuals[s.right.givenPlace(int32(col))] = (price - usual[col]) / unit
 	}
 	return residuals, nil
+}
+
+// usualPrices returns the usual starting prices. It leaves the filter at those, and not at the solver's.
+func (s *solver) usualPrices() []float64 {
+	prices := make([]float64, s.cols)
+	s.filter.load(&s.problem, prices)
+	return prices
 }
 
 // solveAgain numbers the columns by the rows that last had them. A tie then keeps a row where it was, so
@@ -73,17 +78,12 @@ func (s *solver) solveAgain(ctx context.Context, scores Scores, last *memory) ([
 
 // withColumns returns the scores whose column j is column order[j] of these.
 func (s Scores) withColumns(order []int) Scores {
-	right := mat.NewDense(len(order), s.Right.RawMatrix().Cols, nil)
-	places := make([]int, len(order))
-	for j, former := range order {
-		right.SetRow(j, s.Right.RawRowView(former))
-		places[former] = j
-	}
+	places := inverse(order)
 	sparse := slices.Clone(s.Sparse)
 	for t, e := range sparse {
 		sparse[t].Col = places[e.Col]
 	}
-	return Scores{Left: s.Left, Right: right, Sparse: sparse}
+	return Scores{Left: s.Left, Right: pickedRows(s.Right, order), Sparse: sparse}
 }
 
 // resume is solve from remembered prices, with each row in the column of its own number.
@@ -109,8 +109,7 @@ func (s *solver) recall(residuals []float64) []float64 {
 	if !s.canFlip() {
 		return nil
 	}
-	prices := make([]float64, s.cols)
-	s.filter.load(&s.problem, prices)
+	prices := s.usualPrices()
 	unit := s.typicalScore()
 	for col := range prices {
 		prices[col] += unit * residuals[s.right.givenPlace(int32(col))]

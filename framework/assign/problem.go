@@ -89,11 +89,15 @@ func (p *problem) loadSparse(entries []Entry, exp int) {
 func (p *problem) transpose() {
 	p.transposed = !p.transposed
 	p.left, p.right = p.right, p.left
-	entries := slices.Clone(p.sparse)
-	for i, e := range entries {
-		entries[i].Row, entries[i].Col = e.Col, e.Row
+	p.moveSparse(func(row, col int) (int, int) { return col, row })
+}
+
+// moveSparse gives each sparse entry a new position.
+func (p *problem) moveSparse(to func(row, col int) (int, int)) {
+	for i, e := range p.sparse {
+		p.sparse[i].Row, p.sparse[i].Col = to(e.Row, e.Col)
 	}
-	p.loadSparse(entries, 0)
+	p.loadSparse(p.sparse, 0)
 }
 
 // typicalScore is the size of the scores' variation, outliers aside.

@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 // These constants affect only the speed. They were set by trial, on 2,000 and 10,000 rows.

@@ -123,7 +123,7 @@ func (s *solver) begin() error {
 		s.takeFirstChoices(batch, s.free)
 		scanned += len(batch)
 		// In a tree's order a row's rivals come with it, so collisions grow with the rows scanned.
-		if s.hasTree() && crowding*len(s.free) > scanned && s.needsCoarser() {
+		if crowding*len(s.free) > scanned && s.needsCoarser() {
 			break
 		}
 	}

@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 // These constants affect only the speed. They were set by trial.
@@ -72,11 +73,7 @@ func (s *solver) needsCoarser() bool {
 func (p *problem) sides() (left, right *mat.Dense, colOf []int32) {
 	left = mat.NewDense(p.n, p.k, p.left.rows)
 	colOf = p.columnsOfGiven()
-	right = mat.NewDense(p.width, p.k, nil)
-	for j, col := range colOf {
-		right.SetRow(j, p.rightRow(int(col)))
-	}
-	return left, right, colOf
+	return left, pickedRows(mat.NewDense(p.cols, p.k, p.right.rows), colOf), colOf
 }
 
 // givenPrice is a column's price in the scores as they were given, before centring and scaling.

@@ -41,7 +41,7 @@ func (s *solver) clusterPrices() ([]float64, error) {
 	if right == nil {
 		return nil, nil
 	}
-	between, err := right.transport(s.ctx, left.snapped(), nil)
+	between, err := right.transport(s.ctx, pickedRows(left.centres, left.of), nil)
 	if err != nil {
 		return nil, err
 	}

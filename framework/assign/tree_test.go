@@ -8,8 +8,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 // withTree solves a problem of any size as if it were large.
