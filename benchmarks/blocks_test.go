@@ -12,7 +12,11 @@ import (
 
 // measured runs compare, and returns each estimator's estimates by metric, and the largest process's peak.
 func measured(t testing.TB, line string) (estimates map[string]map[string]float64, mebibytes float64) {
-	process := testkit.Start(t, testkit.Build(t, testkit.Compare), strings.Fields(line+" --format csv")...)
+	return measuredBy(t, testkit.Build(t, testkit.Compare), line)
+}
+
+func measuredBy(t testing.TB, program, line string) (estimates map[string]map[string]float64, mebibytes float64) {
+	process := testkit.Start(t, program, strings.Fields(line+" --format csv")...)
 	estimates = map[string]map[string]float64{}
 	for _, row := range process.Result().Rows(t) {
 		if estimates[row["estimator"]] == nil {

@@ -2,9 +2,10 @@ package benchmarks
 
 import (
 	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -16,12 +17,10 @@ const firstRelease = "79e808c"
 
 // medianSeconds runs a program's study on one worker, and returns the median time and the share of wrong rows.
 func medianSeconds(b *testing.B, program, line string) (seconds, wrongRows float64) {
-	process := testkit.Start(b, program, strings.Fields(line+" --workers 1 --format csv")...)
-	estimates := map[string]string{}
-	for _, row := range process.Result().Rows(b) {
-		estimates[row["metric"]] = row["estimate"]
-	}
-	return testkit.Number(b, estimates["seconds"]), testkit.Number(b, estimates["wrong_rows"])
+	estimates, _ := measuredBy(b, program, line+" --workers 1")
+	require.Len(b, estimates, 1)
+	only := slices.Collect(maps.Values(estimates))[0]
+	return only["seconds"], only["wrong_rows"]
 }
 
 // BenchmarkFewResponses times oracle-b at three sizes in turn.

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 )
 
@@ -15,7 +16,9 @@ func MatchFitted(ctx context.Context, y, x, b *mat.Dense) ([]int, error) {
 }
 
 func matchFittedFrom(ctx context.Context, y, x, b *mat.Dense, last *memory) ([]int, error) {
-	factors := thinFactors(y, x, b)
+	scratch := kernel.Borrow()
+	defer scratch.Release()
+	factors := thinFactors(scratch, y, x, b)
 	return matchFrom(ctx, factors.Left, factors.Right, last)
 }
 
@@ -29,16 +32,16 @@ func matchFittedFrom(ctx context.Context, y, x, b *mat.Dense, last *memory) ([]i
 // They keep their digits at any magnitude of Y, X and B. Scores beyond about 1e±540,
 // far outside the range of a sparse entry, are scaled back to that size.
 func Fitted(y, x, b *mat.Dense) Scores {
-	factors := thinFactors(y, x, b)
+	factors := thinFactors(nil, y, x, b)
 	if needsDistances(factors.Left, factors.Right) {
 		return distanceScores(factors.Left, factors.Right)
 	}
 	return factors
 }
 
-// thinFactors returns Y and X·B in at most min(p, m) coordinates.
-func thinFactors(y, x, b *mat.Dense) Scores {
-	scores := plainFitted(y, x, b)
+// thinFactors returns Y and X·B in at most min(p, m) coordinates. They may lie in the scratch.
+func thinFactors(scratch *kernel.Scratch, y, x, b *mat.Dense) Scores {
+	scores := plainFitted(scratch, y, x, b)
 	leftIsExact := scores.Left == y || safe(scores.Left)
 	if leftIsExact && safe(b) && safe(scores.Right) {
 		return scores
@@ -49,10 +52,12 @@ func thinFactors(y, x, b *mat.Dense) Scores {
 	return rescaledFitted(y, x, b)
 }
 
-func plainFitted(y, x, b *mat.Dense) Scores {
+func plainFitted(scratch *kernel.Scratch, y, x, b *mat.Dense) Scores {
 	p, m := b.Dims()
 	if m <= p || !finite(largest(b)) {
-		return Scores{Left: y, Right: lsq.Mul(x, b)}
+		fitted := scratch.Matrix(x.RawMatrix().Rows, m)
+		lsq.MulInto(fitted, x, b)
+		return Scores{Left: y, Right: fitted}
 	}
 	// Coordinates in an orthonormal basis keep distances, which guide the solver.
 	basis := rowBasis(b).T()

@@ -33,7 +33,7 @@ func rescaledFitted(y, x, b *mat.Dense) Scores {
 	unitX.Apply(func(_, j int, v float64) float64 { return math.Ldexp(v, -columns[j]) }, x)
 	unitB.Apply(func(j, _ int, v float64) float64 { return math.Ldexp(v, columns[j]-fittedExponent) }, b)
 	yExponent := exponent(largest(y))
-	unit := plainFitted(shifted(y, -yExponent), &unitX, &unitB)
+	unit := plainFitted(nil, shifted(y, -yExponent), &unitX, &unitB)
 
 	if y.RawMatrix().Rows < n { // Distances need both sides in the same units.
 		larger := max(yExponent, fittedExponent)

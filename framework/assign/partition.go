@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 )
 
@@ -118,7 +119,9 @@ func (p *Partition) Match(ctx context.Context, y, f *mat.Dense) ([]int, error) {
 // MatchFitted is [MatchFitted] among the permutations that keep to the parts.
 func (p *Partition) MatchFitted(ctx context.Context, y, x, b *mat.Dense) ([]int, error) {
 	if rows, cols := b.Dims(); p == nil || cols > rows || cols != y.RawMatrix().Cols || !safe(b) {
-		factors := thinFactors(y, x, b)
+		scratch := kernel.Borrow()
+		defer scratch.Release()
+		factors := thinFactors(scratch, y, x, b)
 		return p.Match(ctx, factors.Left, factors.Right)
 	}
 	// Each part's fitted values are used while they are in the cache, and X·B is never held whole.

@@ -11,6 +11,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 // Design is a factorised n×p matrix X. Reordering rows does not change XᵀX, so
@@ -46,7 +48,7 @@ func FactorizeWeighted(x *mat.Dense, weights []float64) *Design {
 	for i, w := range weights {
 		roots[i] = math.Sqrt(w)
 	}
-	design := Factorize(arrange(x, nil, roots))
+	design := Factorize(arrange(nil, x, nil, roots))
 	design.roots = roots
 	return design
 }
@@ -62,7 +64,9 @@ func (d *Design) Solve(y *mat.Dense, perm []int) *mat.Dense {
 		return Factorize(x).solve(weighted)
 	}
 	if perm != nil || d.roots != nil {
-		y = arrange(y, perm, d.roots)
+		scratch := kernel.Borrow()
+		defer scratch.Release()
+		y = arrange(scratch, y, perm, d.roots)
 	}
 	return d.solve(y)
 }
@@ -73,7 +77,7 @@ func (d *Design) Residual(y *mat.Dense, perm []int) float64 {
 		x, weighted := d.matchedRows(y, perm)
 		return Factorize(x).Residual(weighted, nil)
 	}
-	linked := arrange(y, perm, d.roots)
+	linked := arrange(nil, y, perm, d.roots)
 	return floats.Distance(linked.RawMatrix().Data, Mul(d.x, d.solve(linked)).RawMatrix().Data, 2)
 }
 
@@ -160,10 +164,10 @@ func (d *Design) Warnings() []string {
 	return nil
 }
 
-// arrange copies row i of m to row j = perm[i], multiplied by scales[j].
-func arrange(m *mat.Dense, perm []int, scales []float64) *mat.Dense {
+// arrange copies row i of m to row j = perm[i], multiplied by scales[j]. Any perm must fill every row.
+func arrange(scratch *kernel.Scratch, m *mat.Dense, perm []int, scales []float64) *mat.Dense {
 	rows, cols := m.Dims()
-	arranged := mat.NewDense(rows, cols, nil)
+	arranged := scratch.Matrix(rows, cols)
 	for i := range rows {
 		j := i
 		if perm != nil {

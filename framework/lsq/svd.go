@@ -52,7 +52,7 @@ func newSVD(x *mat.Dense) *svd {
 	var u, v mat.Dense
 	factors.UTo(&u)
 	factors.VTo(&v)
-	directions := arrange(&v, nil, scales)
+	directions := arrange(nil, &v, nil, scales)
 	values := factors.Values(nil)
 	w := mat.NewDense(p, rank, nil)
 	w.Apply(func(_, j int, v float64) float64 { return v / values[j] }, directions.Slice(0, p, 0, rank))

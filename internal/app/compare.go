@@ -82,7 +82,7 @@ func (a App) openComparison(ctx context.Context, o CompareOptions) (b *bench, er
 	if err != nil {
 		return nil, err
 	}
-	errExpected := checkExpected(o.Expect, b.digest())
+	errExpected := checkExpected(o.Expect, b.digest)
 	return b, cmp.Or(errExpected, b.setShard(o), checkVersus(b.Versus, b.labels()), b.checkView(o.View))
 }
 

@@ -15,12 +15,12 @@ import (
 
 const maxShards = 100_000
 
-func checkExpected(expected setting.Value, digest string) error {
-	if !expected.IsSet() || expected.Text == digest {
+func checkExpected(expected setting.Value, digest func() string) error {
+	if !expected.IsSet() || expected.Text == digest() {
 		return nil
 	}
 	return fmt.Errorf("the study, its data or a plugin has changed since this task was submitted (%s, was %s); "+
-		"nothing was run; submit again", digest, expected.Text)
+		"nothing was run; submit again", digest(), expected.Text)
 }
 
 func (b *bench) setShard(o CompareOptions) error {

@@ -98,7 +98,7 @@ func (a App) openSuite(ctx context.Context, specs []study.Spec, o SuiteOptions) 
 		}
 		benches = append(benches, b)
 	}
-	return benches, checkExpected(o.Expect, benches.digest())
+	return benches, checkExpected(o.Expect, benches.digest)
 }
 
 // yours lists the labels of the user's estimators, or else that of the one that we recommend.

@@ -86,9 +86,11 @@ func New(config Config) *Runner {
 
 // Close stops all plugin processes.
 func (r *Runner) Close() {
+	var closing sync.WaitGroup
 	for _, session := range r.sessions {
-		session.Close()
+		closing.Go(session.Close)
 	}
+	closing.Wait()
 }
 
 // Run returns a series for each estimator of each request, in order. After an
