@@ -13,8 +13,8 @@
 //   - scan.go lists each row's best columns. They are found in float32 by filter.go, or at a
 //     low rank with many rows by tree.go; index.go chooses.
 //   - start.go guesses the prices, from a coarser problem (coarse.go) or from clusters (transport.go).
-//   - auction.go brings the prices close, forest.go places most of the rows that are then free,
-//     and augment.go finishes exactly.
+//   - auction.go brings the prices close with the bids of bid.go, forest.go places most of the rows
+//     that are then free, and augment.go finishes exactly.
 //   - cycles.go settles ties in favour of leaving rows in place.
 //
 // A [Partition] solves blocks of rows apart, and small.go takes the small ones. A [Matcher] starts

@@ -43,7 +43,6 @@ func (s *solver) sweep() error {
 		}
 		for _, j := range d.order {
 			s.setPrice(j, s.prices[j]+max(0, d.limit-d.queue.keys[j]))
-			d.settled[j] = false
 		}
 		for _, sink := range f.sinks {
 			s.shiftAlongPath(sink)
@@ -72,7 +71,6 @@ func (s *solver) growForest(reach float64) {
 	vacancies := int(math.Ceil(sweptShare * float64(len(s.free))))
 	for len(d.queue.items) > 0 && vacancies > 0 && d.queue.items[0].key <= reach {
 		col, distance := d.queue.pop()
-		d.settled[col] = true
 		d.order = append(d.order, col)
 		root := f.root[col]
 		vacancies -= int(s.vacant[col])
@@ -91,12 +89,19 @@ func (s *solver) growForest(reach float64) {
 func (s *solver) branch(row, root int32, base, now float64) {
 	d := &s.search
 	list := &s.lists[row]
+	prices, keys := s.prices, d.queue.keys
 	for t, j := range list.cols[:list.count] {
-		distance := base - (list.scores[t] - s.prices[j])
-		if distance < d.queue.keys[j] && !d.settled[j] {
-			d.queue.set(j, max(distance, now))
-			d.via[j] = candidateRow{row, list.scores[t]}
-			s.forest.root[j] = root
+		distance := base - (list.scores[t] - prices[j])
+		// No settled column is farther than now, so none is offered again.
+		if distance >= keys[j] || now >= keys[j] {
+			continue
 		}
+		if firstOffer := math.IsInf(keys[j], 1); firstOffer && s.vacant[j] == 0 {
+			holder := s.seats.seats[s.first[j]].row
+			s.lists[holder].prefetch()
+		}
+		d.queue.set(j, max(distance, now))
+		d.via[j] = candidateRow{row, list.scores[t]}
+		s.forest.root[j] = root
 	}
 }

@@ -29,6 +29,22 @@ func (r *ranking) admit(c candidate) {
 	sinkKey(r.best, orderedBits(c.profit))
 }
 
+// rankFrom sorts into the best the candidates that were added from this place on, and raises the floor.
+func (r *ranking) rankFrom(first int) {
+	for _, found := range r.found[first:] {
+		sinkKey(r.best, orderedBits(found.profit))
+	}
+	r.raiseFloor()
+}
+
+// keepOnly drops all but the best candidates, and raises the floor to those that it drops.
+func (r *ranking) keepOnly(count int) {
+	if len(r.found) > count {
+		r.floor = max(r.floor, keepBest(r.found, count))
+		r.found = r.found[:count]
+	}
+}
+
 func (r *ranking) raiseFloor() { r.floor = max(r.floor, fromOrderedBits(r.best[len(r.best)-1])) }
 
 // sinkKey keeps the largest keys in falling order. Inlined, its comparisons would become branches.
@@ -62,4 +78,32 @@ func oneIf(condition bool) uint8 {
 		return 1
 	}
 	return 0
+}
+
+// keepBest moves the most profitable candidates to the front, and returns the best
+// profit among the rest. It is Hoare's quickselect.
+func keepBest(found []candidate, keep int) float64 {
+	for low, high := 0, len(found)-1; low < high; {
+		pivot := found[(low+high)/2].profit
+		i, j := low, high
+		for i <= j {
+			for found[i].profit > pivot {
+				i++
+			}
+			for found[j].profit < pivot {
+				j--
+			}
+			if i <= j {
+				found[i], found[j] = found[j], found[i]
+				i, j = i+1, j-1
+			}
+		}
+		if j < keep {
+			low = i
+		}
+		if keep < i {
+			high = j
+		}
+	}
+	return found[keep].profit
 }

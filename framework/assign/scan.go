@@ -3,6 +3,7 @@ package assign
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
@@ -23,9 +24,10 @@ const (
 	// take some milliseconds, and at least batchTiles tiles.
 	batchWork  = 1 << 26
 	batchTiles = 4
-	// A search of the tree costs about treeWork multiplications, and a batch has treeBatch of them.
+	// A search of the tree costs about treeWork multiplications. A batch has treeBatch of them, and a tile treeTile.
 	treeWork  = 1 << 13
 	treeBatch = 1536
+	treeTile  = 96
 )
 
 // shortlist is a row's best columns when it was last scanned. No other column's
@@ -40,6 +42,9 @@ type shortlist struct {
 
 // forget leaves the list as if its row had never been scanned.
 func (list *shortlist) forget() { list.count, list.bound = 0, math.Inf(1) }
+
+// prefetch starts to fetch a list that will soon be read. The lists of a large problem outgrow the caches.
+func (list *shortlist) prefetch() { kernel.Prefetch(unsafe.Pointer(list)) }
 
 // scanner is one thread's working memory.
 type scanner struct {
@@ -72,8 +77,9 @@ func (c *scanner) load(s *solver) {
 func (s *solver) scan(rows []int32, rank int, tolerance float64) error {
 	work := len(s.filter.panels) / 2 // This is one row's, in float64 multiplications.
 	batch := kernel.TileRows * len(s.scanners) * max(batchTiles, batchWork/(kernel.TileRows*work))
+	height := kernel.TileRows
 	if s.hasTree() {
-		work, batch = treeWork, treeBatch
+		work, batch, height = treeWork, treeBatch, treeTile
 	}
 	for len(rows) > 0 {
 		s.refreshBowls()
@@ -82,9 +88,9 @@ func (s *solver) scan(rows []int32, rank int, tolerance float64) error {
 		}
 		now := rows[:min(batch, len(rows))]
 		rows = rows[len(now):]
-		tiles := (len(now) + kernel.TileRows - 1) / kernel.TileRows
+		tiles := (len(now) + height - 1) / height
 		kernel.Parallel(tiles, len(now)*work, len(s.scanners), func(thread, task int) {
-			tile := now[task*kernel.TileRows : min(len(now), (task+1)*kernel.TileRows)]
+			tile := now[task*height : min(len(now), (task+1)*height)]
 			s.scanners[thread].scanTile(tile, rank, tolerance)
 		})
 	}
@@ -98,7 +104,8 @@ func (c *scanner) scanTile(rows []int32, rank int, tolerance float64) {
 	for t, row := range rows {
 		list := &c.lists[row]
 		if c.hasTree() {
-			list.bound = c.descendAgain(int(row), rank)
+			// Other tiles may be on other threads, so the neighbour is from this one.
+			list.bound = c.descendAgain(row, rows[max(t-1, 0)], rank)
 		} else {
 			list.bound = c.choose(int(row), t, rank, tolerance)
 		}
@@ -195,32 +202,4 @@ func (c *scanner) gatherBest(row int, filtered []float32, cutoff float32) (bound
 	}
 	c.dropBelowFloor()
 	return c.floor
-}
-
-// keepBest moves the most profitable candidates to the front, and returns the best
-// profit among the rest. It is Hoare's quickselect.
-func keepBest(found []candidate, keep int) float64 {
-	for low, high := 0, len(found)-1; low < high; {
-		pivot := found[(low+high)/2].profit
-		i, j := low, high
-		for i <= j {
-			for found[i].profit > pivot {
-				i++
-			}
-			for found[j].profit < pivot {
-				j--
-			}
-			if i <= j {
-				found[i], found[j] = found[j], found[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < keep {
-			low = i
-		}
-		if keep < i {
-			high = j
-		}
-	}
-	return found[keep].profit
 }

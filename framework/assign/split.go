@@ -1,8 +1,8 @@
 package assign
 
 const (
-	// leafSize is the most columns in a leaf. It was set by trial.
-	leafSize = 32
+	// leafSize is the most columns in a leaf. It was set by trial, and a mask has room for no more.
+	leafSize = 64
 	// Below mostDepth a node is cut in the middle of its list, so that no data make the tree deep.
 	mostDepth = 64
 )

@@ -144,11 +144,6 @@ func (t *tree) ceilings(a, b int32, row []float64) (ofA, ofB float64) {
 // gain is the most that a row with this coordinate can make over the bowl.
 func (s *side) gain(v float64) float64 {
 	pull := math.Abs(v - s.slope)
-	offset := lesser(pull*s.reach, s.half)
+	offset := min(pull*s.reach, s.half)
 	return v*s.middle + offset*(pull-0.5*s.curve*offset)
-}
-
-// lesser is min for numbers that are not negative, which compare as their bits do, with no branch.
-func lesser(a, b float64) float64 {
-	return math.Float64frombits(min(math.Float64bits(a), math.Float64bits(b)))
 }

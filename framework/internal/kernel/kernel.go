@@ -14,15 +14,16 @@ import (
 type Path struct {
 	Name string
 
-	multiply func(c, a, b Matrix, sign float64)
-	scores   func(out []float32, stride int, left, panels []float32, rows, depth int)
-	cutoff   func(scores []float32, rank int) float32
-	above    func(scores []float32, cutoff float32, hits []Hits) int
-	profits  func(out, row, columns []float64) int
-	centre   func(to, from []float64, scale float64, tallies []Tally)
-	lay      func(panel []float32, squares, prices, rows []float64, axes []Axis)
-	dots     func(out, row, rows []float64, picks []int32)
-	halves   func(halves *[2 * TallyLanes]uint32, values []float64)
+	multiply  func(c, a, b Matrix, sign float64)
+	scores    func(out []float32, stride int, left, panels []float32, rows, depth int)
+	cutoff    func(scores []float32, rank int) float32
+	above     func(scores []float32, cutoff float32, hits []Hits) int
+	profits   func(out, row, columns []float64) int
+	centre    func(to, from []float64, scale float64, tallies []Tally)
+	lay       func(panel []float32, squares, prices, rows []float64, axes []Axis)
+	dots      func(out, row, rows []float64, picks []int32)
+	exceeding func(profits []float64, floor float64) uint64
+	halves    func(halves *[2 * TallyLanes]uint32, values []float64)
 
 	exponentiate func(panel []float32)
 	weigh        func(sums, panel []float32, weights *[Panel]float32)
@@ -32,7 +33,7 @@ type Path struct {
 var portable = &Path{
 	Name: "go", multiply: multiplyGo, scores: scoresGo, cutoff: cutoffGo, above: aboveGo, profits: profitsGo,
 	exponentiate: exponentiateGo, weigh: weighGo, scatter: scatterGo, centre: centreGo, halves: halvesGo,
-	lay: layGo, dots: dotsGo,
+	lay: layGo, dots: dotsGo, exceeding: exceedingGo,
 }
 
 // Paths lists those that this processor can run, fastest first.

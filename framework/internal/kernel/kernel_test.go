@@ -113,6 +113,13 @@ func TestProfitsEqualTheirDefinition(t *testing.T) {
 			require.Equal(t, slices.Index(want, slices.Max(want)), Profits(got[1:n+1], row, columns))
 			require.Equal(t, want, got[1:n+1])
 			require.True(t, math.IsNaN(got[0]) && math.IsNaN(got[n+1]))
+
+			profits := want[max(0, n-4*Strip):]
+			floor := profits[rng.IntN(len(profits))]
+			mask := Exceeding(profits, floor)
+			for j := range 64 {
+				require.Equal(t, j < len(profits) && profits[j] > floor, mask>>j&1 == 1)
+			}
 		}
 	})
 }

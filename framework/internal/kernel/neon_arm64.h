@@ -16,6 +16,7 @@
 #define MIN_S(d, n, m) THREE(0x4ea0c400, d, n, m) // FMINNM
 #define MIN_D(d, n, m) THREE(0x4ee0c400, d, n, m)
 #define GREATER_S(d, n, m) THREE(0x6ea0e400, d, n, m) // FCMGT
+#define GREATER_D(d, n, m) THREE(0x6ee0e400, d, n, m)
 #define EQUAL_D(d, n, m) THREE(0x4e60e400, d, n, m) // FCMEQ
 #define GREATER_INT_S(d, n, m) THREE(0x4ea03400, d, n, m) // CMGT
 #define ROUND_S(d, n) TWO(0x4e21a800, d, n) // FCVTNS

@@ -9,7 +9,7 @@ func vectorPaths() []*Path {
 	narrow := Path{
 		Name: "avx2", multiply: avx2.multiply, scores: avx2.scores, cutoff: cutoffAVX2, above: aboveAVX2,
 		profits: profitsAVX2, exponentiate: exponentiateAVX2, weigh: weighAVX2, scatter: scatterAVX2,
-		centre: centreAVX2, halves: halvesAVX2, lay: layAVX2, dots: dotsAVX2,
+		centre: centreAVX2, halves: halvesAVX2, lay: layAVX2, dots: dotsAVX2, exceeding: exceedingAVX2,
 	}
 	if !cpu.X86.HasAVX512F {
 		return []*Path{&narrow}
@@ -49,3 +49,6 @@ func layAVX2(panel []float32, squares, prices, rows []float64, axes []Axis)
 
 //go:noescape
 func dotsAVX2(out, row, rows []float64, picks []int32)
+
+//go:noescape
+func exceedingAVX2(profits []float64, floor float64) uint64

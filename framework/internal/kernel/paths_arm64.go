@@ -5,7 +5,7 @@ func vectorPaths() []*Path {
 	return []*Path{{
 		Name: "neon", multiply: neon.multiply, scores: neon.scores, cutoff: cutoffNEON, above: aboveNEON,
 		profits: profitsNEON, exponentiate: exponentiateNEON, weigh: weighNEON, scatter: scatterNEON,
-		centre: centreNEON, halves: halvesNEON, lay: layNEON, dots: dotsNEON,
+		centre: centreNEON, halves: halvesNEON, lay: layNEON, dots: dotsNEON, exceeding: exceedingNEON,
 	}}
 }
 
@@ -38,3 +38,6 @@ func layNEON(panel []float32, squares, prices, rows []float64, axes []Axis)
 
 //go:noescape
 func dotsNEON(out, row, rows []float64, picks []int32)
+
+//go:noescape
+func exceedingNEON(profits []float64, floor float64) uint64

@@ -25,3 +25,15 @@ func profitsGo(out, row, columns []float64) (best int) {
 	}
 	return best
 }
+
+// Exceeding marks, from the lowest bit, the profits that are above the floor. They fill one to four strips.
+func Exceeding(profits []float64, floor float64) uint64 { return Active.exceeding(profits, floor) }
+
+func exceedingGo(profits []float64, floor float64) (mask uint64) {
+	for j, v := range profits {
+		if v > floor {
+			mask |= 1 << j
+		}
+	}
+	return mask
+}

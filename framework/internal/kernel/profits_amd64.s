@@ -72,3 +72,34 @@ found:
 	MOVQ AX, ret+72(FP)
 	VZEROUPPER
 	RET
+
+// func exceedingAVX2(profits []float64, floor float64) uint64
+TEXT ·exceedingAVX2(SB), NOSPLIT, $0-40
+	MOVQ profits_base+0(FP), SI
+	MOVQ profits_len+8(FP), CX
+	VBROADCASTSD floor+24(FP), Y4
+	XORQ AX, AX
+
+strip:
+	// The strips go from the last to the first, and each comparison asks whether the floor is less.
+	VCMPPD $0x11, -32(SI)(CX*8), Y4, Y3
+	VCMPPD $0x11, -64(SI)(CX*8), Y4, Y2
+	VCMPPD $0x11, -96(SI)(CX*8), Y4, Y1
+	VCMPPD $0x11, -128(SI)(CX*8), Y4, Y0
+	VMOVMSKPD Y3, R8
+	VMOVMSKPD Y2, R9
+	VMOVMSKPD Y1, R10
+	VMOVMSKPD Y0, R11
+	SHLQ $16, AX
+	SHLQ $12, R8
+	SHLQ $8, R9
+	SHLQ $4, R10
+	ORQ  R8, R9
+	ORQ  R10, R11
+	ORQ  R9, AX
+	ORQ  R11, AX
+	SUBQ $16, CX
+	JNZ  strip
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET

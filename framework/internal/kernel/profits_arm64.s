@@ -82,3 +82,36 @@ found:
 	LSR  $3, R8
 	MOVD R8, ret+72(FP)
 	RET
+
+// func exceedingNEON(profits []float64, floor float64) uint64
+TEXT ·exceedingNEON(SB), NOSPLIT, $0-40
+	MOVD  profits_base+0(FP), R0
+	MOVD  profits_len+8(FP), R1
+	FMOVD floor+24(FP), F30
+	VDUP  V30.D[0], V30.D2
+	MOVD  $0x8040201008040201, R2
+	VDUP  R2, V31.D2
+	MOVD  $0, R2 // This is the mask.
+	MOVD  $0, R3 // This counts the profits.
+
+eight:
+	// Each of eight profits gets a byte, which has that profit's bit if it exceeds the floor.
+	VLD1.P 64(R0), [V0.D2, V1.D2, V2.D2, V3.D2]
+	GREATER_D(0, 0, 30)
+	GREATER_D(1, 1, 30)
+	GREATER_D(2, 2, 30)
+	GREATER_D(3, 3, 30)
+	VUZP1 V1.S4, V0.S4, V0.S4
+	VUZP1 V3.S4, V2.S4, V2.S4
+	VUZP1 V2.H8, V0.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	VAND  V31.B16, V0.B16, V0.B16
+	VADDV V0.B8, V0
+	FMOVD F0, R4
+	LSL   R3, R4
+	ORR   R4, R2
+	ADD   $8, R3
+	CMP   R1, R3
+	BNE   eight
+	MOVD  R2, ret+32(FP)
+	RET
