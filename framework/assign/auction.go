@@ -79,7 +79,7 @@ func (s *solver) phase(step float64, bids int) (settled bool, err error) {
 	few := int(min(stragglers*float64(s.n), stragglersPerRoot*math.Sqrt(float64(s.n))))
 	budget := bids * s.n
 	for round := 0; len(s.free) > few && budget > 0; round++ {
-		if s.hasTree() {
+		if s.scansTree() {
 			budget -= s.bidSideBySide(step, budget)
 			err = s.ctx.Err()
 		} else {

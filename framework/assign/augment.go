@@ -171,7 +171,7 @@ func (s *solver) reveal(row int32, base, now float64) {
 		d.stale = append(d.stale, row)
 	}
 	var bound float64
-	if s.hasTree() {
+	if s.scansTree() {
 		bound = c.descend(int(row), revealRank, math.Inf(1))
 	} else {
 		c.multiply([]int32{row})

@@ -73,7 +73,7 @@ func (s *solver) bidSideBySide(step float64, budget int) (bids int) {
 }
 
 func (s *solver) scanAlone(row int32, step float64) {
-	s.refreshBowls()
+	s.reviewTree()
 	s.scanners[0].scanTile([]int32{row}, fullRank, step/2)
 }
 

@@ -5,10 +5,6 @@ import (
 	"slices"
 )
 
-// refitWork is how often, on average, scans may look at each column before the bowls are fitted again.
-// It was set by trial.
-const refitWork = 150
-
 // guessSuitors gives each column the row that would want it at the usual starting prices.
 // Up is the filter's, and no row lies beyond ±2.
 func (t *tree) guessSuitors(p *problem, up []float64) {
@@ -23,22 +19,11 @@ func (t *tree) guessSuitors(p *problem, up []float64) {
 
 func (t *tree) suitor(j int) []float64 { return t.suitors[j*t.k:][:t.k] }
 
-// refreshBowls fits them again once the scans have cost more than that would.
-func (s *solver) refreshBowls() {
-	opened := 0
-	for i := range s.scanners {
-		opened += s.scanners[i].opened
-	}
-	if s.hasTree() && opened > refitWork*s.cols {
-		s.fitBowls()
-	}
-}
-
 // fitBowls lays every node's bowl against the prices as they are now.
 func (s *solver) fitBowls() {
 	t := &s.tree
 	for i := range s.scanners {
-		s.scanners[i].opened = 0
+		s.scanners[i].opened, s.scanners[i].descents = 0, 0
 	}
 	for row, col := range s.column {
 		if col != unassigned {

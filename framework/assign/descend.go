@@ -23,8 +23,8 @@ type descent struct {
 	// which is slower.
 	depth, top float64
 	profits    [leafSize]float64
-	// opened counts the columns of the leaves that were opened since the bowls were fitted.
-	opened int
+	// These count the searches since the bowls were fitted, and the columns of the leaves that they opened.
+	descents, opened int
 }
 
 // descendAgain is descend to the depth that the row's last list suggests, or else a neighbour's.
@@ -58,6 +58,7 @@ func (c *scanner) descend(row, rank int, depth float64) (bound float64) {
 			c.admit(candidate{col: int32(e.Col), profit: profit})
 		}
 	}
+	c.descents++
 	c.visit(0)
 	c.dropBelowFloor()
 	// The leaves may round otherwise, and a bound above every candidate would stall a path.

@@ -6,19 +6,32 @@ import (
 	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
-// rowsPerScanner is the number of rows that justify another thread's working memory. It was set by trial.
-const rowsPerScanner = 256
+// These constants affect only the speed. They were set by trial.
+const (
+	// rowsPerScanner is the number of rows that justify another thread's working memory.
+	rowsPerScanner = 256
+	// refitWork is how often, on average, scans may look at each column before the bowls are fitted again.
+	refitWork = 150
+	// The filter takes over if the tree opens one column in filterLead. It is worth that only from
+	// filterRank and filterColumns on, and if the grain is filterGrain times its rounding error.
+	filterLead    = 8
+	filterRank    = 3
+	filterColumns = 2000
+	filterGrain   = 100
+)
 
 // treeRows is, by rank, the number of rows from which the tree is faster than the filter.
 // It was set by trial.
 var treeRows = []int{1: 8000, 2: 8000, 3: 20000, 4: 50000}
 
 // index finds a row's best columns under the current prices: through the tree if the problem
-// is arranged for one, and otherwise through the filter.
+// is arranged for one and that rules out enough columns, and otherwise through the filter.
 type index struct {
 	filter   filter
 	tree     tree
 	scanners []scanner
+	// treeFailed says that the filter has taken over from the tree.
+	treeFailed bool
 }
 
 // prepare readies a loaded square problem, and arranges it for a tree if that pays.
@@ -31,12 +44,44 @@ func (s *solver) prepare(ctx context.Context) {
 
 // plantTree merges copies first, since that cannot be done to an arranged problem.
 func (s *solver) plantTree() {
+	s.treeFailed = false
 	s.mergeCopies()
 	s.filter.balance(&s.problem)
 	s.arrange(s.filter.down, s.filter.up)
 }
 
 func (p *problem) hasTree() bool { return p.right.nodes != nil }
+
+func (s *solver) scansTree() bool { return s.hasTree() && !s.treeFailed }
+
+// reviewTree fits the bowls again once the scans have cost more than that would. If those scans opened
+// too many columns, as they do where the prices run askew to the boxes, the filter takes over.
+// No column may be hidden.
+func (s *solver) reviewTree() {
+	opened, descents := 0, 0
+	for i := range s.scanners {
+		opened += s.scanners[i].opened
+		descents += s.scanners[i].descents
+	}
+	switch {
+	case !s.scansTree() || opened <= refitWork*s.cols:
+	case opened/descents > s.cols/filterLead && s.suitsFilter():
+		s.abandonTree()
+	default:
+		s.fitBowls()
+	}
+}
+
+func (s *solver) suitsFilter() bool {
+	return s.k >= filterRank && s.cols >= filterColumns && s.grain() > filterGrain*s.filter.gamma*s.typicalScore()
+}
+
+func (s *solver) abandonTree() {
+	s.treeFailed = true
+	for j, price := range s.prices {
+		s.filter.setPrice(j, price)
+	}
+}
 
 // loadIndex sets the prices to those given, or else to the usual starting ones.
 func (s *solver) loadIndex(start []float64) {
@@ -53,7 +98,7 @@ func (s *solver) loadIndex(start []float64) {
 	for i := range s.scanners {
 		s.scanners[i].load(s)
 	}
-	if s.hasTree() {
+	if s.scansTree() {
 		s.tree.load(&s.problem, s.prices)
 		s.tree.guessSuitors(&s.problem, s.filter.up)
 		s.fitBowls()
@@ -62,7 +107,7 @@ func (s *solver) loadIndex(start []float64) {
 
 func (s *solver) setPrice(col int32, price float64) {
 	s.prices[col] = price
-	if s.hasTree() {
+	if s.scansTree() {
 		s.tree.setPrice(col, price)
 	} else {
 		s.filter.setPrice(int(col), price)
@@ -71,7 +116,7 @@ func (s *solver) setPrice(col int32, price float64) {
 
 // hide keeps a column out of scans until its price is next set.
 func (s *solver) hide(col int32) {
-	if s.hasTree() {
+	if s.scansTree() {
 		s.tree.hide(col)
 	} else {
 		s.filter.hide(int(col))

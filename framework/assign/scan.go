@@ -75,17 +75,12 @@ func (c *scanner) load(s *solver) {
 // scan renews the rows' shortlists, with roughly rank−1 columns each. Each list's
 // best profit is then no more than the tolerance below its bound.
 func (s *solver) scan(rows []int32, rank int, tolerance float64) error {
-	work := len(s.filter.panels) / 2 // This is one row's, in float64 multiplications.
-	batch := kernel.TileRows * len(s.scanners) * max(batchTiles, batchWork/(kernel.TileRows*work))
-	height := kernel.TileRows
-	if s.hasTree() {
-		work, batch, height = treeWork, treeBatch, treeTile
-	}
 	for len(rows) > 0 {
-		s.refreshBowls()
+		s.reviewTree()
 		if err := s.ctx.Err(); err != nil {
 			return err
 		}
+		work, batch, height := s.scanSizes()
 		now := rows[:min(batch, len(rows))]
 		rows = rows[len(now):]
 		tiles := (len(now) + height - 1) / height
@@ -97,13 +92,23 @@ func (s *solver) scan(rows []int32, rank int, tolerance float64) error {
 	return nil
 }
 
+// scanSizes returns one row's work in float64 multiplications, and the rows of a batch and of a tile.
+func (s *solver) scanSizes() (work, batch, height int) {
+	if s.scansTree() {
+		return treeWork, treeBatch, treeTile
+	}
+	work = len(s.filter.panels) / 2
+	tiles := len(s.scanners) * max(batchTiles, batchWork/(kernel.TileRows*work))
+	return work, tiles * kernel.TileRows, kernel.TileRows
+}
+
 func (c *scanner) scanTile(rows []int32, rank int, tolerance float64) {
-	if !c.hasTree() {
+	if !c.scansTree() {
 		c.multiply(rows)
 	}
 	for t, row := range rows {
 		list := &c.lists[row]
-		if c.hasTree() {
+		if c.scansTree() {
 			// Other tiles may be on other threads, so the neighbour is from this one.
 			list.bound = c.descendAgain(row, rows[max(t-1, 0)], rank)
 		} else {

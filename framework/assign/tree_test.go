@@ -71,6 +71,29 @@ func TestASolveThatWaitedForCoarsePricesCanGoOnWithoutThem(t *testing.T) {
 	requireContent(t, s)
 }
 
+func TestTheFilterTakesOverOnlyFromATreeThatRulesOutTooLittle(t *testing.T) {
+	for name, fails := range map[string]bool{"heavy-tailed-unrelated": true, "tightly-clustered": false} {
+		f := families[slices.IndexFunc(families, func(f family) bool { return f.name == name })]
+		if !testing.Short() {
+			s := withTree(t, f.draw(rand.New(rand.NewPCG(33, 34)), filterColumns, filterRank))
+			require.Equal(t, fails, s.treeFailed, name)
+			requireContent(t, s)
+		}
+	}
+	for _, f := range families {
+		s := &solver{ctx: t.Context()}
+		s.load(f.draw(rand.New(rand.NewPCG(35, 36)), 300, 3))
+		s.plantTree()
+		require.NoError(t, s.beginAt(nil))
+		_, err := s.phase(s.grain(), trialBids)
+		require.NoError(t, err)
+		s.abandonTree()
+		require.NoError(t, s.auction(firstStep, lastStep))
+		require.NoError(t, s.finish())
+		requireContent(t, s)
+	}
+}
+
 func TestNoProfitIsAboveItsNodesCeiling(t *testing.T) {
 	for _, f := range families {
 		s := withTree(t, f.draw(rand.New(rand.NewPCG(19, 20)), 200, 3))
