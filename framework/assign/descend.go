@@ -137,6 +137,6 @@ func (c *scanner) visitLeaf(leaf *node) {
 		c.rankFrom(earlier)
 	case len(c.found) > mostFinds:
 		c.dropBelowFloor()
-		c.keepOnly(capacity)
+		c.floor = max(c.floor, c.keepOnly(capacity))
 	}
 }

@@ -37,12 +37,14 @@ func (r *ranking) rankFrom(first int) {
 	r.raiseFloor()
 }
 
-// keepOnly drops all but the best candidates, and raises the floor to those that it drops.
-func (r *ranking) keepOnly(count int) {
-	if len(r.found) > count {
-		r.floor = max(r.floor, keepBest(r.found, count))
-		r.found = r.found[:count]
+// keepOnly drops all but the best candidates, and returns a bound on the profit of those that it drops.
+func (r *ranking) keepOnly(count int) (bound float64) {
+	if len(r.found) <= count {
+		return math.Inf(-1)
 	}
+	bound = keepBest(r.found, count)
+	r.found = r.found[:count]
+	return bound
 }
 
 func (r *ranking) raiseFloor() { r.floor = max(r.floor, fromOrderedBits(r.best[len(r.best)-1])) }

@@ -114,11 +114,9 @@ func (c *scanner) scanTile(rows []int32, rank int, tolerance float64) {
 		} else {
 			list.bound = c.choose(int(row), t, rank, tolerance)
 		}
-		if len(c.found) > capacity {
-			list.bound = max(list.bound, keepBest(c.found, capacity))
-		}
-		list.count = min(len(c.found), capacity)
-		for t, found := range c.found[:list.count] {
+		list.bound = max(list.bound, c.keepOnly(capacity))
+		list.count = len(c.found)
+		for t, found := range c.found {
 			list.cols[t] = found.col
 			list.scores[t] = found.score
 		}
