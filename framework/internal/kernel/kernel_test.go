@@ -82,7 +82,11 @@ func TestScanKernelsEqualTheirDefinitions(t *testing.T) {
 			cutoff := Cutoff(scores, rank)
 			require.Equal(t, cutoffGo(scores, rank), cutoff)
 			marked := make([]bool, n)
-			columns := Columns(Above(scores, cutoff, make([]Hits, n/Panel)), make([]int32, n))
+			above := Above(scores, cutoff, make([]Hits, n/Panel))
+			for _, hits := range above {
+				require.NotZero(t, hits.Mask)
+			}
+			columns := Columns(above, make([]int32, n))
 			require.True(t, slices.IsSorted(columns))
 			for _, j := range columns {
 				require.False(t, marked[j])
