@@ -2,6 +2,7 @@
 
 import os
 import struct
+import sys
 from collections.abc import Mapping
 from typing import Any, BinaryIO
 
@@ -58,7 +59,14 @@ def encode_field(name: str, value: Any) -> "list[Any]":
     return [encode_text(name), head, array.astype("<f8", copy=False).ravel()]
 
 
+def is_missing(value: Any) -> bool:
+    """Whether it is None, or what pandas or a masked array has in its place."""
+    pandas, masked = sys.modules.get("pandas"), sys.modules.get("numpy.ma")
+    markers = (None, getattr(pandas, "NA", None), getattr(masked, "masked", None))
+    return any(value is marker for marker in markers)
+
+
 def encode(fields: "Mapping[str, Any]") -> "list[Any]":
     """Returns buffers to write in turn, since joining them would copy the matrices."""
-    encoded = [encode_field(str(k), v) for k, v in fields.items() if v is not None]
+    encoded = [encode_field(str(k), v) for k, v in fields.items() if not is_missing(v)]
     return [struct.pack("<i", len(encoded)), *(part for field in encoded for part in field)]
