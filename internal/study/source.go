@@ -72,6 +72,7 @@ func (s *Study) load(reading Reading) (*data.File, error) {
 		return nil, err
 	}
 	source.Given = s.given
+	source.KeepAliased = source.Raw // A study may be about such a design.
 	columns, err := linked.Load(source)
 	if origin := reading.File.Origin; err != nil && !strings.HasPrefix(origin, "--") {
 		position := strings.TrimSuffix(origin, ": file")

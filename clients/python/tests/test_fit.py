@@ -140,12 +140,72 @@ def test_names_stay_text_in_a_notebook():
     assert "&lt;b&gt;" in html and "<b>" not in html and "<table>" in html
 
 
-def test_differing_indexes_are_noted_and_a_note_can_be_an_error():
+@pytest.mark.parametrize("raw", [False, True])
+def test_a_collinear_column_is_left_out_and_rows_that_break_the_tie_are_not_predicted(raw):
+    X, y = mislinked()
+    fit = unshuffle.fit(np.column_stack([X, 60 * X[:, 0], 0 * y]), y, "naive", raw=raw)
+    narrow = unshuffle.fit(X, y, "naive", raw=raw)
+    assert_array_equal(fit.coefficients, [*narrow.coefficients, np.nan, np.nan])
+    assert_array_equal(fit.low, [*narrow.low, np.nan, np.nan])
+    new = np.array([[1e4, 1, 6e5, 0], [4, 1, 240.1, 0], [4, 1, 240, 1e-9], [4, 1, np.nan, 0]])
+    with pytest.warns(unshuffle.Note, match="2 of 4 predictions cannot be estimated"):
+        got = [fit.predict(new), *fit.predict_interval(new)]
+    wanted = [narrow.predict(new[:1, :2]), *narrow.predict_interval(new[:1, :2])]
+    assert_allclose(got, np.hstack([wanted, np.full((4, 3), np.nan)]))
+
+
+def test_what_can_be_estimated_does_not_hang_on_units_or_on_the_side_of_a_column():
+    X, y = mislinked()
+    frame = pd.DataFrame({"stamp": 1.7e9 + 1000 * X[:, 0], "b": 1e-9 * X[:, 1], "year": 2020.0})
+    frame["hours"] = (frame.stamp - 1.7e9) / 3600
+    fit = unshuffle.fit(frame, y, "naive", with_y="stamp")
+    assert fit.predict().notna().all()
+    assert fit.predict(frame.assign(stamp=frame.stamp + 1)).isna().all()
+    assert fit.predict(frame.assign(year=2021)).isna().all()
+
+
+@pytest.mark.parametrize("gap", ["y", "a", "blocks", "scores"])
+def test_a_level_that_is_left_only_in_dropped_rows_gets_no_column(gap):
+    X, y = mislinked()
+    frame = pd.DataFrame({"a": X[:, 0], "y": y, "blocks": 1.0, "scores": X[:, 1]})
+    frame["arm"] = ["absent"] * 4 + ["control", "treated"] * 148
+    frame.loc[:3, gap] = np.nan
+    side = {"blocks": frame.blocks, "scores": frame.scores}
+    fit = unshuffle.fit(frame[["a", "arm"]], frame.y, "naive", **side)
+    assert list(fit.coefficients.index) == ["a", "arm=treated"]
+    if gap == "scores":
+        fit = unshuffle.fit(frame[["a", "arm"]], frame.y, "naive", trusted=frame.index < 4, **side)
+        assert list(fit.coefficients.index) == ["a", "arm=control", "arm=treated"]
+
+
+def test_trusted_takes_the_command_lines_words():
+    X, y = mislinked()
+    words = pd.Series(["no", " N", "", None, pd.NA, False] * 45 + ["Yes", "t", True] * 10)
+    wanted = unshuffle.fit(X, y, trusted=np.arange(300) >= 270).in_place
+    for given in (words, words.astype("category"), list(words)):
+        assert_array_equal(unshuffle.fit(X, y, trusted=given).in_place, wanted)
+
+
+def test_differing_indexes_are_refused_with_the_way_to_pair_by_position():
+    X, y = mislinked()
+    X, y = pd.DataFrame(X), pd.Series(y)[::-1]
+    for call in (
+        lambda y: unshuffle.fit(X, y, "naive"),
+        lambda y: unshuffle.fit(X, X[0] + X[1], "naive", blocks=y > 0),
+        lambda y: unshuffle.estimate("naive", X, y),
+        lambda y: unshuffle.match(y[:50], X[0], blocks=np.zeros(300)),
+        lambda y: unshuffle.compare("naive", data=(X, y), h=2, trials=2),
+    ):
+        with pytest.raises(unshuffle.Error, match=r"indexes of .* differ.*\.to_numpy\(\)"):
+            call(y)
+        call(y.to_numpy())
+        call(y.reset_index(drop=True))
+
+
+def test_a_note_can_be_an_error():
     X, y = mislinked()
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        with pytest.raises(unshuffle.Note, match="paired by position"):
-            unshuffle.fit(pd.DataFrame(X), pd.Series(y)[::-1], "naive")
         with pytest.raises(unshuffle.Note, match="give blocks"):
             unshuffle.fit(X, y, "mixture")
         assert unshuffle.fit(X, y, "naive").trust == "ok"
@@ -168,6 +228,7 @@ X, y = mislinked(40)
         ({"Y": y * np.nan}, "each of the 40 rows"),
         ({"Y": np.ones(40)}, "constant; leave it out$"),
         ({"trusted": np.arange(40)}, "not the rows' numbers"),
+        ({"trusted": ["maybe"] * 40}, "trusted has the value 'maybe'; write"),
         ({"blocks": [1, 2]}, "blocks has 2 rows"),
         ({"blocks": "ward"}, "not a name"),
         ({"with_y": 2}, "not among the columns"),

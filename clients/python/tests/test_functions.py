@@ -5,6 +5,7 @@ import sys
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import unshuffle
@@ -109,3 +110,26 @@ def test_what_cannot_travel_is_named():
     lock = threading.Lock()
     with pytest.raises(unshuffle.Error, match="lambda uses something.*lock"):
         unshuffle.compare(lambda X, Y: lock)
+
+
+@pytest.mark.parametrize("nothing", [None, pd.NA, np.ma.masked])
+def test_a_missing_score_leaves_the_others(nothing):
+    def partly(data, estimate):
+        return {"absent": nothing, "present": 3.0}
+
+    table = unshuffle.compare("naive", metrics=partly, **SMALL)
+    assert (values(table, "present"), values(table, "absent")) == ({"naive": 3}, {})
+
+
+def test_the_standard_library_is_not_the_users_own_where_the_prefix_is_a_link(tmp_path):
+    """Homebrew's prefix is a link into its cellar, where the modules are found."""
+    (tmp_path / "opt").symlink_to(sys.base_prefix)
+    session = """
+import numpy as np, tempfile, unshuffle
+def mine(X, Y):
+    return {"coefficients": [[len(tempfile.template)]]}
+print(unshuffle.estimate(mine, [1, 2], [1, 2]).coefficients)
+"""
+    path = os.pathsep.join(sys.path)
+    linked = {**os.environ, "PYTHONHOME": str(tmp_path / "opt"), "PYTHONPATH": path}
+    assert subprocess.check_output([sys.executable, "-c", session], env=linked) == b"[3.]\n"

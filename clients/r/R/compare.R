@@ -18,7 +18,7 @@ unshuffle_compare <- function(estimators = NULL, ..., study = NULL, progress = T
     options[[name]] <- carrier$spell(roles[[name]], options[[name]], as_written(written[[name]]))
   }
   if (!is.null(carrier$interpreter())) options$rscript <- carrier$interpreter()
-  reply <- exchange("compare", c(fields, list(flags = as_flags(options)), carrier$fields()), progress)
+  reply <- exchange("compare", c(fields, list(flags = as_flags(options))), progress, carrier)
   warn_of(reply$notes)
   table <- if (!is.null(reply$columns)) read_table(reply)
   if (reply$kind == "error") refuse(reply$message, table = table)
@@ -33,8 +33,10 @@ study_arrays <- function(options) {
       for (absent in setdiff(options[[name]], names(data))) refuse(name, ": data has no column ", absent)
       if (!is.null(options[[name]])) as.data.frame(data)[options[[name]]]
     }
-    x <- coded_columns("x", select("x"))
-    return(c(regression_fields(x, as_numbers("y", select("y"))), list(blocks = block_numbers(select("block_by")))))
+    y <- as_numbers("y", select("y"))
+    blocks <- block_numbers(select("block_by"))
+    x <- coded_columns("x", select("x"), stats::complete.cases(select("x"), y, blocks))
+    return(c(regression_fields(x, y), list(blocks = blocks)))
   }
   if (is.data.frame(data) || length(data) != 2L || any(chosen)) {
     refuse("data must be a file, a list of X and Y, or a data frame with x = and y =")

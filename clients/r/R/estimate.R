@@ -13,10 +13,10 @@ unshuffle_estimate <- function(estimator, X, Y, sigma = NULL, B = NULL, h = NULL
     estimator = carrier$spell("fit", estimator, as_written(substitute(estimator))),
     X = x, Y = y, B = as_numbers("B", B), sigma = as_single("sigma", sigma), h = as_single("h", h),
     permutation = if (!is.null(permutation)) as_column("permutation", permutation) - 1,
-    blocks = block_numbers(blocks), trusted = as_column("trusted", trusted), scores = as_numbers("scores", scores)
+    blocks = block_numbers(blocks), trusted = as_truths("trusted", trusted), scores = as_numbers("scores", scores)
   )
   settings <- as_settings(list(seed = seed, threads = threads, timeout = timeout, rscript = carrier$interpreter()))
-  reply <- ask("estimate", c(fields, settings, carrier$fields()), progress)
+  reply <- ask("estimate", c(fields, settings), progress, carrier)
 
   named <- function(values) {
     if (!is.null(values) && !is.null(c(colnames(x), colnames(y)))) dimnames(values) <- list(colnames(x), colnames(y))

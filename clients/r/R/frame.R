@@ -2,6 +2,11 @@
 
 side_names <- c("blocks", "trusted", "scores")
 
+# as_data turns a time series or a table into a data frame, as model.frame would.
+as_data <- function(data) {
+  if (is.object(data) && !is.data.frame(data) && !is.environment(data)) as.data.frame(data) else data
+}
+
 # side_value evaluates an argument as lm does its weights. A formula or a column's name will do too.
 side_value <- function(name, expression, data, scope) {
   is_sum <- is.call(expression) && identical(expression[[1L]], quote(`+`))
@@ -20,7 +25,7 @@ side_value <- function(name, expression, data, scope) {
 
 read_side <- function(call, data, scope) {
   side <- lapply(stats::setNames(nm = side_names), function(name) side_value(name, call[[name]], data, scope))
-  trusted <- as_column("trusted", side$trusted)
+  trusted <- as_truths("trusted", side$trusted)
   scores <- coded_columns("scores", side$scores)
   # A row without a value is not trusted, and a trusted row needs no scores.
   if (!is.null(trusted)) trusted[is.na(trusted)] <- 0

@@ -26,11 +26,14 @@ term_names <- function(object) {
   if (ncol(object$y) == 1L) terms else paste(rep(colnames(object$y), each = length(terms)), terms, sep = ":")
 }
 
-vcov.unshuffle <- function(object, ...) {
+vcov.unshuffle <- function(object, complete = TRUE, ...) {
   names <- term_names(object)
   covariance <- object$parts$covariance
   if (is.null(covariance)) warn_of("this fit has no covariance; its summary says why")
-  matrix(if (is.null(covariance)) NA_real_ else covariance, length(names), length(names), dimnames = list(names, names))
+  whole <- matrix(if (is.null(covariance)) NA_real_ else covariance, length(names), length(names))
+  dimnames(whole) <- list(names, names)
+  shown <- complete | !is.na(c(object$parts$estimates))
+  whole[shown, shown, drop = FALSE]
 }
 
 # combine asks for weighted sums of the terms, with their intervals.

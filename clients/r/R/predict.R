@@ -2,12 +2,14 @@
 
 # nolint start: object_name_linter.
 predict.unshuffle <- function(object, newdata = NULL, se.fit = FALSE, interval = c("none", "confidence", "prediction"),
-                              level = object$level, na.action = stats::na.pass, ...) {
+                              level = object$level, type = "response", na.action = stats::na.pass, ...) {
   # nolint end
   refuse_more("predict", ...)
   interval <- match.arg(interval)
+  if (!identical(pmatch(type, "response"), 1L)) refuse("type ", deparse1(type), ": this fit has only \"response\"")
   x <- if (is.null(newdata)) object$x else new_matrix(object, newdata, na.action)
   omitted <- if (is.null(newdata)) object$na.action else attr(x, "na.action")
+  x <- estimable_rows(object$aliases, x)
   means <- mean_at(object, x)
   padded <- function(values) stats::napredict(omitted, structure(values, dimnames = dimnames(means)))
   fit <- one_or_many(padded(means))
@@ -32,6 +34,22 @@ new_matrix <- function(object, newdata, na_action) {
   frame <- model.frame(terms, newdata, na.action = na_action, xlev = object$xlevels)
   stats::.checkMFClasses(attr(terms, "dataClasses"), frame)
   structure(model.matrix(terms, frame, contrasts.arg = object$contrasts), na.action = attr(frame, "na.action"))
+}
+
+# estimable_rows blanks each row that breaks a collinearity of the data, such as an empty cell of an interaction.
+estimable_rows <- function(aliases, x) {
+  if (is.null(aliases)) {
+    return(x)
+  }
+  beyond <- colSums(abs(tcrossprod(aliases$weights, x)) > aliases$slack, na.rm = TRUE) > 0L
+  if (any(beyond)) {
+    warn_of(paste(
+      sum(beyond), "of", nrow(x), "predictions cannot be estimated, and are NA:",
+      "their predictors break a collinearity that every fitted row has"
+    ))
+  }
+  x[beyond | !stats::complete.cases(x), ] <- NA
+  x
 }
 
 # Other estimators allow for skewed or uneven noise, of which one standard deviation says too little.

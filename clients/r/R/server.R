@@ -1,6 +1,6 @@
 # Keeps one compare process alive, and passes requests to it.
 
-greeting <- "unshuffle interface 1"
+greeting <- "unshuffle interface 2"
 session <- new.env()
 
 surroundings <- function() list(getwd(), Sys.getenv(names = FALSE))
@@ -101,8 +101,8 @@ await_reply <- function(server, progress) {
 }
 
 # exchange returns the reply, even if it is an error.
-exchange <- function(verb, fields, progress = TRUE) {
-  request <- c(list(verb), Filter(Negate(is.null), fields))
+exchange <- function(verb, fields, progress = TRUE, carrier = new_carrier()) {
+  request <- c(list(verb), Filter(Negate(is.null), fields), carrier$fields())
   reply <- NULL
   # After an interrupt the pipes may hold half a message, so the process has to go.
   on.exit(if (is.null(reply)) unshuffle_stop())
@@ -111,8 +111,8 @@ exchange <- function(verb, fields, progress = TRUE) {
   reply
 }
 
-ask <- function(verb, fields, progress = TRUE) {
-  reply <- exchange(verb, fields, progress)
+ask <- function(verb, fields, progress = TRUE, carrier = new_carrier()) {
+  reply <- exchange(verb, fields, progress, carrier)
   warn_of(reply$notes)
   if (reply$kind == "error") refuse(reply$message)
   reply

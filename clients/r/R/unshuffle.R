@@ -7,6 +7,7 @@ unshuffle <- function(formula, data = NULL, subset, na.action, blocks = NULL, tr
   # nolint end
   call <- match.call()
   scope <- parent.frame()
+  data <- as_data(data)
   frame <- model_frame(call, stats::as.formula(formula, scope), data, scope)
   check_model(frame)
   terms <- attr(frame, "terms")
@@ -28,7 +29,7 @@ unshuffle <- function(formula, data = NULL, subset, na.action, blocks = NULL, tr
     max_share = max_share, level = level, bootstrap = bootstrap, seed = seed,
     workers = workers, threads = threads, timeout = timeout, rscript = carrier$interpreter()
   ))
-  reply <- exchange("fit", c(fields, carrier$fields()), progress)
+  reply <- exchange("fit", fields, progress, carrier)
   if (reply$kind == "error") refuse(reply$message)
   # The other notes are printed with the fit. A doubt comes first among them.
   if (reply$trust != "ok") warn_of(grep("^do not rely", reply$notes, value = TRUE))
@@ -48,6 +49,7 @@ read_fit <- function(reply, x, y) {
   list(
     coefficients = one_or_many(parts$estimates),
     parts = c(parts, list(covariance = reply$covariance, freedom = reply$freedom)),
+    aliases = if (!is.null(reply$aliases)) list(weights = reply$aliases, slack = reply$alias_slack),
     sigma = if (!is.null(reply$sigma)) stats::setNames(reply$sigma, if (ncol(y) > 1L) colnames(y)),
     moved_share = reply$moved_share[1L], moved_share_low = reply$moved_share[2L],
     moved_share_high = reply$moved_share[3L], permutation = from_one(reply$permutation),

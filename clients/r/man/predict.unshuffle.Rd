@@ -16,12 +16,13 @@
 \usage{
 \method{predict}{unshuffle}(object, newdata = NULL, se.fit = FALSE,
         interval = c("none", "confidence", "prediction"),
-        level = object$level, na.action = stats::na.pass, ...)
+        level = object$level, type = "response",
+        na.action = stats::na.pass, ...)
 \method{confint}{unshuffle}(object, parm, level = object$level, ...)
 \method{fitted}{unshuffle}(object, relinked = FALSE, ...)
 \method{residuals}{unshuffle}(object, relinked = FALSE, ...)
 \method{summary}{unshuffle}(object, ...)
-\method{vcov}{unshuffle}(object, ...)
+\method{vcov}{unshuffle}(object, complete = TRUE, ...)
 \method{plot}{unshuffle}(x, which = seq_len(if (is.null(x$in_place)) 1L else 2L),
      response = 1L, ...)
 }
@@ -32,6 +33,8 @@
     Gaussian noise that \code{"prediction"} needs. With several responses the
     result is a list of \code{fit}, \code{lwr} and \code{upr}.}
   \item{level}{the level of the intervals.}
+  \item{type}{only \code{"response"}.}
+  \item{complete}{whether a collinear column has a row and a column of \code{NA}.}
   \item{parm}{the names or numbers of some coefficients.}
   \item{relinked}{whether each response goes with the predictors that the
     permutation gives it. Uncertain links fit noise, so those residuals are too
@@ -43,5 +46,6 @@
 }
 \value{
   What the method gives for \code{lm}. An interval that the fit does not have
-  is \code{NA}, with a warning.
+  is \code{NA}, with a warning. So is a prediction that cannot be estimated, as
+  for an empty cell of an interaction.
 }

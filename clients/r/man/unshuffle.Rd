@@ -18,8 +18,8 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
   \item{blocks}{a column within whose equal values alone links go wrong. Like
     \code{trusted} and \code{scores}, it is looked up in \code{data} first, and
     may be a formula such as \code{~ ward + month} or a column's name.}
-  \item{trusted}{a column that is \code{TRUE} or 1 where the link is known to
-    be right. \code{NA} means that it is not known.}
+  \item{trusted}{a column that is \code{TRUE}, 1 or \code{"yes"} where the link
+    is known to be right. \code{NA} means that it is not known.}
   \item{scores}{columns that may predict a wrong link, such as a linker's score.}
   \item{with_y}{the variables of the formula that came in the same record as
     the responses, as in \code{age} or \code{~ age + sex}.}

@@ -50,12 +50,25 @@ ours <- unshuffle(y ~ a, d, estimator = "naive")
 agree(update(ours, . ~ . + b), lm(y ~ a + b, d))
 agree(unserialize(serialize(ours, NULL)), lm(y ~ a, d))
 
-ours <- unshuffle(y ~ a + twice + b, d, estimator = "naive")
-theirs <- lm(y ~ a + twice + b, d)
-expect_close(coef(ours), coef(theirs))
-expect_close(vcov(ours), vcov(theirs))
-expect_close(confint(ours, level = 0.5), confint(theirs, level = 0.5))
-expect_close(fitted(ours), fitted(theirs))
+for (formula in c(y ~ a + twice + b, y ~ 0 + a + twice + b, cbind(y, z) ~ 0 + ward + a + I(ward == "q") + twice)) {
+  ours <- unshuffle(formula, d, estimator = "naive")
+  theirs <- lm(formula, d)
+  expect_close(coef(ours), coef(theirs))
+  expect_close(vcov(ours), vcov(theirs))
+  expect_close(vcov(ours, complete = FALSE), vcov(theirs, complete = FALSE))
+  expect_close(confint(ours, level = 0.5), confint(theirs, level = 0.5))
+  expect_close(fitted(ours), fitted(theirs))
+  expect_close(df.residual(ours), df.residual(theirs))
+  expect_close(predict(ours, d, type = "response"), fitted(theirs))
+}
+
+# An empty cell of an interaction cannot be predicted, whatever the contrasts, and the others can.
+cells <- expand.grid(ward = levels(d$ward), checked = c(FALSE, TRUE))
+for (formula in c(y ~ ward * checked, y ~ 0 + ward:checked, y ~ ordered(ward) * checked)) {
+  ours <- notes_of(predict(unshuffle(formula, d, estimator = "naive"), cells, interval = "confidence"))
+  stopifnot(is.na(ours$value[4:5, ]), grepl("^2 of 6 predictions cannot be estimated", ours$notes))
+  expect_close(ours$value[-(4:5), ], predict(lm(formula, d), cells[-(4:5), ], interval = "confidence"))
+}
 
 # Where the covariance's entries cancel, an interval is withheld and not guessed.
 d$year <- 2000 + 10 * d$a

@@ -68,6 +68,7 @@ func (c *call) Fitted(r fit.Result) error {
 		vector("moved_share", []float64{share.Estimate, share.Low, share.High}), number("level", &r.Level),
 	)
 	c.addTerms(r, f)
+	c.addAliases(r)
 	c.addLinks(r, f)
 	return c.addSummary(r)
 }
@@ -111,6 +112,28 @@ func (c *call) addTerms(r fit.Result, f *fit.Fit) {
 		}
 		return f.Errors.Covariance.At(a/len(own)*count+i, b/len(own)*count+j)
 	})))
+}
+
+// addAliases sends a row of weights for each column that was left out. A prediction can be estimated only
+// if each row's weighted sum of its intercept and predictors is within that row's slack of 0.
+func (c *call) addAliases(r fit.Result) {
+	if r.Aliases == nil {
+		return
+	}
+	first := len(fit.TermNames(r.Data)) - len(r.XNames)
+	weights := mat.NewDense(len(r.Aliases), first+len(c.app.Given.XNames), nil)
+	var slack []float64
+	for i, alias := range r.Aliases {
+		if r.Intercept {
+			weights.Set(i, 0, alias.Offset)
+		}
+		for j, weight := range alias.Weights {
+			weights.Set(i, first+r.XColumns[j], weight)
+		}
+		weights.Set(i, first+alias.Column, -1)
+		slack = append(slack, alias.Slack)
+	}
+	c.add(matrix("aliases", weights), vector("alias_slack", slack))
 }
 
 // addParts sends a matrix for each part of a Term.

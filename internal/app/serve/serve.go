@@ -25,7 +25,7 @@ import (
 
 // Greeting has the interface's version, which rises with any change to the messages. A client refuses
 // all but its own. It is a plain line, so that a client can read it from any program.
-const Greeting = "unshuffle interface 1\n"
+const Greeting = "unshuffle interface 2\n"
 
 const (
 	// pulse is the time between progress messages. R can heed an interrupt only when one arrives.

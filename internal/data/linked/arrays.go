@@ -31,11 +31,12 @@ type Arrays struct {
 }
 
 // load treats the arrays as Load does a file's columns.
-func (a *Arrays) load(raw bool) (*Data, error) {
+func (a *Arrays) load(s Source) (*Data, error) {
 	if err := a.check(); err != nil {
 		return nil, err
 	}
-	d := &Data{Intercept: !raw, IDs: make([]string, len(a.RowNumbers)), rowNumbers: a.RowNumbers}
+	d := &Data{Intercept: !s.Raw, keepAliased: s.KeepAliased, rowNumbers: a.RowNumbers}
+	d.IDs = make([]string, len(a.RowNumbers))
 	trusted := TrustedRows(a.Trusted)
 	for row := range d.IDs {
 		needed := []*mat.Dense{a.X, a.Y, a.Blocks, a.Scores}

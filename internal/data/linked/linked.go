@@ -17,8 +17,10 @@ type Source struct {
 	X, Y, ID, Text                  string
 	BlockBy, Trusted, Scores, WithY string
 	sheet.Options
-	// Raw leaves the numbers untouched: no centring, no scaling, no column left out.
+	// Raw leaves the numbers untouched: no centring, no scaling and no intercept.
 	Raw bool
+	// KeepAliased keeps the columns that add nothing to those before them.
+	KeepAliased bool
 	// Given, if set, stands in for the files and the lists.
 	Given *Arrays
 }
@@ -29,6 +31,8 @@ type Data struct {
 	XNames, YNames []string
 	// XColumns has the place of each column of X among the given arrays.
 	XColumns []int
+	// Aliases are the columns that were left out of X.
+	Aliases []Alias
 	// XUnits and YUnits lead back to the file's numbers.
 	XUnits, YUnits Units
 	// Intercept is false for raw data.
@@ -47,7 +51,8 @@ type Data struct {
 	Hash string
 
 	// rowNumbers is nil for a file, whose rows count from 1.
-	rowNumbers []int
+	rowNumbers  []int
+	keepAliased bool
 }
 
 // Units has a file's value as Centre + Scale × the estimators' value, by column.
@@ -63,7 +68,7 @@ type column struct {
 // Load reads and checks the data.
 func Load(s Source) (*Data, error) {
 	if s.Given != nil {
-		return s.Given.load(s.Raw)
+		return s.Given.load(s)
 	}
 	xTable, yTable, err := readTables(s)
 	if err != nil {
@@ -76,7 +81,7 @@ func Load(s Source) (*Data, error) {
 	if err := chosen.use(); err != nil {
 		return nil, err
 	}
-	d := &Data{Intercept: !s.Raw}
+	d := &Data{Intercept: !s.Raw, keepAliased: s.KeepAliased}
 	d.readIDs(s.ID, chosen)
 	trusted, err := readTrusted(chosen.trusted)
 	if err != nil {

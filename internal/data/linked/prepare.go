@@ -8,17 +8,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/unshuffle/unshuffle/framework/lsq"
 )
-
-// collinear is the share of a column's length that earlier columns must leave unexplained.
-const collinear = 1e-7
 
 func constant(c column) bool { return floats.Min(c.values) == floats.Max(c.values) }
 
@@ -33,7 +27,11 @@ func (d *Data) prepare(x, y []column) error {
 	} else if len(d.Used) < len(x) {
 		return fmt.Errorf("%d complete rows are too few for %d predictors", len(d.Used), len(x))
 	}
-	x = d.independent(x)
+	if d.keepAliased {
+		d.independent(x, "")
+	} else {
+		x, d.Aliases = d.independent(x, "; it is left out")
+	}
 	if len(x) == 0 {
 		return errors.New("every predictor is constant")
 	}
@@ -51,51 +49,6 @@ func (d *Data) prepare(x, y []column) error {
 	d.X, d.XNames, d.XUnits = d.matrix(x)
 	d.Y, d.YNames, d.YUnits = d.matrix(y)
 	return nil
-}
-
-// independent names the columns that add nothing to those before them, and leaves them
-// out unless the data are raw.
-func (d *Data) independent(x []column) []column {
-	var kept []column
-	var basis [][]float64
-	fate := "; it is left out"
-	if !d.Intercept {
-		fate = ""
-	}
-	for _, c := range x {
-		rest, _, _ := d.standardise(c)
-		length := floats.Norm(rest, 2)
-		for _, direction := range basis {
-			floats.AddScaled(rest, -floats.Dot(rest, direction), direction)
-		}
-		left := floats.Norm(rest, 2)
-		switch {
-		case constant(c) && (d.Intercept || length == 0):
-			d.notef("%s is constant%s", c.name, fate)
-		case left <= collinear*length:
-			d.notef("%s is collinear with %s%s", c.name, d.explaining(kept, c), fate)
-		default:
-			floats.Scale(1/left, rest)
-			kept = append(kept, c)
-			basis = append(basis, rest)
-		}
-	}
-	if !d.Intercept {
-		return x
-	}
-	return kept
-}
-
-func (d *Data) explaining(kept []column, c column) string {
-	x, names, _ := d.matrix(kept)
-	target, _, _ := d.matrix([]column{c})
-	var used []string
-	for j, weight := range lsq.Factorize(x).Solve(target, nil).RawMatrix().Data {
-		if math.Abs(weight)*mat.Norm(x.ColView(j), 2) > 1e-4*mat.Norm(target, 2) {
-			used = append(used, names[j])
-		}
-	}
-	return strings.Join(used, ", ")
 }
 
 func (d *Data) standardise(c column) (values []float64, centre, scale float64) {

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from ._errors import Error, warn
+from ._errors import Error
 
 Data = Union[ArrayLike, pd.DataFrame]
 Floats = NDArray[np.float64]
@@ -18,6 +18,9 @@ Rows = NDArray[np.int64]
 Shaped = Any
 
 NUMERIC = ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty")
+# These are the command line's words. An empty text is a missing value.
+YES = ("1", "1.0", "1,0", "true", "t", "yes", "y")
+NO = ("0", "0.0", "0,0", "false", "f", "no", "n", "")
 
 
 @dataclass(frozen=True)
@@ -120,10 +123,32 @@ def block_numbers(blocks: Data | None) -> Floats | None:
     return np.where((codes < 0).any(axis=1), np.nan, numbers)
 
 
-def note_indexes(**given: Any) -> None:
-    """Warns where pandas would have paired the rows otherwise."""
+def truths(what: str, data: Data | None) -> Floats | None:
+    """Is vector, for a column that may also say yes and no in words."""
+    if data is None:
+        return None
+    check_shape(what, np.shape(data))
+    frame = pd.DataFrame(data)  # type: ignore[arg-type]
+    if frame.shape[1] != 1 or is_numeric(frame.iloc[:, 0]):
+        return vector(what, data)
+    column = frame.iloc[:, 0].astype(object)
+    words = column.where(column.notna(), "").astype(str).str.strip().str.lower()
+    unknown = column[~words.isin(YES + NO)]
+    if len(unknown):
+        raise Error(
+            f"{what} has the value {unknown.iloc[0]!r}; write 1 or 0, true or false, or yes or no"
+        )
+    return vector(what, words.isin(YES))
+
+
+def check_indexes(**given: Any) -> None:
+    """Refuses rows that pandas would pair otherwise than by position. Some may end early."""
     indexes = {k: v.index for k, v in given.items() if isinstance(v, (pd.DataFrame, pd.Series))}
     first = next(iter(indexes), "")
     for name, index in indexes.items():
-        if len(index) == len(indexes[first]) and not index.equals(indexes[first]):
-            warn(f"the indexes of {first} and {name} differ; rows are paired by position")
+        if not index[: len(indexes[first])].equals(indexes[first][: len(index)]):
+            raise Error(
+                f"the indexes of {first} and {name} differ; to pair their rows by position, "
+                f"give {name}.to_numpy(), or reset_index(drop=True) on each; "
+                f"to pair them by index, give {name}.reindex({first}.index)"
+            )

@@ -6,7 +6,18 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ._columns import Data, Floats, Rows, Shaped, block_numbers, matrix, read, vector
+from ._columns import (
+    Data,
+    Floats,
+    Rows,
+    Shaped,
+    block_numbers,
+    check_indexes,
+    matrix,
+    read,
+    truths,
+    vector,
+)
 from ._errors import Error
 from ._flags import settings
 from ._functions import Plugin, carrying
@@ -55,6 +66,7 @@ def estimate(
     The estimator is a name such as "altmin:iterations=5", a path, or a function. It gets sigma,
     B, h and the permutation only if it asks for them. The others are as for fit.
     """
+    check_indexes(X=X, Y=Y, permutation=permutation, blocks=blocks, trusted=trusted, scores=scores)
     x, y = read("X", X), read("Y", Y)
     if isinstance(B, (pd.DataFrame, pd.Series)):
         check_order("the rows of B", B.index, "the columns of X", x.own_names())
@@ -70,13 +82,12 @@ def estimate(
             "h": None if h is None else float(h),
             "permutation": vector("permutation", permutation),
             "blocks": block_numbers(blocks),
-            "trusted": vector("trusted", trusted),
+            "trusted": truths("trusted", trusted),
             "scores": matrix("scores", scores),
             **settings({"seed": seed, "threads": threads, "timeout": timeout}),
-            **carrier.fields(),
             **carrier.interpreter(),
         }
-        reply = call("estimate", fields, progress)
+        reply = call("estimate", fields, progress, carrier)
     extras = [name for name in reply if name.startswith("extras.")]
     return Estimate(
         coefficients=y.shape_like(reply.get("coefficients"), x.own_names()),
@@ -107,13 +118,15 @@ def match(
 
     Y may have fewer rows than F. Blocks and trusted have an entry for each row of F.
     """
+    if blocks is not None or trusted is not None:
+        check_indexes(F=F, Y=Y, blocks=blocks, trusted=trusted)
     y, f = read("Y", Y), read("F", F)
     check_order("the columns of Y", y.own_names(), "those of F", f.own_names())
     fields = {
         "Y": y.values,
         "F": f.values,
         "blocks": block_numbers(blocks),
-        "trusted": vector("trusted", trusted),
+        "trusted": truths("trusted", trusted),
     }
     permutation: Rows = call("match", fields, progress)["permutation"]
     return permutation

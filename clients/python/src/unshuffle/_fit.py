@@ -40,7 +40,7 @@ def fit(
     Args:
         estimator: a name such as "mixture" or "altmin:iterations=5", a path, or a function.
         blocks: a label for each row, or several columns. Links go wrong only within a block.
-        trusted: true where the link is known to be right.
+        trusted: true, 1 or "yes" where the link is known to be right.
         scores: columns that may predict a wrong link, such as a linker's score.
         with_y: the columns of X that came with Y: names, or positions in an array.
         max_share: a ceiling on the expected share of wrong links.
@@ -65,5 +65,5 @@ def fit(
             "timeout": timeout,
             **carrier.interpreter(),
         }
-        reply = call("fit", {**data.fields, **carrier.fields(), "flags": flags(options)}, progress)
+        reply = call("fit", {**data.fields, "flags": flags(options)}, progress, carrier)
     return Fit(data, reply)

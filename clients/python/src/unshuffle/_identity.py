@@ -6,8 +6,8 @@ import contextlib
 import functools
 import hashlib
 import io
+import os
 import sys
-import sysconfig
 import threading
 import types
 from collections.abc import Iterator
@@ -60,7 +60,9 @@ def is_users_own(module: Any) -> bool:
     if not isinstance(file, str) or not file.endswith(".py"):
         return False
     installed = "site-packages" in file or "dist-packages" in file
-    return not installed and not Path(file).is_relative_to(sysconfig.get_path("stdlib"))
+    # Homebrew's Python knows its own folder by two names, one of them a link.
+    standard = Path(file).parent.resolve().is_relative_to(Path(os.__file__).parent.resolve())
+    return not installed and not standard
 
 
 @contextlib.contextmanager

@@ -18,8 +18,8 @@ MOST_LEVELS = 100
 class Predictors:
     """The columns that were given, and the levels of those that are categories."""
 
-    def __init__(self, what: str, data: Data, usable: NDArray[np.bool_] | None = None) -> None:
-        """Levels come from the rows that are complete, and usable as far as other arrays go."""
+    def __init__(self, what: str, data: Data, used: NDArray[np.bool_]) -> None:
+        """Levels come from the rows that are used."""
         self.what = what
         self.levels: dict[Hashable, list[Any]] = {}
         if not isinstance(data, (pd.DataFrame, pd.Series)):
@@ -33,12 +33,9 @@ class Predictors:
             )
         self.named = True
         self.given = list(frame.columns)
-        complete = frame.notna().all(axis=1).to_numpy()
-        if usable is not None and len(usable) == len(complete):
-            complete = complete & usable
         for name, column in frame.items():
             if not is_numeric(column):
-                self.levels[name] = find_levels(column[complete])
+                self.levels[name] = find_levels(column[used].dropna())
 
     def encode(self, data: Data) -> Columns:
         if not self.levels:

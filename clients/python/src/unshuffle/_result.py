@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ._columns import Data, Floats, Rows, Shaped
+from ._errors import warn
 from ._pipe import Message
 from ._regression import Regression
 from ._server import call
@@ -123,7 +124,10 @@ class Fit:
         )
 
     def predict(self, X: Data | None = None) -> Shaped:
-        """The mean response at new rows of X, or else at those that were fitted."""
+        """The mean response at new rows of X, or else at those that were fitted.
+
+        It is NaN for a row that breaks a collinearity that every fitted row has.
+        """
         weights, index = self._weights(X)
         return self._y.shape_like(weights @ np.nan_to_num(self._reply["estimates"]), index)
 
@@ -139,7 +143,17 @@ class Fit:
 
     def _weights(self, X: Data | None) -> tuple[Floats, object]:
         x = self._x if X is None else self._predictors.encode_new(X)
-        return np.hstack([np.ones((len(x.values), self._first)), x.values]), x.index
+        weights = np.hstack([np.ones((len(x.values), self._first)), x.values])
+        if "aliases" in self._reply:
+            gaps = np.abs(weights @ self._reply["aliases"].T)
+            beyond = (gaps > self._reply["alias_slack"]).any(axis=1)
+            weights[beyond | np.isnan(weights).any(axis=1)] = np.nan
+            if beyond.any():
+                warn(
+                    f"{beyond.sum()} of {len(beyond)} predictions cannot be estimated, and are NaN: "
+                    "their predictors break a collinearity that every fitted row has"
+                )
+        return weights, x.index
 
     def summary(self) -> Summary:
         """The tables and notes that compare fit prints."""

@@ -17,10 +17,11 @@ import numpy as np
 
 from . import _pipe
 from ._errors import Error, warn
+from ._functions import Carrier
 from ._pipe import Message
 from ._progress import Progress
 
-GREETING = b"unshuffle interface 1\n"
+GREETING = b"unshuffle interface 2\n"
 # The process gives up on its own work well within this many seconds.
 PATIENCE = 5
 
@@ -141,9 +142,12 @@ atexit.register(stop_at_exit)
 os.register_at_fork(after_in_child=forget)
 
 
-def exchange(verb: str, fields: Mapping[str, Any], progress: bool = True) -> Message:
+def exchange(
+    verb: str, fields: Mapping[str, Any], progress: bool = True, carrier: Carrier | None = None
+) -> Message:
     """Returns the reply, even if it is an error, and warns of its notes."""
     global server
+    fields = {**fields, **(carrier.fields() if carrier else {})}
     request = {"": verb, **{name: value for name, value in fields.items() if value is not None}}
     with lock:
         try:
@@ -161,8 +165,10 @@ def exchange(verb: str, fields: Mapping[str, Any], progress: bool = True) -> Mes
     return reply
 
 
-def call(verb: str, fields: Mapping[str, Any], progress: bool = True) -> Message:
-    reply = exchange(verb, fields, progress)
+def call(
+    verb: str, fields: Mapping[str, Any], progress: bool = True, carrier: Carrier | None = None
+) -> Message:
+    reply = exchange(verb, fields, progress, carrier)
     if reply[""] == "error":
         raise Error(reply["message"])
     return reply

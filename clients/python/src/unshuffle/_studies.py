@@ -114,7 +114,7 @@ def run(verb: str, study: File | None, options: dict[str, Any], progress: bool) 
             options[name] = carrier.spell(role, options.get(name))
         fields["flags"] = flags({**options, **carrier.interpreter()})
         fields["study"] = None if study is None else os.fsdecode(study)
-        return exchange(verb, {**fields, **carrier.fields()}, progress)
+        return exchange(verb, fields, progress, carrier)
 
 
 def take_arrays(options: dict[str, Any]) -> dict[str, Any]:
