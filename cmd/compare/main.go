@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/interrupt"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/version"
 )
 
 // Exit statuses.
@@ -38,7 +38,8 @@ func main() {
 func newApp(stdout, stderr io.Writer) (app.App, error) {
 	plugins, err := newCatalog()
 	return app.App{
-		Catalog: plugins, Defaults: defaults, SetUps: setUps, Version: version(), Stdout: stdout, Stderr: stderr,
+		Catalog: plugins, Defaults: defaults, SetUps: setUps, Version: version.String(),
+		Stdout: stdout, Stderr: stderr,
 	}, err
 }
 
@@ -79,12 +80,4 @@ func explain(ctx context.Context, err error) (status int, message string) {
 	default:
 		return exitFailed, shortfall.Message
 	}
-}
-
-// version is the module's, which Go derives from the commit, or "devel".
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version
-	}
-	return "devel"
 }
