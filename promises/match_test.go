@@ -17,7 +17,7 @@ import (
 type leeway struct {
 	// values names the fields and metrics that must be there, but may hold anything.
 	values []string
-	// rehashed lets a data file have another hash than the release gave it.
+	// rehashed lets a data file or a generator have another hash than the release gave it.
 	rehashed bool
 }
 
@@ -31,7 +31,7 @@ var (
 	}
 )
 
-var dataHash = regexp.MustCompile(`#[0-9a-f]{12}`)
+var dataHash = regexp.MustCompile(`#(raw-)?[0-9a-f]{12,}`)
 
 func (l leeway) requireSame(t *testing.T, name, want, got string) {
 	t.Helper()

@@ -40,9 +40,9 @@ func TestCommandsPrintWhatTheReleasePrinted(t *testing.T) {
 		{"fit.json", "fit data.csv" + columns + "--id id --raw --bootstrap 0 --estimators naive --format json", 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			result := newProject(t).run(t, c.line)
+			result := first.newProject(t).run(t, c.line)
 			require.Equal(t, c.status, result.Status, result.Stderr)
-			fresh.requireSame(t, c.name, golden(t, c.name, result.Stdout), result.Stdout)
+			fresh.requireSame(t, c.name, first.golden(t, c.name, result.Stdout), result.Stdout)
 		})
 	}
 }
@@ -57,33 +57,47 @@ func TestFilesHaveWhatTheReleaseWrote(t *testing.T) {
 			if strings.Contains(line, ".py") {
 				testkit.NeedInterpreter(t, "mine.py")
 			}
-			p := newProject(t)
+			p := first.newProject(t)
 			result := p.run(t, line)
 			require.Zero(t, result.Status, result.Stderr)
 			got := p.read(t, name)
-			fresh.requireSame(t, name, golden(t, name, got), got)
+			fresh.requireSame(t, name, first.golden(t, name, got), got)
 		})
 	}
 }
 
 func TestScriptsOfTheReleaseAnswerAsTheyDid(t *testing.T) {
-	needInterpreters(t)
-	result := newProject(t).run(t, "run scripts.yaml --format json")
-	require.Zero(t, result.Status, result.Stderr)
-	fresh.requireSame(t, "scripts.json", golden(t, "scripts.json", result.Stdout), result.Stdout)
+	needInterpreters(t, "mine.py", "mine.R")
+	first.newProject(t).requireGolden(t, fresh, "scripts.json", "run scripts.yaml --format json")
 }
 
-func TestAGoPluginOfTheReleaseAnswersAsItDid(t *testing.T) {
-	check := func(t *testing.T, plugin string) {
-		p := newProject(t)
-		require.NoError(t, os.Symlink(plugin, filepath.Join(p.dir, "plugin")))
-		result := p.run(t, "--n 40 --p 3 --m 4 --h 8,40 --snr 100 --trials 8 --format json "+
-			"--estimators ./plugin,./plugin#refit:rounds=1")
-		require.Zero(t, result.Status, result.Stderr)
-		fresh.requireSame(t, "goplugin.json", golden(t, "goplugin.json", result.Stdout), result.Stdout)
+func TestAGoPluginOfAReleaseAnswersAsItDid(t *testing.T) {
+	for r, lines := range map[release]map[string]string{
+		first: {
+			"goplugin.json": "--n 40 --p 3 --m 4 --h 8,40 --snr 100 --trials 8 --estimators ./plugin,./plugin#refit:rounds=1",
+		},
+		second: {
+			"goplugin.json": "--n 40 --p 3 --m 4 --h 8 --tell nothing,blocks --trusted 4 --trials 4 " +
+				"--estimators ./plugin --generator ./plugin --metrics ./plugin",
+			"goplugin-fit.json": "fit linked.csv --x dose,age --y pressure,pulse --block-by ward --estimators ./plugin",
+		},
+	} {
+		check := func(t *testing.T, plugin string) {
+			p := r.newProject(t)
+			require.NoError(t, os.Symlink(plugin, filepath.Join(p.dir, "plugin")))
+			for name, line := range lines {
+				p.requireGolden(t, fresh, name, line+" --format json")
+			}
+		}
+		t.Run(string(r)+" as released", func(t *testing.T) { check(t, r.program(t, "goplugin")) })
+		t.Run(string(r)+" built again", func(t *testing.T) {
+			// Build knows a program by its last name, which the releases' plugins share.
+			plugin := filepath.Join(t.TempDir(), "goplugin")
+			built := testkit.Start(t, "go", "build", "-ldflags=-s", "-o", plugin, "./"+r.path("project/goplugin")).Result()
+			require.Zero(t, built.Status, built.Stderr)
+			check(t, plugin)
+		})
 	}
-	t.Run("as built then", func(t *testing.T) { check(t, releasedProgram(t, "goplugin")) })
-	t.Run("built again", func(t *testing.T) { check(t, testkit.Build(t, "promises/"+frozen+"/project/goplugin")) })
 }
 
 var (
@@ -105,14 +119,16 @@ func flagsOf(t *testing.T, p project, command string) (flags []string) {
 }
 
 func TestEveryReleasedFlagRemainsWithItsDefault(t *testing.T) {
-	p := newProject(t)
+	p := second.newProject(t)
 	var flags []string
 	for _, command := range []string{
-		"", "run", "report", "replay", "check", "threshold", "table1", "fit", "submit", "list", "plugin new", "plugin test",
+		"", "run", "suite", "report", "replay", "check", "threshold", "table1", "fit", "submit", "list", "plugin new",
+		"plugin test",
 	} {
 		flags = append(flags, flagsOf(t, p, command)...)
 	}
-	want := golden(t, "flags.txt", strings.Join(flags, "\n")+"\n")
+	printed := strings.Join(flags, "\n") + "\n"
+	want := first.golden(t, "flags.txt", printed) + second.golden(t, "flags.txt", printed)
 	// The default intervals are now the sandwich's, since the bootstrap's were wrong on small files and rare levels.
 	want = strings.Replace(want, `--bootstrap VALUE (default "100")`, "--bootstrap VALUE", 1)
 	require.Subset(t, flags, strings.Split(strings.TrimSpace(want), "\n"))

@@ -13,38 +13,49 @@ import (
 )
 
 var (
-	released = flag.String("released", "", "`folder` with the released compare, and goplugin built against it")
+	released = flag.String("released", "", "`folder` with one for each release, which has its compare and goplugin")
 	freeze   = flag.Bool("freeze", false, "let the released compare write the golden files that are missing")
 )
 
-const frozen = "testdata/release1"
+// release names a folder of testdata.
+type release string
+
+const (
+	first  release = "release1"
+	second release = "release2"
+)
 
 func TestMain(m *testing.M) {
 	defer testkit.Cleanup()
 	m.Run()
 }
 
-// project is a copy of the files that were written for the release, with its results.
+// project is a copy of the files that were written for a release, with its results.
 type project struct {
+	release
 	dir, compare string
 }
 
-func newProject(t *testing.T) project {
+func (r release) newProject(t *testing.T) project {
 	t.Helper()
-	p := project{dir: t.TempDir(), compare: testkit.Build(t, testkit.Compare)}
+	p := project{release: r, dir: t.TempDir(), compare: testkit.Build(t, testkit.Compare)}
 	if *freeze {
-		p.compare = releasedProgram(t, "compare")
+		p.compare = r.program(t, "compare")
 	}
-	require.NoError(t, os.CopyFS(p.dir, os.DirFS(frozen+"/project")))
+	require.NoError(t, os.CopyFS(p.dir, os.DirFS(r.path("project"))))
 	return p
 }
 
-func releasedProgram(t *testing.T, name string) string {
+func (r release) path(parts ...string) string {
+	return filepath.Join("testdata", string(r), filepath.Join(parts...))
+}
+
+func (r release) program(t *testing.T, name string) string {
 	t.Helper()
 	if *released == "" {
-		t.Skip("needs -released; .ci/promises builds the release and gives it")
+		t.Skip("needs -released; .ci/promises builds the releases and gives it")
 	}
-	return filepath.Join(*released, name)
+	return filepath.Join(*released, string(r), name)
 }
 
 // run splits the line at spaces.
@@ -55,15 +66,23 @@ func (p project) run(t *testing.T, line string) testkit.Result {
 }
 
 // golden returns what the release gave in place of the text.
-func golden(t *testing.T, name, text string) string {
+func (r release) golden(t *testing.T, name, text string) string {
 	t.Helper()
-	path := filepath.Join(frozen, "golden", name)
+	path := r.path("golden", name)
 	if _, err := os.Stat(path); err != nil && *freeze {
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o666))
 	}
 	content, err := os.ReadFile(path)
 	require.NoError(t, err)
 	return string(content)
+}
+
+// requireGolden runs a command that must succeed, and print what it did in the release.
+func (p project) requireGolden(t *testing.T, l leeway, name, line string) {
+	t.Helper()
+	result := p.run(t, line)
+	require.Zero(t, result.Status, result.Stderr)
+	l.requireSame(t, name, p.golden(t, name, result.Stdout), result.Stdout)
 }
 
 func (p project) read(t *testing.T, name string) string {
@@ -73,8 +92,9 @@ func (p project) read(t *testing.T, name string) string {
 	return string(content)
 }
 
-func needInterpreters(t *testing.T) {
+func needInterpreters(t *testing.T, files ...string) {
 	t.Helper()
-	testkit.NeedInterpreter(t, "mine.py")
-	testkit.NeedInterpreter(t, "mine.R")
+	for _, file := range files {
+		testkit.NeedInterpreter(t, file)
+	}
 }

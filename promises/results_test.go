@@ -18,11 +18,7 @@ func TestStoredResultsReportAsTheyDid(t *testing.T) {
 		"records.csv":  "report results --records",
 		"records.json": "report results --records --seed 1 --format json",
 	} {
-		t.Run(name, func(t *testing.T) {
-			result := newProject(t).run(t, line)
-			require.Zero(t, result.Status, result.Stderr)
-			stored.requireSame(t, name, golden(t, name, result.Stdout), result.Stdout)
-		})
+		t.Run(name, func(t *testing.T) { first.newProject(t).requireGolden(t, stored, name, line) })
 	}
 }
 
@@ -30,9 +26,9 @@ func TestStoredResultsResume(t *testing.T) {
 	for study, recordsPerTrial := range map[string]string{"study.yaml --trials 4": "28", "scripts.yaml --trials 5": "6"} {
 		t.Run(study, func(t *testing.T) {
 			if strings.HasPrefix(study, "scripts") {
-				needInterpreters(t)
+				needInterpreters(t, "mine.py", "mine.R")
 			}
-			p := newProject(t)
+			p := first.newProject(t)
 			grown := p.run(t, "run "+study+" --out results --format csv")
 			require.Contains(t, grown.Stderr, "results: "+recordsPerTrial+" new records")
 			require.Contains(t, p.run(t, "run "+study+" --out results").Stderr, "results: 0 new records")
@@ -47,14 +43,14 @@ func TestStoredResultsResume(t *testing.T) {
 }
 
 func TestStoredResultsReplayAndServeAsABaseline(t *testing.T) {
-	p := newProject(t)
+	p := first.newProject(t)
 	for _, cell := range []string{"--snr inf", "--data data.csv"} {
 		result := p.run(t, "replay results --estimator robust:c=2 --trial 1 "+cell)
 		require.Contains(t, result.Stdout, "the replay agrees", result.Stderr)
 	}
 	result := p.run(t, "check baseline.yaml --baseline results --format json")
 	require.Equal(t, 3, result.Status, result.Stderr)
-	fresh.requireSame(t, "baseline.json", golden(t, "baseline.json", result.Stdout), result.Stdout)
+	fresh.requireSame(t, "baseline.json", first.golden(t, "baseline.json", result.Stdout), result.Stdout)
 }
 
 // annotations are the fields added since the release that are no part of a record's key.
@@ -63,7 +59,7 @@ var annotations = []string{"checksum"}
 // The release ignores fields that it does not know, so it would take a record with a new
 // key field for a plain one. Such a record needs a higher format, which the release refuses.
 func TestARecordOfFormatOneHasNoNewKeyField(t *testing.T) {
-	p := newProject(t)
+	p := first.newProject(t)
 	require.Zero(t, p.run(t, "run study.yaml --out new").Status)
 	known := slices.Concat(p.fieldsOfFormatOne(t, "results"), annotations)
 	require.Subset(t, known, p.fieldsOfFormatOne(t, "new"))
@@ -87,10 +83,12 @@ func (p project) fieldsOfFormatOne(t *testing.T, results string) []string {
 	return slices.Collect(maps.Keys(fields))
 }
 
-func TestTheReleaseReadsTodaysPlainResults(t *testing.T) {
-	p := newProject(t)
-	old := project{dir: p.dir, compare: releasedProgram(t, "compare")}
-	require.Zero(t, p.run(t, "run study.yaml --out new").Status)
-	const line = "report new --format csv"
-	stored.requireSame(t, "report.csv", old.run(t, line).Stdout, p.run(t, line).Stdout)
+func TestAReleaseReadsTodaysResultsOfItsOwnStudy(t *testing.T) {
+	for _, r := range []release{first, second} {
+		p := r.newProject(t)
+		old := project{dir: p.dir, compare: r.program(t, "compare")}
+		require.Zero(t, p.run(t, "run study.yaml --out new").Status)
+		const line = "report new --format csv"
+		stored.requireSame(t, "report.csv", old.run(t, line).Stdout, p.run(t, line).Stdout)
+	}
 }

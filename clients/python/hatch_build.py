@@ -94,7 +94,16 @@ def commit(source: Path) -> str:
 def build(source: Path, program: Path) -> None:
     linking = f"-ldflags=-s -X {STAMP}={commit(source)}"
     # Go would take the commit of any checkout in which a source distribution was unpacked.
-    go(source, "build", "-trimpath", "-buildvcs=false", linking, "-o", str(program), "./cmd/compare")
+    go(
+        source,
+        "build",
+        "-trimpath",
+        "-buildvcs=false",
+        linking,
+        "-o",
+        str(program),
+        "./cmd/compare",
+    )
 
 
 def notices(source: Path) -> str:
