@@ -36,7 +36,7 @@ func TestAFitEndedFromOutsideIsRunAgain(t *testing.T) {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, "e.py", waiting)
-			host := p.start(still + "--estimators ./e.py --format csv")
+			host := p.start(still + "--estimators ./e.py --format csv" + unchecked)
 			require.NoError(t, syscall.Kill(p.awaitFit(1), signal))
 			p.awaitFit(2)
 			p.write("go", "")
@@ -51,7 +51,7 @@ func TestAFitEndedFromOutsideIsRunAgain(t *testing.T) {
 func TestASuspendedHostChargesNoTimeOut(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "e.py", waiting)
-	host := p.start(still + "--trials 1 --timeout 2s --estimators ./e.py --format csv")
+	host := p.start(still + "--trials 1 --timeout 2s --estimators ./e.py --format csv" + unchecked)
 	p.awaitFit(1)
 	require.NoError(t, host.Process.Signal(syscall.SIGSTOP))
 	time.Sleep(3 * time.Second)
@@ -64,7 +64,7 @@ func TestASuspendedHostChargesNoTimeOut(t *testing.T) {
 func TestADeletedResultsFolderStopsTheRun(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "e.py", waiting)
-	host := p.start(still + "--estimators ./e.py --out r")
+	host := p.start(still + "--estimators ./e.py --out r" + unchecked)
 	p.awaitFit(1)
 	require.NoError(t, os.RemoveAll(p.path("r")))
 	p.write("go", "")

@@ -103,7 +103,7 @@ func TestNoPluginOutlivesAKilledHost(t *testing.T) {
 func TestInterruptPrintsTheTableSoFar(t *testing.T) {
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
 		pids := filepath.Join(t.TempDir(), "pids")
-		host := start(t, small+"--trials 1000000 --workers 1 --format csv --estimators", testkit.Build(t, testkit.Faulty)+":pids="+pids)
+		host := start(t, small+unchecked+"--trials 1000000 --workers 1 --format csv --estimators", testkit.Build(t, testkit.Faulty)+":pids="+pids)
 		testkit.Await(t, "too few fits", func() bool { return len(testkit.Words(pids)) > 10 })
 		require.NoError(t, host.Process.Signal(signal))
 		result := host.Result()

@@ -57,13 +57,13 @@ figures: [{file: f.svg, against: noise}]`)
 func TestOneDrawServesEveryEstimator(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "g.py", pythonGenerator("n, p, m", "open('calls', 'a').write(f'{seed}\\n')"))
-	result := p.compare(generated + "--generator ./g.py --estimators naive,onestep --trials 7")
+	result := p.compare(generated + "--generator ./g.py --estimators naive,onestep --trials 7" + unchecked)
 	require.Zero(t, result.Status, result.Stderr)
 	calls := map[string]int{}
 	for _, seed := range testkit.Words(p.path("calls")) {
 		calls[seed]++
 	}
-	require.Len(t, calls, 7)
+	require.Len(t, calls, 8, "one more seed shows that it does not ignore them")
 	delete(calls, testkit.Words(p.path("calls"))[0]) // The first draw is repeated as a check.
 	for _, count := range calls {
 		require.Equal(t, 1, count)

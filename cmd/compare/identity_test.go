@@ -115,11 +115,11 @@ const lazyScript = "def fit(X, Y):\n    from method import order\n    return {'p
 
 func TestAnotherSearchPathIsAnotherVersion(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, "e.py", lazyScript, "one/method.py", rightPython, "two/method.py", wrongPython)
+	p := newProject(t, "e.py", lazyScript, "one/method.py", rightPython, "two/method.py", rightPython+"# It differs in no stored trial.")
 	p.env = []string{"PYTHONPATH=" + p.path("one")}
 	p.requireRun("./e.py", "1", "2")
 	p.env = []string{"PYTHONPATH=" + p.path("two")}
-	require.Contains(t, p.requireRun("./e.py", "0", "2"), "it uses two/method.py")
+	require.Contains(t, p.requireRun("./e.py", "1", "2"), "it uses two/method.py")
 }
 
 func TestAFailureGoesWithTheModuleThatCausedIt(t *testing.T) {
@@ -207,7 +207,7 @@ def fit(X, Y):
 	require.Contains(t, result.Stderr, "step.txt, which ./e.py uses, changed during the run")
 }
 
-// The first release stored neither the files that a script used nor checksums.
+// The first release stored no files that a script used, no witnesses, no signatures and no checksums.
 func (p *project) makeResultsOld() {
 	script := `
 import glob, json, re
@@ -216,7 +216,7 @@ for path in glob.glob("r/*.run.json"):
     del run["uses"]
     json.dump(run, open(path, "w"))
 for path in glob.glob("r/*"):
-    text = re.sub(r',"checksum":"\w+"|(?<=[0-9a-f]{16})\+\w+', "", open(path).read())
+    text = re.sub(r',"checksum":"\w+"|,"drawn":[^,]+|(?<=[0-9a-f]{16})\+\w+', "", open(path).read())
     open(path, "w").write(text)`
 	require.Empty(p.t, p.shell("python3 - <<'END'\n"+script+"\nEND").Result().Stderr)
 }
@@ -228,9 +228,8 @@ func TestOldRecordsAreSetAsideIfTheirHashMissedAFile(t *testing.T) {
 		"e.py", strings.Replace(lazyScript, "    from", "    if len(X) != 12: return {'not_applicable': 'no'}\n    from", 1))
 	p.requireRun("./e.py", "1", "2")
 	p.makeResultsOld()
-	p.write("method.py", wrongPython)
-	require.Contains(t, p.requireRun("./e.py", "0", "2"), "it uses method.py, which the stored records do not account for")
-	p.requireRun("./e.py", "0", "0")
+	require.Contains(t, p.requireRun("./e.py", "1", "2"), "it uses method.py, which the stored records do not account for")
+	p.requireRun("./e.py", "1", "0")
 }
 
 func TestAPackagesNewVersionGetsANoteAndRerunFitsAfresh(t *testing.T) {
@@ -238,17 +237,13 @@ func TestAPackagesNewVersionGetsANoteAndRerunFitsAfresh(t *testing.T) {
 	p := newProject(t, "e.py", lazyScript, "site-packages/method.py", rightPython, "site-packages/method-1.0.dist-info/RECORD", "")
 	p.env = []string{"PYTHONPATH=" + p.path("site-packages")}
 	p.requireRun("./e.py", "1", "2")
-	p.write("site-packages/method.py", wrongPython)
 	require.NoError(t, os.Rename(p.path("site-packages/method-1.0.dist-info"), p.path("site-packages/method-2.0.dist-info")))
-	for range 2 {
-		require.Contains(t, p.requireRun("./e.py", "1", "0"), "(method is 2.0, and was 1.0)")
-	}
-	p.requireRun("./e.py --trials 4", "0.5", "2")
+	require.Contains(t, p.requireRun("./e.py --trials 4", "1", "2"), "(method is 2.0, and was 1.0)")
 	require.Contains(t, unwrapped(p.compare("report r").Stdout), "different versions of a package (method 1.0 and 2.0)")
 
-	require.Contains(t, p.requireRun("./e.py --rerun ./e.py", "0", "2"), "is fitted afresh")
-	require.NotContains(t, p.requireRun("./e.py", "0", "0"), "package")
-	require.Equal(t, "0", recoveries(t, p.compare("report r --format csv"))["./e.py"])
+	require.Contains(t, p.requireRun("./e.py --rerun ./e.py", "1", "2"), "is fitted afresh")
+	require.NotContains(t, p.requireRun("./e.py", "1", "0"), "package")
+	require.Len(t, p.compare("report r --records").Rows(t), 2)
 }
 
 func TestRerunLeavesOtherSettingsAlone(t *testing.T) {

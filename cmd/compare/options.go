@@ -75,9 +75,10 @@ func addRunFlags(cmd *cobra.Command, o *app.StudyOptions, trials string) {
 	addWorkerFlags(cmd, &o.Settings)
 	flags.value(&o.Out, "out", "", "keep records in this `folder`, and run only those that it lacks")
 	keep := &valueFlag{name: "keep-estimates", bare: true, receive: func(v setting.Value) { o.KeepEstimates = v }}
-	flags.add(keep, "store the answers too, so that a metric added later runs no estimator")
+	flags.add(keep, "store the answers too, so that a metric added later needs no new fits")
 	flags.toggle(&o.RetryFailed, "retry-failed", "run stored failures again")
 	flags.list(&o.Rerun, "rerun", "", "set aside the stored records of these estimators, and fit them afresh")
+	flags.list(&o.Unrepeatable, "unrepeatable", "", "allow these plugins to give other answers for the same seed")
 	addInterpreterFlags(cmd, &o.Settings)
 }
 

@@ -33,6 +33,10 @@ type StudyOptions struct {
 	Out         setting.Value
 	RetryFailed bool
 	Rerun       setting.Value
+
+	// searching means that trials will be fitted in other cells than the study's, and sharded that
+	// other runs share them.
+	searching, sharded bool
 }
 
 // bench is a study with its estimators, its stored results and a runner.
@@ -47,8 +51,6 @@ type bench struct {
 	// out is "" if nothing is stored.
 	out   string
 	shard runner.Shard
-	// searching means that trials will be fitted in other cells than the study's.
-	searching bool
 
 	stored  *store.Results
 	ledger  *lineage.Ledger
@@ -61,6 +63,7 @@ type bench struct {
 func (a App) newBench(ctx context.Context, file study.Spec, options StudyOptions) (*bench, error) {
 	b := &bench{App: a, options: options, out: options.Out.Text, display: progress.New(a.Stderr)}
 	b.generators = a.newGenerators()
+	b.generators.checksSeeds = true
 	needsFolder := options.RetryFailed || options.Rerun.IsSet() || options.KeepEstimates.IsSet()
 	if b.out == "" && (options.Out.IsSet() || needsFolder) {
 		return nil, errors.New("name the folder of stored results with --out RESULTS")
@@ -151,6 +154,7 @@ func (b *bench) save(source record.Source, e plugin.Estimator, o record.Outcome)
 
 // begin records the run's provenance. An adaptive run may stop short of its trials.
 func (b *bench) begin(adaptive bool) (err error) {
+	b.announceUnchecked()
 	if b.out != "" {
 		b.announceStored()
 		b.writer, err = store.Create(b.out, b.provenance(adaptive))
@@ -196,9 +200,12 @@ func (b *bench) runPlugins(plugins []*host.Estimator) (stored []store.RunEstimat
 }
 
 // end stops the plugins and closes the store. The run is over, with this error.
-func (b *bench) end(runErr error) error {
-	b.runner.Close()
+func (b *bench) end(ctx context.Context, runErr error) error {
 	b.display.Clear()
+	if runErr == nil {
+		runErr = b.confirm(ctx)
+	}
+	b.runner.Close()
 	if b.writer == nil {
 		return runErr
 	}

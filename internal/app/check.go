@@ -38,7 +38,7 @@ func (a App) Check(ctx context.Context, o CheckOptions) error {
 	if err := b.begin(true); err != nil {
 		return err
 	}
-	errRun := b.end(plan.Run(b.trialSource(ctx)))
+	errRun := b.end(ctx, plan.Run(b.trialSource(ctx)))
 	// After an interrupt, the verdicts so far are still worth having.
 	if errRun != nil && ctx.Err() == nil {
 		return errRun
@@ -106,6 +106,12 @@ func (b *bench) readBaseline(dir setting.Value) ([]record.Series, error) {
 	results, err := store.ReadRenaming(b.Files.Renamed(), dir.Text)
 	if err != nil {
 		return nil, err
+	}
+	for _, p := range b.otherPlugins() {
+		if b.ledger.Differs(p, results) {
+			return nil, dir.Errorf("the %s %s has changed since it was stored, so its trials do not pair up with "+
+				"these; make the baseline again", p.Plugin.Kind, p.Label)
+		}
 	}
 	baseline, _ := results.Series(false)
 	if baseline == nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/interrupt"
+	"github.com/unshuffle/unshuffle/internal/lineage"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/pluginreport"
@@ -50,7 +51,10 @@ func (a App) Compare(ctx context.Context, o CompareOptions) error {
 	}
 	series, errRun := b.runAll(ctx)
 	interrupt.AllowTime(ctx)
-	errRun = b.end(errRun)
+	errRun = b.end(ctx, errRun)
+	if errors.Is(errRun, lineage.ErrMixed) {
+		return errRun
+	}
 	result := b.summarize(series, o.View)
 	if err := errors.Join(errRun, a.write(o.View, o.Format, result)); err != nil {
 		return err
@@ -78,6 +82,7 @@ func (a App) openComparison(ctx context.Context, o CompareOptions) (b *bench, er
 	if metric.IsOptional(o.View.Metric.Text) {
 		file.Metrics = append(file.Metrics, catalog.Spec{Plugin: o.View.Metric.Text, Origin: o.View.Metric.Origin})
 	}
+	o.sharded = o.Shard.IsSet()
 	b, err = a.newBench(ctx, file, o.StudyOptions)
 	if err != nil {
 		return nil, err

@@ -19,6 +19,8 @@ type generators struct {
 	all []*host.Estimator
 	// bySpecs lets a study be resolved again with the same plugins.
 	bySpecs map[string][]*host.Estimator
+	// checksSeeds makes the next resolve refuse one that ignores its seed.
+	checksSeeds bool
 }
 
 func (a App) newGenerators() *generators {
@@ -41,7 +43,12 @@ func (g *generators) resolve(ctx context.Context, spec study.Spec) (*study.Study
 		}
 		return opened, err
 	}
-	return spec.Resolve()
+	s, err := spec.Resolve()
+	if err != nil || !g.checksSeeds {
+		return s, err
+	}
+	g.checksSeeds = false
+	return s, g.source(s).CheckSeeds(ctx, session, s.Cells)
 }
 
 func (g *generators) open(

@@ -68,6 +68,9 @@ func (a App) Replay(ctx context.Context, o ReplayOptions) error {
 	if err != nil {
 		return err
 	}
+	if t.stored != nil && t.stored.Draw().Differences(record.Outcome{Drawn: dataset.Signature()}.Draw()) != nil {
+		return errors.New("the generator has changed since the records were stored (it draws other data)")
+	}
 	if a.Client != nil {
 		for _, note := range t.Notes {
 			a.sayf("%s", note)

@@ -61,11 +61,11 @@ func (a App) Threshold(ctx context.Context, o SearchOptions) error {
 	if share == nil {
 		share, err = b.pluginShare(ctx, o.Metric)
 		if err != nil {
-			return b.end(err)
+			return b.end(ctx, err)
 		}
 	}
 	result.Searches = b.searches(share)
-	if err := b.end(result.Find(b.trialSource(ctx), b.display.Overall)); err != nil {
+	if err := b.end(ctx, result.Find(b.trialSource(ctx), b.display.Overall)); err != nil {
 		return err
 	}
 	err = report.WriteThresholds(a.Stdout, a.Stderr, o.Format, result)
@@ -183,11 +183,11 @@ func (a App) openSearch(ctx context.Context, spec study.Spec, o SearchOptions) (
 		return nil, result, err
 	}
 	spec.Trials = spec.Trials.Or("trials", DefaultSearchTrials)
+	o.searching = true
 	b, err := a.newBench(ctx, spec, o.StudyOptions)
 	if err != nil {
 		return nil, result, err
 	}
-	b.searching = true
 	result.Trials = b.Trials
 	result.Seed = b.Seed
 	return b, result, nil

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
@@ -15,6 +16,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -34,8 +36,12 @@ func (b *bench) openResults(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.ledger, err = lineage.Settle(ctx, slices.Concat(b.estimators, b.otherPlugins()), lineage.Config{
-		Stored: b.stored, Storing: b.out != "", Rerun: rerun, Samples: b.storedTrials, Host: b.hostOptions(),
+	b.ledger, err = lineage.Settle(ctx, lineage.Config{
+		Stored: b.stored, Generators: b.generators.all, Estimators: b.estimators, Metrics: b.scorers.plugins,
+		Rerun: rerun, Unrepeatable: b.unrepeatable(), Scorers: scorers{builtin: b.scorers.builtin}.all(),
+		Source: b.Source(), Cells: b.Cells, Trials: b.Trials,
+		Searching: b.options.searching, Sharded: b.options.sharded,
+		Host: b.hostOptions(), Workers: b.Workers,
 	})
 	// Cells name their generator by its fingerprint, which may only now be complete.
 	hasVariant := func(g *host.Estimator) bool { return g.Code() != g.Hash() }
@@ -49,7 +55,7 @@ func (b *bench) toRerun() (rerun []*host.Estimator, err error) {
 	for _, name := range b.options.Rerun.Items() {
 		before := len(rerun)
 		for _, e := range b.estimators {
-			if b.Catalog.Selects(name.Text, e.Estimator) || e.Spec == name.Text {
+			if b.selects(name.Text, e) {
 				rerun = append(rerun, e)
 			}
 		}
@@ -61,28 +67,45 @@ func (b *bench) toRerun() (rerun []*host.Estimator, err error) {
 	return rerun, nil
 }
 
-// storedTrials draws a trial that the estimator answered in its first cell, and one in its last.
-func (b *bench) storedTrials(e plugin.Identity) (tasks []*host.Task) {
-	var keys []record.Key
-	answered := func(o record.Outcome) bool { return o.Status == record.OK }
-	for _, key := range b.stored.Records.Keys() {
-		hasData := key.Cell.File() == "" || b.Files[key.Cell.File()] != nil
-		drawable := key.Generator == synth.Version && key.Cell.Unknown() == nil && hasData
-		drawable = drawable && key.Cell.Generator() == ""
-		if key.Identity == e && drawable && slices.ContainsFunc(b.stored.Records.Outcomes(key), answered) {
-			keys = append(keys, key)
+// unrepeatable passes over names that the study lacks, since a flag may have replaced the file's estimators.
+func (b *bench) unrepeatable() (plugins []*host.Estimator) {
+	for _, p := range slices.Concat(b.estimators, b.otherPlugins()) {
+		names := func(name setting.Value) bool { return b.selects(name.Text, p) }
+		if !p.Builtin() && slices.ContainsFunc(b.spec.Unrepeatable.Items(), names) {
+			plugins = append(plugins, p)
 		}
 	}
-	if len(keys) > 2 {
-		keys = []record.Key{keys[0], keys[len(keys)-1]}
+	return plugins
+}
+
+func (b *bench) selects(name string, p *host.Estimator) bool {
+	return b.Catalog.Selects(name, p.Estimator) || name == p.Spec || name == p.Info.Name
+}
+
+// confirm makes sure that no plugin changed while the run was making records.
+func (b *bench) confirm(ctx context.Context) error {
+	if b.display.Recorded == 0 {
+		return nil
 	}
-	for _, key := range keys {
-		outcomes := b.stored.Records.Outcomes(key)
-		trial := outcomes[slices.IndexFunc(outcomes, answered)].Trial
-		dataset := synth.Source{Seed: key.Seed, Files: b.Files}.Draw(key.Cell, trial)
-		tasks = append(tasks, host.NewTask(&dataset.Problem))
+	err := b.ledger.Confirm(ctx, b.runner.Sessions())
+	if errors.Is(err, lineage.ErrMixed) && b.writer != nil {
+		return errors.Join(err, b.writer.SetUses(b.ledger.Uses()))
 	}
-	return tasks
+	return err
+}
+
+// announceUnchecked names what the seed does not decide.
+func (b *bench) announceUnchecked() {
+	for _, p := range b.unrepeatable() {
+		b.sayf("%s is taken to be unrepeatable: another run may give other numbers, "+
+			"and stored results are used unless its files have changed", p.Label)
+	}
+	for _, e := range b.estimators {
+		if names := b.ledger.UnsteadyExtras(e); names != nil {
+			b.sayf("%s: the seed does not decide these extras, which differ between two fits of a trial: %s",
+				e.Label, strings.Join(names, ", "))
+		}
+	}
 }
 
 // used stores what a script has used, before any record that depends on it.
@@ -106,8 +129,8 @@ func (b *bench) announceStored() {
 			}
 		}
 		if changes := b.ledger.ChangedPackages(e, b.stored); changes != "" {
-			b.sayf("%s: an installed package has changed (%s); its stored records are still used, "+
-				"and --rerun %[1]s fits it afresh", e.Label, changes)
+			b.sayf("%s: an installed package has changed (%s); no answer was seen to change, so its stored "+
+				"records are still used, and --rerun %[1]s fits it afresh", e.Label, changes)
 		}
 		if _, failed := b.countStored(e.Identity); failed > 0 && !b.options.RetryFailed {
 			b.sayf("%s has %s; --retry-failed runs them again", e.Label, doc.Count(failed, "stored failure"))
@@ -155,7 +178,7 @@ func (b *bench) storedSeries(e plugin.Identity) (series []record.Series) {
 	}
 	for _, key := range b.stored.Records.Keys() {
 		sameDraws := key.Generator == synth.Version && key.Seed == b.Seed
-		inStudy := listed[key.Cell] || b.searching
+		inStudy := listed[key.Cell] || b.options.searching
 		if key.Identity == e && sameDraws && inStudy {
 			outcomes := record.Between(b.stored.Records.Outcomes(key), 0, b.Trials)
 			series = append(series, record.Series{Outcomes: outcomes})

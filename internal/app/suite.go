@@ -79,6 +79,7 @@ func (a App) openSuite(ctx context.Context, specs []study.Spec, o SuiteOptions) 
 	for i, spec := range specs {
 		options := o.StudyOptions
 		options.Estimators = setting.Value{}
+		options.sharded = o.Shard.IsSet()
 		if i > 0 {
 			options.Rerun = setting.Value{}
 		}
@@ -142,7 +143,7 @@ func (s suite) runOne(ctx context.Context, i int) ([]record.Series, error) {
 	}
 	series, err := b.runAll(ctx)
 	interrupt.AllowTime(ctx)
-	return series, b.end(err)
+	return series, b.end(ctx, err)
 }
 
 func (s suite) runShard(ctx context.Context) error {

@@ -45,7 +45,7 @@ func (a App) Table1(ctx context.Context, o SearchOptions) error {
 	if err == nil {
 		err = result.Find(b.trialSource(ctx), b.display.Overall)
 	}
-	if err := b.end(err); err != nil {
+	if err := b.end(ctx, err); err != nil {
 		return err
 	}
 	times := summary.Summarize(timed, summary.Options{Yardstick: a.Defaults.Yardstick})

@@ -1,72 +1,96 @@
-// Package lineage decides which stored records belong to an estimator as it is now.
+// Package lineage decides which stored records belong to a plugin as it is now.
 //
-// A hash does not settle that: two plugins with one hash may use other files, or lie at other
-// paths. [Settle] gives each estimator the fingerprint of a stored version that it verifies, or a
-// new one. The [Ledger] that it returns then follows the scripts' files for the rest of the run.
+// A hash does not settle that: a plugin may read a file, a variable or a database. So [Settle] asks each
+// plugin again, and gives it the fingerprint of a stored version whose answers it repeats, or else a
+// new one. The run stores a few of its answers as witnesses, by which the store tells apart runs that
+// never saw each other. A sample cannot show an edit that changes only rare trials, or only the
+// time, so the [Ledger] also follows the files that scripts are seen to use.
 package lineage
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/store"
 )
 
 // Config is what Settle decides by.
 type Config struct {
-	Stored *store.Results
-	// Storing is false if no record will outlive the run, so that no probe fit is needed.
-	Storing bool
-	// Rerun lists the estimators to fit afresh.
-	Rerun []*host.Estimator
-	Host  host.Options
-	// Samples returns a few trials of the study that are stored under an identity.
-	Samples func(plugin.Identity) []*host.Task
+	Stored                          *store.Results
+	Generators, Estimators, Metrics []*host.Estimator
+	// Rerun lists the estimators to fit afresh, and Unrepeatable the plugins whose answers are not compared.
+	Rerun, Unrepeatable []*host.Estimator
+	// Scorers are the built-in ones that the study asks for.
+	Scorers []runner.Scorer
+
+	Source synth.Source
+	Cells  []data.Cell
+	Trials int
+	// Searching means that any stored cell may be used, and Sharded that other runs share the work.
+	Searching, Sharded bool
+
+	Host    host.Options
+	Workers int
 }
 
-// family is the estimators of a run that differ in their parameters alone.
+// family is the plugins of a run that differ in their parameters alone.
 type family struct {
 	*Config
-	members []*host.Estimator
+	members []*member
 	plugin  host.Plugin
 	// twinned means that the run has another plugin with the same name and hash.
 	twinned bool
-
-	session *host.Session
-	// opened is what each member opened in its probe fit, and all is all that they did.
-	opened map[*host.Estimator]uses.Set
-	all    uses.Set
+	used    uses.Set
 }
 
-// Settle completes each estimator's fingerprint.
-func Settle(ctx context.Context, estimators []*host.Estimator, config Config) (*Ledger, error) {
-	ledger := newLedger()
+// Settle completes each plugin's fingerprint. It is an error that one does not repeat its own answers.
+func Settle(ctx context.Context, config Config) (*Ledger, error) {
+	ledger := &Ledger{config: &config, reasons: map[*host.Estimator]string{}}
+	// Each kind works on what those before it give, so they are settled in this order.
+	all := families(slices.Concat(config.Generators, config.Estimators, config.Metrics), &config)
+	for _, f := range all {
+		ledger.members = append(ledger.members, f.checked()...)
+	}
+	var opened usage
+	if err := config.takeWitnesses(ctx, ledger.members, opened.following(config.Host)); err != nil {
+		return nil, err
+	}
 	taken := map[store.CodeID]bool{}
-	for _, f := range families(estimators, &config) {
+	for _, f := range all {
+		f.used = opened.of(f)
 		code, reason, err := f.choose(ctx, taken)
 		if err != nil {
 			return nil, err
 		}
 		id := store.CodeID{Name: f.members[0].Name, Fingerprint: code}
 		taken[id] = true
-		for _, e := range f.members {
-			e.Fingerprint = plugin.Fingerprint(code, config.rerun(e, code))
-			ledger.reasons[e] = reason
+		for _, m := range f.members {
+			reruns := config.reruns(m.Estimator, code)
+			if slices.ContainsFunc(config.Rerun, m.sameWork) {
+				reruns++
+			}
+			m.Fingerprint = plugin.Fingerprint(code, reruns)
+			ledger.reasons[m.Estimator] = reason
 		}
-		if f.plugin.Script {
-			ledger.used = append(ledger.used, store.Uses{CodeID: id, Set: f.all})
+		if f.plugin.File != "" {
+			ledger.used = append(ledger.used, store.Uses{CodeID: id, Set: f.used, Witnesses: f.witnesses()})
 		}
 	}
 	return ledger, nil
 }
 
-func families(estimators []*host.Estimator, config *Config) (all []*family) {
-	for _, e := range estimators {
+func families(plugins []*host.Estimator, config *Config) (all []*family) {
+	for _, e := range plugins {
 		var own *family
 		twinned := false
 		for _, f := range all {
@@ -80,26 +104,35 @@ func families(estimators []*host.Estimator, config *Config) (all []*family) {
 			}
 		}
 		if own == nil {
-			own = &family{Config: config, plugin: e.Plugin, twinned: twinned, opened: map[*host.Estimator]uses.Set{}}
+			own = &family{Config: config, plugin: e.Plugin, twinned: twinned}
 			all = append(all, own)
 		}
-		own.members = append(own.members, e)
-		own.all.Add(e.Loaded)
+		own.members = append(own.members, &member{Estimator: e})
 	}
 	return all
+}
+
+// checked lists the members whose answers are compared. A built-in's revision stands for its answers.
+func (f *family) checked() []*member {
+	return slices.DeleteFunc(slices.Clone(f.members), func(m *member) bool {
+		return m.Builtin() || slices.Contains(f.Unrepeatable, m.Estimator)
+	})
+}
+
+func (f *family) witnesses() record.Witnesses {
+	witnesses := record.Witnesses{}
+	for _, m := range f.members {
+		m.addTo(witnesses)
+	}
+	return witnesses
 }
 
 // choose returns the family's fingerprint. If it passes over the latest stored version, it says why.
 func (f *family) choose(ctx context.Context, taken map[store.CodeID]bool) (code, reason string, err error) {
 	first := f.members[0]
 	stored := f.Stored.Codes(first.Identity)
-	f.session = host.NewSession(f.Host)
-	defer f.session.Close()
-	if err := f.probe(ctx, stored); err != nil {
-		return "", "", err
-	}
 	for _, candidate := range stored {
-		if taken[candidate.CodeID] || !f.isAt(candidate.Paths) {
+		if taken[candidate.CodeID] || candidate.Mixed || !f.isAt(candidate.Paths) {
 			continue
 		}
 		objection, err := f.verify(ctx, candidate)
@@ -115,8 +148,17 @@ func (f *family) choose(ctx context.Context, taken map[store.CodeID]bool) (code,
 		return !taken[id] && !slices.ContainsFunc(stored, func(c *store.Code) bool { return c.CodeID == id })
 	}
 	// Runs that cannot see each other, such as shards, then agree on the name.
-	code = plugin.Variant(first.Hash(), f.unhashed(first, first.Loaded).CodeDigest())
+	code = plugin.Variant(first.Hash(), f.unhashed(first.Loaded).CodeDigest())
 	return plugin.FreeVariant(code, free), reason, nil
+}
+
+// unhashed leaves out the files that the plugin's hash covers.
+func (f *family) unhashed(set uses.Set) uses.Set {
+	files := maps.Clone(set.Files)
+	for _, source := range f.members[0].Info.Sources {
+		delete(files, uses.Relative(f.plugin.File, source))
+	}
+	return uses.Set{Files: files}
 }
 
 // isAt reports whether records made at these paths can be the plugin's. One that is gone from
@@ -138,20 +180,17 @@ func samePlace(a, b string) bool {
 	return filepath.Base(a) == filepath.Base(b) && uses.Folder(a) == uses.Folder(b)
 }
 
-// rerun counts the times that an estimator has been fitted afresh, this run included.
-func (c Config) rerun(e *host.Estimator, code string) int {
-	count := 0
+// reruns counts the times that an estimator has been started afresh before this run.
+func (c *Config) reruns(e *host.Estimator, code string) (count int) {
 	for _, v := range c.Stored.Versions() {
 		if v.Name == e.Name && v.Params == e.Params && v.Code() == code {
 			count = max(count, v.Rerun())
 		}
 	}
-	// Two labels for one setting share their records, so they start afresh together.
-	sameWork := func(other *host.Estimator) bool {
-		return other.Plugin.ID() == e.Plugin.ID() && other.Name == e.Name && other.Params == e.Params
-	}
-	if slices.ContainsFunc(c.Rerun, sameWork) {
-		count++
-	}
 	return count
+}
+
+// sameWork is true of two labels for one setting. They share their records, so they start afresh together.
+func (m *member) sameWork(other *host.Estimator) bool {
+	return other.Plugin.ID() == m.Plugin.ID() && other.Name == m.Name && other.Params == m.Params
 }

@@ -76,11 +76,14 @@ func script(t *testing.T, dir string) *host.Estimator {
 func run(t *testing.T, out string, afresh bool, estimators ...*host.Estimator) (suffixes, reasons []string) {
 	stored, err := store.Read(out)
 	require.NoError(t, err)
-	config := lineage.Config{Stored: stored, Storing: true, Host: host.Options{Timeout: time.Minute}}
+	config := lineage.Config{Stored: stored, Estimators: estimators, Workers: 1, Host: host.Options{Timeout: time.Minute}}
+	if !estimators[0].Plugin.Script {
+		config.Unrepeatable = estimators // These programs are empty files, and cannot be asked.
+	}
 	if afresh {
 		config.Rerun = estimators
 	}
-	ledger, err := lineage.Settle(t.Context(), estimators, config)
+	ledger, err := lineage.Settle(t.Context(), config)
 	require.NoError(t, err)
 	provenance := store.Run{Uses: ledger.Uses()}
 	for _, e := range estimators {
@@ -105,7 +108,6 @@ func TestAScriptsRecordsFollowItsFiles(t *testing.T) {
 		{"a.csv", "1", "", ""},
 		{"a.csv", "2", "+2", "has changed (a.csv differs)"},
 		{"a.csv", "1", "", "has changed (a.csv differs)"},
-		{"b.csv", "1", "+3", "has changed (it uses b.csv, which the stored records do not account for)"},
 	} {
 		setInput(t, dir, step.file, step.text)
 		e := *described
@@ -144,7 +146,8 @@ func TestLedgerSavesWhatIsNewAndRefusesAConflict(t *testing.T) {
 	require.NoError(t, err)
 	e := program("mine.py")
 	e.Plugin.Script = true
-	ledger, err := lineage.Settle(t.Context(), []*host.Estimator{e}, lineage.Config{Stored: stored})
+	config := lineage.Config{Stored: stored, Estimators: []*host.Estimator{e}, Unrepeatable: []*host.Estimator{e}}
+	ledger, err := lineage.Settle(t.Context(), config)
 	require.NoError(t, err)
 	var saved [][]string
 	add := func(file, hash string) error {

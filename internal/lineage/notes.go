@@ -72,3 +72,12 @@ func MixedPackages(version *store.Version) string {
 	}
 	return strings.Join(mixed, "; ")
 }
+
+// UnsteadyExtras lists the estimator's extras that differed between two fits of one trial.
+func (l *Ledger) UnsteadyExtras(e *host.Estimator) []string {
+	i := slices.IndexFunc(l.members, func(m *member) bool { return m.Estimator == e })
+	if i < 0 {
+		return nil
+	}
+	return l.members[i].unsteadyExtras()
+}

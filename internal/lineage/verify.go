@@ -1,123 +1,103 @@
 package lineage
 
 import (
+	"cmp"
 	"context"
-	"maps"
+	"errors"
+	"fmt"
 	"slices"
+	"sync/atomic"
+	"time"
 
-	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/store"
 )
 
-// probe fits a small problem with each member of a script's family. Stored hashes cannot show
-// that a script would now open another file, as it does from another folder or search path.
-func (f *family) probe(ctx context.Context, stored []*store.Code) error {
-	if !f.plugin.Script || !f.Storing {
-		return nil
-	}
-	// Only the first member to import a module is seen to open it, so the stored ones go first.
-	var known, others []*host.Estimator
-	for _, e := range f.members {
-		if slices.ContainsFunc(stored, func(code *store.Code) bool { return f.ranAs(e, code) }) {
-			known = append(known, e)
-		} else {
-			others = append(others, e)
-		}
-	}
-	for _, e := range append(known, others...) {
-		if err := f.fit(ctx, e, host.WarmUp()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// slowdown is how many times longer than before a stored trial may take on this machine.
+const slowdown = 10
 
-func (f *family) fit(ctx context.Context, e *host.Estimator, task *host.Task) error {
-	opened, err := f.session.Opened(ctx, e, task)
-	if err != nil {
-		return err
-	}
-	if path := f.all.Conflict(opened); path != "" {
-		return host.ChangedError{Label: e.Label, File: path}
-	}
-	f.all.Add(opened)
-	opened.Add(f.opened[e])
-	f.opened[e] = opened
-	return nil
-}
+// objection says why a plugin is not a stored version.
+type objection string
 
-func identityAs(e *host.Estimator, code *store.Code) plugin.Identity {
-	return plugin.Identity{Name: e.Name, Params: e.Params, Fingerprint: code.Fingerprint}
-}
-
-func (f *family) ranAs(e *host.Estimator, code *store.Code) bool {
-	return f.Stored.Version(identityAs(e, code)) != nil
-}
+func (o objection) Error() string { return string(o) }
 
 // verify says why the family is not this stored version, or returns "".
-func (f *family) verify(ctx context.Context, code *store.Code) (objection string, err error) {
-	if !f.plugin.Script {
-		return "", nil
-	}
+func (f *family) verify(ctx context.Context, code *store.Code) (string, error) {
 	changed, err := code.Used.Changed(f.plugin.File)
 	if err != nil || changed != "" {
 		return changed + " differs", err
 	}
-	if !code.Observed {
-		if err := f.probeStoredTrials(ctx, code); err != nil {
-			return "", err
+	if name := code.Witnesses.Conflict(f.witnesses()); name != "" {
+		return "in the same trial it gives another " + name, nil
+	}
+	var opened usage
+	err = f.refit(ctx, code, opened.following(f.Host))
+	if reason, ok := errors.AsType[objection](err); ok {
+		return string(reason), nil
+	}
+	if err != nil {
+		return "", err
+	}
+	// Other code may agree in the trials that were fitted again, and differ in the rest.
+	now := opened.of(f)
+	for _, path := range f.unhashed(now).Code() {
+		if code.Used.Files[path] == "" {
+			return "it uses " + path + ", which the stored records do not account for", nil
 		}
 	}
-	if path := f.unaccounted(code); path != "" {
-		return "it uses " + path + ", which the stored records do not account for", nil
-	}
+	f.used.Add(uses.Set{Packages: now.Packages})
 	return "", nil
 }
 
-// unaccounted names a file whose contents are unknown for some of the version's records.
-func (f *family) unaccounted(code *store.Code) string {
-	for _, e := range f.members {
-		// Other parameters may use other files, which would say nothing about the stored ones.
-		var opened uses.Set
-		opened.Add(e.Loaded)
-		if f.ranAs(e, code) {
-			opened.Add(f.opened[e])
-		}
-		accounted := code.Used
-		if code.Unfollowed {
-			opened.Add(f.all)
-			opened.Add(code.Used)
-			accounted = uses.Set{}
-		}
-		for _, path := range f.unhashed(e, opened).Paths() {
-			if accounted.Files[path] == "" && opened.Files[path] != uses.Absent {
-				return path
-			}
-		}
+// refit repeats some of the version's stored trials. The error is an objection if one comes out otherwise.
+func (f *family) refit(ctx context.Context, code *store.Code, options host.Options) error {
+	var samples []sample
+	for _, m := range f.checked() {
+		samples = append(samples, f.samples(m, code)...)
 	}
-	return ""
+	if len(samples) == 0 {
+		return nil
+	}
+	var total time.Duration
+	spent := map[*member]*atomic.Int64{}
+	for _, s := range samples {
+		total += s.took
+		spent[s.member] = new(atomic.Int64)
+	}
+	longest := slices.MaxFunc(samples, func(a, b sample) int { return cmp.Compare(a.took, b.took) })
+	options.Timeout = max(options.Timeout, slowdown*longest.took)
+	workers := min(f.Workers, 1+int(total/checkTime))
+	repeat := func(ctx context.Context, session *host.Session, s sample) error {
+		if !s.required && time.Duration(spent[s.member].Load()) > checkTime {
+			return nil
+		}
+		now, took, err := f.timed(ctx, session, s.question)
+		if err != nil {
+			return err
+		}
+		spent[s.member].Add(int64(took))
+		return f.compare(ctx, options, s, now)
+	}
+	return inNewProcesses(ctx, options, workers, samples, repeat)
 }
 
-// probeStoredTrials is for records whose files nobody followed. A script may decline the small
-// problem, or take another path through it, so it also gets some of its real ones.
-func (f *family) probeStoredTrials(ctx context.Context, code *store.Code) error {
-	for _, e := range f.members {
-		for _, task := range f.Samples(identityAs(e, code)) {
-			if err := f.fit(ctx, e, task); err != nil {
-				return err
-			}
-		}
+// compare holds a difference against the plugin only if a second process shows it too.
+func (f *family) compare(ctx context.Context, options host.Options, s sample, now observation) error {
+	changed := slices.DeleteFunc(s.stored.differences(now), s.member.isUnsteady)
+	if len(changed) == 0 {
+		return nil
 	}
-	return nil
-}
-
-// unhashed leaves out the files that the estimator's hash covers.
-func (f *family) unhashed(e *host.Estimator, set uses.Set) uses.Set {
-	files := maps.Clone(set.Files)
-	for _, source := range e.Info.Sources {
-		delete(files, uses.Relative(f.plugin.File, source))
+	session := host.NewSession(options)
+	defer session.Close()
+	again, err := f.observe(ctx, session, s.question)
+	if err != nil {
+		return err
 	}
-	return uses.Set{Files: files}
+	repeated, err := s.member.repeats(s.question, now, again)
+	changed = slices.DeleteFunc(changed, s.member.isUnsteady)
+	if !repeated || len(changed) == 0 {
+		return err
+	}
+	return objection(fmt.Sprintf("%v now gives another %s", s.question, changed[0]))
 }

@@ -56,6 +56,7 @@ type Outcome struct {
 	Machine    unique.Handle[Machine]
 	Detail     *plugin.Detail // nil when there is nothing to say
 	Kept       *Kept          // nil unless the answer is stored
+	Drawn      float64        // the signature of a generator's dataset, or 0
 	Iterations int32
 	Status     Status
 	Capped     bool // stopped at its iteration cap

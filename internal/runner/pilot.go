@@ -64,7 +64,7 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 	session := host.NewSession(options)
 	defer session.Close()
 	var err error
-	f.Piloted, err = p.fly(ctx, session, scattered(busy))
+	f.Piloted, err = p.fly(ctx, session, Scattered(busy))
 	if err != nil {
 		return f, err
 	}
@@ -96,14 +96,13 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, er
 	return f, nil
 }
 
-// scattered reorders cells by their reversed bits, so that any first few are
-// spread over the grid.
-func scattered(cells []*cellPlan) []*cellPlan {
-	var spread []*cellPlan
-	width := bits.Len(uint(len(cells)))
+// Scattered reorders items by the reversed bits of their places, so that any first few are
+// spread over the list.
+func Scattered[T any](items []T) (spread []T) {
+	width := bits.Len(uint(len(items)))
 	for i := range 1 << width {
-		if j := int(bits.Reverse(uint(i)) >> (bits.UintSize - width)); j < len(cells) {
-			spread = append(spread, cells[j])
+		if j := int(bits.Reverse(uint(i)) >> (bits.UintSize - width)); j < len(items) {
+			spread = append(spread, items[j])
 		}
 	}
 	return spread

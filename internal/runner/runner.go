@@ -84,6 +84,9 @@ func New(config Config) *Runner {
 	return r
 }
 
+// Sessions has each worker's processes. They are idle between runs.
+func (r *Runner) Sessions() []*host.Session { return r.sessions }
+
 // Close stops all plugin processes.
 func (r *Runner) Close() {
 	var closing sync.WaitGroup
@@ -198,6 +201,7 @@ func (r *Runner) work(ctx context.Context, session *host.Session, job job) error
 				return err
 			}
 			made.Trial = job.trial
+			made.Drawn = trial.drawn
 			outcome = &made
 		}
 		if err := r.finish(key, e.Estimator, outcome); err != nil {

@@ -21,10 +21,14 @@ type Scorer struct {
 type Trial struct {
 	dataset *data.Dataset
 	task    *host.Task
+	// drawn is the signature that its records get.
+	drawn float64
 }
 
 // NewTrial encodes the dataset once.
-func NewTrial(dataset *data.Dataset) Trial { return Trial{dataset, host.NewTask(&dataset.Problem)} }
+func NewTrial(dataset *data.Dataset) Trial {
+	return Trial{dataset: dataset, task: host.NewTask(&dataset.Problem)}
+}
 
 // Fit runs and scores one fit. A plugin's failure is an outcome, not an error.
 func (t Trial) Fit(
@@ -34,6 +38,13 @@ func (t Trial) Fit(
 	if err == nil && outcome.Status == record.OK {
 		err = t.score(ctx, session, answer, scorers, &outcome)
 	}
+	return outcome, err
+}
+
+// ScoreGuess scores a poor answer that needs no estimator.
+func (t Trial) ScoreGuess(ctx context.Context, session *host.Session, scorers ...Scorer) (record.Outcome, error) {
+	outcome := record.Outcome{Values: metric.NoValues()}
+	err := t.score(ctx, session, t.task.Guess(), scorers, &outcome)
 	return outcome, err
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
+	"github.com/unshuffle/unshuffle/internal/record"
 )
 
 // CodeID names one version of one estimator, under any parameters.
@@ -19,10 +20,13 @@ type CodeID struct {
 // CodeOf returns the version that an estimator runs.
 func CodeOf(e plugin.Identity) CodeID { return CodeID{e.Name, e.Code()} }
 
-// Uses is what a script used in one run.
+// Uses is what a plugin used and answered in one run.
 type Uses struct {
 	CodeID
 	uses.Set
+	Witnesses record.Witnesses `json:"witnesses,omitempty"`
+	// Mixed means that it answered otherwise at the end of the run than at the start.
+	Mixed bool `json:"mixed,omitempty"`
 }
 
 // Code is what all the runs say of one version.
@@ -30,18 +34,18 @@ type Code struct {
 	CodeID
 	// Paths are where its plugin was, as absolute paths.
 	Paths []string
-	// Used is the files that it used. Observed is false if no run followed those.
-	Used     uses.Set
-	Observed bool
-	// Unfollowed means that some of its records come from a run that did not follow them.
-	Unfollowed bool
+	// Used is the files that it was seen to use.
+	Used      uses.Set
+	Witnesses record.Witnesses
+	// Mixed versions changed during their one run, so their records are never used.
+	Mixed bool
 
 	lastRun string
 }
 
 func (r *Results) code(id CodeID) *Code {
 	if r.codes[id] == nil {
-		r.codes[id] = &Code{CodeID: id}
+		r.codes[id] = &Code{CodeID: id, Witnesses: record.Witnesses{}}
 	}
 	return r.codes[id]
 }
@@ -60,15 +64,22 @@ func (r *Results) Codes(e plugin.Identity) []*Code {
 	return codes
 }
 
-// addUses keeps a run apart from earlier ones that have its fingerprint but saw other contents in
-// a file. That happens when runs could not see each other, as in two folders.
+// Admits reports whether a run saw the same contents in its files, and got the same answers.
+func (c *Code) Admits(used Uses) bool {
+	return c.Used.Conflict(used.Set) == "" && c.Witnesses.Conflict(used.Witnesses) == ""
+}
+
+// addUses keeps a run apart from earlier ones that have its fingerprint but are another version. That
+// happens when runs could not see each other, as in two folders.
 func (r *Results) addUses(run *Run) {
 	for i, used := range run.Uses {
-		agrees := func(fingerprint string) bool {
+		fingerprint := plugin.FreeVariant(used.Fingerprint, func(fingerprint string) bool {
 			other := r.codes[CodeID{used.Name, fingerprint}]
-			return other == nil || other.Used.Conflict(used.Set) == ""
+			return other == nil || other.Admits(used)
+		})
+		if used.Mixed {
+			fingerprint = plugin.Variant(used.Fingerprint, "mixed-"+run.ID)
 		}
-		fingerprint := plugin.FreeVariant(used.Fingerprint, agrees)
 		if fingerprint != used.Fingerprint {
 			if run.variants == nil {
 				run.variants = map[CodeID]string{}
@@ -78,7 +89,8 @@ func (r *Results) addUses(run *Run) {
 		}
 		code := r.code(run.Uses[i].CodeID)
 		code.Used.Add(used.Set)
-		code.Observed = true
+		maps.Copy(code.Witnesses, used.Witnesses)
+		code.Mixed = used.Mixed
 	}
 }
 

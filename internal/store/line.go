@@ -86,6 +86,8 @@ type Line struct {
 	Seed      *uint64 `json:"seed"`
 	Cell
 	Trial *int `json:"trial"`
+	// Drawn is the signature of a generator's dataset.
+	Drawn float64 `json:"drawn,omitempty"`
 	Estimator
 	Status       string   `json:"status"`
 	Recovery     *float64 `json:"recovery"`
@@ -130,7 +132,7 @@ func NewLine(source record.Source, e plugin.Estimator, o record.Outcome) *Line {
 		Format: formatOf(source.Cell), Generator: source.Generator, Seed: &source.Seed, Cell: NewCell(source.Cell),
 		Trial: &o.Trial, Estimator: NewEstimator(e),
 		Status: record.StatusNames[o.Status], Iterations: o.Iterations, Capped: o.Capped, Machine: o.Machine.Value(),
-		Kept: o.Kept,
+		Kept: o.Kept, Drawn: o.Drawn,
 	}
 	if o.Status == record.Failed && !metric.Recovery.GivenTo(e) {
 		o.Values.Set(metric.Recovery, 0) // The mean of the column is then the rate.
@@ -155,7 +157,7 @@ func (l *Line) outcome() (record.Outcome, error) {
 	}
 	o := record.Outcome{
 		Trial: *l.Trial, Status: record.Status(status), Values: metric.NoValues(),
-		Iterations: l.Iterations, Capped: l.Capped, Kept: l.Kept,
+		Iterations: l.Iterations, Capped: l.Capped, Kept: l.Kept, Drawn: l.Drawn,
 	}
 	if o.Status != record.OK {
 		return o, nil

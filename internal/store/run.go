@@ -43,7 +43,7 @@ type Run struct {
 	Files map[string]Reading `json:"files,omitempty"`
 	// Renamed has the name of each data file, by the one that the first release gave it.
 	Renamed map[string]string `json:"renamed,omitempty"`
-	// Uses has an entry for each script.
+	// Uses has an entry for each plugin that is not built in.
 	Uses []Uses `json:"uses,omitempty"`
 	// Alpha and Sizes are what the study's claims depend on, besides the fields above. Sizes
 	// has each cell's sizes as they were written, such as 0.1n.

@@ -91,7 +91,6 @@ func (r *Results) noteWriter(v *Version, run *Run) {
 	id := CodeOf(v.Identity)
 	i := slices.IndexFunc(run.Uses, func(used Uses) bool { return used.CodeID == id })
 	if i < 0 {
-		r.code(id).Unfollowed = true
 		return
 	}
 	for name, version := range run.Uses[i].Packages {
@@ -123,8 +122,12 @@ func (v *Version) Revises(other *Version) bool {
 	return v.Label == other.Label || v.File == other.File && (v.File != "" || v.Builtin() && other.Builtin())
 }
 
-// Outdated reports whether the estimator has since been fitted afresh, or run with other code.
+// Outdated reports whether the estimator has since been fitted afresh or run with other code, or changed
+// during its run.
 func (r *Results) Outdated(v *Version) bool {
+	if r.isMixed(v) {
+		return true
+	}
 	var lastUse, lastRevision string
 	for _, other := range r.versions {
 		sameCode := CodeOf(other.Identity) == CodeOf(v.Identity)
@@ -133,9 +136,14 @@ func (r *Results) Outdated(v *Version) bool {
 			return true
 		case sameCode:
 			lastUse = max(lastUse, other.lastRun)
-		case other.Revises(v):
+		case other.Revises(v) && !r.isMixed(other):
 			lastRevision = max(lastRevision, other.lastRun)
 		}
 	}
 	return lastRevision > lastUse
+}
+
+func (r *Results) isMixed(v *Version) bool {
+	code := r.Code(v.Identity)
+	return code != nil && code.Mixed
 }

@@ -31,7 +31,7 @@ const (
 type Settings struct {
 	Alpha, Seed, Trials, Precision, Versus setting.Value
 	Workers, Threads, Timeout              setting.Value
-	KeepEstimates                          setting.Value
+	KeepEstimates, Unrepeatable            setting.Value
 	Interpreters                           bridge.Interpreters
 }
 
@@ -45,7 +45,7 @@ func (s *Settings) fields() []keyed {
 	return []keyed{
 		{"alpha", &s.Alpha}, {"seed", &s.Seed}, {"trials", &s.Trials}, {"precision", &s.Precision},
 		{"versus", &s.Versus}, {"workers", &s.Workers}, {"threads", &s.Threads}, {"timeout", &s.Timeout},
-		{"keep_estimates", &s.KeepEstimates},
+		{"keep_estimates", &s.KeepEstimates}, {"unrepeatable", &s.Unrepeatable},
 	}
 }
 
@@ -61,6 +61,13 @@ func settingKeys() (keys []string) {
 
 // set reads one of the settingKeys from a study file.
 func (s *Settings) set(n node) (err error) {
+	if n.key == "unrepeatable" {
+		list, err := n.joined()
+		if err == nil {
+			s.Unrepeatable = list[0]
+		}
+		return err
+	}
 	for _, f := range s.fields() {
 		if f.key == n.key {
 			*f.value, err = n.value()

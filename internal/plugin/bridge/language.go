@@ -55,7 +55,10 @@ var Languages = []*Language{
 }
 
 func pythonCommand(interpreter, folder string) *exec.Cmd {
-	return exec.Command(interpreter, "-u", "-B", filepath.Join(folder, "unshuffle_driver.py"))
+	cmd := exec.Command(interpreter, "-u", "-B", filepath.Join(folder, "unshuffle_driver.py"))
+	// Otherwise each process would go through a set of texts in an order of its own. The user's value wins.
+	cmd.Env = append([]string{"PYTHONHASHSEED=0"}, os.Environ()...)
+	return cmd
 }
 
 // rCommand starts R in the current folder, as by hand, so that it finds the project's .Renviron.

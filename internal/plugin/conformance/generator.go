@@ -41,9 +41,9 @@ func CheckGenerator(ctx context.Context, g *host.Estimator, options host.Options
 		return append(findings, Finding{Check: "draws some setting", Verdict: Failed, Reason: "it drew none"}), nil
 	}
 	variety := Finding{Check: "other data for another seed", Verdict: Passed}
-	if mat.Equal(first[0].Y, second[0].Y) {
-		variety.Verdict = Unchecked
-		variety.Reason = "Y is the same for every seed, so trials differ only in which rows the host moves"
+	if mat.Equal(first[0].X, second[0].X) && mat.Equal(first[0].Y, second[0].Y) {
+		variety.Verdict = Failed
+		variety.Reason = host.ErrIgnoresSeed.Error()
 	}
 	return append(findings, variety), nil
 }

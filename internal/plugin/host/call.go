@@ -120,9 +120,9 @@ func (p *process) fail(cause, message string) *Failure {
 	return &Failure{Detail: plugin.Detail{Cause: cause, Message: message, Stderr: p.group.output.text()}}
 }
 
-func (p *process) readLog(start time.Time) (err error) {
-	if p.log != nil {
-		p.opened, err = p.log.Read(start)
+func (p *process) readLog(start time.Time) error {
+	if p.log == nil {
+		return nil
 	}
-	return err
+	return p.log.Read(start)
 }

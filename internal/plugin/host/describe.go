@@ -82,7 +82,9 @@ func NewProbe(ctx context.Context, source Plugin, timeout time.Duration) (*Probe
 		}
 		return err
 	})
-	probe.loaded = probe.process.opened
+	if source.Script {
+		probe.loaded.Add(probe.process.log.All)
+	}
 	return probe, err
 }
 

@@ -171,6 +171,15 @@ func sameDraw(a, b data.Generated) bool {
 	return sameSigma && sameData && sameSide && slices.Equal(a.Permutation, b.Permutation)
 }
 
+func hasNoise(drawn data.Generated) bool {
+	signal := lsq.Mul(drawn.X, drawn.B)
+	expected := mat.DenseCopyOf(signal)
+	for i, j := range drawn.Permutation {
+		expected.SetRow(i, signal.RawRowView(j))
+	}
+	return !nearlyEqual(expected, drawn.Y)
+}
+
 func nearlyEqual(a, b *mat.Dense) bool {
 	if a == nil || b == nil {
 		return a == b

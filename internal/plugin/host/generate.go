@@ -43,6 +43,30 @@ func (s *Session) Generate(ctx context.Context, g *Estimator, order Order) (data
 	return drawn, err
 }
 
+// ErrIgnoresSeed is the fault of a generator whose trials would all be one dataset.
+var ErrIgnoresSeed = errors.New("it draws the same data for every seed, so its trials would be copies of one " +
+	"another; take its random numbers from the seed that generate is given, or give a fixed dataset with --data")
+
+// seedsTried makes it unlikely that a generator of few datasets repeats one by chance.
+const seedsTried = 8
+
+// Varies reports whether other seeds give other data, and whether the order's own data have noise.
+func (s *Session) Varies(ctx context.Context, g *Estimator, order Order) (varies, noisy bool, err error) {
+	first, err := s.Generate(ctx, g, order)
+	if err != nil {
+		return false, false, err
+	}
+	for tried := 1; tried < seedsTried && !varies; tried++ {
+		order.Seed ^= 1 << tried
+		other, err := s.Generate(ctx, g, order)
+		if err != nil {
+			return false, false, err
+		}
+		varies = !sameDraw(first, other)
+	}
+	return varies, hasNoise(first), nil
+}
+
 func (s *Session) generateRepeatably(
 	ctx context.Context, proc *process, g *Estimator, order Order,
 ) (drawn data.Generated, err error) {

@@ -69,9 +69,8 @@ type process struct {
 	// tray is closed if the plugin turns out not to use it.
 	tray *wire.Tray
 
-	// log is nil unless the plugin is a script. opened is what that opened in the latest call.
-	log    *uses.Log
-	opened uses.Set
+	// log is nil unless the plugin is a script.
+	log *uses.Log
 	// reported has the size of the log's set when Options.Used was last told, by estimator.
 	reported map[*Estimator]int
 	// draws counts a generator's, by cell.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -47,6 +49,16 @@ func (t *Task) Truth() Answer {
 	answer, _ := t.Check(&wire.FitResponse{ // The truth has the right form.
 		Permutation: wire.NewPermutation(t.Problem.Permutation), Coefficients: wire.NewMatrix(t.Problem.B),
 		Converged: true,
+	})
+	return answer
+}
+
+// Guess is the answer of an estimator that takes every row to be in place. Y must have all its rows.
+func (t *Task) Guess() Answer {
+	inPlace := assign.Identity(len(t.Problem.Permutation))
+	coefficients := lsq.Factorize(t.Problem.X).Solve(t.Problem.Y, inPlace)
+	answer, _ := t.Check(&wire.FitResponse{ // It has the right form.
+		Permutation: wire.NewPermutation(inPlace), Coefficients: wire.NewMatrix(coefficients), Converged: true,
 	})
 	return answer
 }

@@ -75,20 +75,6 @@ func (s *Session) call(ctx context.Context, proc *process, e *Estimator, task *T
 	return response, err
 }
 
-// rehearse gives any kind of plugin some work, and drops the result. A generator repeats its
-// first draw in place of the task.
-func (s *Session) rehearse(ctx context.Context, proc *process, e *Estimator, task *Task) (err error) {
-	switch e.Plugin.Kind {
-	case wire.KindGenerator:
-		_, err = s.requestDraw(ctx, proc, e, e.sample.Order)
-	case wire.KindMetric:
-		_, err = s.requestScores(ctx, proc, e, task, task.Truth().Encoded)
-	default:
-		_, err = s.call(ctx, proc, e, task)
-	}
-	return err
-}
-
 // request makes a call, and reports what the plugin used for it.
 func (s *Session) request(ctx context.Context, proc *process, e *Estimator, send func(context.Context) error) error {
 	err := proc.call(ctx, s.options.Timeout, send)
@@ -112,31 +98,8 @@ func (s *Session) reportUses(proc *process, e *Estimator) error {
 	return s.options.Used(e, proc.log.All)
 }
 
-// Opened fits the task only to learn what a script opens for it. A module that an earlier call
-// imported is not opened again, so it is left out. How the fit ends does not matter.
-func (s *Session) Opened(ctx context.Context, e *Estimator, task *Task) (uses.Set, error) {
-	var opened uses.Set
-	proc := s.processes[e.processID()]
-	if proc == nil {
-		var err error
-		proc, err = s.launch(ctx, e)
-		if err != nil {
-			return opened, err
-		}
-		opened.Add(proc.opened)
-	}
-	s.processes[e.processID()] = proc
-	err := s.rehearse(ctx, proc, e, task)
-	opened.Add(proc.opened)
-	opened.Add(uses.Set{Packages: proc.log.All.Packages})
-	if err != nil {
-		delete(s.processes, e.processID())
-	}
-	if isFailure(err) {
-		return opened, nil
-	}
-	return opened, err
-}
+// Runs reports whether the session has a process for the plugin.
+func (s *Session) Runs(e *Estimator) bool { return s.processes[e.processID()] != nil }
 
 // Start makes sure that the estimator's process is running, and has had a small problem, so that
 // one-off costs stay out of the times. No trial has begun yet, so its error is never a *Failure.

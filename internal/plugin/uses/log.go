@@ -78,28 +78,28 @@ type opening struct {
 	passed   bool
 }
 
-// Read returns what the script opened in the call that began at start, and adds it to All.
-func (l *Log) Read(start time.Time) (Set, error) {
+// Read adds to All what the script opened in the call that began at start.
+func (l *Log) Read(start time.Time) error {
 	openings, err := l.parse()
-	if err != nil || openings == nil {
-		return Set{}, err
+	if err != nil {
+		return err
 	}
-	opened := Set{Files: map[string]string{}}
+	hashed := map[string]bool{}
 	for _, o := range openings {
 		name := relative(l.script, l.folder, o.path)
-		if opened.Files[name] != "" || l.ignores(o.path, name) {
+		if hashed[name] || l.ignores(o.path, name) {
 			continue
 		}
 		hash, err := l.hash(o, name, start)
 		if err != nil {
-			return opened, err
+			return err
 		}
 		if hash != "" {
-			opened.Files[name] = hash
+			hashed[name] = true
 			l.All.Files[name] = hash
 		}
 	}
-	return opened, nil
+	return nil
 }
 
 func (l *Log) parse() (openings []opening, err error) {

@@ -71,13 +71,16 @@ func (s Set) Changed(script string) (string, error) {
 	return "", nil
 }
 
-// CodeDigest is a short name for the contents of the files that are code, or "" if there are none.
+// Code lists the files that are code.
+func (s Set) Code() []string {
+	return slices.DeleteFunc(s.Paths(), func(path string) bool { return !isCode(path) || s.Files[path] == Absent })
+}
+
+// CodeDigest is a short name for the contents of those, or "" if there are none.
 func (s Set) CodeDigest() string {
 	var hashes []byte
-	for _, path := range s.Paths() {
-		if isCode(path) && s.Files[path] != Absent {
-			hashes = append(hashes, s.Files[path]...)
-		}
+	for _, path := range s.Code() {
+		hashes = append(hashes, s.Files[path]...)
 	}
 	if hashes == nil {
 		return ""

@@ -48,8 +48,7 @@ func (p project) write(name, text string, modified int64) {
 func (p project) call(text string) (map[string]string, error) {
 	_, err := p.driver.WriteString(strings.NewReplacer("|", "\x00", "@", p.dir+"/").Replace(text))
 	require.NoError(p.t, err)
-	opened, err := p.Read(time.Unix(1000, 0))
-	return opened.Files, err
+	return p.All.Files, p.Read(time.Unix(1000, 0))
 }
 
 func TestLogKeepsInputsOnly(t *testing.T) {

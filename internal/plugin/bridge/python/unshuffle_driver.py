@@ -9,7 +9,6 @@ sys.path[:] = [entry for entry in sys.path if entry not in ("", HERE)] + [HERE]
 
 import faulthandler
 import inspect
-import random
 import time
 import traceback
 import types
@@ -94,7 +93,8 @@ class Script:
         self.other_defaults: dict[str, Any] = {}
 
     def load(self, request: "dict[str, Any]") -> "Mapping[str, Any]":
-        import numpy.random  # noqa: F401 (before the script's folder can shadow it)
+        # This imports NumPy, before the script's folder can shadow it.
+        from unshuffle_random import Generators
 
         path = os.environ[SCRIPT_VARIABLE] = request["script"]
         self.folder = os.path.dirname(os.path.realpath(path))
@@ -102,7 +102,9 @@ class Script:
         sys.modules[self.module.__name__] = self.module
         sys.path.insert(0, self.folder)
         unshuffle_uses.follow()
-        run_script(vars(self.module))
+        self.generators = Generators()
+        with self.generators.loading():
+            run_script(vars(self.module))
         name = request["function"]
         if not callable(getattr(self.module, name, None)):
             return {"absent": f"the script defines no function {name}({USUAL[name]})"}
@@ -149,13 +151,10 @@ class Script:
         return info
 
     def use_seed(self, arguments: "dict[str, Any]") -> None:
-        import numpy as np
-
         seed = arguments.pop(".seed")
         if "seed" in self.defaults:
             arguments["seed"] = seed
-        random.seed(seed)
-        np.random.seed(seed)
+        self.generators.seed(seed)
 
     def fit(self, arguments: "dict[str, Any]") -> "Mapping[str, Any]":
         x, y = arguments.pop(".x"), arguments.pop(".y")

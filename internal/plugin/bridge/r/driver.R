@@ -55,6 +55,8 @@ load_script <- function(request) {
   lines <- sub("^\\xef\\xbb\\xbf", "", readLines(request$script, warn = FALSE), perl = TRUE, useBytes = TRUE)
   code <- parse(text = lines, srcfile = srcfilecopy(request$script, lines))
   setwd(dirname(request$script))
+  # What the script draws as it loads must be the same in every process.
+  set.seed(0L)
   eval(code, globalenv())
   setwd(folder)
   name <- request[["function"]]

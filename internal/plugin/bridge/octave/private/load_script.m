@@ -10,6 +10,8 @@ function [script, fields] = load_script(request)
   if shadows_octave(script.folder)
     script.resting_folder = pwd();
   end
+  % A default that is drawn at random must be the same in every process.
+  seed_generators(0);
   move_to(script.folder);
   unwind_protect
     builtin("nargin", request.function);

@@ -10,15 +10,6 @@ function fields = run_fit(script, request)
   fields = [encode_answer(answer), {encode_field(".seconds", seconds)}];
 end
 
-function seed_generators(seed)
-  % Each has a state of its own, and equal states would make their draws depend on each other.
-  rand("state", [seed; 1]);
-  randn("state", [seed; 2]);
-  rande("state", [seed; 3]);
-  randg("state", [seed; 4]);
-  randp("state", [seed; 5]);
-end
-
 function [answer, seconds] = call_in_folder(script, X, Y, values)
   estimator = script.function;
   move_to(script.folder);

@@ -1,0 +1,57 @@
+package data
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Signature is one number that stands for the problem. Unlike a hash, it hardly moves when another
+// processor rounds the entries differently. Records store it, so it must stay as it is.
+func (p *Problem) Signature() (signature float64) {
+	var trusted []int
+	for row, isTrusted := range p.Trusted {
+		if isTrusted {
+			trusted = append(trusted, row+1)
+		}
+	}
+	parts := [][]float64{
+		entries(p.X), entries(p.Y), entries(p.B), entries(p.Scores), {p.Sigma},
+		asFloats(p.Permutation), asFloats(p.Blocks), asFloats(trusted),
+	}
+	for i, part := range parts {
+		signature += sizeAndDirection(part, rand.NewPCG(uint64(i), 0))
+	}
+	return signature
+}
+
+// sizeAndDirection changes by about δ when a share δ of the vector does, whatever its units.
+func sizeAndDirection(values []float64, source *rand.PCG) float64 {
+	norm := floats.Norm(values, 2)
+	if norm == 0 || math.IsNaN(norm) {
+		return 0
+	}
+	weight := func() float64 { return float64(source.Uint64())/(1<<63) - 1 }
+	sum := weight() * math.Log(norm)
+	for _, v := range values {
+		sum += weight() * v / norm
+	}
+	return sum
+}
+
+func entries(m *mat.Dense) []float64 {
+	if m == nil {
+		return nil
+	}
+	return mat.DenseCopyOf(m).RawMatrix().Data
+}
+
+func asFloats(values []int) []float64 {
+	converted := make([]float64, len(values))
+	for i, v := range values {
+		converted[i] = float64(v)
+	}
+	return converted
+}
