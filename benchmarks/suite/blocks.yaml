@@ -1,5 +1,5 @@
 suite:
-  version: 1
+  version: 2
   about: n 1000, p 100, m 50, SNR 100, Gaussian B, shuffled uniformly within told blocks of 10 to 250 rows.
   follows: >-
     Abbasi, Aeron and Tasissa, Alternating minimization algorithm for unlabeled sensing and linked linear
@@ -8,7 +8,7 @@ suite:
     SNR is ‖B‖²/(mσ²), and the score is exact recovery, not the share of wrong rows. The sizes of the blocks are
     ours.
   score: recovery
-  quick: {trials: 10, block: [10, 125, 250]}
+  quick: {trials: 15, block: [10, 125, 250]}
 trials: 50
 data:
   n: 1000

@@ -1,5 +1,5 @@
 suite:
-  version: 1
+  version: 2
   about: n 1000, p 100, m 50, SNR 100, Gaussian B, with 600 to all of the rows moved.
   follows: >-
     Abbasi, Aeron and Tasissa, Alternating minimization algorithm for unlabeled sensing and linked linear
@@ -8,7 +8,7 @@ suite:
     Exactly h rows move, SNR is ‖B‖²/(mσ²), and the score is exact recovery, not the share of wrong rows. The
     values of h are ours. Their start for such shuffles is not among the estimators.
   score: recovery
-  quick: {trials: 10, h: [600, 900, 1000]}
+  quick: {trials: 15, h: [600, 900, 1000]}
 trials: 50
 data: {n: 1000, p: 100, m: 50, snr: 100, b: gaussian, h: [600, 700, 800, 900, 950, 1000]}
 estimators: [auto, mixture, onestep, altmin, twostage, admm, levsort, stochastic-em, robust-lasso, oracle-b]

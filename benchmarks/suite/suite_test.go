@@ -15,13 +15,13 @@ import (
 // versions has a digest of all that decides a score. A set-up that changes needs a new version, and a new entry.
 var versions = map[string]string{
 	"partial 1":   "820667e295f5",
-	"heavy 1":     "cd1600097e8b",
-	"blocks 1":    "366df600f2ae",
-	"full-one 1":  "05b4f22ed2ce",
+	"heavy 2":     "3da54ff50f03",
+	"blocks 2":    "de2c319e4c29",
+	"full-one 2":  "d332e5fcc792",
 	"shifted 1":   "08174f422b0b",
 	"unmatched 1": "e94d16aa9f39",
 	"sparse 1":    "24f702ad1afa",
-	"full-many 1": "b2570b38b48b",
+	"full-many 2": "e0885f26dfd3",
 	"robust 1":    "fce50f1e877b",
 }
 

@@ -82,7 +82,7 @@ func (b *Board) competitors() []Entry {
 	return b.Entries[:end]
 }
 
-// rank tests each competitor against the best, with Holm's correction.
+// rank tests each competitor against the best, with Holm's correction for all pairs.
 func (b *Board) rank() {
 	competitors := b.competitors()
 	if len(competitors) == 0 || competitors[0].Score.Estimate == 0 {
@@ -101,13 +101,14 @@ func (b *Board) rank() {
 		pValues = append(pValues, stats.SignFlipTest(gaps))
 	}
 	best.Standing = Wins
-	for i, p := range stats.Holm(pValues) {
+	for i, p := range stats.AgainstBest(pValues) {
 		rivals[i].HolmP, rivals[i].Standing = p, Loses
 		if p >= summary.Alpha {
 			best.Standing, rivals[i].Standing = Ties, Ties
 		}
 	}
-	if leastP := float64(len(rivals)) * math.Ldexp(2, -b.Trials); leastP >= summary.Alpha {
+	pairs := len(competitors) * len(rivals) / 2
+	if leastP := float64(pairs) * math.Ldexp(2, -b.Trials); leastP >= summary.Alpha {
 		for i := range competitors {
 			competitors[i].Standing = Undecided
 		}

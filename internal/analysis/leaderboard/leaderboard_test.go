@@ -1,6 +1,10 @@
 package leaderboard_test
 
 import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
 	"testing"
 	"unique"
 
@@ -71,4 +75,45 @@ func TestATrialWithoutAnAnswerIsAMiss(t *testing.T) {
 	require.Equal(t, []string{"steady wins", "picky loses", "slow loses"}, standings(b))
 	picky, slow := b.Entry("picky"), b.Entry("slow")
 	require.Equal(t, []any{0.5, 12, 0.5, 3, 9}, []any{picky.Score.Estimate, picky.Declined, slow.Score.Estimate, slow.Failed, slow.Missing})
+}
+
+// equals are twelve estimators that succeed by chance, each with an error of the same distribution.
+func equals(rng *rand.Rand, trials int, rate float64) (series []record.Series) {
+	for i := range 12 {
+		s := record.Series{Source: record.Source{Cell: data.PaperCell(10, 1, 1, 2, 1)}}
+		s.Label = strconv.Itoa(i)
+		for trial := range trials {
+			o := record.Outcome{Trial: trial, Values: metric.NoValues(), Machine: unique.Make(record.Machine{})}
+			o.Values.Set(metric.Recovery, math.Floor(rng.Float64()+rate))
+			o.Values.Set(metric.BError, rng.ExpFloat64())
+			o.Values.Set(metric.Seconds, rng.ExpFloat64())
+			s.Outcomes = append(s.Outcomes, o)
+		}
+		series = append(series, s)
+	}
+	return series
+}
+
+func TestAmongEqualsALoserIsCalledInAtMostOneRunInTwenty(t *testing.T) {
+	const runs, trials = 500, 100
+	rng := rand.New(rand.NewPCG(1, 2))
+	called := map[string]int{}
+	for range runs {
+		series := equals(rng, trials, 0.5)
+		report := summary.Summarize(series, summary.Options{})
+		board := leaderboard.New(leaderboard.SetUp{Score: metric.Recovery, Trials: trials}, series, report)
+		if slices.ContainsFunc(board.Entries, func(e leaderboard.Entry) bool { return e.Standing == leaderboard.Loses }) {
+			called["standing"]++
+		}
+		for _, m := range []*metric.Metric{metric.Recovery, metric.BError, metric.Seconds} {
+			if slices.ContainsFunc(report.Blocks[0].Rows, func(row summary.Row) bool { return !row.Best[m.Name] }) {
+				called["bold "+m.Name]++
+			}
+		}
+	}
+	t.Log(called, "of", runs)
+	require.Len(t, called, 4, "a test that never calls a loser has no power")
+	for name, count := range called {
+		require.LessOrEqual(t, count, runs/20, name)
+	}
 }

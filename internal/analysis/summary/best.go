@@ -11,8 +11,8 @@ import (
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
-// markBest marks the best in a metric, and those that a paired test, with Holm's
-// correction, cannot tell from it. Oracles stand aside. So does a mean that leaves out
+// markBest marks the best in a metric, and those that a paired test, with Holm's correction for
+// all pairs, cannot tell from it. Oracles stand aside. So does a mean that leaves out
 // trials, which would reward failing on the hard ones.
 func (b *Block) markBest(series []record.Series, m *metric.Metric) {
 	var rivals []int
@@ -38,7 +38,7 @@ func (b *Block) markBest(series []record.Series, m *metric.Metric) {
 	for _, i := range rivals[1:] {
 		pValues = append(pValues, tieTest(series[i], series[best], m))
 	}
-	for k, p := range stats.Holm(pValues) {
+	for k, p := range stats.AgainstBest(pValues) {
 		b.Rows[rivals[k+1]].Best[m.Name] = p >= Alpha
 	}
 }

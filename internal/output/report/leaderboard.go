@@ -14,7 +14,7 @@ import (
 
 const leaderboardKey = "A score is the share of successes over all of a set-up's points; " +
 	"a trial without an answer is a miss. " +
-	"Tied are those that a paired test at 5%, with Holm's correction, cannot tell from the best. " +
+	"Tied are those that a paired test at 5%, corrected for all pairs, cannot tell from the best. " +
 	"A time is the mean over the points of the median fit."
 
 // WriteLeaderboard writes to out. CSV has no room for notes, so they go to remarks.
