@@ -94,7 +94,7 @@ func TestLongAStudySurvivesCancellationOnSlurm(t *testing.T) {
 	testkit.Write(t, ".", "gated.py", gated)
 	local := accuracy(t, compare(t, "run --format csv", "my study.yaml"))
 	submit := func(line string) testkit.Result {
-		return start(t, "submit", append([]string{"my study.yaml", "--out", "the results", "--tasks", "3"}, strings.Fields(line)...)...).Result()
+		return start(t, "submit", append([]string{"my study.yaml", "--out", "the results", "--tasks", "3", "--unrepeatable", "all"}, strings.Fields(line)...)...).Result()
 	}
 	jobOf := func(r testkit.Result) string {
 		require.Zero(t, r.Status, r.Stderr)

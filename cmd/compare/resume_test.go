@@ -116,3 +116,22 @@ func TestStoredResultsOfFormatOneStillOpen(t *testing.T) {
 		}
 	}
 }
+
+func TestNoOutputReplacesStoredResults(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "s.yaml", "{data: {n: 12, p: 2, m: 2}, trials: 2, estimators: naive, suite: {version: 1},\n"+
+		"claims: [{estimator: naive, metric: recovery, at_most: 0.5}]}", "d.csv", "x,y\n1,2\n2,5\n3,5\n4,9\n")
+	require.Zero(t, p.compare("run s.yaml --out r --keep-estimates").Status)
+	require.Zero(t, p.compare("--data d.csv --x x --y y --h 2 --trials 1 --estimators naive --out r").Status)
+	before := p.shell("cat r/* d.csv").Result().Stdout
+	files, _ := filepath.Glob(p.path("r/*"))
+	require.NoError(t, os.Symlink(files[1], p.path("link.svg")))
+	for _, line := range []string{
+		"report r --html " + files[0], "run s.yaml --html " + files[1], "check s.yaml --junit " + files[2],
+		"suite ./s.yaml --html link.svg", "report r --figure link.svg", "fit d.csv --x x --y y --links " + files[1],
+		"report r --html r/new.jsonl", "report r --html d.csv",
+	} {
+		requireRefusal(t, p.compare(line), "overwrite")
+	}
+	require.Equal(t, before, p.shell("cat r/* d.csv").Result().Stdout)
+}

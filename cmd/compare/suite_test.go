@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
@@ -56,7 +57,7 @@ func TestASuiteRanksYoursAndResumes(t *testing.T) {
 	require.Equal(t, map[string][]string{"ties": {"easy.yaml"}, "loses": {"hard.yaml"}}, parsed.Verdicts["twostage:c=2"])
 	require.Contains(t, p.compare(yours+"--format latex").Stdout, `ccvmin & - & best & \textbf{100\%}`)
 
-	require.Contains(t, unwrapped(p.compare(yours+"--rerun naive").Stderr), "24 new records hard.yaml (2 of 2) r: 12 new records")
+	require.Regexp(t, "24 new records hard.yaml .* r: 12 new records", unwrapped(p.compare(yours+"--rerun naive").Stderr))
 	require.Equal(t, 2, strings.Count(p.compare(yours).Stderr, ": 0 new records"), "no set-up has set another's records aside")
 	require.Contains(t, unwrapped(p.compare("suite hard.yaml --trials 3 --estimators naive").Stdout), "naive has too few trials for a verdict")
 	require.NotContains(t, p.compare("report r").Stdout, "missing")
@@ -111,4 +112,33 @@ func TestLongEveryStandardSetUpRuns(t *testing.T) {
 	for _, name := range setUps.Names {
 		require.True(t, scored[name], name)
 	}
+}
+
+func TestARefusedRerunSetsNothingAside(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "easy.yaml", easySetUp, "hard.yaml", hardSetUp, "bad.yaml", "suite: {score: b_error}",
+		"bin/sbatch", "#!/bin/sh\necho no such partition >&2; exit 1")
+	p.env = []string{"PATH=" + p.path("bin") + ":" + os.Getenv("PATH")}
+	const rerun = " --out r --trials 1 --rerun twostage"
+	require.Zero(t, p.compare("suite hard.yaml easy.yaml --out r --trials 1").Status)
+	runs := func() string { return p.shell("ls r/*.run.json").Result().Stdout }
+	before := runs()
+	for line, message := range map[string]string{
+		"suite easy.yaml bad.yaml":                        "a score is a share",
+		"submit suite easy.yaml --tasks 0":                "--tasks 0",
+		"submit suite easy.yaml --tasks 2 -- --array=1-9": "use --tasks",
+		"submit suite easy.yaml hard.yaml --tasks 2":      "no such partition",
+		"submit easy.yaml --tasks 2":                      "no such partition",
+		"suite hard.yaml":                                 "must be among the study's estimators",
+	} {
+		command, more, _ := strings.Cut(line, " -- ")
+		if more != "" {
+			more = " -- " + more
+		}
+		requireRefusal(t, p.compare(command+rerun+more), message)
+		require.Equal(t, before, runs(), line)
+	}
+	p.write("bin/sbatch", "#!/bin/sh\ncat >job.sh")
+	require.Contains(t, p.compare("submit suite hard.yaml easy.yaml --tasks 1"+rerun).Stderr, "2 fits to do")
+	require.Contains(t, p.shell("SLURM_ARRAY_TASK_ID=1 sh job.sh").Result().Stderr, "r: 2 new records")
 }

@@ -34,9 +34,9 @@ type StudyOptions struct {
 	RetryFailed bool
 	Rerun       setting.Value
 
-	// searching means that trials will be fitted in other cells than the study's, and sharded that
-	// other runs share them.
-	searching, sharded bool
+	// searching means that trials will be fitted in other cells than the study's, sharded that
+	// other runs share them, and inSuite that Rerun may name another set-up's estimators.
+	searching, sharded, inSuite bool
 }
 
 // bench is a study with its estimators, its stored results and a runner.
@@ -229,7 +229,7 @@ func (b *bench) labelled(label string) *host.Estimator {
 
 // inputs are the files that no output may replace.
 func (b *bench) inputs() []string {
-	files := []string{b.spec.Path}
+	files := append(b.stored.Inputs(), b.spec.Path)
 	for _, reading := range b.Readings {
 		files = append(files, reading.File.Text)
 	}

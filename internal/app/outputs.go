@@ -8,10 +8,11 @@ import (
 	"path/filepath"
 
 	"github.com/unshuffle/unshuffle/internal/atomicfile"
+	"github.com/unshuffle/unshuffle/internal/store"
 )
 
-// checkOutput refuses, before any work, a flag's file that could not be written or
-// that is one of the inputs. An empty path asks for no file.
+// checkOutput refuses, before any work, a flag's file that could not be written, or that is one
+// of the inputs or of any stored results. An empty path asks for no file.
 func checkOutput(flag, path string, inputs ...string) error {
 	if path == "" {
 		return nil
@@ -21,6 +22,11 @@ func checkOutput(flag, path string, inputs ...string) error {
 	}
 	if stat, err := os.Stat(path); err == nil && stat.IsDir() || os.IsPathSeparator(path[len(path)-1]) {
 		return fmt.Errorf("%s %s: that is a folder; name a file", flag, path)
+	}
+	target, _ := filepath.EvalSymlinks(path) // A file that is not there yet has only its own name.
+	if store.IsOwnName(path) || store.IsOwnName(target) {
+		return fmt.Errorf("%s %s: stored results are kept under such names, and this could overwrite or "+
+			"pass for some; name another file", flag, path)
 	}
 	for _, input := range inputs {
 		if sameFile(path, input) {

@@ -80,7 +80,7 @@ func (o ReportOptions) check() error {
 		return errors.New("--records goes with neither --figure nor --html")
 	}
 	errFormat := doc.CheckFormat(o.Format.Or("format", doc.Table).Text, doc.Formats)
-	return cmp.Or(checkNamed(f), o.View.check(o.Versus), errFormat, checkOutput("--html", o.HTML))
+	return cmp.Or(checkNamed(f), o.View.check(o.Versus), errFormat)
 }
 
 func (a App) writeSummary(o ReportOptions, results *store.Results, series []record.Series, notes []string) error {
@@ -88,8 +88,9 @@ func (a App) writeSummary(o ReportOptions, results *store.Results, series []reco
 	if o.Figure.File.IsSet() {
 		asked = append(asked, o.Figure)
 	}
-	figures, err := checkFigures(asked, record.Metrics(series))
-	if err := cmp.Or(err, checkVersus(o.Versus, labelsOf(series))); err != nil {
+	figures, err := checkFigures(asked, record.Metrics(series), results.Inputs()...)
+	errPage := checkOutput("--html", o.HTML, results.Inputs()...)
+	if err := cmp.Or(err, errPage, checkVersus(o.Versus, labelsOf(series))); err != nil {
 		return err
 	}
 	result := summary.Summarize(series, summary.Options{

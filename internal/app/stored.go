@@ -23,9 +23,8 @@ import (
 )
 
 // openResults reads what is stored, and decides which of it is the estimators' own.
-func (b *bench) openResults(ctx context.Context) error {
-	rerun, err := b.toRerun()
-	if err != nil {
+func (b *bench) openResults(ctx context.Context) (err error) {
+	if err := (suite{b}).checkRerun(); err != nil && !b.options.inSuite {
 		return err
 	}
 	var dirs []string
@@ -38,8 +37,9 @@ func (b *bench) openResults(ctx context.Context) error {
 	}
 	b.ledger, err = lineage.Settle(ctx, lineage.Config{
 		Stored: b.stored, Generators: b.generators.all, Estimators: b.estimators, Metrics: b.scorers.plugins,
-		Rerun: rerun, Unrepeatable: b.unrepeatable(), Scorers: scorers{builtin: b.scorers.builtin}.all(),
-		Source: b.Source(), Cells: b.Cells, Trials: b.Trials,
+		Rerun: b.named(b.options.Rerun, b.estimators), Unrepeatable: b.unrepeatable(),
+		Scorers: scorers{builtin: b.scorers.builtin}.all(),
+		Source:  b.Source(), Cells: b.Cells, Trials: b.Trials,
 		Searching: b.options.searching, Sharded: b.options.sharded,
 		Host: b.hostOptions(), Workers: b.Workers,
 	})
@@ -51,35 +51,37 @@ func (b *bench) openResults(ctx context.Context) error {
 	return err
 }
 
-func (b *bench) toRerun() (rerun []*host.Estimator, err error) {
-	for _, name := range b.options.Rerun.Items() {
-		before := len(rerun)
-		for _, e := range b.estimators {
-			if b.selects(name.Text, e) {
-				rerun = append(rerun, e)
-			}
-		}
-		if len(rerun) == before {
-			unknown := suggest.Unknown("label", name.Text, b.labels())
-			return nil, name.Errorf("it must be among the study's estimators: %w", unknown)
+// named returns the plugins that a list names.
+func (b *bench) named(list setting.Value, plugins []*host.Estimator) []*host.Estimator {
+	return slices.DeleteFunc(slices.Clone(plugins), func(p *host.Estimator) bool {
+		return !slices.ContainsFunc(list.Items(), func(name setting.Value) bool {
+			return b.Catalog.Selects(name.Text, p.Estimator) || name.Text == p.Spec || name.Text == p.Info.Name
+		})
+	})
+}
+
+// checkRerun refuses a name that no set-up has.
+func (s suite) checkRerun() error {
+	var estimators []*host.Estimator
+	var labels []string
+	for _, b := range s {
+		estimators = append(estimators, b.estimators...)
+		labels = append(labels, b.labels()...)
+	}
+	slices.Sort(labels)
+	for _, name := range s[0].options.Rerun.Items() {
+		if len(s[0].named(name, estimators)) == 0 {
+			unknown := suggest.Unknown("label", name.Text, slices.Compact(labels))
+			return name.Errorf("it must be among the study's estimators: %w", unknown)
 		}
 	}
-	return rerun, nil
+	return nil
 }
 
 // unrepeatable passes over names that the study lacks, since a flag may have replaced the file's estimators.
-func (b *bench) unrepeatable() (plugins []*host.Estimator) {
-	for _, p := range slices.Concat(b.estimators, b.otherPlugins()) {
-		names := func(name setting.Value) bool { return b.selects(name.Text, p) }
-		if !p.Builtin() && slices.ContainsFunc(b.spec.Unrepeatable.Items(), names) {
-			plugins = append(plugins, p)
-		}
-	}
-	return plugins
-}
-
-func (b *bench) selects(name string, p *host.Estimator) bool {
-	return b.Catalog.Selects(name, p.Estimator) || name == p.Spec || name == p.Info.Name
+func (b *bench) unrepeatable() []*host.Estimator {
+	plugins := b.named(b.spec.Unrepeatable, slices.Concat(b.estimators, b.otherPlugins()))
+	return slices.DeleteFunc(plugins, (*host.Estimator).Builtin)
 }
 
 // confirm makes sure that no plugin changed while the run was making records.

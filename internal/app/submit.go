@@ -16,6 +16,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/slurm"
+	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
@@ -124,32 +125,33 @@ func (s suite) submit(ctx context.Context, array slurm.Array, fits int) error {
 	if err := os.MkdirAll(array.Logs, 0o777); err != nil {
 		return err
 	}
-	// The tasks learn from the stored run which records are set aside, so it must be there first.
-	if b.options.Rerun.IsSet() {
-		if err := b.storeEmptyRun(); err != nil {
-			return err
+	// The tasks learn from the stored runs which records are set aside, so those must be there first.
+	var writers []*store.Writer
+	submit := func() error {
+		for _, own := range s {
+			writer, err := store.Create(own.out, own.provenance(false))
+			if err != nil {
+				return err
+			}
+			writers = append(writers, writer)
+			if err := writer.Close(); err != nil {
+				return err
+			}
 		}
-		s = s[1:]
+		return array.Submit(ctx, b.Stdout, b.Stderr)
 	}
-	if err := array.Submit(ctx, b.Stdout, b.Stderr); err != nil {
+	if err := submit(); err != nil {
+		for _, writer := range writers {
+			err = errors.Join(err, writer.Withdraw())
+		}
 		return err
+	}
+	for _, own := range s {
+		own.announceStored()
 	}
 	b.sayf("%s to do, in %d of %s; logs go to %s",
 		doc.Count(fits, "fit"), len(array.Shards), doc.Count(array.Tasks, "task"), array.Logs)
-	for _, own := range s {
-		if err := own.storeEmptyRun(); err != nil {
-			return err
-		}
-	}
 	return nil
-}
-
-// storeEmptyRun lets a report know what is missing before any task starts.
-func (b *bench) storeEmptyRun() error {
-	if err := b.begin(false); err != nil {
-		return err
-	}
-	return b.writer.Close()
 }
 
 // printScript also says what someone who submits the script by hand must do besides.

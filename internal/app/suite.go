@@ -69,20 +69,19 @@ func (a App) Suite(ctx context.Context, o SuiteOptions) error {
 	return cmp.Or(benches.writePage(o.HTML, result, series), failedEveryTrial(result.AlwaysFailed()))
 }
 
-// openSuite finds all that is wrong with any set-up before the first one runs.
+// openSuite finds all that is wrong with any set-up before the first one runs. It stores nothing, so
+// under --rerun all set-ups count the same earlier runs, and none sets aside another's records.
 func (a App) openSuite(ctx context.Context, specs []study.Spec, o SuiteOptions) (suite, error) {
 	yours, err := catalog.ParseList(o.Estimators)
 	if err != nil {
 		return nil, err
 	}
 	var benches suite
-	for i, spec := range specs {
+	for _, spec := range specs {
 		options := o.StudyOptions
 		options.Estimators = setting.Value{}
 		options.sharded = o.Shard.IsSet()
-		if i > 0 {
-			options.Rerun = setting.Value{}
-		}
+		options.inSuite = true
 		b, err := a.newBench(ctx, a.asSetUp(spec, yours, o.Quick), options)
 		if err != nil {
 			return nil, err
@@ -91,15 +90,9 @@ func (a App) openSuite(ctx context.Context, specs []study.Spec, o SuiteOptions) 
 		if err := cmp.Or(b.checkScore(), b.setShard(o.CompareOptions), errPage); err != nil {
 			return nil, err
 		}
-		// The later set-ups must find the records already set aside, or each would set aside the others'.
-		if options.Rerun.IsSet() && !o.DryRun {
-			if err := b.storeEmptyRun(); err != nil {
-				return nil, err
-			}
-		}
 		benches = append(benches, b)
 	}
-	return benches, checkExpected(o.Expect, benches.digest)
+	return benches, cmp.Or(benches.checkRerun(), checkExpected(o.Expect, benches.digest))
 }
 
 // yours lists the labels of the user's estimators, or else that of the one that we recommend.

@@ -233,3 +233,22 @@ func CheckFolder(dir string) error {
 	}
 	return fmt.Errorf("%s holds no results; name a folder that --out wrote", dir)
 }
+
+// IsOwnName reports whether a file is named like those of a results folder. Some file systems ignore case.
+func IsOwnName(path string) bool {
+	endsIn := func(suffix string) bool { return strings.HasSuffix(strings.ToLower(path), suffix) }
+	return endsIn(recordsSuffix) || endsIn(runSuffix) || endsIn(estimatesSuffix)
+}
+
+// Inputs lists the plugins and data files that the runs name.
+func (r *Results) Inputs() (files []string) {
+	for _, run := range r.Runs {
+		for _, p := range slices.Concat(run.Estimators, run.Plugins) {
+			files = append(files, p.File)
+		}
+		for _, reading := range run.Files {
+			files = append(files, reading["file"])
+		}
+	}
+	return files
+}

@@ -190,3 +190,6 @@ func (w *Writer) closeRecords() error {
 	_ = os.Remove(w.file.Name()) // An empty file does no harm.
 	return w.file.Close()
 }
+
+// Withdraw removes a closed run that has no records, and so takes back whatever it set aside.
+func (w *Writer) Withdraw() error { return os.Remove(filepath.Join(w.dir, w.run.ID+runSuffix)) }
