@@ -63,3 +63,14 @@ func TestAGridsNameNeverMeansTwoThings(t *testing.T) {
 	p.write("s.yaml", `data: {name: "a\nb"}`)
 	requireRefusal(t, p.compare("run s.yaml"), "one line")
 }
+
+func TestAGridsNameMayHoldJoinedCharacters(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	const line = "run s.yaml --estimators naive --trials 1 --n 20 --p 2 --m 2 --h 4"
+	const name = "\U0001F469\u200d\U0001F52C \U0001F3F4\U000E0067\U000E0062\U000E007F"
+	p.write("s.yaml", "data: {name: "+name+"}")
+	require.Contains(t, p.compare(line).Stdout, name)
+	p.write("s.yaml", `data: {name: "a\u202Eb"}`)
+	requireRefusal(t, p.compare(line), "U+202E")
+}

@@ -95,7 +95,10 @@ func TestAnExceptionNamesTheUsersLine(t *testing.T) {
 
 func TestAScriptThatCannotLoadIsNamedBeforeAnyWork(t *testing.T) {
 	for _, c := range []struct{ name, text, message string }{
-		{"a.py", "import absent_module", "-m pip install absent_module"},
+		{"a.py", "import absent_module", "whose name may differ"},
+		{"a.py", "raise ModuleNotFoundError('no', name='sklearn')", "-m pip install scikit-learn"},
+		{"a.py", "import numpy.absent", "numpy was found, and has no such part"},
+		{"a.R", "fit <- function(X, Y, sigma) if (missing(sigma)) 7", "fit tests whether sigma is missing"},
 		{"a.R", "library(absentpackage)", `install.packages("absentpackage")`},
 		{"a.py", "x = 1\ndef fit(:", "(a.py:2)"},
 		{"a.R", "x <- 1\nfit <- )", "a.R:2"},
@@ -201,4 +204,28 @@ func TestNothingIsRunFromTheCurrentFolderUnasked(t *testing.T) {
 			requireRefusal(t, compare(t, "--estimators local"), "unknown estimator")
 			requireRefusal(t, compare(t, "--estimators local.py"), "write ./local.py")
 		})
+}
+
+func TestRDefaultsFollowRsRules(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "e.R", `rounds <- 100
+INFO <- function(params) {
+  stopifnot(params$limit == 2 * params$rounds)
+  list(needs = "h")
+}
+fit <- function(design, responses, h, sigma, step, rounds = 3, limit = 2 * rounds, X = 1, centre = NULL) {
+  stopifnot(is.matrix(design), !missing(h), missing(sigma), missing(step), X == 5, identical(centre, FALSE))
+  list(permutation = seq_len(nrow(design)))
+}`)
+	p.requireRun("./e.R:rounds=4:X=5:centre=false", "1", "2")
+}
+
+func TestAnInterpreterThatDoesNotStartIsNamed(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write("f.m", "function r = f(X, Y)\nr = 1;")
+	p.write("octave", "#!/bin/sh\necho libgfortran is missing >&2; exit 127")
+	result := p.compare("list ./f.m --octave ./octave")
+	requireRefusal(t, result, "Octave did not start")
+	require.Regexp(t, "status 127.*--octave PATH.*libgfortran is missing", result.Stderr)
 }

@@ -22,11 +22,25 @@ func (n node) gridName() ([]setting.Value, error) {
 		return nil, err
 	}
 	v.Text = strings.TrimSpace(v.Text)
-	unprintable := strings.ContainsFunc(v.Text, func(r rune) bool { return !unicode.IsGraphic(r) })
-	if v.Text == "" || unprintable || utf8.RuneCountInString(v.Text) > longestName {
+	if i := strings.IndexFunc(v.Text, disturbsLine); i >= 0 {
+		r, _ := utf8.DecodeRuneInString(v.Text[i:])
+		return nil, n.errorf("a grid's name is one line of printable characters; take out the invisible %U", r)
+	}
+	if strings.TrimFunc(v.Text, joins) == "" || utf8.RuneCountInString(v.Text) > longestName {
 		return nil, n.errorf("a grid's name is one line of 1 to %d printable characters", longestName)
 	}
 	return []setting.Value{v}, nil
+}
+
+// disturbsLine lets through characters that are newer than Go's tables, as some emoji are.
+func disturbsLine(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) && !joins(r)
+}
+
+// joins is true of the invisible characters within an emoji, a regional flag or a Persian word.
+func joins(r rune) bool {
+	const firstTag, lastTag = 0xE0020, 0xE007F
+	return unicode.Is(unicode.Join_Control, r) || firstTag <= r && r <= lastTag
 }
 
 // nameGrids gives the cells of each named grid its name.

@@ -6,6 +6,7 @@
 package sheet
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -76,6 +77,12 @@ func Read(path string, options Options) (*Table, error) {
 func parse(path string, source io.Reader, size int, options Options) (*Table, error) {
 	t := &Table{File: path, options: options, categories: map[int]bool{}}
 	extension := strings.ToLower(filepath.Ext(path))
+	buffered := bufio.NewReader(source)
+	start, _ := buffered.Peek(signatureBytes) // A file may be shorter.
+	if err := checkNotForeign(string(start)); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	source = buffered
 	read := t.readText
 	switch extension {
 	case ".xls", ".gz":

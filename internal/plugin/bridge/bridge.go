@@ -73,8 +73,13 @@ func (s *server) start(kind string) error {
 		return err
 	}
 	process, err := startInterpreter(s.language.command(s.interpreter, private))
+	if err == nil {
+		// Nothing of the script has run yet, so a failure here is the interpreter's.
+		_, err = process.ask("greet")
+	}
 	if err != nil {
-		return err
+		const advice = "%s did not start: %s; see that it runs by hand, or name another with --%s PATH"
+		return status.Errorf(codes.Aborted, advice, s.language.Name, status.Convert(err).Message(), s.language.Setting)
 	}
 	s.driver = process
 	if s.language.adapt != nil {

@@ -26,7 +26,7 @@ func octaveCommand(interpreter, folder string) *exec.Cmd {
 // octaveDriver does the part of a driver's work that Octave cannot: Octave drops comments, and
 // knows a file's time only to the second.
 //
-// The driver in Octave answers "load" and "fit". Each response lists what has been loaded so far,
+// The driver in Octave answers "greet", "load" and "fit". Each response lists what has been loaded so far,
 // and has ".problem" in place of an answer if there was an error.
 type octaveDriver struct {
 	*interpreter
@@ -48,7 +48,7 @@ func (d *octaveDriver) ask(verb string, arguments ...pipe.Field) (pipe.Message, 
 		}
 		return d.load(pipe.Message(arguments).Text("script"))
 	case "describe":
-		return d.header.info, nil
+		return d.header.describe(), nil
 	default:
 		return d.call(verb, arguments...)
 	}

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -21,7 +22,7 @@ var (
 	octaveHead = regexp.MustCompile(`^((?:\s*[%#].*\n)*)\s*function\b((?:[^=(\n]|\.\.\..*\n)*)=` +
 		`(?:[\w \t]|\.\.\..*\n)+\(((?:\.\.\..*\n|[%#].*\n|[^)])*)\)[ \t;,]*((?:\s*[%#].*\n)*)`)
 	octaveParam = regexp.MustCompile(`(?m)^[ \t]*[%#]+[ \t]*param[ \t]+(\w+)[ \t]*=(.*)$`)
-	octaveInfo  = regexp.MustCompile(`(?m)^[ \t]*[%#]+[ \t]*(name|summary|citation|sources|uses):(.*)$`)
+	octaveInfo  = regexp.MustCompile(`(?m)^[ \t]*[%#]+[ \t]*(name|summary|citation|sources|uses|needs):(.*)$`)
 	// octaveValue ends where a remark begins, outside quotes.
 	octaveValue = regexp.MustCompile(`^(?:'[^']*'|"(?:[^"\\]|\\.)*"|[^%#])*`)
 	octaveText  = regexp.MustCompile(`^(?:'((?:[^']|'')*)'|"((?:[^"\\]|\\.)*)")$`)
@@ -38,7 +39,8 @@ func parseOctaveHeader(source string) (octaveHeader, error) {
 	source = strings.TrimPrefix(source, "\ufeff")
 	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
 	source = strings.ToValidUTF8(source, "?")
-	head := octaveHead.FindStringSubmatch(octaveBlockComment.ReplaceAllString(source, "") + "\n")
+	code := octaveBlockComment.ReplaceAllString(source, "") + "\n"
+	head := octaveHead.FindStringSubmatch(code)
 	if head == nil {
 		return octaveHeader{}, errors.New("the file must begin with a function, as in: function r = mine(X, Y)")
 	}
@@ -50,7 +52,7 @@ func parseOctaveHeader(source string) (octaveHeader, error) {
 	if err := header.readDefaults(comments); err != nil {
 		return header, err
 	}
-	return header, header.checkStrayParams(source)
+	return header, cmp.Or(header.checkStrayParams(source), header.checkOwnDefaults(code[len(head[0]):]))
 }
 
 // checkStrayParams keeps a bandwidth h, whose default is in the wrong place, from being handed the truth.
@@ -98,6 +100,9 @@ func (h *octaveHeader) readDefaults(comments string) error {
 		case name == "seed":
 			return errors.New("seed is given afresh in each trial and can be no param; remove that line")
 		}
+		if err := checkScope(name, value, h.arguments); err != nil {
+			return err
+		}
 		h.defaults[name] = value
 	}
 	for _, name := range h.arguments {
@@ -113,7 +118,7 @@ func parseOctaveInfo(comments string) (info pipe.Message) {
 	lists := map[string][]string{}
 	for _, match := range octaveInfo.FindAllStringSubmatch(comments, -1) {
 		key := match[1]
-		if key != "sources" && key != "uses" {
+		if key != "sources" && key != "uses" && key != "needs" {
 			info = append(info, pipe.TextField(key, strings.TrimSpace(match[2])))
 			continue
 		}
@@ -123,7 +128,20 @@ func parseOctaveInfo(comments string) (info pipe.Message) {
 			}
 		}
 	}
-	return append(info, listField("sources", lists["sources"]), listField("uses", lists["uses"]))
+	return append(info, listField("sources", lists["sources"]), listField("uses", lists["uses"]),
+		listField("needs", lists["needs"]))
+}
+
+// describe is the script's INFO. A needs line only settles doubts, so a truth without a default is needed too.
+func (h *octaveHeader) describe() pipe.Message {
+	needs := slices.Clone(h.info.Texts("needs"))
+	for _, name := range h.arguments {
+		if h.defaults[name] == "" && inputNamed(plugin.Inputs, name) != nil {
+			needs = append(needs, name)
+		}
+	}
+	others := slices.DeleteFunc(slices.Clone(h.info), func(f pipe.Field) bool { return f.Name == "needs" })
+	return append(others, listField("needs", needs))
 }
 
 // columns has each argument's name, type and default as the other drivers give them, and the default for Octave.
@@ -131,6 +149,10 @@ func (h *octaveHeader) columns() (names, types, defaults, expressions []string) 
 	for _, name := range h.arguments {
 		expression := h.defaults[name]
 		typeName, standard := classifyOctave(expression)
+		// A param line makes a parameter, though an empty default asks for the truth in other languages.
+		if typeName == "none" && !h.needs(name) {
+			typeName = "other"
+		}
 		if expression == "" {
 			expression = "[]"
 		}

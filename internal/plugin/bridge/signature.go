@@ -18,9 +18,11 @@ type signature struct {
 	inputs     []*plugin.Input // of fit
 	axes       []string        // of generate
 	parameters []parameter
+	// optional has the inputs without a default whose absence the function tests for, as with R's missing.
+	optional []*plugin.Input
 }
 
-// parameter has its default's type: none, flag, whole, float, text or other.
+// parameter has its default's type: none, flag, whole, float, text, optional or other.
 type parameter struct{ name, typeName, standard string }
 
 // newSignature sorts fit's arguments.
@@ -31,6 +33,9 @@ func newSignature(names, types, defaults []string) (s signature, err error) {
 		case name == "seed":
 		case input != nil && asksFor(input, types[i]):
 			s.inputs = append(s.inputs, input)
+			if types[i] == "optional" {
+				s.optional = append(s.optional, input)
+			}
 		case types[i] == "required":
 			return s, fmt.Errorf("fit's argument %s has no default; give it one to make it a parameter, "+
 				"or ask for seed, %s", name, inputArguments())
@@ -46,10 +51,10 @@ func newPlainSignature(function string, axes, names, types, defaults []string) (
 	for i, name := range names {
 		switch {
 		case name == "seed":
+		case hasNoDefault(types[i]) && slices.Contains(axes, name):
+			s.axes = append(s.axes, name)
 		case types[i] != "required":
 			s.parameters = append(s.parameters, parameter{name, types[i], defaults[i]})
-		case slices.Contains(axes, name):
-			s.axes = append(s.axes, name)
 		default:
 			return s, fmt.Errorf("%s's argument %s has no default; give it one to make it a parameter, or ask for %s",
 				function, name, strings.Join(append([]string{"seed"}, axes...), ", "))
@@ -61,8 +66,10 @@ func newPlainSignature(function string, axes, names, types, defaults []string) (
 // asksFor keeps an argument with a real default a parameter, so that a bandwidth h=0.5 is never
 // handed the truth. For a later input even None does, since older scripts may use its name.
 func asksFor(input *plugin.Input, typeName string) bool {
-	return typeName == "required" || typeName == "none" && input.Released()
+	return hasNoDefault(typeName) || typeName == "none" && input.Released()
 }
+
+func hasNoDefault(typeName string) bool { return typeName == "required" || typeName == "optional" }
 
 func inputNamed(inputs []*plugin.Input, argument string) *plugin.Input {
 	for _, input := range inputs {
@@ -95,6 +102,13 @@ func (s signature) ask(info *wire.Info, declared pipe.Message) error {
 		if inputNamed(s.inputs, name) == nil {
 			return fmt.Errorf("INFO needs %q, but fit has no such argument for truth; the names are %s",
 				name, inputArguments())
+		}
+	}
+	for _, input := range s.optional {
+		if input.Truth && !listed {
+			return fmt.Errorf("fit tests whether %[1]s is missing, but an argument of that name is told the truth; "+
+				"give it a default to make it a parameter, or list it under needs in INFO to be told the truth",
+				input.Argument)
 		}
 	}
 	for _, input := range s.inputs {
@@ -139,7 +153,7 @@ func (s signature) use(info *wire.Info, name string) error {
 // arguments leaves out the parameters that are at their default.
 func (s signature) arguments(values map[string]string) (fields []pipe.Field, err error) {
 	for _, p := range s.parameters {
-		if text, ok := values[p.name]; ok && text != p.standard {
+		if text, ok := values[p.name]; ok && !p.isDefault(text) {
 			f, err := p.parse(text)
 			if err != nil {
 				return nil, err
@@ -150,10 +164,24 @@ func (s signature) arguments(values map[string]string) (fields []pipe.Field, err
 	return fields, nil
 }
 
+// isDefault takes any language's word for an empty default.
+func (p parameter) isDefault(text string) bool {
+	isEmpty := p.standard == "none" && p.typeName != "text"
+	return text == p.standard || isEmpty && slices.Contains([]string{"none", "null", "[]"}, strings.ToLower(text))
+}
+
+func isTrueOrFalse(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+}
+
 func (p parameter) parse(text string) (pipe.Field, error) {
 	number, err := strconv.ParseFloat(text, 64)
 	isNumber := err == nil && !math.IsNaN(number)
+	// As text, false would count as true. Only a script whose default is such a text expects one.
+	expectsWord := p.typeName == "text" && isTrueOrFalse(p.standard)
 	switch {
+	case isTrueOrFalse(text) && !expectsWord:
+		return pipe.FlagField(p.name, strings.EqualFold(text, "true")), nil
 	case p.typeName == "flag":
 		on, err := strconv.ParseBool(text)
 		if err != nil {

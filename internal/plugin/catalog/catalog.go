@@ -61,10 +61,11 @@ func (c Catalog) Resolve(ctx context.Context, specs []Spec) ([]*host.Estimator, 
 		}
 	}()
 	var estimators []*host.Estimator
-	for _, spec := range c.expand(specs) {
+	specs = c.expand(specs)
+	for at, spec := range specs {
 		resolved, err := c.resolve(ctx, spec, probes)
 		if err != nil {
-			return nil, fmt.Errorf("%s %.300s: %w", spec.Origin, spec, err)
+			return nil, c.explain(err, specs, at)
 		}
 		for _, e := range resolved {
 			i := slices.IndexFunc(estimators, func(other *host.Estimator) bool { return other.Label == e.Label })

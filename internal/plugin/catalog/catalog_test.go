@@ -75,12 +75,14 @@ func TestResolveNamesTheMistake(t *testing.T) {
 	testkit.Write(t, dir, "twin.R", "")
 	t.Setenv(catalog.PathVariable, dir)
 	for list, want := range map[string]string{
-		"rigt":         `did you mean "right"`,
-		"left:tags=1":  `did you mean "tag"`,
-		"left:c=1:c=2": "given twice",
-		"left:c":       "write left:NAME=VALUE",
-		"./absent":     "there is no file",
-		"twin":         "that could be",
+		"left:c=0.5,1,2": "write left:c=0.5,left:c=1, or in a study file {name: left, params: {c: [0.5, 1]}}",
+		"left:tag=a,b":   "for another value of tag",
+		"rigt":           `did you mean "right"`,
+		"left:tags=1":    `did you mean "tag"`,
+		"left:c=1:c=2":   "given twice",
+		"left:c":         "write left:NAME=VALUE",
+		"./absent":       "there is no file",
+		"twin":           "that could be",
 	} {
 		_, err := resolve(t, list)
 		require.ErrorContains(t, err, want)

@@ -105,9 +105,16 @@ func (p *Probe) Close() { p.process.dismiss() }
 // load is a call in which a script may be running its imports.
 func (p *process) load(ctx context.Context, options Options, request func(context.Context) error) error {
 	err := p.call(ctx, options.loadTime(), request)
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.Cause == plugin.CauseTimeout {
+	failure, ok := errors.AsType[*Failure](err)
+	if ok && failure.Cause == plugin.CauseTimeout {
 		failure.Message = fmt.Sprintf("it did not load within %v; if it needs longer, raise --timeout",
 			options.loadTime())
+	}
+	// No record will show the output of a plugin that never loaded.
+	if ok && failure.Cause != plugin.CauseError {
+		if line := headline(failure.Stderr); !strings.Contains(failure.Message, line) {
+			failure.Message += fmt.Sprintf(" (it printed %.200q)", line)
+		}
 	}
 	return err
 }

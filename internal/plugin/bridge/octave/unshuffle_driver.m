@@ -15,7 +15,9 @@ function unshuffle_driver()
       return
     end
     try
-      if strcmp(verb, "load")
+      if strcmp(verb, "greet")
+        fields = greet();
+      elseif strcmp(verb, "load")
         [script, fields] = load_script(request);
       else
         fields = run_fit(script, request);

@@ -26,6 +26,11 @@ OPTIONAL_PARTS = (
     "permutation", "coefficients", "standard_errors", "in_place", "link_probability", "moved_share", "method", "sigma",
     "blocks", "trusted", "scores",
 )  # fmt: skip
+# A module's name is no safe guess at its package's, so only these are named.
+PACKAGES = {
+    "numpy": "numpy", "scipy": "scipy", "pandas": "pandas", "statsmodels": "statsmodels",
+    "sklearn": "scikit-learn", "ot": "POT", "cloudpickle": "cloudpickle",
+}  # fmt: skip
 
 
 class Parts(dict):  # type: ignore[type-arg]
@@ -53,6 +58,19 @@ def require_dict(function: str, result: Any, wanted: str) -> "dict[str, Any]":
             f"{function} returned a {type(result).__name__}; return a dict with {wanted}"
         )
     return dict(result)
+
+
+def advise_on_module(name: str) -> str:
+    top = name.partition(".")[0]
+    if top != name and top in sys.modules:
+        return f"{top} was found, and has no such part; check the spelling and its version"
+    install = f"{sys.executable} -m pip install"
+    if top in PACKAGES:
+        return f"install it with {install} {PACKAGES[top]}, or name another Python with --python"
+    return (
+        f"install the package that provides it, whose name may differ, with {install} PACKAGE, "
+        "or name another Python with --python; a module of your own goes beside the script"
+    )
 
 
 def run_script(namespace: "dict[str, Any]") -> None:
@@ -91,6 +109,9 @@ class Script:
         self.module = types.ModuleType("__estimator__")
         self.defaults: dict[str, Any] = {}
         self.other_defaults: dict[str, Any] = {}
+
+    def greet(self, request: "dict[str, Any]") -> "Mapping[str, Any]":
+        return request
 
     def load(self, request: "dict[str, Any]") -> "Mapping[str, Any]":
         # This imports NumPy, before the script's folder can shadow it.
@@ -195,10 +216,7 @@ class Script:
         own = [p for p in own if os.path.isfile(p[0])]
         where = f" ({os.path.basename(own[-1][0])}:{own[-1][1]})" if own else ""
         if isinstance(error, ModuleNotFoundError) and error.name:
-            return (
-                f"{error}{where}; install the package that has it, as in: "
-                f"{sys.executable} -m pip install {error.name.partition('.')[0]}"
-            )
+            return f"{error}{where}; {advise_on_module(error.name)}"
         traceback.print_exception(type(error), error, trace)
         text = error.msg if isinstance(error, SyntaxError) else error
         return f"{type(error).__name__}: {text}{where}"

@@ -35,6 +35,32 @@ classify <- function(default) {
   }
 }
 
+# tested_as_missing lists the arguments for which code has a default of its own. An inner function's tests are
+# about that function's arguments.
+tested_as_missing <- function(code, arguments) {
+  if (!is.call(code) || identical(code[[1L]], as.name("function"))) {
+    return(character())
+  }
+  called <- sub("^.*::", "", deparse(code[[1L]])[1L])
+  if (called == "nargs") {
+    arguments
+  } else if (called %in% c("missing", "hasArg") && length(code) == 2L) {
+    as.character(code[[2L]])
+  } else {
+    unlist(lapply(Filter(is.call, as.list(code)), tested_as_missing, arguments))
+  }
+}
+
+# default_values evaluates defaults as R does: in the function's own frame, where they see its other arguments.
+default_values <- function(name, params) {
+  frame_of <- users_function(name)
+  body(frame_of) <- as.call(list(environment))
+  wanted <- names(named_arguments(name))
+  wanted <- wanted[seq_along(wanted) > length(positional[[name]])]
+  frame <- do.call(frame_of, params[names(params) %in% wanted])
+  sapply(wanted, function(argument) tryCatch(get(argument, frame), error = function(e) NULL), simplify = FALSE)
+}
+
 # These are each function's arguments that go by position, and a usual way to define it.
 positional <- list(fit = c("X", "Y"), generate = character(), score = c("data", "estimate"))
 usual <- c(fit = "X, Y", generate = "seed, n, p, m, snr", score = "data, estimate")
@@ -69,10 +95,10 @@ load_script <- function(request) {
     refuse(name, " must take ", paste(first, collapse = " and "), " as its first two arguments")
   }
   state$defaults <- arguments[seq_along(arguments) > length(first)]
-  # An INFO that was written for fit may read its parameters.
-  of_fit <- if (name != "fit" && !is.null(users_function("fit"))) named_arguments("fit")[-(1:2)]
-  state$for_info <- c(state$defaults, of_fit)
+  state$name <- name
   classes <- vapply(state$defaults, classify, character(2L))
+  tested <- names(state$defaults) %in% tested_as_missing(body(users_function(name)), names(arguments))
+  classes[, tested & classes[1L, ] == "required"] <- c("optional", "default")
   state$required <- names(state$defaults)[classes[1L, ] == "required"]
   list(
     names = as.character(names(state$defaults)), types = classes[1L, ], defaults = classes[2L, ],
@@ -83,9 +109,9 @@ load_script <- function(request) {
 describe <- function(params) {
   info <- get0("INFO", globalenv(), inherits = FALSE, ifnotfound = list())
   if (is.function(info)) {
-    values <- lapply(state$for_info, function(default) tryCatch(eval(default, globalenv()), error = function(e) NULL))
-    values[names(params)] <- params
-    info <- info(values)
+    # An INFO that was written for fit may read its parameters.
+    of_fit <- if (state$name != "fit" && !is.null(users_function("fit"))) default_values("fit", list())
+    info <- info(c(default_values(state$name, params), of_fit))
   }
   if (!is_named_list(info)) refuse("INFO must be a named list, or a function that returns one")
   lapply(info, function(value) as.character(unlist(value)))
@@ -95,6 +121,8 @@ describe <- function(params) {
 prepare <- function(name, request, first) {
   named <- request[!startsWith(names(request), ".")]
   if ("seed" %in% names(state$defaults)) named$seed <- request$.seed
+  # A parameter may be named like one of the first arguments.
+  names(first) <- make.unique(c(names(named), names(first), ""))[length(named) + seq_along(first)]
   # Names in place of values keep whole matrices out of tracebacks.
   by_name <- sapply(names(named), as.name, simplify = FALSE)
   call <- as.call(c(as.name(name), lapply(names(first), as.name), by_name))
@@ -158,7 +186,7 @@ explain <- function(error) {
   state$problem <- paste0(if (where != "") "Error: ", text, where)
 }
 
-verbs <- list(load = load_script, describe = describe, fit = fit, generate = generate, score = score)
+verbs <- list(greet = identity, load = load_script, describe = describe, fit = fit, generate = generate, score = score)
 
 respond <- function(request) {
   verb <- verbs[[request[[1L]]]]
