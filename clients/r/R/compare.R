@@ -12,7 +12,7 @@ unshuffle_compare <- function(estimators = NULL, ..., study = NULL, progress = T
     fields <- c(fields, study_arrays(options))
     options[c("data", "x", "y", "block_by")] <- NULL
   }
-  carrier <- new_carrier(options[["out"]])
+  carrier <- new_carrier(options[["out"]], as.character(unlist(strsplit(spell(options[["unrepeatable"]]), ","))))
   on.exit(carrier$discard())
   for (name in intersect(names(roles), names(options))) {
     options[[name]] <- carrier$spell(roles[[name]], options[[name]], as_written(written[[name]]))

@@ -3,7 +3,7 @@
 greeting <- "unshuffle interface 2"
 session <- new.env()
 
-surroundings <- function() list(getwd(), Sys.getenv(names = FALSE))
+surroundings <- function() list(getwd(), Sys.getenv(names = FALSE), .libPaths())
 
 # Base R's pipes go one way, so replies come through a named one.
 start_server <- function() {
@@ -13,12 +13,14 @@ start_server <- function() {
   server$surroundings <- surroundings()
   server$folder <- tempfile(paste0("unshuffle-", Sys.getpid(), "-"), tempdir(check = TRUE))
   dir.create(server$folder)
+  server$calls <- file.path(server$folder, "calls")
   replies <- file.path(server$folder, "replies")
   close(fifo(replies, "w+b"))
   rscript <- Sys.getenv("COMPARE_RSCRIPT", this_rscript())
   server$requests <- pipe(open = "wb", sprintf(
-    "COMPARE_RSCRIPT=%s exec %s __client >%s 2>%s",
-    shQuote(rscript), shQuote(program), shQuote(replies), shQuote(file.path(server$folder, "complaints"))
+    "COMPARE_RSCRIPT=%s UNSHUFFLE_R_LIBS=%s UNSHUFFLE_CALLS=%s exec %s __client >%s 2>%s",
+    shQuote(rscript), shQuote(library_path()), shQuote(server$calls),
+    shQuote(program), shQuote(replies), shQuote(file.path(server$folder, "complaints"))
   ))
   server$replies <- file(replies, "rb", raw = TRUE)
   said <- readLines(server$replies, n = 1L, warn = FALSE, skipNul = TRUE)
@@ -75,6 +77,8 @@ deliver <- function(request) {
     size <- 8 * sum(lengths(Filter(is.numeric, request)))
     most <- server$hello$most_bytes
     if (size > most) refuse("the arrays hold ", size %/% 2^20, " MiB; the limit is ", most / 2^20)
+    # Workers record calls there for as long as it exists.
+    if (length(request$scripts) > 0L) dir.create(server$calls, showWarnings = FALSE, mode = "700")
     send(server$requests, request)
     server
   }
@@ -86,12 +90,28 @@ deliver <- function(request) {
   attempt(start_server())
 }
 
-await_reply <- function(server, progress) {
+# verify_calls repeats those that the workers have recorded since, and returns the files of all.
+verify_calls <- function(server, carrier, verified) {
+  files <- list.files(server$calls, "[.]call$", full.names = TRUE)
+  # A user's function that calls the package in the middle of this request needs another process.
+  session$server <- NULL
+  on.exit({
+    unshuffle_stop()
+    session$server <- server
+  })
+  for (file in setdiff(files, verified)) carrier$verify(readRDS(file))
+  files
+}
+
+await_reply <- function(server, progress, carrier) {
   display <- new_progress(progress)
   on.exit(display$clear())
+  on.exit(unlink(server$calls, recursive = TRUE), add = TRUE)
+  verified <- character()
   ended <- function(e) refuse("compare ended unexpectedly. ", paste(complaints(server), collapse = "\n"))
   repeat {
     reply <- tryCatch(receive(server$replies), unshuffle_ended = ended)
+    if (dir.exists(server$calls)) verified <- verify_calls(server, carrier, verified)
     if (reply$kind != "progress") {
       return(reply)
     }
@@ -107,7 +127,7 @@ exchange <- function(verb, fields, progress = TRUE, carrier = new_carrier()) {
   # After an interrupt the pipes may hold half a message, so the process has to go.
   on.exit(if (is.null(reply)) unshuffle_stop())
   server <- deliver(request)
-  reply <- await_reply(server, progress)
+  reply <- await_reply(server, progress, carrier)
   reply
 }
 

@@ -20,9 +20,13 @@ unshuffle_compare(estimators = NULL, ..., study = NULL, progress = TRUE)
 }
 \details{
   An estimator is \code{function(X, Y)}, and returns a list with
-  \code{permutation}, \code{coefficients} or both. It travels with the variables
-  and functions that its code names. With \code{out}, a change to any of those
-  sets its stored results aside.
+  \code{permutation}, \code{coefficients} or both. It travels with the variables,
+  functions and options that its code names. With \code{out}, those are stored
+  where only you can read them, and a change to any sets its results aside.
+
+  The session repeats a few of the workers' calls, in a fork where it can, and
+  refuses a function that answers differently there. Read what did not travel
+  into a variable outside the function, or set it inside.
 }
 \value{
   A data frame with the columns of \code{compare --format csv}: a row for each

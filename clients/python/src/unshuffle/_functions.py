@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import inspect
 import itertools
 import os
+import pickle
 import re
 import sys
 import tempfile
@@ -13,20 +15,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Callable, Union
 
+from . import _worker
 from ._errors import Error
 from ._predictors import as_list
+from ._repeat import Original
 
 Plugin = Union[str, "os.PathLike[str]", Callable[..., Any]]
 Plugins = Union[Plugin, Sequence[Plugin], Mapping[str, Callable[..., Any]]]
 
-SCRIPT = """\
-# {digest}
-import base64, pickle, sys
-sys.path[1:1] = {path!r}
-{role} = pickle.loads(base64.b64decode({pickled!r}))
-_info = getattr({role}, "INFO", {{}})
+# This follows the text of _worker.py. The driver calls __watch__ outside the time that it measures.
+ENDING = """
+_loaded = Loaded(__file__, {path!r}, {pickled!r})
+{role} = _loaded.function
+__watch__ = _loaded.watch
 def INFO(params):
-    return {{**(_info(params) if callable(_info) else _info), "name": {label!r}}}
+    return _loaded.describe({label!r}, params)
 """
 
 
@@ -37,6 +40,9 @@ class Carrier:
         self.make_folder = make_folder
         self.folder: Path | None = None
         self.scripts: dict[str, str] = {}
+        self.originals: dict[str, Original] = {}
+        # A study lists the plugins that it lets be unrepeatable. Other calls have no such list.
+        self.unrepeatable: list[str] | None = None
 
     def spell(self, role: str, plugins: Plugins | None) -> str | None:
         """Gives the comma list for a flag. The role is fit, generate or score."""
@@ -68,12 +74,20 @@ class Carrier:
             raise Error(f"two functions have the label {label!r}")
         self.folder = self.folder or self.make_folder()
         script = self.folder / f"{role}-{label}.py"
-        write_script(script, role, label, function)
+        self.originals[script.name] = write_script(script, role, label, function)
         self.scripts[key] = str(script)
         return key
 
     def fields(self) -> dict[str, list[str]]:
         return {"labels": list(self.scripts), "scripts": list(self.scripts.values())}
+
+    def verify(self, file: Path) -> None:
+        """Repeats a call that a worker has recorded."""
+        call = _worker.Call(*pickle.loads(file.read_bytes()))
+        # A study file may name a script that an earlier session stored.
+        original = self.originals.get(call.script)
+        if original and not {"all", original.label} & set(self.unrepeatable or ()):
+            original.verify(call, in_study=self.unrepeatable is not None)
 
     def interpreter(self) -> dict[str, str]:
         """Only this interpreter is sure to read its pickles."""
@@ -90,6 +104,7 @@ def carrying(out: Any = None) -> Iterator[Carrier]:
                 return Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="unshuffle-")))
             folder = Path(out, "functions").absolute()
             folder.mkdir(parents=True, exist_ok=True)
+            folder.chmod(0o700)  # The values that a function uses may be private.
             return folder
 
         yield Carrier(make_folder)
@@ -102,27 +117,38 @@ def free_label(function: Any, taken: set[str]) -> str:
     return next(label for label in itertools.chain([name], numbered) if label not in taken)
 
 
-def write_script(script: Path, role: str, label: str, function: Any) -> None:
+def write_script(script: Path, role: str, label: str, function: Any) -> Original:
     """Keeps a script with the same digest, since pickles of one function differ in their bytes."""
     try:
-        from ._identity import pickle_with_digest
+        from ._copy import copy_of
     except ModuleNotFoundError as error:
         raise Error("a function can be sent only with cloudpickle; pip install it") from error
+    loader = inspect.getsource(_worker)
     try:
-        pickled, digest = pickle_with_digest(function)
+        copy = copy_of(function, loader + ENDING)
     except Exception as error:
         raise Error(
             f"{label} uses something that cannot be sent to another process ({error}); "
             "create that inside the function, or put it in a script and give the path"
         ) from error
-    if script.exists():
-        with script.open(encoding="utf-8") as file:
-            if digest in file.readline():
-                return
-    path = [os.path.abspath(entry) for entry in sys.path]
-    text = SCRIPT.format(
-        digest=digest, path=path, role=role, label=label, pickled=base64.b64encode(pickled)
-    )
-    draft = script.with_name(f".{os.getpid()}-{script.name}")
-    draft.write_text(text, encoding="utf-8")
-    draft.replace(script)
+    heading = f"# {copy.digest}\n"
+    if first_line(script) != heading:
+        pickled = base64.b64encode(copy.pickled)
+        ending = ENDING.format(path=import_path(), pickled=pickled, role=role, label=label)
+        # Only its owner can read a temporary file.
+        descriptor, draft = tempfile.mkstemp(prefix=".", dir=script.parent)
+        with open(descriptor, "w", encoding="utf-8") as file:
+            file.writelines([heading, loader, ending])
+        os.replace(draft, script)
+    return Original(label, function, copy.generators)
+
+
+def first_line(path: Path) -> str:
+    if not path.exists():
+        return ""
+    with path.open(encoding="utf-8") as file:
+        return file.readline()
+
+
+def import_path() -> str:
+    return os.pathsep.join(os.path.abspath(entry) for entry in sys.path)

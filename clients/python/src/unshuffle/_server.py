@@ -5,21 +5,24 @@ from __future__ import annotations
 import atexit
 import contextlib
 import os
+import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, Callable, cast
 
 import numpy as np
 
 from . import _pipe
 from ._errors import Error, warn
-from ._functions import Carrier
+from ._functions import Carrier, import_path
 from ._pipe import Message
 from ._progress import Progress
+from ._worker import CALLS_VARIABLE, PATH_VARIABLE
 
 GREETING = b"unshuffle interface 2\n"
 # The process gives up on its own work well within this many seconds.
@@ -36,7 +39,7 @@ def environment() -> dict[str, str]:
 
 
 def surroundings() -> tuple[str, dict[str, str]]:
-    return os.getcwd(), environment()
+    return os.getcwd(), {**environment(), PATH_VARIABLE: import_path()}
 
 
 class Server:
@@ -45,6 +48,8 @@ class Server:
     def __init__(self) -> None:
         self.surroundings = surroundings()
         self.most_bytes = 0
+        # Workers record calls here. It exists only during a request that has functions.
+        self.calls = Path(tempfile.gettempdir(), f"unshuffle-calls-{secrets.token_hex(8)}")
         self.complaints = tempfile.TemporaryFile()  # noqa: SIM115 (stop closes it)
         try:
             # In a session of its own it outlives a Ctrl-C at the prompt.
@@ -53,7 +58,7 @@ class Server:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self.complaints,
-                env=environment(),
+                env={**self.surroundings[1], CALLS_VARIABLE: str(self.calls)},
                 start_new_session=True,
             )
         except OSError as error:
@@ -78,7 +83,27 @@ class Server:
     def is_current(self) -> bool:
         return self.process.poll() is None and self.surroundings == surroundings()
 
-    def ask(self, request: Message, progress: Progress) -> Message:
+    @contextlib.contextmanager
+    def verifying(self, carrier: Carrier | None) -> Iterator[Callable[[], None]]:
+        """Yields a function that verifies the calls recorded since its last use."""
+        if carrier is None or not carrier.scripts:
+            yield lambda: None
+            return
+        verified: set[Path] = set()
+
+        def verify() -> None:
+            for file in sorted(set(self.calls.glob("*.call")) - verified):
+                verified.add(file)
+                with set_aside():
+                    carrier.verify(file)
+
+        self.calls.mkdir(0o700)
+        try:
+            yield verify
+        finally:
+            shutil.rmtree(self.calls, ignore_errors=True)
+
+    def ask(self, request: Message, progress: Progress, verify: Callable[[], None]) -> Message:
         size = sum(8 * value.size for value in request.values() if isinstance(value, np.ndarray))
         if size > self.most_bytes:
             raise Error(f"the arrays hold {size >> 20} MiB; the limit is {self.most_bytes >> 20}")
@@ -86,11 +111,13 @@ class Server:
             _pipe.send(self.requests, request)
             while (reply := _pipe.receive(self.replies))[""] == "progress":
                 progress.show(reply["text"])
+                verify()
         except (EOFError, BrokenPipeError):
             status = self.process.wait(PATIENCE)
             raise Error(f"compare ended with status {status}. {self.complaint()}".strip()) from None
         finally:
             progress.clear()
+        verify()
         return reply
 
     def complaint(self) -> str:
@@ -131,6 +158,18 @@ def forget() -> None:
     lock = threading.RLock()
 
 
+@contextlib.contextmanager
+def set_aside() -> Iterator[None]:
+    """Gives another process to a user's function that calls the package in the middle of a request."""
+    global server
+    busy, server = server, None
+    try:
+        yield
+    finally:
+        stop()
+        server = busy
+
+
 def stop_at_exit() -> None:
     # A daemon thread may hold the lock for good, and the process ends with this one anyway.
     if lock.acquire(blocking=False):
@@ -155,7 +194,8 @@ def exchange(
                 stop()
                 server = Server()
                 server.greet()
-            reply = server.ask(request, Progress(progress))
+            with server.verifying(carrier) as verify:
+                reply = server.ask(request, Progress(progress), verify)
         except BaseException:
             # After an interrupt the pipes may hold half a message, so the process has to go.
             stop()

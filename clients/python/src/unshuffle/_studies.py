@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ._columns import Floats, Rows, Shaped
 from ._errors import Error
-from ._flags import flags
+from ._flags import flags, spell
 from ._functions import Plugins, carrying
 from ._pipe import Message
 from ._predictors import as_list
@@ -110,6 +110,7 @@ def draw(*, trial: int = 0, **options: Any) -> Dataset:
 def run(verb: str, study: File | None, options: dict[str, Any], progress: bool) -> Message:
     fields = take_arrays(options)
     with carrying(options.get("out")) as carrier:
+        carrier.unrepeatable = spell(options.get("unrepeatable") or "").split(",")
         for name, role in ROLES.items():
             options[name] = carrier.spell(role, options.get(name))
         fields["flags"] = flags({**options, **carrier.interpreter()})

@@ -177,15 +177,28 @@ class Script:
             arguments["seed"] = seed
         self.generators.seed(seed)
 
+    def run(
+        self, name: str, first: "tuple[Any, ...]", named: "dict[str, Any]"
+    ) -> "tuple[Any, float]":
+        """Returns a function's result and its time."""
+        function = getattr(self.module, name)
+        # The Python package's scripts record some calls, and that must not be timed.
+        watch = vars(self.module).get("__watch__")
+        record = watch(first, named) if watch else None
+        start = time.perf_counter()
+        result = function(*first, **named)
+        seconds = time.perf_counter() - start
+        if record:
+            record(result, seconds)
+        return result, seconds
+
     def fit(self, arguments: "dict[str, Any]") -> "Mapping[str, Any]":
         x, y = arguments.pop(".x"), arguments.pop(".y")
         self.use_seed(arguments)
         for name, default in self.defaults.items():
             if default is inspect.Parameter.empty:
                 arguments.setdefault(name, None)
-        start = time.perf_counter()
-        answer = self.module.fit(x, y, **arguments)
-        seconds = time.perf_counter() - start
+        answer, seconds = self.run("fit", (x, y), arguments)
         answer = require_dict("fit", answer, '"permutation", "coefficients" or both')
         if isinstance(answer.get("extras"), Mapping):
             answer.update({f"extras.{name}": value for name, value in answer.pop("extras").items()})
@@ -193,14 +206,15 @@ class Script:
 
     def generate(self, arguments: "dict[str, Any]") -> "Mapping[str, Any]":
         self.use_seed(arguments)
-        return require_dict("generate", self.module.generate(**arguments), '"X", "Y" and "B"')
+        drawn, _ = self.run("generate", (), arguments)
+        return require_dict("generate", drawn, '"X", "Y" and "B"')
 
     def score(self, arguments: "dict[str, Any]") -> "Mapping[str, Any]":
         data = take_parts(arguments, ".data.")
         estimate = take_parts(arguments, ".estimate.")
         estimate["extras"] = take_parts(arguments, ".extras.")
         self.use_seed(arguments)
-        scores = self.module.score(data, estimate, **arguments)
+        scores, _ = self.run("score", (data, estimate), arguments)
         return require_dict("score", scores, "a name for each value")
 
     def explain(self, error: BaseException) -> str:

@@ -117,8 +117,8 @@ describe <- function(params) {
   lapply(info, function(value) as.character(unlist(value)))
 }
 
-# prepare seeds R, and returns a function that calls the script's with these first arguments.
-prepare <- function(name, request, first) {
+# run seeds R, calls the script's function with these first arguments, and returns its result and time.
+run <- function(name, request, first) {
   named <- request[!startsWith(names(request), ".")]
   if ("seed" %in% names(state$defaults)) named$seed <- request$.seed
   # A parameter may be named like one of the first arguments.
@@ -128,7 +128,14 @@ prepare <- function(name, request, first) {
   call <- as.call(c(as.name(name), lapply(names(first), as.name), by_name))
   scope <- list2env(c(first, named), parent = globalenv())
   set.seed(request$.seed)
-  function() eval(call, scope)
+  # The R package's scripts record some calls, and that must not be timed.
+  record <- if (!is.null(users_function(".watch"))) users_function(".watch")(first, named)
+  start <- Sys.time()
+  result <- eval(call, scope)
+  end <- Sys.time()
+  seconds <- max(0, as.double(end) - as.double(start))
+  if (!is.null(record)) record(result, seconds)
+  list(result = result, seconds = seconds)
 }
 
 require_list <- function(name, result, wanted) {
@@ -140,20 +147,17 @@ fit <- function(request) {
   # Side information that is not told is NULL.
   untold <- setdiff(state$required, c(names(request), "seed"))
   request[untold] <- list(NULL)
-  run <- prepare("fit", request, list(X = request$.x, Y = request$.y))
-  start <- Sys.time()
-  answer <- run()
-  end <- Sys.time()
-  require_list("fit", answer, "permutation, coefficients or both")
+  timed <- run("fit", request, list(X = request$.x, Y = request$.y))
+  answer <- require_list("fit", timed$result, "permutation, coefficients or both")
   extras <- as.list(answer[["extras"]])
   if (is_named_list(extras)) {
     answer[["extras"]] <- NULL
     answer[sprintf("extras.%s", names(extras))] <- extras
   }
-  c(answer, list(.seconds = max(0, as.double(end) - as.double(start))))
+  c(answer, list(.seconds = timed$seconds))
 }
 
-generate <- function(request) require_list("generate", prepare("generate", request, list())(), "X, Y and B")
+generate <- function(request) require_list("generate", run("generate", request, list())$result, "X, Y and B")
 
 parts_of <- function(request, prefix) {
   parts <- request[startsWith(names(request), prefix)]
@@ -163,8 +167,8 @@ parts_of <- function(request, prefix) {
 
 score <- function(request) {
   estimate <- c(parts_of(request, ".estimate."), list(extras = parts_of(request, ".extras.")))
-  run <- prepare("score", request, list(data = parts_of(request, ".data."), estimate = estimate))
-  require_list("score", run(), "a name for each value")
+  timed <- run("score", request, list(data = parts_of(request, ".data."), estimate = estimate))
+  require_list("score", timed$result, "a name for each value")
 }
 
 # explain runs where the error was raised, while the calls are still on the stack.
