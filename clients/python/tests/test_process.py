@@ -26,7 +26,7 @@ unshuffle.estimate("naive", [1, 2], [1, 2])
 if "fork" in sys.argv and os.fork() == 0:
     time.sleep(600)
 try:
-    unshuffle.compare(stuck, n=50, p=2, snr=1, workers=1)
+    unshuffle.compare(stuck, n=50, p=2, snr=1, workers=1, unrepeatable="stuck")
 except KeyboardInterrupt:
     print("interrupted", flush=True)
     input()

@@ -62,7 +62,10 @@ result <- small(naive, out = results)
 stopifnot(runs() == 2, grepl("kept but not used", result$notes))
 expect_close(errors(result$value), c(naive = 4))
 
-exact <- function(seed, n) list(X = matrix(1:n), Y = matrix(7 * (1:n)), B = matrix(7))
+exact <- function(seed, n) {
+  X <- matrix(rnorm(n))
+  list(X = X, Y = 7 * X, B = matrix(7))
+}
 size <- function(data, estimate) list(size = sum(estimate$coefficients))
 table <- unshuffle_compare("naive", generator = exact, metrics = size, n = 9, h = 0, trials = 2, workers = 1)
 expect_close(table$estimate[table$metric == "size"], 7)

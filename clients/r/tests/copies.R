@@ -40,7 +40,7 @@ expect_close(unshuffle_estimate(ways, X, X)$extras[names(wanted)], wanted)
 options(own.hidden = 7)
 hidden <- function() c(options()$own.hidden, 1)[1]
 differs <- "for \\S+ in this session but \\S+ in a worker"
-expect_error(value_of(function(X, Y) list(coefficients = hidden())), "gives 7 for coefficients in this session but 1 in")
+expect_error(value_of(function(X, Y) list(coefficients = hidden())), "gives 7 for coefficients in this session but 1")
 expect_error(value_of(function(X, Y) list(coefficients = 1, extras = c(value = hidden()))), differs)
 expect_error(unshuffle(y ~ a, linked_data(), estimator = function(X, Y) list(coefficients = hidden())), differs)
 at_size <- function(X, Y) list(coefficients = diag(3) %*% X[1, ] * if (nrow(X) == 20) hidden() else 1)

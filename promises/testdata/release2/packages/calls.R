@@ -41,7 +41,10 @@ stopifnot(answer$permutation == moved, c("coefficients", "extras", "notes", "sec
 penalty <- 5
 ridge <- function(X, Y) list(coefficients = solve(crossprod(X) + diag(penalty, ncol(X)), crossprod(X, Y)))
 attr(ridge, "INFO") <- list(summary = "shrinks")
-generate <- function(seed, n) list(X = cbind(1:n, 1), Y = 1:n + 2, B = 1:2)
+generate <- function(seed, n) {
+  X <- cbind(sample(n), 1)
+  list(X = X, Y = X %*% 1:2, B = 1:2)
+}
 score <- function(data, estimate) list(total = sum(estimate$coefficients))
 results <- unshuffle_compare(list("onestep", ridge), n = 30, p = 2, m = 2, snr = 5, trials = 3, workers = 1)
 errors <- subset(results, metric == "b_error", c(estimator, snr, estimate, low, high))
