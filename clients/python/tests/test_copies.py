@@ -227,7 +227,7 @@ def test_only_what_is_used_is_stored_and_only_its_owner_can_read_it(
     folder.mkdir(parents=True)
     unshuffle.compare(mine, out=folder.parent, **SMALL)
     (script,) = folder.iterdir()
-    stored = base64.b64decode(re.search(r", b'(.*)'\)", script.read_text())[1])
+    stored = base64.b64decode(re.search(r"_pickled = b'(.*)'", script.read_text())[1])
     assert b"is-used" in stored and b"a-secret" not in stored
     assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, script)] == [0o700, 0o600]
 

@@ -25,7 +25,8 @@ Plugins = Union[Plugin, Sequence[Plugin], Mapping[str, Callable[..., Any]]]
 
 # This follows the text of _worker.py. The driver calls __watch__ outside the time that it measures.
 ENDING = """
-_loaded = Loaded(__file__, {path!r}, {pickled!r})
+_pickled = {pickled!r}
+_loaded = Loaded(__file__, {path!r}, _pickled)
 {role} = _loaded.function
 __watch__ = _loaded.watch
 def INFO(params):
