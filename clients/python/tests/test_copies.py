@@ -9,6 +9,7 @@ import re
 import stat
 import subprocess
 import sys
+import threading
 import time
 from os import environ
 from random import gauss
@@ -161,6 +162,23 @@ def test_imported_draws_come_from_the_global_generators():
     assert value_of(noisy, seed=5) == pytest.approx(reference)
 
 
+RATE, x = 3.0, threading.Lock()
+MODEL = "y ~ x + I(abs(RATE) * 2)"
+
+
+def test_a_formulas_calls_find_their_variables_and_its_columns_are_not_copied():
+    def evaluate(term):
+        """This is how patsy and formulaic find a name."""
+        return eval(term, sys._getframe(1).f_globals)
+
+    def mine(X, Y):
+        return {
+            "coefficients": [evaluate(MODEL[9:]) + evaluate("y ~ np.sqrt(4)".partition("~")[2])]
+        }
+
+    assert value_of(mine) == 8
+
+
 PACKAGE = {
     "pack/__init__.py": "",
     "pack/config.py": "A = B = C = 0\nPASSWORD = 'a-secret'\nclass Tuning:\n    d = 0\n    key = 'a-secret'",
@@ -244,7 +262,7 @@ class Step:
 own, frame = np.random.default_rng(), pd.DataFrame({"a": [1.0], "b": ["text"]})
 SETS = [{("a", 1), ("b", 2), ("c", 3)}, {frozenset("xy"), frozenset("yz"), None}, set(Loss), set(map(Step, "abc"))]
 def mine(X, Y):
-    size = sum(map(len, SETS)) + own.random() + random() + frame.a[0]
+    size = sum(map(len, SETS)) + own.random() + random() + frame.a[0] + np.fft.fft([1]).size
     return {"permutation": permutation(len(X)), "extras": {"size": size}}
 for _ in range(int(os.environ["PYTHONHASHSEED"])):
     mine([1, 2], None)

@@ -95,8 +95,9 @@ copy_environment <- function(scope, state) {
 
 copy_mentions <- function(code, scope, state) {
   mentions <- mentions_of(code)
-  # The names ..1 and ..2 are entries of the dots.
-  for (name in sub("^[.][.][0-9]+$", "...", mentions$values)) copy_variable(name, home_of(name, scope, "any"), state)
+  # The names ..1 and ..2 are entries of the dots. The random state is for the trial's seed to decide.
+  values <- setdiff(sub("^[.][.][0-9]+$", "...", mentions$values), ".Random.seed")
+  for (name in values) copy_variable(name, home_of(name, scope, "any"), state)
   for (name in c(mentions$functions, methods_of(c(mentions$functions, mentions$values), scope))) {
     copy_variable(name, home_of(name, scope, "function"), state)
   }

@@ -88,6 +88,7 @@ writeLines(con = file.path(folder, "session.R"), '
     box$count <- function(text = function() { \'is-used\' }) { for (i in 1:2) total <- nchar(text()); total }
     function(X, Y, password = 1) {
       rate <- box$rate(password) + box$count() + eval(block) + predict(fitted, list(x = 1)) + runif(1)
+      stopifnot(length(.Random.seed) > 1)
       list(coefficients = rep(rate, ncol(X)))
     }
   }"))
