@@ -15,6 +15,7 @@
 //   - start.go guesses the prices, from a coarser problem (coarse.go) or from clusters (transport.go).
 //   - auction.go brings the prices close with the bids of bid.go, forest.go places most of the rows
 //     that are then free, and augment.go finishes exactly.
+//   - refine.go solves again any tight cluster that lay too far from the centre to keep its digits.
 //   - cycles.go settles ties in favour of leaving rows in place.
 //
 // A [Partition] solves blocks of rows apart, and small.go takes the small ones. A [Matcher] starts
@@ -109,11 +110,23 @@ func solveFrom(ctx context.Context, scores Scores, last *memory) ([]int, error) 
 
 // conclude reads off the answer to solved scores, and leaves the prices in any memory.
 func (s *solver) conclude(scores Scores, next *memory) ([]int, error) {
+	doubts, transposed := s.doubts(), s.transposed
+	leftScale, rightScale := s.left.scale, s.right.scale
 	residuals, err := s.residualsFor(next)
 	if err != nil {
 		return nil, err
 	}
 	perm := s.permutation()
+	if transposed && doubts != nil {
+		leftScale, rightScale = rightScale, leftScale
+		holders := inverse(perm)
+		for t, d := range doubts {
+			doubts[t].row = holders[d.row]
+		}
+	}
+	if err := (refinement{scores, perm, leftScale, rightScale}).refine(s.ctx, doubts); err != nil {
+		return nil, err
+	}
 	s.settleTies(scores, perm)
 	next.keep(perm, residuals)
 	return perm, nil

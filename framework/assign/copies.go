@@ -46,9 +46,11 @@ func findCopies(rows []float64, k int, sparse []Entry, index func(Entry) int) gr
 	return g
 }
 
+// golden is 2⁶⁴ over the golden ratio.
+const golden = 0x9e3779b97f4a7c15
+
 // hashSlot maps a row to one of so many slots, by Fibonacci hashing.
 func hashSlot(row []float64, slots int) int {
-	const golden = 0x9e3779b97f4a7c15 // This is 2⁶⁴ over the golden ratio.
 	var hash uint64
 	for _, v := range row {
 		bits := math.Float64bits(v + 0) // Adding 0 turns −0 into 0.

@@ -3,6 +3,7 @@ package assign
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -124,12 +125,21 @@ func closeChains(perm []int, n int) []int {
 func matchRectangle(ctx context.Context, y, f *mat.Dense) ([]int, error) {
 	scores := distanceScores(y, f)
 	if y.RawMatrix().Cols > 1 {
-		return Solve(ctx, scores)
+		perm, err := Solve(ctx, scores)
+		if err != nil {
+			return nil, err
+		}
+		return perm, refineRectangle(ctx, y, f, perm)
 	}
 	size := max(exponent(largest(y)), exponent(largest(f)))
 	perm, err := matchOnLine(ctx, shifted(y, -size).RawMatrix().Data, shifted(f, -size).RawMatrix().Data)
 	if err != nil {
 		return nil, err
 	}
-	return new(problem).settleRectangleTies(scores, perm), nil
+	// The line keeps its digits, but the scores by which ties are judged may not.
+	settled := new(problem).settleRectangleTies(scores, perm)
+	if slices.Equal(settled, perm) {
+		return perm, nil
+	}
+	return settled, refineRectangle(ctx, y, f, settled)
 }

@@ -37,6 +37,7 @@ type small struct {
 	// columns has minus the prices, and then each coordinate of the centred right.
 	columns, profits []float64
 	right            []float64
+	twins            twinFinder
 
 	perm, holder, free []int
 	distances          []float64
@@ -86,7 +87,7 @@ func (s *small) load(scores Scores) bool {
 	s.right = resize(s.right, s.n*s.k)
 	leftSpread, leftIsTame := centre(s.left, scores.Left)
 	rightSpread, rightIsTame := centre(s.right, scores.Right)
-	if !leftIsTame || !rightIsTame {
+	if !leftIsTame || !rightIsTame || s.twins.hasTwins(s.right, s.k, math.Sqrt(rightSpread)) {
 		return false
 	}
 	size := length(scores.Left) * length(scores.Right)

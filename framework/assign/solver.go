@@ -32,6 +32,7 @@ type solver struct {
 	lists  []shortlist
 	search search
 	forest forest
+	twins  twinFinder
 
 	seats
 	prices []float64
