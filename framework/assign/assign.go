@@ -16,6 +16,7 @@
 //   - auction.go brings the prices close with the bids of bid.go, forest.go places most of the rows
 //     that are then free, and augment.go finishes exactly.
 //   - refine.go solves again any tight cluster that lay too far from the centre to keep its digits.
+//     twins.go tells whether there can be one, and apart.go solves it apart from the start if it can.
 //   - cycles.go settles ties in favour of leaving rows in place.
 //
 // A [Partition] solves blocks of rows apart, and small.go takes the small ones. A [Matcher] starts
@@ -98,6 +99,16 @@ func solveFrom(ctx context.Context, scores Scores, last *memory) ([]int, error) 
 		perm := matchByRank(mat.Col(nil, 0, scores.Left), mat.Col(nil, 0, scores.Right))
 		s.settleTies(scores, perm)
 		return perm, nil
+	}
+	if len(scores.Sparse) == 0 && s.hasTwinColumns() {
+		perm, err := matchApart(ctx, scores.Left, scores.Right)
+		if err != nil {
+			return nil, err
+		}
+		if perm != nil {
+			s.settleTies(scores, perm)
+			return perm, nil
+		}
 	}
 	if last.serves(s.n) {
 		return s.solveAgain(ctx, scores, last)

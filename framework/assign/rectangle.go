@@ -124,7 +124,13 @@ func closeChains(perm []int, n int) []int {
 // matchRectangle is [Match] of finite matrices, where Y has fewer rows than F.
 func matchRectangle(ctx context.Context, y, f *mat.Dense) ([]int, error) {
 	scores := distanceScores(y, f)
-	if y.RawMatrix().Cols > 1 {
+	if k := y.RawMatrix().Cols; k > 1 {
+		if !new(twinFinder).hasTwins(mat.DenseCopyOf(f).RawMatrix().Data, k, largest(f)) {
+			return Solve(ctx, scores)
+		}
+		if perm, err := matchApart(ctx, y, f); perm != nil || err != nil {
+			return perm, err
+		}
 		perm, err := Solve(ctx, scores)
 		if err != nil {
 			return nil, err

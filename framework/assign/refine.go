@@ -8,8 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 // A score is rounded in proportion to its size, which grows with the square of the distance from the
@@ -34,7 +32,7 @@ type doubt struct {
 // doubts lists the rows of a solved problem that have another column nearly as profitable as their own.
 // Any cycle that would improve the answer passes through these alone. They are columns if it is transposed.
 func (s *solver) doubts() (doubts []doubt) {
-	if !s.twins.hasTwins(s.right.rows, s.k, kernel.Magnitude(s.right.rows)) {
+	if !s.hasTwinColumns() {
 		return nil
 	}
 	for row := range int32(s.n) {
@@ -202,9 +200,6 @@ func (s points) cut(doubts []doubt, extents []float64) (runs [][]doubt) {
 // refineRectangle is for a [Match] with spare columns. The rows that hold any of a cluster of columns
 // first choose again among them all.
 func refineRectangle(ctx context.Context, y, f *mat.Dense, perm []int) error {
-	if !new(twinFinder).hasTwins(mat.DenseCopyOf(f).RawMatrix().Data, f.RawMatrix().Cols, largest(f)) {
-		return nil
-	}
 	scale := math.Ldexp(1, -max(exponent(largest(y)), exponent(largest(f))))
 	columns := points{f.RawRowView, scale}
 	all := make([]doubt, f.RawMatrix().Rows)

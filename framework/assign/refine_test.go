@@ -91,8 +91,11 @@ func TestMatchIsExactOnFarClusters(t *testing.T) {
 
 func TestAnExactShuffleOfFarClustersIsFound(t *testing.T) {
 	rng := rand.New(rand.NewPCG(23, 24))
-	for _, c := range []struct{ n, k, count int }{{400, 2, 2}, {many(2000), 5, 300}, {many(4000), 2, 40}} {
+	for _, c := range []struct{ n, k, count int }{{400, 2, 2}, {300, 5, 100}, {400, 2, 40}} {
 		f := farClusters(rng, c.n, c.k, c.count, 2, 1e9)
+		// A sparse term rules out solving the clusters apart from the start.
+		shuffle := rng.Perm(c.n)
+		require.Equal(t, shuffle, mustSolve(t, Scores{pickedRows(f, shuffle), f, []Entry{{0, shuffle[0], 1}}}), c)
 		matcher := (*Partition)(nil).Matcher()
 		for range 2 { // The second starts from the prices of the first.
 			want := rng.Perm(c.n)

@@ -3,6 +3,8 @@ package assign
 import (
 	"math"
 	"math/bits"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 const (
@@ -18,6 +20,10 @@ const (
 type twinFinder struct {
 	first, next []int32
 	comparisons int
+}
+
+func (s *solver) hasTwinColumns() bool {
+	return s.twins.hasTwins(s.right.rows, s.k, kernel.Magnitude(s.right.rows))
 }
 
 // hasTwins reports whether two distinct rows of length k may be so close that rounding could decide between

@@ -1,0 +1,59 @@
+package assign
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// matchApart is a short cut for [Match] where wide gaps divide the rows, and each part has enough columns.
+// Far clusters would otherwise be one vast tie, which is slow to solve. It returns nil unless the parts'
+// answers are the whole's: together they must cost less than one link across a gap.
+func matchApart(ctx context.Context, y, f *mat.Dense) ([]int, error) {
+	count := y.RawMatrix().Rows
+	var stacked mat.Dense
+	stacked.Stack(y, f)
+	both := points{stacked.RawRowView, math.Ldexp(1, -exponent(largest(&stacked)))}
+	all := make([]doubt, stacked.RawMatrix().Rows)
+	for i := range all {
+		all[i].row = i
+	}
+	extents := both.extents(all)
+	gap := clusterGap * slices.Max(extents)
+	var rows, cols [][]int
+	for _, run := range both.cut(all, extents) {
+		members := slices.Sorted(slices.Values(rowsOf(run)))
+		own, _ := slices.BinarySearch(members, count)
+		if 2*own > len(members) {
+			return nil, nil
+		}
+		if own > 0 {
+			rows, cols = append(rows, members[:own]), append(cols, members[own:])
+		}
+	}
+	if rows == nil {
+		return nil, nil
+	}
+	perm := make([]int, count)
+	var cost float64
+	for part := range rows {
+		own, err := Match(ctx, pickedRows(&stacked, rows[part]), pickedRows(&stacked, cols[part]))
+		if err != nil {
+			return nil, err
+		}
+		for t, row := range rows[part] {
+			col := cols[part][own[t]]
+			perm[row] = col - count
+			for c, v := range stacked.RawRowView(row) {
+				step := both.scale*v - both.scale*stacked.At(col, c)
+				cost += step * step
+			}
+		}
+		if cost >= gap*gap {
+			return nil, nil
+		}
+	}
+	return perm, nil
+}
