@@ -99,7 +99,12 @@ verify_calls <- function(server, carrier, verified) {
     unshuffle_stop()
     session$server <- server
   })
-  for (file in setdiff(files, verified)) carrier$verify(readRDS(file))
+  for (file in setdiff(files, verified)) {
+    call <- readRDS(file)
+    # Its name tells workers to skip the call. A killed session must not leave its data.
+    file.create(file)
+    carrier$verify(call)
+  }
   files
 }
 

@@ -82,9 +82,9 @@ class Carrier:
     def fields(self) -> dict[str, list[str]]:
         return {"labels": list(self.scripts), "scripts": list(self.scripts.values())}
 
-    def verify(self, file: Path) -> None:
+    def verify(self, recorded: bytes) -> None:
         """Repeats a call that a worker has recorded."""
-        call = _worker.Call(*pickle.loads(file.read_bytes()))
+        call = _worker.Call(*pickle.loads(recorded))
         # A study file may name a script that an earlier session stored.
         original = self.originals.get(call.script)
         if original and not {"all", original.label} & set(self.unrepeatable or ()):

@@ -94,8 +94,11 @@ class Server:
         def verify() -> None:
             for file in sorted(set(self.calls.glob("*.call")) - verified):
                 verified.add(file)
+                recorded = file.read_bytes()
+                # Its name tells workers to skip the call. A killed session must not leave its data.
+                file.write_bytes(b"")
                 with set_aside():
-                    carrier.verify(file)
+                    carrier.verify(recorded)
 
         self.calls.mkdir(0o700)
         try:
