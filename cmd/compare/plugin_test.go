@@ -61,7 +61,9 @@ func TestPluginTestDiagnosesEachFlaw(t *testing.T) {
 			result := compare(t, "plugin test", path+":flaw="+c.flaw)
 			require.Equal(t, exitFailed, result.Status, result.Stderr)
 			require.Contains(t, unwrapped(result.Stdout), c.words)
-			for _, check := range failedCheck.FindAllStringSubmatch(result.Stdout, -1) {
+			failed := failedCheck.FindAllStringSubmatch(result.Stdout, -1)
+			require.NotEmpty(t, failed)
+			for _, check := range failed {
 				require.Contains(t, check[1], c.onlyCheck)
 			}
 		})

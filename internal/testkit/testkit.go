@@ -83,7 +83,9 @@ func (p *Process) Result() Result {
 func (r Result) Rows(t testing.TB) []map[string]string {
 	t.Helper()
 	require.Zero(t, r.Status, r.Stderr)
-	return ParseCSV(t, r.Stdout)
+	rows := ParseCSV(t, r.Stdout)
+	require.NotEmpty(t, rows, "a check of each row would pass on none")
+	return rows
 }
 
 // ParseCSV returns each row by column name.

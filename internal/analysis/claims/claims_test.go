@@ -191,3 +191,27 @@ func TestTimesFromAnotherMachineDecideNothing(t *testing.T) {
 	plan, _ = steady.run(t, s, baseline)
 	require.Equal(t, Undecided, plan.Claims[0].Verdict())
 }
+
+// One look at alpha 0.01 needs seven wins in seven, since 2⁻⁷ < 0.01 < 2⁻⁶.
+func TestTheSignTestDecidesAtItsLevelAndNoSooner(t *testing.T) {
+	s := resolve(t, "{trials: 50, data: {snr: 2}, claims: [{estimator: a, metric: recovery, versus: b, at_least: 0}]}")
+	for _, c := range []struct {
+		winner  string
+		wins    int
+		verdict string
+	}{{"a", 6, Undecided}, {"a", 7, Holds}, {"b", 6, Undecided}, {"b", 7, Fails}} {
+		plan, _ := world(func(side analysis.Side, trial int) float64 {
+			return map[bool]float64{true: 1}[side.Label == c.winner && trial < c.wins]
+		}).run(t, s)
+		require.Equal(t, c.verdict, plan.Claims[0].Verdict(), c)
+	}
+}
+
+// The mean is 0.5 and its standard error 0.1/7. The 99% point of t with 49 degrees of freedom is 2.405.
+func TestAClaimOnAMeanDecidesAtItsLevelAndNoSooner(t *testing.T) {
+	alternating := world(func(_ analysis.Side, trial int) float64 { return 0.4 + 0.2*float64(trial%2) })
+	for bound, verdict := range map[string]string{"0.5345": Holds, "0.5342": Undecided, "0.4658": Undecided, "0.4655": Fails} {
+		plan, _ := alternating.run(t, resolve(t, "{trials: 50, data: {snr: 2}, claims: [{estimator: a, metric: b_error, at_most: "+bound+"}]}"))
+		require.Equal(t, verdict, plan.Claims[0].Verdict(), bound)
+	}
+}

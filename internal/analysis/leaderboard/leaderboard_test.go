@@ -117,3 +117,14 @@ func TestAmongEqualsALoserIsCalledInAtMostOneRunInTwenty(t *testing.T) {
 		require.LessOrEqual(t, count, runs/20, name)
 	}
 }
+
+// A clean sweep of 12 trials has p = 2⁻¹¹, which is below 5% for the 91 pairs of 14 and not for the 105 of 15.
+func TestTooFewTrialsForSoManyPairsDecideNothing(t *testing.T) {
+	for rivals, want := range map[int]leaderboard.Standing{13: leaderboard.Wins, 14: leaderboard.Undecided} {
+		results := [][]string{{"strong", all}}
+		for i := range rivals {
+			results = append(results, []string{strconv.Itoa(i), none})
+		}
+		require.Equal(t, want, board(results...).Entries[0].Standing)
+	}
+}

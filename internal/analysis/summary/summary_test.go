@@ -2,6 +2,7 @@ package summary
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"unique"
@@ -123,4 +124,23 @@ func TestTheBestAndThoseTiedWithItAreMarked(t *testing.T) {
 		marks = append(marks, row.Best[metric.Recovery.Name])
 	}
 	require.Equal(t, []bool{true, true, false, false}, marks)
+}
+
+func TestFailingOnTheHardTrialsEarnsNoBoldType(t *testing.T) {
+	rows := Summarize([]record.Series{series("picky", "rrrfff", "", 1), series("whole", "rrrwww", "", 1)}, Options{}).Blocks[0].Rows
+	require.Less(t, rows[0].Value(metric.BError).Estimate, rows[1].Value(metric.BError).Estimate)
+	require.Equal(t, []bool{false, true}, []bool{rows[0].Best[metric.BError.Name], rows[1].Best[metric.BError.Name]})
+}
+
+func TestTimesFromTwoCPUsHaveNoDifference(t *testing.T) {
+	for cpu, want := range map[string]bool{"laptop": true, "cluster": false} {
+		rows := Summarize([]record.Series{series("rival", "rrr", "laptop", 1), series("a", "rrr", cpu, 2)}, Options{Versus: "rival"}).Blocks[0].Rows
+		require.Equal(t, want, slices.ContainsFunc(rows[1].Differences, func(d Difference) bool { return d.Metric.Timed }), cpu)
+	}
+}
+
+func TestAnAnswerWithoutAPermutationIsNoRecovery(t *testing.T) {
+	s := series("a", "rrrr", "", 1)
+	s.Outcomes[0].Values.Set(metric.Recovery, math.NaN())
+	require.Equal(t, stats.Wilson(3, 4, Alpha), Summarize([]record.Series{s}, Options{}).Blocks[0].Rows[0].Value(metric.Recovery).Interval)
 }
