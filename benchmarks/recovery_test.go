@@ -37,7 +37,10 @@ func recoveries(t *testing.T, flags string) map[string]int {
 }
 
 // The reference counts come from an independent NumPy and SciPy implementation.
-func TestRecoveryAgreesWithTheReference(t *testing.T) {
+func TestLongRecoveryAgreesWithTheReference(t *testing.T) {
+	if !*allRows {
+		testkit.Long(t)
+	}
 	text, err := os.ReadFile("testdata/recovery.csv")
 	require.NoError(t, err)
 	cells := slices.Collect(slices.Chunk(testkit.ParseCSV(t, string(text)), 4))

@@ -103,6 +103,7 @@ func TestTheFirstInterruptEndsAReadThatNeverWould(t *testing.T) {
 }
 
 func TestConvergedFalseNeedsNoIterations(t *testing.T) {
+	t.Parallel()
 	inBoth(t, "def fit(X, Y): return {'permutation': range(len(X)), 'converged': False}",
 		"fit <- function(X, Y) list(permutation = seq_len(nrow(X)), converged = FALSE)",
 		func(t *testing.T, path string) {

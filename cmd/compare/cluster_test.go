@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 const shardedStudy = "trials: 7\ndata: {n: 60, p: 6, m: 6, h: 10, snr: [5, 20, 50]}\nestimators: [onestep, altmin]\n"
 
 func TestShardsAreBalancedAndAddUpToOneRun(t *testing.T) {
+	t.Parallel()
 	study, whole := testkit.Write(t, t.TempDir(), "study.yaml", shardedStudy), accuracy(t, compare(t, "--format csv --estimators onestep,altmin --trials 7 --n 60 --p 6 --m 6 --h 10 --snr 5,20,50"))
 	for _, count := range []int{4, 10} {
 		var dirs []string
@@ -66,7 +68,9 @@ func TestWhatShardsCannotDoIsRefused(t *testing.T) {
 
 func TestAMissingSbatchIsNamed(t *testing.T) {
 	dir := t.TempDir()
-	args := []string{"PATH=" + dir, testkit.Build(t, testkit.Compare), "submit", testkit.Write(t, dir, "study.yaml", shardedStudy), "--tasks", "2", "--out", dir + "/r"}
+	program, err := exec.LookPath("compare")
+	require.NoError(t, err)
+	args := []string{"PATH=" + dir, program, "submit", testkit.Write(t, dir, "study.yaml", shardedStudy), "--tasks", "2", "--out", dir + "/r"}
 	requireRefusal(t, testkit.Start(t, "env", args...).Result(), "sbatch is not on PATH")
 }
 

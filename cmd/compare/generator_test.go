@@ -12,7 +12,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
-const generated = "--n 12 --p 2 --m 2 --h 4 --trials 3 --workers 1 --estimators oracle-b "
+const generated = "--n 12 --p 2 --m 2 --h 4 --trials 3 --workers 1 --estimators oracle-b" + unchecked
 
 // pythonGenerator draws X, B and Y = XB + noise, and then runs the given lines.
 func pythonGenerator(arguments, lines string) string {
@@ -31,6 +31,7 @@ func TestAGeneratorsParametersAreAxes(t *testing.T) {
 	p := newProject(t, "g.py", pythonGenerator("n, p, m, noise=1.0", addNoise), "s.yaml", `
 trials: 50
 workers: 1
+unrepeatable: [g]
 data: {generator: ./g.py, generator.noise: [0, 50], n: 12, p: 2, m: 2, h: 6}
 estimators: [oracle-b]
 claims:
@@ -57,7 +58,7 @@ figures: [{file: f.svg, against: noise}]`)
 func TestOneDrawServesEveryEstimator(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "g.py", pythonGenerator("n, p, m", "open('calls', 'a').write(f'{seed}\\n')"))
-	result := p.compare(generated + "--generator ./g.py --estimators naive,onestep --trials 7" + unchecked)
+	result := p.compare(generated + "--generator ./g.py --estimators naive,onestep --trials 7")
 	require.Zero(t, result.Status, result.Stderr)
 	calls := map[string]int{}
 	for _, seed := range testkit.Words(p.path("calls")) {
@@ -84,7 +85,7 @@ def generate(n, degree=2):
   moves <- c(2:n, 1)
   list(X = X, B = B, Y = drop(X[moves, ] %*% B), permutation = moves)
 }`, func(t *testing.T, path string) {
-			const flags = "--n 9 --trials 3 --workers 1 --format csv --estimators oracle-b,naive,twostage:sigma=known --generator"
+			const flags = unchecked + "--n 9 --trials 3 --workers 1 --format csv --estimators oracle-b,naive,twostage:sigma=known --generator"
 			result := compare(t, flags, path+":degree=3")
 			first := result.Rows(t)[0]
 			require.Equal(t, []string{"4", "1", "9", "generator"}, []string{first["p"], first["m"], first["h"], first["shuffle"]})
@@ -201,7 +202,8 @@ func TestPluginTestChecksAGenerator(t *testing.T) {
 	}
 }
 
-func TestScaffoldsOfGeneratorsAndMetricsWork(t *testing.T) {
+func TestLongScaffoldsOfGeneratorsAndMetricsWork(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	for _, kind := range []string{"generator", "metric"} {
 		for _, language := range []string{"python", "r", "go"} {
@@ -220,7 +222,8 @@ func TestScaffoldsOfGeneratorsAndMetricsWork(t *testing.T) {
 	}
 }
 
-func TestTheExampleOfAnOwnModelHolds(t *testing.T) {
+func TestLongTheExampleOfAnOwnModelHolds(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	testkit.NeedInterpreter(t, "model.py")
 	result := compare(t, "check", filepath.Join(testkit.Root(t), "examples", "own-model", "study.yaml"))

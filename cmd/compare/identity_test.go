@@ -76,6 +76,7 @@ func (p *project) requireRun(estimator, recovery, newRecords string) string {
 	return result.Stderr
 }
 
+// No trial is fitted again here, so only the files can show the edit.
 func TestAnEditToAnythingThatAScriptUsesSetsItsRecordsAside(t *testing.T) {
 	const head = "import os, sys\nhere = os.path.dirname(__file__)\n"
 	const lazy = "def fit(X, Y):\n    from method import order\n    return {'permutation': order(len(X))}\n"
@@ -100,13 +101,13 @@ func TestAnEditToAnythingThatAScriptUsesSetsItsRecordsAside(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, c.script, c.text, c.used, c.right)
-			p.requireRun(c.script, "1", "2")
+			p.requireRun(c.script+unchecked, "1", "2")
 			p.write(c.used, c.wrong)
-			note := p.requireRun(c.script, "0", "2")
+			note := p.requireRun(c.script+unchecked, "0", "2")
 			require.Contains(t, note, filepath.Base(c.used)+" differs): its 2 records from before will be kept but not used")
 			require.Equal(t, map[string]string{c.script: "0"}, recoveries(t, p.compare("report r --format csv")))
 			p.write(c.used, c.right)
-			p.requireRun(c.script, "1", "0")
+			p.requireRun(c.script+unchecked, "1", "0")
 		})
 	}
 }
@@ -260,7 +261,8 @@ func TestRerunLeavesOtherSettingsAlone(t *testing.T) {
 	requireRefusal(t, p.compare("--rerun onestep"), "--out RESULTS")
 }
 
-func TestAnRPackageInAProjectsLibraryIsFoundAndItsVersionNoted(t *testing.T) {
+func TestLongAnRPackageInAProjectsLibraryIsFoundAndItsVersionNoted(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	p := newProject(t, "e.R", "fit <- function(X, Y) list(permutation = method::arrange(nrow(X)))",
 		"method/R/a.R", rightR, "method/NAMESPACE", "export(arrange)", "lib/.keep", "")

@@ -40,7 +40,8 @@ func TestScripts(t *testing.T) {
 // small is a cell that is quick, and in which recovery is neither sure nor hopeless.
 const small = " --n 60 --p 6 --m 6 --h 10 --snr 20 "
 
-// unchecked spares plugins the calls that check them, so that a test can count or await the study's own.
+// unchecked spares plugins the calls that check them. A test can then count or await the study's own,
+// and starts half as many interpreters.
 const unchecked = " --unrepeatable all "
 
 // start splits line at spaces; further arguments are passed as they are.

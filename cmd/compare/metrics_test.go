@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	scored = "--n 12 --p 2 --m 1 --h 4 --snr 100 --trials 4 --workers 1 --format csv "
+	scored = "--n 12 --p 2 --m 1 --h 4 --snr 100 --trials 4 --workers 1 --format csv" + unchecked
 	// logging notes its fits of the study's size, and leaves every row in place.
 	logging = `import numpy as np
 def fit(X, Y):
@@ -113,7 +113,7 @@ func TestKeptEstimatesSpareTheEstimator(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "e.py", logging, "m.py", wrongLinks)
 	fits := func() int { return len(testkit.Words(p.path("fits"))) }
-	const study = scored + unchecked + "--estimators ./e.py --out r "
+	const study = scored + "--estimators ./e.py --out r "
 	first := p.compare(study)
 	refitted := p.compare(study + "--metrics brier --keep-estimates")
 	require.Contains(t, refitted.Stderr, "trials are being fitted again (4 stored records)")
@@ -144,8 +144,8 @@ func TestAnotherAnswerIsNotScoredAsTheStoredOne(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "m.py", "def score(data, estimate):\n    return {'one': 1}",
 		"e.py", "import numpy as np\ndef fit(X, Y):\n    return {'coefficients': np.random.default_rng().random((X.shape[1], Y.shape[1]))}")
-	first := p.compare(scored + unchecked + "--estimators ./e.py --out r")
-	again := p.compare(scored + unchecked + "--estimators ./e.py --out r --metrics ./m.py")
+	first := p.compare(scored + "--estimators ./e.py --out r")
+	again := p.compare(scored + "--estimators ./e.py --out r --metrics ./m.py")
 	require.Equal(t, accuracy(t, first), accuracy(t, again))
 	require.Contains(t, unwrapped(again.Stderr), "fitted again, the estimator gave another answer")
 }

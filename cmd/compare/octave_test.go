@@ -64,12 +64,12 @@ func TestEditingWhatOctaveUsesSetsRecordsAside(t *testing.T) {
 	p := newProject(t, "p/unused.m", "", "lib/arrange.m", right, "p/mine.m",
 		"function r = mine(X, Y)\naddpath('../lib');\n"+
 			"r.permutation = feval(['arr' 'ange'], rows(X));\nrmpath('../lib');")
-	p.requireRun("p/mine.m", "1", "2")
+	p.requireRun("p/mine.m"+unchecked, "1", "2")
 	stored := p.shell("cat r/*").Result().Stdout
 	require.Contains(t, stored, `"Octave"`)
 	require.NotContains(t, stored, "unused.m")
 	p.write("lib/arrange.m", strings.Replace(right, "1:n", "n:-1:1", 1))
-	require.Contains(t, p.requireRun("p/mine.m", "0", "2"), "arrange.m differs")
+	require.Contains(t, p.requireRun("p/mine.m"+unchecked, "0", "2"), "arrange.m differs")
 }
 
 func TestAnOctaveCrashGoesWithTheFileThatCausedIt(t *testing.T) {

@@ -37,7 +37,8 @@ def fit(X, Y, B, permutation, sigma, h, seed, flaw=""):
 
 var failedCheck = regexp.MustCompile(`(?m)^(.*?) +FAILED$`)
 
-func TestPluginTestDiagnosesEachFlaw(t *testing.T) {
+func TestLongPluginTestDiagnosesEachFlaw(t *testing.T) {
+	testkit.Long(t)
 	path := script(t, "flawed.py", flawed)
 	for _, c := range []struct{ flaw, onlyCheck, words string }{
 		{"inverse", "direction of the permutation", "the permutation is inverted"},
@@ -80,17 +81,22 @@ func TestPluginTestDiagnosesEachFlaw(t *testing.T) {
 
 func TestLongBuiltinsAndAWeakPluginPassThePluginTest(t *testing.T) {
 	testkit.Long(t)
+	t.Parallel()
 	names := []string{testkit.Build(t, testkit.Faulty)}
 	for _, b := range builtins {
 		names = append(names, b.Name)
 	}
 	for _, name := range names {
-		result := compare(t, "plugin test", name)
-		require.Zero(t, result.Status, result.Stdout)
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			t.Parallel()
+			result := compare(t, "plugin test", name)
+			require.Zero(t, result.Status, result.Stdout)
+		})
 	}
 }
 
-func TestEveryStepThatPluginNewPrintsWorks(t *testing.T) {
+func TestLongEveryStepThatPluginNewPrintsWorks(t *testing.T) {
+	testkit.Long(t)
 	for language, file := range map[string]string{"go": "go.mod", "python": "a.py", "r": "a.R"} {
 		t.Run(language, func(t *testing.T) {
 			testkit.NeedInterpreter(t, file)

@@ -41,6 +41,7 @@ func TestLongThresholdsAgreeWithTheReferenceAndAreStored(t *testing.T) {
 }
 
 func TestTable1MarksFailureAndFitsThePage(t *testing.T) {
+	t.Parallel()
 	result := compare(t, "table1 --estimators ml,onestep --trials 10")
 	require.Zero(t, result.Status, result.Stderr)
 	require.Regexp(t, `(?m)^ml +\S+e\d+ +n/a +n/a +[\d.]+ \([\d.]+\) +n/a +n/a +1.00 +n/a +n/a$`, result.Stdout)

@@ -13,7 +13,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
-const tiny = "--n 12 --p 3 --m 2 --h 5 --snr inf --trials 2 --workers 1 "
+const tiny = "--n 12 --p 3 --m 2 --h 5 --snr inf --trials 2 --workers 1" + unchecked
 
 func script(t *testing.T, name, text string) string {
 	t.Helper()
@@ -29,6 +29,7 @@ func inBoth(t *testing.T, python, r string, test func(t *testing.T, path string)
 }
 
 func TestScriptsGetMatricesTruthAndParameters(t *testing.T) {
+	t.Parallel()
 	inBoth(t, `
 import os, sys
 import numpy as np
@@ -62,6 +63,7 @@ fit <- function(X, Y, B, permutation, seed, sigma = NULL, h = 0.5, rounds = 2L, 
 }
 
 func TestAScriptIsToldOnlyWhatItsInfoNeeds(t *testing.T) {
+	t.Parallel()
 	inBoth(t, `
 def INFO(params): return {"needs": ["sigma"] if params["told"] else []}
 def fit(X, Y, sigma=None, told=False, **rest):
@@ -82,6 +84,7 @@ fit <- function(X, Y, sigma = NULL, told = FALSE, ...) {
 }
 
 func TestAnExceptionNamesTheUsersLine(t *testing.T) {
+	t.Parallel()
 	inBoth(t, "def helper(X):\n    raise ValueError('no good')\ndef fit(X, Y):\n    return helper(X)\n",
 		"\ufeffhelper <- function(X) {\r\n  stop('no good')\r\n}\r\nfit <- function(X, Y) {\r\n  helper(X)\r\n}\r\n",
 		func(t *testing.T, path string) {
@@ -94,6 +97,7 @@ func TestAnExceptionNamesTheUsersLine(t *testing.T) {
 }
 
 func TestAScriptThatCannotLoadIsNamedBeforeAnyWork(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, text, message string }{
 		{"a.py", "import absent_module", "whose name may differ"},
 		{"a.py", "raise ModuleNotFoundError('no', name='sklearn')", "-m pip install scikit-learn"},

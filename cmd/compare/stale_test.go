@@ -135,7 +135,7 @@ func TestRecordsOfAReleaseAreCheckedByFittingThemAgain(t *testing.T) {
 	p := newProject(t, "g.py", pythonGenerator("n, p, m", "noise = float(__import__('os').environ['NOISE'])\n"+addNoise))
 	run := func(noise string) string {
 		p.env = []string{"NOISE=" + noise}
-		return p.compare(generated + "--generator ./g.py --estimators naive --out r").Stderr
+		return p.compare("--n 12 --p 2 --m 2 --trials 3 --workers 1 --generator ./g.py --estimators oracle-b,naive --out r").Stderr
 	}
 	run("1")
 	p.makeResultsOld()

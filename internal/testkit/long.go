@@ -7,7 +7,7 @@ import (
 
 var long = flag.Bool("long", false, "also run the long simulations, whose names begin with TestLong")
 
-// Long skips a test that would take the usual run of the tests past five minutes.
+// Long skips a test that would take the usual run of the tests past two minutes.
 func Long(t testing.TB) {
 	t.Helper()
 	if !*long {

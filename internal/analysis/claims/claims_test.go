@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
 // world gives the value of every metric in a trial. NaN is a crash, and −1 no record.
@@ -79,7 +80,8 @@ func coins(seed uint64, rate func(analysis.Side) float64) world {
 
 // At the boundary, a claim that is false by a hair must rarely hold, and one that
 // is true by a hair rarely fail. Alpha is large so that an excess would show.
-func TestWrongVerdictsStayWithinAlpha(t *testing.T) {
+func TestLongWrongVerdictsStayWithinAlpha(t *testing.T) {
+	testkit.Long(t)
 	const runs, alpha = 2000, 0.1
 	for claim, rates := range map[string][2]float64{
 		"at_least: 0.9, where: {snr: 2}":                  {0.9, 0},

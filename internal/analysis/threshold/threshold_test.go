@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
 var snrValues = SNRLattice()
@@ -39,7 +40,8 @@ func find(t *testing.T, axis string, trials int, recovers func(cell data.Cell, t
 }
 
 // Each trial has a difficulty of its own, which all the points share.
-func TestIntervalsCoverAKnownCrossing(t *testing.T) {
+func TestLongIntervalsCoverAKnownCrossing(t *testing.T) {
+	testkit.Long(t)
 	const z90, curves = 1.2815515655446004, 400
 	rng, difficulty := rand.New(rand.NewPCG(1, 2)), make([]float64, 200)
 	for axis, truth := range map[string]float64{data.SNR: 3 * math.Exp(0.5*z90), data.H: 300 - 60*z90} {
