@@ -132,15 +132,16 @@ func TestAGeneratorAndAMetricAreEachBlamedForTheirOwnChange(t *testing.T) {
 // The releases stored neither witnesses nor the signatures of datasets.
 func TestRecordsOfAReleaseAreCheckedByFittingThemAgain(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, "g.py", pythonGenerator("n, p, m", "noise = float(__import__('os').environ['NOISE'])\n"+addNoise))
-	run := func(noise string) string {
-		p.env = []string{"NOISE=" + noise}
-		return p.compare("--n 12 --p 2 --m 2 --trials 3 --workers 1 --generator ./g.py --estimators oracle-b,naive --out r").Stderr
+	p := newProject(t, "g.py", pythonGenerator("n, p, m", "noise = float(__import__('os').environ['NOISE'])\n"+addNoise),
+		"e.py", stepPython)
+	run := func(noise, step string) string {
+		p.env = []string{"NOISE=" + noise, "STEP=" + step}
+		return p.compare("--n 12 --p 2 --m 2 --trials 3 --workers 1 --generator ./g.py --estimators ./e.py,naive --out r").Stderr
 	}
-	run("1")
+	run("1", "1")
 	p.makeResultsOld()
-	require.Regexp(t, `the generator ./g.py has changed \(trial 0 of .* now gives another \w+\)`, run("2"))
-	require.Contains(t, run("1"), "r: 0 new records")
+	require.Regexp(t, `the generator ./g.py has changed \(trial 0 of .* now gives another \w+\)`, run("2", "1"))
+	require.Regexp(t, "(?s)^./e.py has changed.*r: 3 new records", run("1", "-1"))
 }
 
 func TestRoundingAndUnsteadyExtrasAreNoChange(t *testing.T) {

@@ -41,7 +41,7 @@ func (b *bench) openResults(ctx context.Context) (err error) {
 		Scorers: scorers{builtin: b.scorers.builtin}.all(),
 		Source:  b.Source(), Cells: b.Cells, Trials: b.Trials,
 		Searching: b.options.searching, Sharded: b.options.sharded,
-		Host: b.hostOptions(), Workers: b.Workers,
+		Host: b.hostOptions(), Workers: b.Workers, Notef: b.statusf,
 	})
 	// Cells name their generator by its fingerprint, which may only now be complete.
 	hasVariant := func(g *host.Estimator) bool { return g.Code() != g.Hash() }

@@ -41,6 +41,8 @@ type Config struct {
 
 	Host    host.Options
 	Workers int
+	// Notef says why there is a wait.
+	Notef func(format string, args ...any)
 }
 
 // family is the plugins of a run that differ in their parameters alone.

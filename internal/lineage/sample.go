@@ -45,6 +45,9 @@ func (c *Config) samples(m *member, code *store.Code) []sample {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b []sample) int { return cmp.Compare(a[0].reliance(), b[0].reliance()) })
+	if m.Plugin.Kind == wire.KindGenerator {
+		all = onePerSource(all)
+	}
 
 	var required, others []sample
 	listed := map[data.Cell]bool{}
@@ -69,6 +72,17 @@ func (c *Config) samples(m *member, code *store.Code) []sample {
 		}
 	}
 	return append(required, others...)
+}
+
+// onePerSource keeps the first series of each cell and seed, since they all had the same data.
+func onePerSource(all [][]sample) [][]sample {
+	seen := map[record.Source]bool{}
+	return slices.DeleteFunc(all, func(series []sample) bool {
+		source := record.Source{Seed: series[0].seed, Cell: series[0].cell}
+		repeated := seen[source]
+		seen[source] = true
+		return repeated
+	})
 }
 
 // reliance is lower for a sample that depends less on other plugins.

@@ -62,7 +62,9 @@ func (f *family) refit(ctx context.Context, code *store.Code, options host.Optio
 	var total time.Duration
 	spent := map[*member]*atomic.Int64{}
 	for _, s := range samples {
-		total += s.took
+		if s.required {
+			total += s.took
+		}
 		spent[s.member] = new(atomic.Int64)
 	}
 	longest := slices.MaxFunc(samples, func(a, b sample) int { return cmp.Compare(a.took, b.took) })
@@ -78,6 +80,10 @@ func (f *family) refit(ctx context.Context, code *store.Code, options host.Optio
 		}
 		spent[s.member].Add(int64(took))
 		return f.compare(ctx, options, s, now)
+	}
+	if wait := total / time.Duration(workers); wait > longestWitness {
+		f.Notef("checking that %s has not changed, by fitting stored trials again (about %v)",
+			f.members[0].Label, wait.Round(time.Second))
 	}
 	return inNewProcesses(ctx, options, workers, samples, repeat)
 }
