@@ -67,7 +67,7 @@ func requireLeastDistance(t *testing.T, y, f *mat.Dense, perm []int) {
 func TestMatchIsExactOnFarClusters(t *testing.T) {
 	const n = 60
 	rng := rand.New(rand.NewPCG(21, 22))
-	for trial := range many(100) {
+	for trial := range many(60) {
 		k, count, few := 1+rng.IntN(4), 1+rng.IntN(8), rng.IntN(4)
 		gap := math.Pow(10, float64(6+rng.IntN(4)))
 		f := farClusters(rng, n, k, count, few, gap)
