@@ -52,7 +52,7 @@ func encodeInference(in *Inference) *wire.Inference {
 	}
 	return &wire.Inference{
 		Intercept: in.Intercept, Covariance: wire.NewMatrix(in.Covariance), Freedom: in.Freedom, Weights: in.Weights,
-		Sigma: in.Sigma, ShareInterval: in.ShareInterval, Notes: in.Notes,
+		Sigma: in.Sigma, ShareInterval: in.ShareInterval, Ceiling: in.Ceiling, Notes: in.Notes,
 	}
 }
 

@@ -16,6 +16,8 @@ type Inference struct {
 	Sigma []float64
 	// ShareInterval has the two ends of an interval for the moved share.
 	ShareInterval []float64
+	// Ceiling is the largest share of wrong links that the file allows at the level asked.
+	Ceiling *float64
 	// Notes describe the fit, and are no warnings.
 	Notes []string
 }

@@ -17,8 +17,18 @@ const (
 	LinkScores = "scores"
 	// MaxShare is a ceiling on the expected share of wrong links among all the rows.
 	MaxShare = "max_share"
-	// Share is that share itself, when a user's file is fitted under an assumed one.
+	// Share is that share itself, as the analyst knows it or as a table of sensitivity assumes it.
 	Share = "share"
+	// Probability is each link's probability of being right.
+	Probability = "probability"
+	// Audit is 1 for a link that a check of a random sample found right, 0 for one found wrong, and NaN elsewhere.
+	Audit = "audit"
+	// Cluster has a number for each row of X, from 0. Rows of equal number may be dependent.
+	Cluster = "cluster"
+	// Weights has a sampling weight for each row of X.
+	Weights = "weights"
+	// Intercept is told, as 1, if the regression has one. X and Y are then centred, and X has no column for it.
+	Intercept = "intercept"
 	// Covariates is n×q: the last q columns of X, which came with Y and stay with it when it moves.
 	Covariates = "covariates"
 	// Level is given for a user's own file, and asks for an [Inference] with intervals at that level,
@@ -34,9 +44,19 @@ func (p Problem) Number(name string) (value float64, told bool) {
 	return p.Inputs[name].At(0, 0), true
 }
 
+// Numbers returns an input that has a value for each row, or nil unless the estimator was told it.
+func (p Problem) Numbers(name string) []float64 {
+	return column(p.Inputs[name], func(v float64) float64 { return v })
+}
+
 // Blocks returns nil unless the estimator was told them.
 func (p Problem) Blocks() []int {
 	return column(p.Inputs[Blocks], func(v float64) int { return int(v) })
+}
+
+// Clusters returns nil unless the estimator was told them.
+func (p Problem) Clusters() []int {
+	return column(p.Inputs[Cluster], func(v float64) int { return int(v) })
 }
 
 // Trusted returns nil unless the estimator was told which rows are.

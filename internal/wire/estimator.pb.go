@@ -9,12 +9,11 @@
 package wire
 
 import (
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
-
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -894,6 +893,8 @@ type Inference struct {
 	// The two ends of an interval for the moved share.
 	ShareInterval []float64 `protobuf:"fixed64,6,rep,packed,name=share_interval,json=shareInterval,proto3" json:"share_interval,omitempty"`
 	Notes         []string  `protobuf:"bytes,7,rep,name=notes,proto3" json:"notes,omitempty"`
+	// The largest share of wrong links that the file allows at the level asked.
+	Ceiling       *float64 `protobuf:"fixed64,8,opt,name=ceiling,proto3,oneof" json:"ceiling,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -975,6 +976,13 @@ func (x *Inference) GetNotes() []string {
 		return x.Notes
 	}
 	return nil
+}
+
+func (x *Inference) GetCeiling() float64 {
+	if x != nil && x.Ceiling != nil {
+		return *x.Ceiling
+	}
+	return 0
 }
 
 type GenerateRequest struct {
@@ -1351,7 +1359,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\vExtrasEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\x0e\n" +
-	"\f_moved_share\"\xe6\x01\n" +
+	"\f_moved_share\"\x91\x02\n" +
 	"\tInference\x12\x1c\n" +
 	"\tintercept\x18\x01 \x03(\x01R\tintercept\x124\n" +
 	"\n" +
@@ -1361,7 +1369,10 @@ const file_estimator_proto_rawDesc = "" +
 	"\aweights\x18\x04 \x03(\x01R\aweights\x12\x14\n" +
 	"\x05sigma\x18\x05 \x03(\x01R\x05sigma\x12%\n" +
 	"\x0eshare_interval\x18\x06 \x03(\x01R\rshareInterval\x12\x14\n" +
-	"\x05notes\x18\a \x03(\tR\x05notes\"\xb7\x02\n" +
+	"\x05notes\x18\a \x03(\tR\x05notes\x12\x1d\n" +
+	"\aceiling\x18\b \x01(\x01H\x00R\aceiling\x88\x01\x01B\n" +
+	"\n" +
+	"\b_ceiling\"\xb7\x02\n" +
 	"\x0fGenerateRequest\x12\x1c\n" +
 	"\tgenerator\x18\x01 \x01(\tR\tgenerator\x12A\n" +
 	"\x06params\x18\x02 \x03(\v2).unshuffle.v1.GenerateRequest.ParamsEntryR\x06params\x12\x12\n" +
@@ -1501,6 +1512,7 @@ func file_estimator_proto_init() {
 	}
 	file_estimator_proto_msgTypes[8].OneofWrappers = []any{}
 	file_estimator_proto_msgTypes[10].OneofWrappers = []any{}
+	file_estimator_proto_msgTypes[11].OneofWrappers = []any{}
 	file_estimator_proto_msgTypes[13].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

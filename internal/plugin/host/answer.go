@@ -72,7 +72,7 @@ func check(r *wire.FitResponse, problem *data.Problem) (Answer, error) {
 func checkInference(r *wire.Inference, n, p, m int) (*framework.Inference, error) {
 	in := &framework.Inference{
 		Intercept: r.Intercept, Freedom: r.Freedom, Weights: r.Weights, Sigma: r.Sigma,
-		ShareInterval: r.ShareInterval, Notes: clipAll(r.Notes),
+		ShareInterval: r.ShareInterval, Ceiling: r.Ceiling, Notes: clipAll(r.Notes),
 	}
 	for _, part := range []struct {
 		name        string
@@ -84,6 +84,7 @@ func checkInference(r *wire.Inference, n, p, m int) (*framework.Inference, error
 		{"sigma", r.Sigma, m, 0, math.MaxFloat64},
 		{"weights", r.Weights, n, 0, 1},
 		{"share interval", r.ShareInterval, 2, 0, 1},
+		{"ceiling", []float64{r.GetCeiling()}, 1, 0, 1},
 		{"freedom", []float64{r.Freedom}, 1, 0, math.MaxFloat64},
 	} {
 		outside := func(v float64) bool { return !(v >= part.least && v <= part.most) }
