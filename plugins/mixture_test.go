@@ -83,6 +83,18 @@ func TestMixtureSaysWhatItCannotDo(t *testing.T) {
 	}
 }
 
+// With so few rows for each coefficient, some of the rows always fit by chance.
+func TestMixtureDoesNotFindRowsInPlaceInASmallFullShuffle(t *testing.T) {
+	t.Parallel()
+	vouched := 0
+	for trial := range 50 {
+		if fit(t, mixture.New(), synth.Draw(cellOf("n=60 p=6 m=2 h=60 snr=1e4"), 1, trial)).Doubts == nil {
+			vouched++
+		}
+	}
+	require.LessOrEqual(t, vouched, 1)
+}
+
 func TestMixtureAnswersDegenerateProblems(t *testing.T) {
 	for _, shape := range [][3]int{{1, 1, 1}, {2, 2, 3}, {5, 5, 1}, {12, 2, 40}, {200, 2, 8}} {
 		for _, snr := range []float64{1, math.Inf(1)} {

@@ -156,7 +156,8 @@ func TestMixtureJudgesARowAgainstItsOwnBlock(t *testing.T) {
 func TestMixtureFallsBackOnTheSums(t *testing.T) {
 	for trial := range 2 {
 		d := synth.Draw(cellOf("n=2000 p=2 m=1 h=2000 snr=3 block=10 tell=blocks"), 1, trial)
-		got := fit(t, mixture.New(), d)
+		require.NotNil(t, fit(t, mixture.New(), d).Doubts, "a relation between blocks need not hold within them")
+		got := configured{mixture.New(), framework.Params{"assume": "gaussian"}}.fit(t, d)
 		require.Less(t, bError(d, got.Coefficients), 0.15)
 		require.Contains(t, got.Warnings[0], "sums over blocks")
 	}

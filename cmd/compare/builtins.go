@@ -47,13 +47,18 @@ func serving(entry catalog.Builtin, estimators ...framework.Estimator) builtin {
 	return builtin{entry, estimators}
 }
 
+// formsOfMixture seek no partners, since a sample of the rows lacks them.
+var formsOfMixture = &catalog.StandIns{
+	Refitted: "mixture:relink=never", Inherited: "assume",
+	Screening: "mixture:assume=gaussian:relink=never", Assuming: "mixture:assume=share",
+}
+
 // builtins gains entries at its end, since their order gives them their colours in figures.
 var builtins = []builtin{
 	serving(catalog.Builtin{Name: "onestep"}, onestep.New()),
 	serving(catalog.Builtin{Name: "altmin"}, altmin.New()),
 	serving(catalog.Builtin{Name: "twostage", Added: []string{"refit"}}, twostage.New()),
-	// A resample repeats rows, so it has no permutation to find.
-	serving(catalog.Builtin{Name: "mixture", Refitted: "mixture:relink=never"}, mixture.New()),
+	serving(catalog.Builtin{Name: "mixture", StandIns: formsOfMixture}, mixture.New()),
 	serving(catalog.Builtin{Name: "admm"}, admm.New()),
 	serving(catalog.Builtin{Name: "ml"}, ml.New()),
 	serving(catalog.Builtin{Name: "naive", LeastSquares: true}, naive.New()),
@@ -63,7 +68,7 @@ var builtins = []builtin{
 	serving(catalog.Builtin{Name: "lahiri-larsen", Later: true}, lahirilarsen.New()),
 	serving(catalog.Builtin{Name: "amp", Later: true}, amp.New()),
 	serving(catalog.Builtin{Name: "distmatch", Later: true}, distmatch.New()),
-	serving(catalog.Builtin{Name: "auto", Later: true, Refitted: "mixture:relink=never"}, auto.New()),
+	serving(catalog.Builtin{Name: "auto", Later: true, StandIns: formsOfMixture}, auto.New()),
 	serving(catalog.Builtin{Name: "levsort", Later: true}, levsort.New()),
 	serving(catalog.Builtin{Name: "stochastic-em", Later: true}, stochasticem.New()),
 	serving(catalog.Builtin{Name: "ccvmin", Later: true}, ccvmin.New()),

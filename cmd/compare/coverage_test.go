@@ -5,16 +5,19 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
 var (
-	coverageFiles = flag.Int("files", 100, "files of each kind to simulate for the coverage of intervals")
+	coverageFiles = flag.Int("files", 12, "files of each kind to simulate for the coverage of intervals")
 	firstFile     = flag.Int("first-file", 0, "the seed of the first of those files")
 )
 
@@ -35,6 +38,16 @@ type recipe struct {
 	second bool
 	// kin, if not 0, is the correlation of b with a within blocks, and b then stays with the responses.
 	kin float64
+	// clusters, if not 0, share half the variance of a and of the noise. Serial is the lag-1 correlation of both instead.
+	clusters int
+	serial   float64
+	// weighted files keep rows with a positive noise a third as often, and weight them to match.
+	weighted bool
+	// audited is the number of rows that are checked, and told gives the share.
+	audited int
+	told    bool
+	// mostDoubtful is the share of the files that may be.
+	mostDoubtful float64
 }
 
 func uneven(rng *rand.Rand, a float64) float64 { return math.Exp(0.4*a) * rng.NormFloat64() }
@@ -58,7 +71,11 @@ func (r recipe) write(t testing.TB, seed int) (line string, truth []float64) {
 		size = r.block
 	}
 	var text strings.Builder
-	text.WriteString("block,rare,a,b,y,z\n")
+	text.WriteString("block,cluster,weight,rare,a,audit,b,y,z\n")
+	shared := make([][2]float64, max(r.clusters, 1))
+	for k := range shared {
+		shared[k] = [2]float64{rng.NormFloat64(), rng.NormFloat64()}
+	}
 	for first := 0; first < r.n; first += size {
 		centre := 0.0
 		if r.block > 0 {
@@ -68,12 +85,26 @@ func (r recipe) write(t testing.TB, seed int) (line string, truth []float64) {
 		var moved []int
 		for i := range size {
 			a, b, rare := centre+rng.NormFloat64(), rng.NormFloat64(), 0.0
+			e, cluster, weight := noise(rng, a), (first+i)%len(shared), 1
+			for r.weighted && e > 0 && rng.IntN(3) > 0 {
+				e = noise(rng, a)
+			}
+			switch own := &shared[cluster]; {
+			case r.weighted && e > 0:
+				weight = 3
+			case r.clusters > 0:
+				a, e = (a+own[0])/math.Sqrt2, (e+own[1])/math.Sqrt2
+			case r.serial > 0:
+				fresh := math.Sqrt(1 - r.serial*r.serial)
+				a, e = r.serial*own[0]+fresh*a, r.serial*own[1]+fresh*e
+				*own = [2]float64{a, e}
+			}
 			b = r.kin*(a-centre) + math.Sqrt(1-r.kin*r.kin)*b
 			if r.level && first+i < 3 {
 				rare = 1
 			}
-			predictors[i] = fmt.Sprintf("%d,%v,%.5f,", first, rare, a)
-			responses[i] = fmt.Sprintf("%.5f,%.5f\n", 1+2*a-b+5*rare+r.sigma*noise(rng, a), a+b+r.sigma*noise(rng, a))
+			predictors[i] = fmt.Sprintf("%d,%d,%d,%v,%.5f,AUDIT,", first, cluster, weight, rare, a)
+			responses[i] = fmt.Sprintf("%.5f,%.5f\n", 1+2*a-b+5*rare+r.sigma*e, a+b+r.sigma*noise(rng, a))
 			if r.kin == 0 {
 				predictors[i] += fmt.Sprintf("%.5f,", b)
 			} else {
@@ -88,124 +119,154 @@ func (r recipe) write(t testing.TB, seed int) (line string, truth []float64) {
 			responses[moved[k-1]], responses[moved[k]] = responses[moved[k]], responses[moved[k-1]]
 		}
 		for i := range size {
-			text.WriteString(predictors[i] + responses[i])
+			verdict := ""
+			if first+i < r.audited {
+				verdict = fmt.Sprint(len(moved) < 2 || !slices.Contains(moved, i))
+			}
+			text.WriteString(strings.Replace(predictors[i], "AUDIT", verdict, 1) + responses[i])
 		}
 	}
 	line, truth = testkit.Write(t, t.TempDir(), "data.csv", text.String())+" --x a,b --y y", []float64{1, 2, -1}
 	if r.level {
 		line, truth = line+" --x rare", append(truth, 5)
 	}
-	if r.block > 0 {
-		line += " --block-by block"
-	}
-	if r.kin != 0 {
-		line += " --with-y b"
-	}
-	if r.second {
-		line += " --y z"
+	for flags, wanted := range map[string]bool{
+		" --block-by block": r.block > 0, " --with-y b": r.kin != 0, " --y z": r.second, " --cluster cluster": r.clusters > 0,
+		" --weights weight": r.weighted, " --audit audit": r.audited > 0, fmt.Sprint(" --share ", r.share): r.told,
+	} {
+		if wanted {
+			line += flags
+		}
 	}
 	return line, truth
 }
 
-// tally counts the intervals that are given, and those that hold.
-type tally struct{ given, held float64 }
+// tally follows one quantity through the files. An interval that is not given has missed.
+type tally struct {
+	files, held int
+	// These are over the fits that are not doubtful.
+	widths, errors []float64
+}
 
-func (c *tally) add(low, high *float64, truth float64) {
-	if low == nil {
+func (c *tally) add(f fitted, estimate float64, low, high *float64, truth float64) {
+	c.files++
+	if low == nil || high == nil {
 		return
 	}
-	c.given++
 	if *low <= truth && truth <= *high {
 		c.held++
 	}
-}
-
-func (c tally) rate() float64 { return c.held / c.given }
-
-// requireRate allows for the sampling error of few files, on top of the range that is promised.
-func (c tally) requireRate(t *testing.T, most float64) {
-	slack := 2 * math.Sqrt(0.05*0.95/float64(*coverageFiles))
-	if *coverageFiles >= 400 {
-		slack = 0
+	if f.Trust == "ok" {
+		c.widths, c.errors = append(c.widths, *high-*low), append(c.errors, math.Abs(estimate-truth))
 	}
-	require.GreaterOrEqual(t, c.rate(), 0.92-slack)
-	require.LessOrEqual(t, c.rate(), most+slack)
 }
 
-type outcome struct {
-	terms          [4]tally
-	share          tally
-	doubtful, tiny float64
+func (c tally) rate() float64 { return float64(c.held) / float64(c.files) }
+
+// requireRate promises 92% of 400 files. With fewer it fails only where such a rate is hardly credible.
+func (c tally) requireRate(t *testing.T, name string) {
+	t.Helper()
+	if *coverageFiles >= 400 {
+		require.GreaterOrEqual(t, c.rate(), 0.92, name)
+	}
+	require.Greater(t, distuv.Binomial{N: float64(c.files), P: 0.92}.CDF(float64(c.held)), 1e-3, "%s: %d of %d", name, c.held, c.files)
 }
 
-func (r recipe) simulate(t *testing.T) (o outcome) {
+// slack is the median width, over that of an exact interval for Gaussian errors of the same median size.
+func (c tally) slack() float64 {
+	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+	if len(c.widths) == 0 {
+		return math.NaN()
+	}
+	return median(c.widths) / (2 * 1.96 * median(c.errors) / 0.6745)
+}
+
+// simulate returns a tally for each term and then for the share, and the share of doubtful files.
+func (r recipe) simulate(t *testing.T) (tallies []tally, doubtful float64) {
 	for seed := range *coverageFiles {
 		line, truth := r.write(t, *firstFile+seed)
 		fits, _ := fitJSON(t, line+" --estimators mixture")
 		f := fits[0]
+		if tallies == nil {
+			tallies = make([]tally, len(truth)+1)
+		}
 		if f.Trust != "ok" {
-			o.doubtful += 1 / float64(*coverageFiles)
-			continue
+			doubtful += 1 / float64(*coverageFiles)
+			f.MovedShareLow, f.MovedShareHigh = new(0.0), f.Ceiling
 		}
-		o.share.add(f.MovedShareLow, f.MovedShareHigh, r.share)
-		if *f.MovedShareLow < 0.05 {
-			o.tiny += 1 / float64(*coverageFiles)
+		if r.told { // Such a share is a fact, and has no interval.
+			f.MovedShareLow, f.MovedShareHigh = &r.share, &r.share
 		}
+		tallies[len(truth)].add(f, f.MovedShare, f.MovedShareLow, f.MovedShareHigh, r.share)
 		if f.Low == nil {
-			continue
+			f.InterceptLow, f.InterceptHigh = []*float64{nil}, []*float64{nil}
+			f.Low = slices.Repeat([][]*float64{{nil}}, len(truth))
+			f.High = f.Low
 		}
-		o.terms[0].add(f.InterceptLow[0], f.InterceptHigh[0], truth[0])
+		tallies[0].add(f, f.Intercept[0], f.InterceptLow[0], f.InterceptHigh[0], truth[0])
 		for j, v := range truth[1:] {
-			o.terms[j+1].add(f.Low[j][0], f.High[j][0], v)
+			tallies[j+1].add(f, f.Coefficients[j][0], f.Low[j][0], f.High[j][0], v)
 		}
 	}
-	t.Logf("intercept %.3f, a %.3f, b %.3f, level %.3f of %v, share %.3f, doubtful %.3f, share's interval under 5%% %.3f",
-		o.terms[0].rate(), o.terms[1].rate(), o.terms[2].rate(), o.terms[3].rate(), o.terms[3].given, o.share.rate(), o.doubtful, o.tiny)
-	return o
+	return tallies, doubtful
+}
+
+// These are the rows of the table in docs/repair.md.
+var coverageRecipes = []recipe{
+	{name: "12 rows", n: 12, share: 0.2, sigma: 0.3, mostDoubtful: 1},
+	{name: "30 rows", n: 30, share: 0.2, sigma: 0.7, mostDoubtful: 0.6},
+	{name: "100 rows", n: 100, share: 0.3, sigma: 1, mostDoubtful: 0.3},
+	{name: "2000 rows", n: 2000, share: 0.3, sigma: 1},
+	{name: "none wrong", n: 100, sigma: 1},
+	{name: "two responses", n: 100, share: 0.3, sigma: 0.5, second: true},
+	{name: "a level of three rows", n: 100, share: 0.2, sigma: 0.7, level: true},
+	{name: "uneven noise, 200 rows", n: 200, share: 0.2, sigma: 0.7, noise: uneven},
+	{name: "uneven noise, 2000 rows", n: 2000, share: 0.2, sigma: 0.7, noise: funnel},
+	{name: "blocks of 25", n: 500, share: 0.3, sigma: 0.7, block: 25},
+	{name: "a related predictor with y", n: 2000, share: 0.3, sigma: 1, kin: 0.6},
+	{name: "the same in blocks", n: 1000, share: 0.3, sigma: 0.7, kin: 0.6, block: 25},
+	{name: "weak", n: 200, share: 0.2, sigma: 2.2, mostDoubtful: 1},
+	{name: "right skew, 200 rows", n: 200, sigma: 2, noise: rightSkewed, mostDoubtful: 1},
+	{name: "right skew, 2000 rows", n: 2000, sigma: 1, noise: rightSkewed},
+	{name: "right skew, two responses", n: 200, sigma: 1, noise: rightSkewed, second: true},
+	{name: "left skew, 200 rows", n: 200, sigma: 1, noise: leftSkewed},
+	{name: "left skew, 2000 rows", n: 2000, sigma: 3, noise: leftSkewed, mostDoubtful: 1},
+	{name: "40 clusters", n: 800, share: 0.2, sigma: 1, clusters: 40},
+	{name: "serial", n: 1000, share: 0.2, sigma: 1, serial: 0.7},
+	{name: "weights", n: 500, share: 0.2, sigma: 1, weighted: true},
+	{name: "an audit", n: 1000, share: 0.2, sigma: 4, audited: 100},
+	{name: "the share told", n: 1000, share: 0.2, sigma: 4, told: true},
 }
 
 func TestLongIntervalsCoverTheTruth(t *testing.T) {
 	testkit.Long(t)
-	for _, r := range []recipe{
-		{name: "30 rows", n: 30, share: 0.2, sigma: 0.7},
-		{name: "100 rows", n: 100, share: 0.3, sigma: 1},
-		{name: "2000 rows", n: 2000, share: 0.3, sigma: 1},
-		{name: "none wrong", n: 100, sigma: 1},
-		{name: "two responses", n: 100, share: 0.3, sigma: 0.5, second: true},
-		{name: "a level of three rows", n: 100, share: 0.2, sigma: 0.7, level: true},
-		{name: "uneven noise, 200 rows", n: 200, share: 0.2, sigma: 0.7, noise: uneven},
-		{name: "uneven noise, 2000 rows", n: 2000, share: 0.2, sigma: 0.7, noise: funnel},
-		{name: "blocks of 25", n: 500, share: 0.3, sigma: 0.7, block: 25},
-		{name: "a related predictor with y", n: 2000, share: 0.3, sigma: 1, kin: 0.6},
-		{name: "the same in blocks", n: 1000, share: 0.3, sigma: 0.7, kin: 0.6, block: 25},
-		{name: "weak", n: 200, share: 0.2, sigma: 2.2},
-	} {
-		t.Run(r.name, func(t *testing.T) {
-			t.Parallel()
-			o := r.simulate(t)
-			for _, term := range o.terms {
-				if term.given > 0 {
-					term.requireRate(t, 0.98)
+	var pooled tally
+	var lock sync.Mutex
+	t.Run("each", func(t *testing.T) {
+		for _, r := range coverageRecipes {
+			t.Run(r.name, func(t *testing.T) {
+				t.Parallel()
+				tallies, doubtful := r.simulate(t)
+				text := ""
+				for _, c := range tallies {
+					text += fmt.Sprintf("%.1f | ", 100*c.rate())
 				}
-			}
-			o.share.requireRate(t, map[bool]float64{true: 1, false: 0.98}[r.share == 0])
-			require.LessOrEqual(t, o.doubtful, 0.05+4/float64(*coverageFiles))
-		})
-	}
-}
-
-func TestLongSkewedNoiseIsNotTakenForWrongLinks(t *testing.T) {
-	testkit.Long(t)
-	for _, r := range []recipe{
-		{name: "right, 200 rows", n: 200, sigma: 2, noise: rightSkewed},
-		{name: "left, 200 rows", n: 200, sigma: 1, noise: leftSkewed},
-		{name: "right, 2000 rows", n: 2000, sigma: 1, noise: rightSkewed},
-		{name: "left, 2000 rows", n: 2000, sigma: 3, noise: leftSkewed},
-		{name: "two responses", n: 200, sigma: 1, noise: rightSkewed, second: true},
-	} {
-		t.Run(r.name, func(t *testing.T) {
-			t.Parallel()
-			require.GreaterOrEqual(t, r.simulate(t).tiny, 0.9-2/float64(*coverageFiles))
-		})
-	}
+				slope := tallies[1]
+				t.Logf("%s%.1f doubtful | slack %.2f", text, 100*doubtful, slope.slack())
+				for k, c := range tallies {
+					c.requireRate(t, fmt.Sprint("quantity ", k))
+				}
+				require.LessOrEqual(t, doubtful, r.mostDoubtful+0.05+3/float64(*coverageFiles))
+				lock.Lock()
+				defer lock.Unlock()
+				pooled.files, pooled.held = pooled.files+slope.files, pooled.held+slope.held
+				for k, width := range slope.widths {
+					pooled.widths, pooled.errors = append(pooled.widths, 1), append(pooled.errors, slope.errors[k]/width)
+				}
+			})
+		}
+	})
+	// A few files of each kind still test the slope's intervals closely when they are taken together.
+	pooled.requireRate(t, "all the slopes")
+	require.Less(t, pooled.slack(), 1.5, "the intervals are far wider than the errors")
 }

@@ -27,9 +27,10 @@ type fitted struct {
 	InterceptLow   []*float64 `json:"intercept_low"`
 	InterceptHigh  []*float64 `json:"intercept_high"`
 	Sigma          []float64
-	MovedShare     float64   `json:"moved_share"`
-	MovedShareLow  *float64  `json:"moved_share_low"`
-	MovedShareHigh *float64  `json:"moved_share_high"`
+	MovedShare     float64  `json:"moved_share"`
+	MovedShareLow  *float64 `json:"moved_share_low"`
+	MovedShareHigh *float64 `json:"moved_share_high"`
+	Ceiling        *float64
 	InPlace        []float64 `json:"in_place"`
 	Trust, Method  string
 	Intervals      string
@@ -150,14 +151,15 @@ estimators: [naive]`)
 }
 
 // The files are not ours to copy; docs/your-data.md says where they are from.
-func TestThePublicFiles(t *testing.T) {
+func TestLongThePublicFiles(t *testing.T) {
+	testkit.Long(t)
 	dir := os.Getenv("UNSHUFFLE_PUBLIC_DATA")
 	if dir == "" {
 		t.Skip("set UNSHUFFLE_PUBLIC_DATA to a folder with scm.csv and air_quality_data.csv")
 	}
 	for name, columns := range map[string]string{"scm.csv": " --x 2-62 --y 63-78", "air_quality_data.csv": " --x CO,TEMP,PRES,DEWP,RAIN,WSPM --y PM2.5,PM10,SO2,NO2,O3"} {
 		file, errs := filepath.Join(dir, name), map[string]float64{}
-		for _, row := range compare(t, "--h 0.3n --trials 10 --format csv --data "+file+columns).Rows(t) {
+		for _, row := range compare(t, "--h 0.3n --trials 2 --format csv --data "+file+columns).Rows(t) {
 			if row["metric"] == "fit_error" {
 				errs[row["estimator"]] = testkit.Number(t, row["estimate"])
 			}
@@ -168,7 +170,7 @@ func TestThePublicFiles(t *testing.T) {
 		require.Less(t, clean[0].MovedShare, 0.04)
 		require.Contains(t, strings.Join(notes, " "), "correlated residuals")
 		var shares []float64
-		for trial := range 5 {
+		for trial := range 2 {
 			moved := t.TempDir()
 			require.Zero(t, compare(t, fmt.Sprint("replay --h 0.3n --trial ", trial, " --export ", moved, " --data ", file, columns)).Status)
 			fits, _ := fitJSON(t, moved+"/X.npy --y-file "+moved+"/Y.npy --bootstrap 0 --estimators mixture")

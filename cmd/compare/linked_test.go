@@ -86,19 +86,29 @@ func TestFitRefusesSideInformationThatItCannotRead(t *testing.T) {
 	t.Parallel()
 	file, _ := knownFile(t)
 	for flags, message := range map[string]string{
-		"--trusted score":     "does not say whether the row is trusted",
-		"--trusted checked,x": "one column",
-		"--scores scor":       `"score"`,
-		"--max-share 5":       "such as 0.05 for 5%",
-		"--level 95":          "such as 0.9",
-		"--html " + file:      "overwrite an input",
+		"--trusted score":                 "does not say whether the row is trusted",
+		"--trusted checked,x":             "one column",
+		"--scores scor":                   `"score"`,
+		"--max-share 5":                   "such as 0.05 for 5%",
+		"--share 14":                      "such as 0.14 for 14%",
+		"--share 0.3 --max-share 0.2":     "above --max-share",
+		"--share 0.95 --trusted checked":  "only 0.9 of the rows are not trusted",
+		"--share 0.1 --audit checked":     "keep the one that you trust most",
+		"--audit checked --max-share 0.2": "--audit has 0.9 of the links wrong",
+		"--probability score":             "give a number from 0 to 1",
+		"--probability block":             "is not a number",
+		"--audit score":                   "does not say whether the link was found right",
+		"--weights score":                 "cannot be negative",
+		"--cluster y":                     "in both --cluster and --y",
+		"--level 95":                      "such as 0.9",
+		"--html " + file:                  "overwrite an input",
 	} {
 		requireRefusal(t, compare(t, "fit "+file+" --x x,w --y y "+flags), message)
 	}
 }
 
 // The blocks take turns down the file, so neighbouring rows show nothing.
-func TestFitNotesResidualsThatABlockShares(t *testing.T) {
+func TestIntervalsAllowForResidualsThatABlockShares(t *testing.T) {
 	t.Parallel()
 	for _, effect := range []float64{0, 0.5} {
 		rng := rand.New(rand.NewPCG(3, 4))
@@ -111,7 +121,9 @@ func TestFitNotesResidualsThatABlockShares(t *testing.T) {
 			block, x := i%len(shared), rng.NormFloat64()
 			text += fmt.Sprintf("%d,%v,%v\n", block, x, 3*x+shared[block]+rng.NormFloat64())
 		}
-		_, notes := fitJSON(t, testkit.Write(t, t.TempDir(), "wards.csv", text)+" --x x --y y --block-by block")
+		fits, notes := fitJSON(t, testkit.Write(t, t.TempDir(), "wards.csv", text)+" --x x --y y --block-by block")
+		width := func(f fitted) float64 { return *f.InterceptHigh[0] - *f.InterceptLow[0] }
+		require.Equal(t, effect > 0, width(fits[1]) > 1.5*width(fits[0]))
 		require.Equal(t, effect > 0, strings.Contains(strings.Join(notes, " "), "same block have correlated"), notes)
 	}
 }
@@ -132,21 +144,83 @@ def fit(X, Y, blocks, trusted, scores, max_share, covariates):
 	require.True(t, slices.IsSorted(fits[1].Permutation))
 }
 
-// Links that go wrong only within unlike blocks keep much of the relation, which wrong links should not.
-func TestADoubtfulFitSaysSoFirstAndRelinksNothing(t *testing.T) {
+// Links that go wrong only within unlike blocks pass for noise, unless the blocks are tried.
+func TestAForgottenFlagIsNamedAndTheIntervalsAllowForIt(t *testing.T) {
 	t.Parallel()
-	file, _ := knownFile(t)
-	line := file + " --x x,w --y y,z --with-y w --estimators mixture"
+	line := filepath.Join(testkit.Root(t), "examples/data/joined.csv") + " --x age,dose --y pressure --estimators mixture "
+	for told, flags := range map[string]string{
+		"": "--block-by ward --with-y age", "--block-by ward": "--with-y age", "--with-y age": "--block-by ward",
+	} {
+		fits, _ := fitJSON(t, line+told)
+		f := fits[0]
+		require.Equal(t, "doubtful", f.Trust)
+		require.True(t, strings.HasPrefix(f.Notes[0], "with "+flags+" the file shows about 2"), f.Notes[0])
+		dose := slices.IndexFunc(f.Coefficients, func(b []float64) bool { return b[0] < 0 })
+		require.InDelta(t, -1.4, f.Coefficients[dose][0], 0.001)
+		require.True(t, -1.7 < *f.Low[dose][0] && *f.Low[dose][0] < -1.5, *f.Low[dose][0])
+	}
+	fits, _ := fitJSON(t, line+"--block-by ward --with-y age")
+	require.Equal(t, "ok", fits[0].Trust)
+}
+
+func TestADoubtfulFitIsUncorrectedAndItsIntervalsSpanTheShares(t *testing.T) {
+	t.Parallel()
+	line, _ := recipe{n: 1000, share: 0.3, sigma: 4}.write(t, 1)
 	fits, _ := fitJSON(t, line)
-	require.Equal(t, "doubtful", fits[0].Trust)
-	require.True(t, slices.IsSorted(fits[0].Permutation))
-	require.Nil(t, fits[0].Low)
-	require.Greater(t, len(fits[0].Sensitivity), 4)
+	naive, f := fits[0], fits[1]
+	require.Equal(t, "doubtful", f.Trust)
+	require.InDelta(t, naive.Coefficients[0][0], f.Coefficients[0][0], 1e-12)
+	require.True(t, slices.IsSorted(f.Permutation))
+	require.Nil(t, f.Errors, "no one standard error goes with such an interval")
+	require.Greater(t, *f.Ceiling, 0.3)
+	for _, share := range []float64{0, 0.2, *f.Ceiling} {
+		assumed, _ := fitJSON(t, fmt.Sprint(line, " --estimators mixture:assume=share --share ", share))
+		require.LessOrEqual(t, *f.Low[0][0], *assumed[0].Low[0][0]+1e-9)
+		require.GreaterOrEqual(t, *f.High[0][0], *assumed[0].High[0][0]-1e-9)
+	}
+	bounded, _ := fitJSON(t, line+" --estimators mixture --max-share 0.35")
+	require.InDelta(t, 0.35, *bounded[0].Ceiling, 1e-9)
+	require.Less(t, *bounded[0].High[0][0], *f.High[0][0])
 
 	table := compare(t, "fit "+line).Stdout
 	require.True(t, strings.HasPrefix(table, "DOUBTFUL"), table)
-	require.Contains(t, unwrapped(table), "--block-by (the columns that links agree in)")
+	require.Contains(t, unwrapped(table), "to settle it, give the rate of wrong links: --audit")
+	require.Contains(t, compare(t, "fit --format latex "+line).Stdout, "DOUBTFUL")
 	require.Contains(t, table, "if this share of the links is wrong")
+}
+
+func TestRatesClustersAndWeightsReachAScript(t *testing.T) {
+	t.Parallel()
+	text := "x,y,p,check,site,w\n"
+	for i := range 12 {
+		text += fmt.Sprintf("%d,%d,0.%d,%s,s%d,%d\n", i, i*i%7, i%10, []string{"yes", "no", ""}[i%3], i%4, 1+2*(i%2))
+	}
+	p := newProject(t, "f.csv", text+"12,1,0.5,,s1,\n", "asks.py", `
+import numpy as np
+def fit(X, Y, share, probability, audit, cluster, weights, intercept):
+    rate = share if share is not None else probability[:3].tolist() if probability is not None else audit[:3].tolist()
+    return {"coefficients": [0.0], "doubts": str([len(X), rate, cluster[:5].tolist(), weights[:2].tolist(), intercept])}`)
+	for flags, rate := range map[string]string{"--share 0.25": "0.25", "--probability p": "[0.0, 0.1, 0.2]", "--audit check": "[1.0, 0.0, nan]"} {
+		fits, _ := fitJSON(t, p.path("f.csv")+" --x x --y y --cluster site --weights w --estimators "+p.path("asks.py")+" "+flags)
+		require.Equal(t, "[12, "+rate+", [0, 1, 2, 3, 0], [0.5, 1.5], 1.0]", fits[0].Notes[0])
+	}
+}
+
+// A weight of 2 must count as the row's being there twice.
+func TestNaiveTakesWeightsAndClusters(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(1, 2))
+	once, twice := "id,w,x,y\n", "id,w,x,y\n"
+	for i := range 200 {
+		row := fmt.Sprintf("%d,%d,%v,%v\n", i, 1+i%2, rng.NormFloat64(), rng.ExpFloat64())
+		once, twice = once+row, twice+strings.Repeat(row, 1+i%2)
+	}
+	p := newProject(t, "once.csv", once, "twice.csv", twice)
+	weighted, _ := fitJSON(t, p.path("once.csv")+" --x x --y y --estimators naive --weights w")
+	clustered, _ := fitJSON(t, p.path("twice.csv")+" --x x --y y --estimators naive --cluster id")
+	require.InDelta(t, clustered[0].Coefficients[0][0], weighted[0].Coefficients[0][0], 1e-12)
+	require.InEpsilon(t, clustered[0].Errors[0][0], weighted[0].Errors[0][0], 1e-9)
+	require.Equal(t, "sandwich, assuming correct links", weighted[0].Intervals)
 }
 
 func TestARefusalNamesItsCause(t *testing.T) {
@@ -224,6 +298,23 @@ func TestThePublicLinkedFile(t *testing.T) {
 	require.InDelta(t, 57.753, fits[0].Intercept[0], 0.76/2)
 	for j, postlink := range [][2]float64{{-43.76, 8.6}, {114.90, 23.0}, {-57.14, 16.1}} {
 		require.InDelta(t, postlink[0], fits[0].Coefficients[j][0], postlink[1]/2)
+	}
+}
+
+// SLID is a survey with weak signal, under a real linker's errors. On the true links, education has 0.05344.
+func TestThePublicSurveyIsCorrectedOnlyAtAKnownRate(t *testing.T) {
+	dir := os.Getenv("UNSHUFFLE_PUBLIC_DATA")
+	if dir == "" {
+		t.Skip("set UNSHUFFLE_PUBLIC_DATA to a folder with slid_linked.csv")
+	}
+	t.Parallel()
+	line := filepath.Join(dir, "slid_linked.csv") + " --x education,age,sex --estimators mixture --y "
+	for flags, trust := range map[string]string{
+		"lwage_true": "doubtful", "lwage --scores score": "doubtful", "lwage --share 0.139": "ok", "lwage --trusted sure": "ok",
+	} {
+		fits, _ := fitJSON(t, line+flags)
+		require.Equal(t, trust, fits[0].Trust, flags)
+		require.True(t, *fits[0].Low[0][0] < 0.05344 && 0.05344 < *fits[0].High[0][0] && *fits[0].High[0][0] < 0.07, flags)
 	}
 }
 

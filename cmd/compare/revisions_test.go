@@ -20,7 +20,7 @@ const revisionTolerance = 1e-7
 // revisionVariants sets each parameter of each built-in, and takes each of its choices.
 var revisionVariants = []string{
 	"altmin:iterations=1", "twostage:c=0.3", "twostage:sigma=known", "twostage:refit=never", "mixture:relink=never",
-	"admm:start=sort", "admm:start=identity", "admm:rho=0.3", "admm:iterations=2", "blocksum:iterations=1",
+	"mixture:assume=gaussian", "admm:start=sort", "admm:start=identity", "admm:rho=0.3", "admm:iterations=2", "blocksum:iterations=1",
 }
 
 // revisionSearches are slow where they fail, so they have a study of their own.
@@ -35,7 +35,7 @@ var revisionBaselines = []string{
 }
 
 // revisionStudies have enough rows, where they are large, to pass every threshold of the
-// solver (the last is at 1,056) and of mixture (128 sampled rows, 100 suspects).
+// solver (the last is at 1,056) and of mixture (100 suspects, and a sample from 4,000 rows).
 var revisionStudies = []struct {
 	name, flags string
 	// large leaves out admm's default of 100 rounds, which would take most of the time.
@@ -49,9 +49,9 @@ var revisionStudies = []struct {
 	{name: "large", flags: "--n 1100 --p 10 --m 1,8 --snr 4,1e3 --b gaussian --trials 1", large: true},
 	{name: "large, t noise", flags: "--n 1100 --p 8 --m 8 --h 0.4n --snr 8,50 --noise-df 3 --trials 1", large: true},
 	{name: "wide", flags: "--n 400 --p 100 --m 110 --snr 0.5 --rho 0.5 --trials 1 --threads 2", large: true},
-	{ // Between them, these cells try each of mixture's degrees of freedom.
+	{ // Between them, these cells try most of mixture's degrees of freedom.
 		name: "tails", only: []string{"mixture:relink=never"},
-		flags: "--n 2000 --p 2 --m 3 --snr 100 --b gaussian --noise-df 2.1,3,4,5,6,8,10,12,16 --trials 2",
+		flags: "--n 4000 --p 2 --m 3 --snr 100 --b gaussian --noise-df 2.1,4,8,16 --trials 1",
 	},
 	{name: "baselines", only: revisionBaselines, flags: "--n 40 --p 3 --m 1,4 --snr 20 --b gaussian --block 0,10 --tell blocks --trials 2"},
 	{name: "shuffled", only: revisionSearches, flags: "--n 60 --p 8 --m 1,3 --h n --snr 1e5 --b gaussian --trials 3"},

@@ -88,14 +88,19 @@ func (a App) fitMethod(ctx context.Context, e *host.Estimator, settings study.Se
 	}
 	builtin := a.Catalog.BuiltinOf(e.Identity)
 	method := fit.Method{Estimator: e, Classical: builtin.LeastSquares}
-	if builtin.Refitted == "" {
+	forms := builtin.StandIns
+	if forms == nil {
 		return method, nil
 	}
-	refitted, err := a.resolve(ctx, ownSpecs(builtin.Refitted), settings)
+	refitted := forms.Refitted
+	if value, ok := e.Values[forms.Inherited]; ok {
+		refitted += ":" + forms.Inherited + "=" + value
+	}
+	standIns, err := a.resolve(ctx, ownSpecs(refitted+","+forms.Screening+","+forms.Assuming), settings)
 	if err != nil {
 		return method, err
 	}
-	method.Refitted = refitted[0]
+	method.Refitted, method.Screening, method.Assuming = standIns[0], standIns[1], standIns[2]
 	return method, nil
 }
 

@@ -24,6 +24,8 @@ type FitOptions struct {
 	// YFile, if given, has the responses. ID is the column that names the rows in Links.
 	YFile, ID                        setting.Value
 	Trusted, Scores, WithY, MaxShare setting.Value
+	Share, Probability, Audit        setting.Value
+	Cluster, Weights                 setting.Value
 
 	Estimators       setting.Value
 	Bootstrap, Level setting.Value
@@ -48,6 +50,11 @@ func (o *FitOptions) Options() (file, fitting, output []Option) {
 		{"scores", "", "`columns` that may predict a wrong link, such as the linker's score", &o.Scores},
 		{"with-y", "", "predictor `columns` that came with the responses, and so stay with them", &o.WithY},
 		{"max-share", "", "a ceiling on the expected `share` of wrong links, such as 0.05", &o.MaxShare},
+		{"share", "", "the known `share` of wrong links, such as 0.14", &o.Share},
+		{"probability", "", "the `column` with each link's probability of being right", &o.Probability},
+		{"audit", "", "the `column` of a random check: true where right, false where wrong, else missing", &o.Audit},
+		{"cluster", "", "rows with equal values in these `columns` may be dependent", &o.Cluster},
+		{"weights", "", "the `column` of sampling weights", &o.Weights},
 	}
 	fitting = []Option{
 		{"level", defaultLevel, "the confidence `level` of the intervals", &o.Level},
@@ -68,8 +75,10 @@ func (o FitOptions) check() (source linked.Source, options fit.Options, err erro
 	source, errSource := o.Reading.Source()
 	source.YFile, source.ID = o.YFile.Text, o.ID.Text
 	source.Trusted, source.Scores, source.WithY = o.Trusted.Text, o.Scores.Text, o.WithY.Text
+	source.Probability, source.Audit = o.Probability.Text, o.Audit.Text
+	source.Cluster, source.Weights = o.Cluster.Text, o.Weights.Text
 	errIntervals := o.readIntervals(&options)
-	errShare := o.readMaxShare(&options)
+	errShare := cmp.Or(o.readMaxShare(&options), o.readShare(&options))
 	settings, errSettings := o.Resolve()
 	errFormat := doc.CheckFormat(o.Format, doc.Formats)
 	if err := cmp.Or(errFormat, errSource, errIntervals, errShare, errSettings); err != nil {
@@ -111,6 +120,17 @@ func (o FitOptions) readMaxShare(options *fit.Options) error {
 	options.MaxShare = new(o.MaxShare.Float())
 	if !(*options.MaxShare > 0 && *options.MaxShare <= 1) {
 		return o.MaxShare.Errorf("use a share above 0 and up to 1, such as 0.05 for 5%%")
+	}
+	return nil
+}
+
+func (o FitOptions) readShare(options *fit.Options) error {
+	if !o.Share.IsSet() {
+		return nil
+	}
+	options.Share = new(o.Share.Float())
+	if !(*options.Share >= 0 && *options.Share < 1) {
+		return o.Share.Errorf("use a share from 0 to below 1, such as 0.14 for 14%%")
 	}
 	return nil
 }

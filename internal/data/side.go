@@ -21,10 +21,22 @@ type Side struct {
 	Scores  *mat.Dense
 }
 
+// RowFacts is what the analyst of a file may know of each row. Any part may be nil.
+type RowFacts struct {
+	// Probability has each link's of being right. Audit is 1 where a check found it right, 0 where wrong, or NaN.
+	Probability, Audit []float64
+	// Cluster numbers the rows that may be dependent, from 0, and Weights are sampling weights.
+	Cluster []int
+	Weights []float64
+}
+
 // Analysis is what only the analysis of a user's own file has. Any part may be nil.
 type Analysis struct {
-	// MaxShare is a ceiling on the share of wrong links, and Share an assumed one.
+	// MaxShare is a ceiling on the share of wrong links, and Share a known or assumed one.
 	MaxShare, Share *float64
+	RowFacts
+	// Intercept means that the regression has one, and that X and Y are centred.
+	Intercept bool
 	// Covariates is the last columns of X, which stay with Y.
 	Covariates *mat.Dense
 	// Level is that of the intervals that are wanted, or 0.

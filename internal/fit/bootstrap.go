@@ -59,7 +59,7 @@ func (f *Fit) addBootstrap(ctx context.Context, d *linked.Data, e *host.Estimato
 		f.remarks = append(f.remarks, "no intervals, since too few resamples are left")
 		return nil
 	}
-	f.Errors = bootstrapErrors(fits)
+	f.Errors, f.resampled = bootstrapErrors(fits, f.dependentGroups(d)), true
 	if f.MovedShare != nil {
 		f.addShareSpread(fits, o.Level)
 	}
@@ -69,6 +69,7 @@ func (f *Fit) addBootstrap(ctx context.Context, d *linked.Data, e *host.Estimato
 func (f *Fit) replicate(ctx context.Context, d *linked.Data, e *host.Estimator, o Options) ([]replicate, error) {
 	replicates := make([]replicate, o.Replicates)
 	group, ctx := errgroup.WithContext(ctx)
+	groups := f.dependentGroups(d)
 	var next atomic.Int64
 	var progress sync.Mutex
 	o.Progress.Planned(o.Replicates)
@@ -79,7 +80,8 @@ func (f *Fit) replicate(ctx context.Context, d *linked.Data, e *host.Estimator, 
 			defer session.Close()
 			// A replicate is seeded by its number, so it does not matter which worker takes it.
 			for k := next.Add(1) - 1; k < int64(o.Replicates) && err == nil; k = next.Add(1) - 1 {
-				replicates[k], err = f.refit(ctx, session, e, d, o, rand.New(rand.NewPCG(o.Seed, uint64(k))))
+				rng := rand.New(rand.NewPCG(o.Seed, uint64(k)))
+				replicates[k], err = f.refit(ctx, session, e, d.Resample(rng, groups), o, rng.Uint64())
 				progress.Lock()
 				o.Progress.Step()
 				progress.Unlock()
@@ -91,13 +93,13 @@ func (f *Fit) replicate(ctx context.Context, d *linked.Data, e *host.Estimator, 
 }
 
 func (f *Fit) refit(
-	ctx context.Context, session *host.Session, e *host.Estimator, d *linked.Data, o Options, rng *rand.Rand,
+	ctx context.Context, session *host.Session, e *host.Estimator, resampled *linked.Data, o Options, seed uint64,
 ) (replicate, error) {
-	resampled := d.Resample(rng)
-	if resampled.Rank() < d.Rank() {
+	if resampled.Rank() < len(resampled.XNames) {
 		return replicate{lostLevel: true}, nil
 	}
-	fit, err := fitOnce(ctx, session, e, resampled, data.Analysis{MaxShare: o.MaxShare}, rng.Uint64())
+	told := data.Analysis{MaxShare: o.MaxShare, Share: o.Share, Level: new(0.0)}
+	fit, err := fitOnce(ctx, session, e, resampled, told, seed)
 	if failure, ok := errors.AsType[*host.Failure](err); ok {
 		return replicate{failure: failure.Message}, nil
 	}
@@ -110,11 +112,16 @@ func (f *Fit) refit(
 	return replicate{fit: kept}, nil
 }
 
-func bootstrapErrors(fits []*Fit) *Errors {
+// bootstrapErrors has no more degrees of freedom than the groups that were resampled, which may be nil.
+func bootstrapErrors(fits []*Fit, groups []int) *Errors {
+	freedom := len(fits) - 1
+	if groups != nil {
+		freedom = min(freedom, slices.Max(groups))
+	}
 	count, responses := fits[0].Terms.Dims()
 	e := &Errors{
 		Method: fmt.Sprintf("bootstrap of %d", len(fits)), Standard: mat.NewDense(count, responses, nil),
-		Freedom: slices.Repeat([]float64{float64(len(fits) - 1)}, count),
+		Freedom: slices.Repeat([]float64{float64(freedom)}, count),
 	}
 	draws := mat.NewDense(len(fits), count*responses, nil)
 	draws.Apply(func(k, at int, _ float64) float64 { return fits[k].Terms.At(at%count, at/count) }, draws)

@@ -18,6 +18,9 @@ func (f *Fit) Combine(weights []float64, response int, level, noise float64) Ter
 			used = append(used, j)
 		}
 	}
+	if f.Range != nil {
+		return f.span(estimate, func(end *Fit) Term { return end.Combine(weights, response, level, noise) })
+	}
 	if f.Errors == nil {
 		return newTerm(estimate, math.NaN(), 0, level)
 	}

@@ -1,90 +1,51 @@
 package fit
 
 import (
-	"fmt"
-	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/dependence"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
+	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
-const (
-	// leastEvidence is how many standard errors a sign of dependence needs.
-	leastEvidence = 4
-	// leastDesignEffect would bring a 95% interval's coverage under 90%.
-	leastDesignEffect = 1.5
-)
+// dependence is what the fit's residuals show.
+func (f *Fit) dependence(d *linked.Data) dependence.Finding {
+	residuals, weights := f.residuals(d)
+	return dependence.Find(d.Y, residuals, weights, d.Blocks)
+}
 
-// dependenceNotes takes residuals from a fit that discounts wrong links, if there is one.
-func (r Result) dependenceNotes() []string {
-	if len(r.WithTerms()) == 0 {
+// dependentGroups are the clusters if they are told, and otherwise any that the residuals show.
+func (f *Fit) dependentGroups(d *linked.Data) []int {
+	if d.Cluster != nil {
+		return d.Cluster
+	}
+	return f.dependence(d).Groups
+}
+
+// dependenceNotes take residuals from a fit that discounts wrong links, if there is one. An estimator that
+// takes clusters is trusted to look for them itself.
+func (r Result) dependenceNotes(methods []Method) []string {
+	if r.Cluster != nil || len(r.WithTerms()) == 0 {
 		return nil
 	}
-	const effect = "intervals assume independent rows, and will be too narrow"
-	if correlation, serious := r.Leading().serialCorrelation(r.Data); serious {
-		const cause = "neighbouring rows have correlated residuals (lag-1 correlation %.2f); "
-		return []string{fmt.Sprintf(cause+effect, correlation)}
+	note := r.Leading().dependence(r.Data).Cause
+	if note == "" {
+		return nil
 	}
-	if designEffect := r.Leading().designEffect(r.Data); designEffect > leastDesignEffect {
-		const cause = "rows in the same block have correlated residuals (design effect %.1f); "
-		return []string{fmt.Sprintf(cause+effect, designEffect)}
-	}
-	return nil
-}
-
-// serialCorrelation is the largest lag-1 correlation of any response's residuals, and
-// whether it is enough to put intervals in doubt.
-func (f *Fit) serialCorrelation(d *linked.Data) (largest float64, serious bool) {
-	r, weights := f.residuals(d)
-	for c, mean := range f.offsets(d) {
-		var product, square float64
-		for i := 1; i < len(weights); i++ {
-			a := r.At(i-1, c) - mean
-			b := r.At(i, c) - mean
-			w := weights[i-1] * weights[i]
-			product += w * a * b
-			square += w * (a*a + b*b) / 2
-		}
-		if square > rounding(d, c) {
-			largest = max(largest, product/square)
+	var allowing, ignoring []string
+	for k, f := range r.Fits {
+		switch m := methods[k]; {
+		case f.Intervals() == "":
+		case f.resampled || m.Told.Lists(framework.Cluster) && (!m.Classical || r.Weights != nil):
+			allowing = append(allowing, f.Label)
+		default:
+			ignoring = append(ignoring, f.Label)
 		}
 	}
-	return largest, largest > max(0.2, leastEvidence/math.Sqrt(float64(len(weights))))
-}
-
-// designEffect is the factor by which the blocks raise the variance of the mean residual.
-// It is the largest for any response that chance does not explain, or else 1.
-func (f *Fit) designEffect(d *linked.Data) float64 {
-	largest := 1.0
-	if d.Blocks == nil {
-		return largest
+	if allowing != nil {
+		note += "; the intervals of " + suggest.Join(allowing) + " allow for that"
 	}
-	r, weights := f.residuals(d)
-	for c, mean := range f.offsets(d) {
-		sums := make([]float64, slices.Max(d.Blocks)+1)
-		squares := make([]float64, len(sums))
-		var fourthPowers float64
-		for i, block := range d.Blocks {
-			residual := weights[i] * (r.At(i, c) - mean)
-			sums[block] += residual
-			squares[block] += residual * residual
-			fourthPowers += math.Pow(residual, 4)
-		}
-		clustered := floats.Dot(sums, sums)
-		independent := floats.Sum(squares)
-		// Their difference sums the products of pairs in a block, which are uncorrelated if rows are independent.
-		standardError := math.Sqrt(2 * (floats.Dot(squares, squares) - fourthPowers))
-		if independent > rounding(d, c) && clustered-independent > leastEvidence*standardError {
-			largest = max(largest, clustered/independent)
-		}
+	if ignoring != nil {
+		note += "; those of " + suggest.Join(ignoring) + " assume independent rows, and will be too narrow"
 	}
-	return largest
-}
-
-// rounding is the sum of squares below which a response's residuals say nothing.
-func rounding(d *linked.Data, response int) float64 {
-	return 1e-12 * math.Pow(mat.Norm(d.Y.ColView(response), 2), 2)
+	return []string{note + "; if you know the cause, give --cluster"}
 }

@@ -1,10 +1,8 @@
 package fit
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -144,65 +142,4 @@ func (f *Fit) addOwn(d *linked.Data, method string) {
 			Freedom: slices.Repeat([]float64{freedom}, count),
 		}
 	}
-}
-
-// These constants were set by trial.
-const (
-	// A row is checked by others if its leverage is under loneLeverage, and its weight at least leastWeight.
-	loneLeverage, leastWeight = 0.7, 0.5
-	// A term has no interval if unchecked rows make up more than this share of its variance.
-	mostUnchecked = 0.5
-	// pooledFreedom is what a term that rests on few rows gains from the noise of all the others.
-	pooledFreedom = 8
-)
-
-// checkSupport finds the rows that each term rests on. Where they are few it lowers the degrees of
-// freedom, as Satterthwaite would, and where no link of theirs can be checked it withholds the interval.
-func (f *Fit) checkSupport(d *linked.Data) {
-	x := d.X
-	if f.refitted() {
-		x = d.Linked(f.Permutation)
-	}
-	if d.Intercept {
-		wider := &mat.Dense{}
-		wider.Augment(x, mat.NewDense(len(d.Used), 1, slices.Repeat([]float64{1}, len(d.Used))))
-		x = wider
-	}
-	weights := f.Inference.Weights
-	design := lsq.FactorizeWeighted(x, weights)
-	change, _ := toTerms(d)
-	pulls := lsq.Mul(x, lsq.Mul(design.InverseGram(), change.T()))
-	leverages := design.Leverages()
-	var withheld []string
-	for j, name := range TermNames(d) {
-		var total, squares, lone, weight float64
-		for i, w := range weights {
-			part := w * pulls.At(i, j) * pulls.At(i, j)
-			total += part
-			squares += part * part
-			weight += w * part
-			if leverages[i] > loneLeverage && (d.Trusted == nil || !d.Trusted[i]) {
-				lone += part
-			}
-		}
-		f.Errors.Freedom[j] = min(f.Errors.Freedom[j], total*total/squares+pooledFreedom)
-		if lone > mostUnchecked*total || weight < leastWeight*total && total*total/squares < pooledFreedom {
-			f.Errors.withhold(j)
-			withheld = append(withheld, name)
-		}
-	}
-	if withheld != nil {
-		f.remarks = append(f.remarks, fmt.Sprintf("no interval for %.300s: too few of the rows behind it agree "+
-			"with each other to show that their links are right", strings.Join(withheld, ", ")))
-	}
-}
-
-// refitted reports whether the coefficients rest on new links: rows that have moved then have weight.
-func (f *Fit) refitted() bool {
-	for i, j := range f.Permutation {
-		if i != j && f.Inference.Weights[i] == 1 {
-			return true
-		}
-	}
-	return false
 }

@@ -34,12 +34,22 @@ type Fit struct {
 	Sigma []float64
 	// Errors is nil if there are no intervals.
 	Errors *Errors
+	// Range stands in for Errors if the fit is doubtful. Its intervals span those of these fits, which
+	// assume the least and the greatest share that the file allows.
+	Range []*Fit
+	// Ceiling, unless nil, is that greatest share.
+	Ceiling *float64
 	// ShareEnds is an interval for the share of wrong links, or nil.
 	ShareEnds []float64
 	// Sensitivity has the terms under each of some assumed shares.
 	Sensitivity []Assumption
 
-	remarks []string
+	// Forgotten means that it is doubtful for want of a flag, which its doubts name.
+	Forgotten bool
+
+	// resampled means that its errors are a bootstrap's.
+	resampled bool
+	remarks   []string
 }
 
 // Assumption is the terms under one share of wrong links.
@@ -52,13 +62,14 @@ type Assumption struct {
 func fitOnce(
 	ctx context.Context, session *host.Session, e *host.Estimator, d *linked.Data, told data.Analysis, seed uint64,
 ) (*Fit, error) {
-	told.Covariates = d.Covariates()
+	told.Covariates, told.RowFacts, told.Intercept = d.Covariates(), d.RowFacts, d.Intercept
 	problem := &data.Problem{X: d.X, Y: d.Y, Side: d.Side, Analysis: told, EstimatorSeed: seed % (1 << 31)}
 	answer, err := session.Fit(ctx, e, host.NewTask(problem))
 	fit := &Fit{Label: e.Label, Estimate: answer.Estimate, Capped: answer.Capped}
 	if fit.Inference == nil {
 		fit.Inference = &framework.Inference{}
 	}
+	fit.Ceiling = fit.Inference.Ceiling
 	if answer.Coefficients != nil {
 		fit.Terms = terms(d, answer.Coefficients, fit.offsets(d))
 	}

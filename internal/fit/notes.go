@@ -3,8 +3,10 @@ package fit
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
-	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/suggest"
@@ -12,17 +14,22 @@ import (
 
 // knowledge is one thing that the analyst may know.
 type knowledge struct {
-	input, flag, meaning string
-	known                bool
+	input, flag string
+	known       bool
 }
 
 func (r Result) knowledge() []knowledge {
 	return []knowledge{
-		{framework.MaxShare, "--max-share", "a ceiling on the share", r.MaxShare != nil},
-		{framework.Trusted, "--trusted", "rows known to be right", r.Trusted != nil},
-		{framework.LinkScores, "--scores", "the linker's scores", r.Scores != nil},
-		{framework.Blocks, "--block-by", "the columns that links agree in", r.Blocks != nil},
-		{framework.Covariates, "--with-y", "predictors that came with the responses", r.WithY > 0},
+		{framework.Share, "--share", r.Share != nil},
+		{framework.Probability, "--probability", r.Probability != nil},
+		{framework.Audit, "--audit", r.Audit != nil},
+		{framework.MaxShare, "--max-share", r.MaxShare != nil},
+		{framework.Trusted, "--trusted", r.Trusted != nil},
+		{framework.LinkScores, "--scores", r.Scores != nil},
+		{framework.Blocks, "--block-by", r.Blocks != nil},
+		{framework.Covariates, "--with-y", r.WithY > 0},
+		{framework.Cluster, "--cluster", r.Cluster != nil},
+		{framework.Weights, "--weights", r.Weights != nil},
 	}
 }
 
@@ -31,15 +38,55 @@ func (r Result) Told() bool {
 	return slices.ContainsFunc(r.knowledge(), func(k knowledge) bool { return k.known })
 }
 
-// Remedies names the flags that could still settle a doubt, or returns "".
-func (r Result) Remedies() string {
-	var flags []string
-	for _, k := range r.knowledge() {
-		if !k.known {
-			flags = append(flags, fmt.Sprintf("%s (%s)", k.flag, k.meaning))
+// rates lists the flags by which the analyst gave the rate of wrong links.
+func (r Result) rates() (flags []string) {
+	for _, k := range r.knowledge()[:3] {
+		if k.known {
+			flags = append(flags, k.flag)
 		}
 	}
-	return strings.Join(flags, ", ")
+	return flags
+}
+
+func (r Result) checkRate() error {
+	if flags := r.rates(); len(flags) > 1 {
+		return fmt.Errorf("%s each give the rate of wrong links; keep the one that you trust most", suggest.Join(flags))
+	}
+	if share := r.toldShare(); r.MaxShare != nil && share > *r.MaxShare {
+		return fmt.Errorf("%s has %.3g of the links wrong, which is above --max-share; give only one of them",
+			r.rates()[0], share)
+	}
+	untrusted := 1 - float64(len(slices.DeleteFunc(slices.Clone(r.Trusted), isFalse)))/float64(len(r.Used))
+	if r.Share != nil && *r.Share > untrusted {
+		return fmt.Errorf("--share %g: only %.3g of the rows are not trusted; give the share among all the rows",
+			*r.Share, untrusted)
+	}
+	return nil
+}
+
+// toldShare is the share of wrong links by whichever flag gave the rate, or NaN.
+func (r Result) toldShare() float64 {
+	if r.Share != nil {
+		return *r.Share
+	}
+	right := slices.DeleteFunc(slices.Concat(r.Probability, r.Audit), math.IsNaN)
+	return 1 - floats.Sum(right)/float64(len(right))
+}
+
+func isFalse(flag bool) bool { return !flag }
+
+// Remedy says what would settle a fit's doubt, or is "" if the doubt says so itself or nothing would.
+func (r Result) Remedy(f *Fit) string {
+	switch {
+	case f.Sensitivity == nil || f.Forgotten:
+		return ""
+	case r.Audit != nil:
+		return "to settle it, check more links, drawn at random"
+	case r.rates() != nil:
+		return "to settle it, check a random sample of 100 links or so, and give the result as --audit instead"
+	}
+	return "to settle it, give the rate of wrong links: --audit from a check of 100 links or so, --share, or a " +
+		"linker's --probability. A bound on the rate, --max-share, narrows the intervals."
 }
 
 // unused names the flags that an estimator does not ask for. Least squares has no use for any.
@@ -57,7 +104,8 @@ func (r Result) unused(m Method) []string {
 }
 
 func (r Result) assumptionNotes() []string {
-	if r.Blocks != nil || !slices.ContainsFunc(r.Fits, func(f *Fit) bool { return f.MovedShare != nil }) {
+	assumes := func(f *Fit) bool { return f.MovedShare != nil || f.Range != nil }
+	if r.Blocks != nil || !slices.ContainsFunc(r.Fits, assumes) {
 		return nil
 	}
 	return []string{"wrong links are assumed to go anywhere; if they stay within groups, give --block-by"}
@@ -71,6 +119,15 @@ func (r Result) Leading() *Fit {
 
 // Notes says what a user should know about the fit, its doubts included.
 func (f *Fit) Notes() []string { return slices.Concat(f.Doubts, f.Remarks()) }
+
+// Caution says what is left of a doubtful fit.
+func (f *Fit) Caution() string {
+	if f.Range == nil {
+		return "do not rely on " + f.Label + "'s answer. It has no intervals, and re-links nothing."
+	}
+	return fmt.Sprintf("%s is left uncorrected. Its intervals hold if up to %.0f%% of the links are wrong.",
+		f.Label, 100**f.Ceiling)
+}
 
 // Remarks is the notes that are not doubts.
 func (f *Fit) Remarks() []string {

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -15,9 +16,9 @@ type Result struct {
 	File string
 	*linked.Data
 	Fits []*Fit
-	// Level is that of the intervals, and MaxShare any ceiling on the share of wrong links.
-	Level    float64
-	MaxShare *float64
+	// Level is that of the intervals. MaxShare is any ceiling on the share of wrong links, and Share any known one.
+	Level           float64
+	MaxShare, Share *float64
 	// Extended asks for the columns that the first release's CSV lacks.
 	Extended bool
 	// Notes are about the file, whichever the estimator.
@@ -54,6 +55,9 @@ type Term struct{ Estimate, Error, Low, High, P float64 }
 
 // Term is a row of Terms for one response, with its interval at a level, and the p-value of its being 0.
 func (f *Fit) Term(row, response int, level float64) Term {
+	if f.Range != nil {
+		return f.span(f.Terms.At(row, response), func(end *Fit) Term { return end.Term(row, response, level) })
+	}
 	if f.Errors == nil {
 		return newTerm(f.Terms.At(row, response), math.NaN(), 0, level)
 	}
@@ -87,8 +91,24 @@ func studentsT(freedom float64) interface {
 // quantile is how many standard errors lie on each side of an interval.
 func quantile(level, freedom float64) float64 { return studentsT(freedom).Quantile((1 + level) / 2) }
 
+// span has the interval that takes in those of the range. No one standard error goes with it.
+func (f *Fit) span(estimate float64, of func(end *Fit) Term) Term {
+	t := Term{Estimate: estimate, Error: math.NaN(), Low: estimate, High: estimate}
+	for _, end := range f.Range {
+		own := of(end)
+		t.Low, t.High, t.P = min(t.Low, own.Low), max(t.High, own.High), max(t.P, own.P)
+		if own.Estimate*estimate < 0 { // Some share between them gives 0.
+			t.P = max(t.P, 1)
+		}
+	}
+	return t
+}
+
 // Intervals names their method, or is "" if there are none.
 func (f *Fit) Intervals() string {
+	if f.Range != nil {
+		return fmt.Sprintf("for any share up to %.0f%%", 100**f.Ceiling)
+	}
 	if f.Errors == nil {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,17 +13,15 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
 
-// assumedShares are those at which a doubtful fit is shown.
-var assumedShares = []float64{0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6}
-
 // Method is an estimator with the way to its intervals. Without one, they come from any covariance
 // or standard errors that it returns.
 type Method struct {
 	*host.Estimator
 	// Classical gives it the textbook intervals of least squares.
 	Classical bool
-	// Refitted, if set, stands in for it on resampled rows and under assumed shares.
-	Refitted *host.Estimator
+	// Refitted, if set, stands in for it on samples of the rows. Screening is then a rough and quick form of
+	// that, and Assuming stands in under assumed shares.
+	Refitted, Screening, Assuming *host.Estimator
 }
 
 // Intervals says where they come from.
@@ -42,8 +41,8 @@ type Options struct {
 	// Level is that of the intervals, and Replicates the number of resamples of a bootstrap.
 	Level      float64
 	Replicates int
-	// MaxShare, unless nil, is a ceiling on the share of wrong links.
-	MaxShare *float64
+	// MaxShare, unless nil, is a ceiling on the share of wrong links, and Share the known one.
+	MaxShare, Share *float64
 	// Sensitivity asks for the terms under assumed shares even where nothing is in doubt.
 	Sensitivity bool
 
@@ -52,8 +51,9 @@ type Options struct {
 	Progress Progress
 }
 
-// Progress follows a bootstrap. Its methods are never called at the same time.
+// Progress follows a long fit, or the resamples of a bootstrap. Its methods are never called at the same time.
 type Progress interface {
+	Working(on string) (done func())
 	Planned(steps int)
 	Step()
 	Clear()
@@ -61,7 +61,10 @@ type Progress interface {
 
 // Run fits each method in turn. An estimator's failure is part of the result, not an error.
 func Run(ctx context.Context, file string, d *linked.Data, methods []Method, options Options) (Result, error) {
-	result := Result{File: file, Data: d, Level: options.Level, MaxShare: options.MaxShare}
+	result := Result{File: file, Data: d, Level: options.Level, MaxShare: options.MaxShare, Share: options.Share}
+	if err := result.checkRate(); err != nil {
+		return result, err
+	}
 	for _, method := range methods {
 		fit, err := method.run(ctx, d, options)
 		if err != nil {
@@ -70,18 +73,24 @@ func Run(ctx context.Context, file string, d *linked.Data, methods []Method, opt
 		fit.remarks = append(fit.remarks, result.unused(method)...)
 		result.Fits = append(result.Fits, fit)
 	}
-	result.Notes = slices.Concat(d.Notes, result.assumptionNotes(), result.dependenceNotes())
+	result.Notes = slices.Concat(d.Notes, result.assumptionNotes(), result.dependenceNotes(methods))
 	return result, nil
 }
 
+// run is one method at work on the file.
+type run struct {
+	Method
+	Options
+	data    *linked.Data
+	session *host.Session
+}
+
 func (m Method) run(ctx context.Context, d *linked.Data, options Options) (*Fit, error) {
-	session := host.NewSession(options.Host)
-	defer session.Close()
-	told := data.Analysis{MaxShare: options.MaxShare, Level: &options.Level}
-	if options.Intervals == NoIntervals {
-		told.Level = new(0.0)
-	}
-	fit, err := fitOnce(ctx, session, m.Estimator, d, told, options.Seed)
+	r := run{m, options, d, host.NewSession(options.Host)}
+	defer r.session.Close()
+	done := options.Progress.Working("fitting " + m.Label)
+	fit, err := r.fit(ctx)
+	done()
 	if failure, ok := errors.AsType[*host.Failure](err); ok {
 		fit.Failure = &failure.Detail
 		return fit, nil
@@ -89,23 +98,40 @@ func (m Method) run(ctx context.Context, d *linked.Data, options Options) (*Fit,
 	if err != nil || fit.Terms == nil {
 		return fit, err
 	}
-	if fit.Doubts != nil && fit.Permutation != nil {
-		fit.Permutation, fit.LinkProbability = assign.Identity(len(d.Used)), nil
-	}
-	if fit.Doubts != nil || options.Sensitivity && m.standsIn(fit) {
-		if err := fit.addSensitivity(ctx, session, m.refitted(), d, options.Seed); err != nil {
-			return fit, err
-		}
-	}
-	session.Close()
-	return fit, m.addIntervals(ctx, fit, d, options)
+	r.session.Close()
+	return fit, r.addIntervals(ctx, fit)
 }
 
-func (m Method) refitted() *host.Estimator {
-	if m.Refitted != nil {
-		return m.Refitted
+// level is what an estimator is told: 0 for no intervals.
+func (r run) level() *float64 {
+	if r.Intervals == NoIntervals {
+		return new(0.0)
 	}
-	return m.Estimator
+	return &r.Level
+}
+
+// fit is the method's answer, with all that it takes further fits to say of it.
+func (r run) fit(ctx context.Context) (*Fit, error) {
+	told := data.Analysis{MaxShare: r.MaxShare, Share: r.Share, Level: r.level()}
+	fit, err := fitOnce(ctx, r.session, r.Estimator, r.data, told, r.Seed)
+	if err != nil || fit.Terms == nil {
+		return fit, err
+	}
+	ownCeiling := fit.Ceiling
+	forgotten, err := r.findForgotten(ctx, fit)
+	if err == nil && forgotten != nil {
+		err = r.doubt(ctx, fit, forgotten)
+	}
+	if fit.Doubts != nil && fit.Permutation != nil {
+		fit.Permutation, fit.LinkProbability = assign.Identity(len(r.data.Used)), nil
+	}
+	if err == nil && fit.Doubts != nil {
+		err = r.addRange(ctx, fit, ownCeiling, forgotten)
+	}
+	if err == nil && (fit.Doubts != nil || r.Sensitivity && r.standsIn(fit)) {
+		err = r.addSensitivity(ctx, fit, forgotten)
+	}
+	return fit, err
 }
 
 // standsIn is false where the answer was not reached in the stand-in's way, as after a full shuffle.
@@ -113,45 +139,35 @@ func (m Method) standsIn(fit *Fit) bool {
 	return m.Refitted == nil || fit.Method == "" || fit.Method == m.Refitted.Name
 }
 
-// addIntervals gives none to a fit that is in doubt, since they would hold only if its model did.
-func (m Method) addIntervals(ctx context.Context, fit *Fit, d *linked.Data, options Options) error {
-	if m.Classical {
-		fit.addClassical(d)
+// addIntervals leaves a doubtful fit with those of its range.
+func (r run) addIntervals(ctx context.Context, fit *Fit) error {
+	classical := r.Classical && r.data.Cluster == nil && r.data.Weights == nil
+	if classical {
+		fit.addClassical(r.data)
 	}
 	switch {
 	case fit.Doubts != nil:
-	case options.Intervals == Bootstrap && !m.standsIn(fit):
+	case r.Intervals == Bootstrap && !r.standsIn(fit):
 		fit.remarks = append(fit.remarks, "no bootstrap, since a resample of a full shuffle lacks its rows' partners")
-		fit.addOwn(d, "sandwich")
-	case options.Intervals == Bootstrap:
+		r.addOwn(fit, r.data)
+	case r.Intervals == Bootstrap:
 		fit.Errors = nil
-		return fit.addBootstrap(ctx, d, m.refitted(), options)
-	case m.Classical:
-	case m.Builtin():
-		fit.addOwn(d, "sandwich")
-	default:
-		fit.addOwn(d, "from its own covariance")
+		return fit.addBootstrap(ctx, r.data, cmp.Or(r.Refitted, r.Estimator), r.Options)
+	case !classical:
+		r.addOwn(fit, r.data)
 	}
 	return nil
 }
 
-// addSensitivity leaves out the shares under which the estimator fails or gives up.
-func (f *Fit) addSensitivity(
-	ctx context.Context, session *host.Session, e *host.Estimator, d *linked.Data, seed uint64,
-) error {
-	if !e.Told.Lists(framework.Share) {
-		return nil
+// addOwn takes the estimator's own intervals, unless they ignore the clusters.
+func (r run) addOwn(fit *Fit, d *linked.Data) {
+	switch {
+	case d.Cluster != nil && !r.Told.Lists(framework.Cluster):
+	case r.Classical:
+		fit.addOwn(d, "sandwich, assuming correct links")
+	case r.Builtin():
+		fit.addOwn(d, "sandwich")
+	default:
+		fit.addOwn(d, "from its own covariance")
 	}
-	for _, share := range assumedShares {
-		own, err := fitOnce(ctx, session, e, d, data.Analysis{Share: &share, Level: new(0.0)}, seed)
-		if err != nil && !errors.As(err, new(*host.Failure)) {
-			return err
-		}
-		// Trusted rows may leave too few to make up the share.
-		const slack = 0.02
-		if own.Terms != nil && own.Doubts == nil && (own.MovedShare == nil || *own.MovedShare > share-slack) {
-			f.Sensitivity = append(f.Sensitivity, Assumption{share, own.Terms})
-		}
-	}
-	return nil
 }

@@ -96,12 +96,29 @@ var Inputs = []*Input{
 	ofAnalysis(framework.Share, Number, func(p *data.Problem) *mat.Dense { return singleOrNone(p.Share) }),
 	ofAnalysis(framework.Covariates, Matrix, func(p *data.Problem) *mat.Dense { return p.Covariates }),
 	ofAnalysis(framework.Level, Number, func(p *data.Problem) *mat.Dense { return singleOrNone(p.Level) }),
+	ofAnalysis(framework.Probability, Numbers, func(p *data.Problem) *mat.Dense { return columnOrNone(p.Probability) }),
+	ofAnalysis(framework.Audit, Numbers, func(p *data.Problem) *mat.Dense { return columnOrNone(p.Audit) }),
+	ofAnalysis(framework.Cluster, Rows, func(p *data.Problem) *mat.Dense { return wire.Column(p.Cluster) }),
+	ofAnalysis(framework.Weights, Numbers, func(p *data.Problem) *mat.Dense { return columnOrNone(p.Weights) }),
+	ofAnalysis(framework.Intercept, Number, func(p *data.Problem) *mat.Dense {
+		if !p.Intercept {
+			return nil
+		}
+		return Single(1)
+	}),
 }
 
 // ofAnalysis is an input that no study offers.
 func ofAnalysis(name string, form Form, value func(*data.Problem) *mat.Dense) *Input {
 	never := func(data.Cell) bool { return false }
 	return &Input{Name: name, Argument: name, Symbol: name, Form: form, Value: value, Offered: never}
+}
+
+func columnOrNone(values []float64) *mat.Dense {
+	if values == nil {
+		return nil
+	}
+	return mat.NewDense(len(values), 1, values)
 }
 
 func singleOrNone(v *float64) *mat.Dense {

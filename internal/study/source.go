@@ -88,6 +88,7 @@ func (s *Study) load(reading Reading) (*data.File, error) {
 	}
 	file := data.NewFile(name, hash, columns.X, columns.Y, columns.XUnits.Scale, columns.YUnits.Scale)
 	file.XNames, file.YNames = columns.XNames, columns.YNames
+	file.Linked.Intercept = columns.Intercept
 	file.SetBlocks(columns.BlockBy, columns.Blocks)
 	s.Files[file.Name] = file
 	s.Readings[file.Name] = reading

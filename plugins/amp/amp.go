@@ -15,7 +15,8 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/soft"
-	"github.com/unshuffle/unshuffle/plugins/internal/linkage"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
+	"github.com/unshuffle/unshuffle/plugins/internal/links"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 	"github.com/unshuffle/unshuffle/plugins/internal/search"
 	"github.com/unshuffle/unshuffle/plugins/internal/whiten"
@@ -59,8 +60,8 @@ func (estimator) Describe(params framework.Params) (framework.Info, error) {
 		Name:       "amp",
 		Summary:    "Message passing with soft matches: for full shuffles with several responses",
 		Citation:   "this project",
-		Revision:   "1",
-		Uses:       []string{framework.Blocks, framework.Trusted, framework.Level},
+		Revision:   "2",
+		Uses:       search.Uses,
 		Parameters: []framework.Parameter{search.Effort, staying},
 	}, err
 }
@@ -70,14 +71,15 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if err != nil {
 		return framework.Estimate{}, err
 	}
-	data := linkage.New(p)
-	clouds := whiten.NewClouds(p.X, p.Y, data.Parts(), math.MaxInt)
+	data := given.New(p)
+	clouds := whiten.NewClouds(p.X, p.Y, data.Parts, math.MaxInt)
 	if clouds == nil {
 		return search.Constant(data), nil
 	}
 	searcher := newSearcher(data, clouds, s.stay)
-	matcher := soft.New(searcher.u, data.Parts())
+	matcher := soft.New(searcher.u, data.Parts)
 	budget := s.effort * searcher.budget()
+	file := links.New(data)
 	var best search.Best
 	rounds := 0
 	spent := func() bool { return float64(rounds+roundsPerMatch*best.Matches) >= budget }
@@ -91,11 +93,11 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 			return framework.Estimate{}, err
 		}
 		rounds += taken + roundsPerAttempt
-		perm, err := data.Partition().MatchFitted(ctx, clouds.U, clouds.Q, b)
+		perm, err := data.Partition.MatchFitted(ctx, clouds.U, clouds.Q, b)
 		if err != nil {
 			return framework.Estimate{}, err
 		}
-		if err := best.Try(ctx, data, perm); err != nil {
+		if err := best.Try(ctx, file, perm); err != nil {
 			return framework.Estimate{}, err
 		}
 	}

@@ -46,7 +46,7 @@ func (s *searcher) hunches(from start, taken []hunch) (all []hunch) {
 	unusual := largest(lengths, unusualRows)
 	products := lsq.Mul(rows.Pick(s.u, unusual), centres.T())
 	for t, i := range unusual {
-		partners := s.data.PartOf(i)
+		partners := s.data.Parts[s.data.PartOf(i)]
 		if lengths[i] == 0 || len(partners) <= len(taken) {
 			continue
 		}

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/plugins/internal/linkage"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 	"github.com/unshuffle/unshuffle/plugins/internal/whiten"
 )
@@ -35,7 +35,7 @@ var (
 
 // searcher decides where each attempt starts.
 type searcher struct {
-	data *linkage.Data
+	data *given.Data
 	// q and u are the deviations within parts, and sums has all that those leave out.
 	q, u *mat.Dense
 	sums equations
@@ -47,9 +47,9 @@ type searcher struct {
 	tried map[int]int
 }
 
-func newSearcher(data *linkage.Data, clouds *whiten.Clouds, stay float64) *searcher {
+func newSearcher(data *given.Data, clouds *whiten.Clouds, stay float64) *searcher {
 	return &searcher{
-		data: data, q: rows.Deviations(clouds.Q, data.Parts()), u: rows.Deviations(clouds.U, data.Parts()),
+		data: data, q: rows.Deviations(clouds.Q, data.Parts), u: rows.Deviations(clouds.U, data.Parts),
 		sums: equations{clouds.SumsQ, clouds.SumsU}, stay: stay, tried: map[int]int{},
 	}
 }

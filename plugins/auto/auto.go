@@ -10,7 +10,8 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/plugins/amp"
 	"github.com/unshuffle/unshuffle/plugins/distmatch"
-	"github.com/unshuffle/unshuffle/plugins/internal/linkage"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
+	"github.com/unshuffle/unshuffle/plugins/internal/repair"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 	"github.com/unshuffle/unshuffle/plugins/internal/search"
 )
@@ -38,8 +39,8 @@ func (estimator) Describe(params framework.Params) (framework.Info, error) {
 		Name:       "auto",
 		Summary:    "mixture if it finds rows in place, and otherwise amp or distmatch: the one to use",
 		Citation:   "this project",
-		Revision:   "1",
-		Uses:       linkage.Uses,
+		Revision:   "2",
+		Uses:       repair.Uses,
 		Parameters: []framework.Parameter{search.Effort},
 	}, err
 }
@@ -50,8 +51,8 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if err != nil {
 		return framework.Estimate{}, err
 	}
-	data := linkage.New(p)
-	first, err := data.Answer(ctx, linkage.Usually)
+	data := given.New(p)
+	first, err := repair.Run(ctx, data, repair.Options{})
 	first.Method = "mixture"
 	if err != nil || first.Unsuited || first.Evidence >= spareEvidence {
 		return first.Estimate, err
@@ -75,7 +76,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 }
 
 // searchesFor lists those that have a chance, in order, and the warning for when they all fail.
-func searchesFor(data *linkage.Data, responses int, effort float64) (searches []framework.Estimator, warning string) {
+func searchesFor(data *given.Data, responses int, effort float64) (searches []framework.Estimator, warning string) {
 	if data.HasCovariates() {
 		return nil, "did not search for a full shuffle, which it cannot do with predictors that stay with Y"
 	}
@@ -88,7 +89,7 @@ func searchesFor(data *linkage.Data, responses int, effort float64) (searches []
 	if responses > 1 {
 		searches = append(searches, amp.New())
 	}
-	open := data.Plain.Rank() - len(data.Parts())
+	open := data.Plain.Rank() - len(data.Parts)
 	if float64(open) <= mostPredictors+math.Log2(effort) {
 		searches = append(searches, distmatch.New())
 	}

@@ -14,7 +14,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/plugins/internal/linkage"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
+	"github.com/unshuffle/unshuffle/plugins/internal/links"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 	"github.com/unshuffle/unshuffle/plugins/internal/search"
 	"github.com/unshuffle/unshuffle/plugins/internal/whiten"
@@ -31,8 +32,8 @@ func (estimator) Describe(params framework.Params) (framework.Info, error) {
 		Name:       "distmatch",
 		Summary:    "Gives X·b the distribution of y, from many starts: for full shuffles with few responses",
 		Citation:   "this project",
-		Revision:   "1",
-		Uses:       []string{framework.Blocks, framework.Trusted, framework.Level},
+		Revision:   "2",
+		Uses:       search.Uses,
 		Parameters: []framework.Parameter{search.Effort},
 	}, err
 }
@@ -43,8 +44,8 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if err != nil {
 		return framework.Estimate{}, err
 	}
-	data := linkage.New(p)
-	clouds := whiten.NewClouds(p.X, p.Y, data.Parts(), 1)
+	data := given.New(p)
+	clouds := whiten.NewClouds(p.X, p.Y, data.Parts, 1)
 	if clouds == nil {
 		return search.Constant(data), nil
 	}
@@ -53,12 +54,12 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 		return framework.Estimate{}, err
 	}
 	b := s.finds[0].b
-	perm, err := data.Partition().MatchFitted(ctx, clouds.U, clouds.Q, mat.NewDense(len(b), 1, b))
+	perm, err := data.Partition.MatchFitted(ctx, clouds.U, clouds.Q, mat.NewDense(len(b), 1, b))
 	if err != nil {
 		return framework.Estimate{}, err
 	}
 	var best search.Best
-	if err := best.Try(ctx, data, perm); err != nil {
+	if err := best.Try(ctx, links.New(data), perm); err != nil {
 		return framework.Estimate{}, err
 	}
 	// One direction is all of B only if Y has no other. Otherwise the links must speak for themselves.

@@ -3,16 +3,17 @@
 // X and Y go in. Out come the coefficients, a permutation, the share α of moved rows,
 // and each row's probabilities of being in place and of being rightly linked.
 //
-// It first learns which rows are in place, and then finds partners for the others. The steps are
-// in ../internal/linkage, since auto shares them.
+// The steps are in ../internal/repair, since auto shares them.
 package mixture
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/plugins/internal/linkage"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
+	"github.com/unshuffle/unshuffle/plugins/internal/repair"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
@@ -22,7 +23,13 @@ var relinking = framework.Parameter{
 	Summary: "auto, up to 20,000 rows in a block; always; or never, which only weights the rows",
 }
 
-var choices = map[string]linkage.Relinking{"auto": linkage.Usually, "always": linkage.Always, "never": linkage.Never}
+var assumption = framework.Parameter{
+	Name:    "assume",
+	Default: "nothing",
+	Summary: "nothing; gaussian, for a linear model with Gaussian noise; or share, to take a told share on trust",
+}
+
+var choices = map[string]repair.Relinking{"auto": repair.Usually, "always": repair.Always, "never": repair.Never}
 
 // tryAuto follows the warning that no row is in place.
 const tryAuto = "if every row may have moved, try the estimator auto"
@@ -33,20 +40,30 @@ func New() framework.Estimator { return rescale.Wrap(estimator{}) }
 type estimator struct{}
 
 func (estimator) Describe(params framework.Params) (framework.Info, error) {
-	_, err := params.Choice(relinking, "auto", "always", "never")
+	_, errRelinking := params.Choice(relinking, "auto", "always", "never")
+	_, errAssumption := params.Choice(assumption, "nothing", "gaussian", "share")
 	return framework.Info{
 		Name:       "mixture",
 		Summary:    "EM over which rows are in place, then assignment with a bonus for staying",
 		Citation:   "this project; the EM follows Slawski, Diao and Ben-David, arXiv 1910.01623",
-		Revision:   "2",
-		Uses:       linkage.Uses,
-		Parameters: []framework.Parameter{relinking},
-	}, err
+		Revision:   "3",
+		Uses:       repair.Uses,
+		Parameters: []framework.Parameter{relinking, assumption},
+	}, cmp.Or(errRelinking, errAssumption)
 }
 
 func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.Params) (framework.Estimate, error) {
-	answer, err := linkage.New(p).Answer(ctx, choices[params.Text(relinking)])
-	if at := slices.Index(answer.Warnings, linkage.NoSignal); at >= 0 {
+	if params.Text(assumption) == "share" {
+		share, told := p.Number(framework.Share)
+		if !told {
+			return framework.Estimate{NotApplicable: "assume=share must be told the share of wrong links"}, nil
+		}
+		return repair.Assuming(given.New(p), share), nil
+	}
+	options := repair.Options{Relinking: choices[params.Text(relinking)]}
+	options.Gaussian = params.Text(assumption) == "gaussian"
+	answer, err := repair.Run(ctx, given.New(p), options)
+	if at := slices.Index(answer.Warnings, repair.NoSignal); at >= 0 {
 		answer.Warnings[at] += "; " + tryAuto
 		answer.Doubts = answer.Warnings[at:]
 	}

@@ -23,7 +23,8 @@ import (
 var asArguments = strings.NewReplacer(
 	"--block-by", "blocks", "--trusted", "trusted", "--scores", "scores", "--max-share", "max_share",
 	"--with-y", "with_y", "--level", "level", "--bootstrap", "bootstrap", "--estimators", "estimator",
-	"--seed", "seed", "out of --y", "out", "give --missing", "make it missing",
+	"--share", "share", "--probability", "probability", "--audit", "audit", "--cluster", "cluster",
+	"--weights", "weights", "--seed", "seed", "out of --y", "out", "give --missing", "make it missing",
 )
 
 // reworded is an error in the packages' words.
@@ -56,7 +57,10 @@ func (c *call) Fitted(r fit.Result) error {
 		return fmt.Errorf("%s gives no coefficients, so it can be used only to estimate", f.Label)
 	}
 	if f.Doubts != nil {
-		c.notes.add("do not rely on " + f.Label + "'s answer: " + asArguments.Replace(strings.Join(f.Doubts, "; ")))
+		reasons := strings.TrimSuffix(strings.Join(append(slices.Clone(f.Doubts), r.Remedy(f)), "; "), "; ")
+		doubt := asArguments.Replace("doubtful: " + f.Caution() + " Why: " + reasons)
+		c.notes.add(doubt)
+		c.add(pipe.TextField("doubt", doubt))
 	}
 	for _, note := range slices.Concat(r.Notes, f.Remarks()) {
 		c.notes.add(asArguments.Replace(note))
@@ -66,6 +70,7 @@ func (c *call) Fitted(r fit.Result) error {
 		pipe.TextField("estimator", f.Label), pipe.TextField("method", f.Method), pipe.TextField("trust", f.Trust()),
 		pipe.TextField("intervals", f.Intervals()), texts("doubts", f.Doubts), vector("sigma", f.Sigma),
 		vector("moved_share", []float64{share.Estimate, share.Low, share.High}), number("level", &r.Level),
+		number("ceiling", f.Ceiling),
 	)
 	c.addTerms(r, f)
 	c.addAliases(r)
@@ -97,21 +102,42 @@ func (c *call) addTerms(r fit.Result, f *fit.Fit) {
 		c.add(matrix(fmt.Sprint("sensitivity.", i), terms(assumed.Terms.At)))
 	}
 	c.add(vector("assumed_shares", shares))
-	if f.Errors == nil {
-		return
-	}
-	c.add(vector("freedom", mat.Col(nil, 0, terms(func(i, _ int) float64 { return f.Errors.Freedom[i] }))))
-	if f.Errors.Covariance == nil {
-		return
-	}
-	size := len(own) * responses
-	c.add(matrix("covariance", tabulate(size, size, func(a, b int) float64 {
-		i, j := own[a%len(own)], own[b%len(own)]
-		if i < 0 || j < 0 {
-			return math.NaN()
+	addErrors := func(prefix string, e *fit.Errors) {
+		c.add(vector(prefix+"freedom", mat.Col(nil, 0, terms(func(i, _ int) float64 { return e.Freedom[i] }))))
+		if e.Covariance == nil {
+			return
 		}
-		return f.Errors.Covariance.At(a/len(own)*count+i, b/len(own)*count+j)
-	})))
+		size := len(own) * responses
+		c.add(matrix(prefix+"covariance", tabulate(size, size, func(a, b int) float64 {
+			i, j := own[a%len(own)], own[b%len(own)]
+			if i < 0 || j < 0 {
+				return math.NaN()
+			}
+			return e.Covariance.At(a/len(own)*count+i, b/len(own)*count+j)
+		})))
+	}
+	if f.Errors != nil {
+		addErrors("", f.Errors)
+	}
+	for i, end := range f.Range {
+		prefix := rangePrefix(i)
+		c.add(matrix(prefix+"estimates", terms(end.Terms.At)))
+		c.add(matrix(prefix+"standard_errors", terms(end.Errors.Standard.At)))
+		addErrors(prefix, end.Errors)
+	}
+}
+
+// rangePrefix starts the fields of one fit in a doubtful fit's range. A client sends them back unread.
+func rangePrefix(i int) string { return fmt.Sprint("range.", i, ".") }
+
+// earlierFit is one that the client sends back.
+func (r request) earlierFit(prefix string) *fit.Fit {
+	f := &fit.Fit{Terms: r.matrix(prefix + "estimates")}
+	if freedom := r.numbers(prefix + "freedom"); len(freedom) > 0 {
+		f.Errors = &fit.Errors{Standard: r.matrix(prefix + "standard_errors"), Freedom: freedom}
+		f.Errors.Covariance = r.matrix(prefix + "covariance")
+	}
+	return f
 }
 
 // addAliases sends a row of weights for each column that was left out. A prediction can be estimated only
@@ -196,10 +222,9 @@ func (c *call) addSummary(r fit.Result) error {
 // combine gives intervals for weighted sums of an earlier fit's terms, which the client sends back.
 func (c *call) combine(context.Context) error {
 	r := c.request
-	f := &fit.Fit{Terms: r.matrix("estimates")}
-	if freedom := r.numbers("freedom"); len(freedom) > 0 {
-		f.Errors = &fit.Errors{Standard: r.matrix("standard_errors"), Freedom: freedom}
-		f.Errors.Covariance = r.matrix("covariance")
+	f := r.earlierFit("")
+	for r.matrix(rangePrefix(len(f.Range))+"estimates") != nil {
+		f.Range = append(f.Range, r.earlierFit(rangePrefix(len(f.Range))))
 	}
 	level := r.number("level", 0)
 	if !(level > 0 && level < 1) {
@@ -212,10 +237,10 @@ func (c *call) combine(context.Context) error {
 	withheld := false
 	c.addParts(shape, func(i, response int) fit.Term {
 		t := f.Combine(weights.RawRowView(i), response, level, noise[response])
-		withheld = withheld || math.IsNaN(t.Error) && !math.IsNaN(t.Estimate)
+		withheld = withheld || math.IsNaN(t.Low) && !math.IsNaN(t.Estimate)
 		return t
 	})
-	if withheld && f.Errors == nil {
+	if withheld && f.Errors == nil && f.Range == nil {
 		c.notes.add("this fit has no intervals; its summary says why")
 	} else if withheld {
 		c.notes.add("some intervals are missing: a term has none, or the predictors are too nearly collinear " +

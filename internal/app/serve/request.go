@@ -83,5 +83,7 @@ func (r request) arrays() *linked.Arrays {
 		X: r.matrix("X"), Y: r.matrix("Y"), XNames: r.Texts("x_names"), YNames: r.Texts("y_names"),
 		WithY: r.wholes("with_y"), RowNumbers: r.wholes("row_numbers"),
 		Blocks: r.matrix("blocks"), Trusted: r.matrix("trusted"), Scores: r.matrix("scores"),
+		Probability: r.matrix("probability"), Audit: r.matrix("audit"), Cluster: r.matrix("cluster"),
+		Weights: r.matrix("weights"),
 	}
 }

@@ -24,8 +24,9 @@ type Arrays struct {
 	XNames, YNames []string
 	// WithY lists the columns of X that stay with Y.
 	WithY []int
-	// These may be nil. Blocks and Trusted have one column.
-	Blocks, Trusted, Scores *mat.Dense
+	// These may be nil. All but Scores have one column.
+	Blocks, Trusted, Scores              *mat.Dense
+	Probability, Audit, Cluster, Weights *mat.Dense
 	// RowNumbers has the number by which the program's user knows each row.
 	RowNumbers []int
 }
@@ -39,9 +40,9 @@ func (a *Arrays) load(s Source) (*Data, error) {
 	d.IDs = make([]string, len(a.RowNumbers))
 	trusted := TrustedRows(a.Trusted)
 	for row := range d.IDs {
-		needed := []*mat.Dense{a.X, a.Y, a.Blocks, a.Scores}
+		needed := []*mat.Dense{a.X, a.Y, a.Blocks, a.Cluster, a.Weights, a.Scores, a.Probability}
 		if trusted != nil && trusted[row] {
-			needed = needed[:len(needed)-1] // A trusted row needs no scores.
+			needed = needed[:len(needed)-2] // A trusted row needs no scores or probability.
 		}
 		hasGap := func(m *mat.Dense) bool { return m != nil && floats.HasNaN(m.RawRowView(row)) }
 		if !slices.ContainsFunc(needed, hasGap) {
@@ -57,9 +58,17 @@ func (a *Arrays) load(s Source) (*Data, error) {
 	d.setTrusted(trusted)
 	d.setScores(d.columnsOf(a.Scores, nil))
 	if a.Blocks != nil {
-		d.Blocks = data.Numbered(d.columnsOf(a.Blocks, nil)[0].values)
+		d.Blocks = data.Numbered(d.inUse(a.Blocks))
 		d.BlockBy = "label"
 		d.noteBlocks()
+	}
+	if a.Cluster != nil {
+		if err := d.setClusters(data.Numbered(d.inUse(a.Cluster))); err != nil {
+			return nil, err
+		}
+	}
+	if err := d.setNumbers(d.inUse(a.Probability), d.inUse(a.Audit), d.inUse(a.Weights)); err != nil {
+		return nil, err
 	}
 	x := d.columnsOf(a.X, a.XNames)
 	var withY []column
@@ -80,10 +89,12 @@ func TrustedRows(column *mat.Dense) (trusted []bool) {
 }
 
 // CheckTrusted refuses a column that says anything but yes or no.
-func CheckTrusted(column *mat.Dense) error {
+func CheckTrusted(column *mat.Dense) error { return checkTruths("trusted", column) }
+
+func checkTruths(name string, column *mat.Dense) error {
 	for i := 0; column != nil && i < column.RawMatrix().Rows; i++ {
 		if v := column.At(i, 0); v != 0 && v != 1 && !math.IsNaN(v) {
-			return fmt.Errorf("trusted has the value %v; give true or false for each row, not the rows' numbers", v)
+			return fmt.Errorf("%s has the value %v; give true or false for each row, not the rows' numbers", name, v)
 		}
 	}
 	return nil
@@ -93,6 +104,9 @@ func (a *Arrays) check() error {
 	return cmp.Or(
 		a.checkPart("X", a.X, a.XNames), a.checkPart("Y", a.Y, a.YNames), a.checkPart("blocks", a.Blocks, nil),
 		CheckTrusted(a.Trusted), a.checkPart("trusted", a.Trusted, nil), a.checkPart("scores", a.Scores, nil),
+		a.checkPart("probability", a.Probability, nil),
+		checkTruths("audit", a.Audit), a.checkPart("audit", a.Audit, nil),
+		a.checkPart("cluster", a.Cluster, nil), a.checkPart("weights", a.Weights, nil),
 	)
 }
 
@@ -113,6 +127,14 @@ func (a *Arrays) checkPart(name string, m *mat.Dense, names []string) error {
 	}
 	return fmt.Errorf("row %d has %v in %s; values must be within ±%g, or missing",
 		a.RowNumbers[at/columns], m.RawMatrix().Data[at], name, largest)
+}
+
+// inUse takes the rows in use from one column, or is nil.
+func (d *Data) inUse(column *mat.Dense) []float64 {
+	if column == nil {
+		return nil
+	}
+	return picked(mat.Col(nil, 0, column), d.Used)
 }
 
 // columnsOf takes the rows in use.

@@ -1,6 +1,7 @@
 package linked
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,34 +9,36 @@ import (
 	"github.com/unshuffle/unshuffle/internal/data"
 )
 
-// readBlocks gives one number to the rows that agree in every chosen column.
-func (d *Data) readBlocks(s selection) error {
-	if len(s.columns) == 0 {
-		return nil
+func (d *Data) readBlocks(s selection) (err error) {
+	d.Blocks, err = d.readLabels(s, "blocks")
+	if d.Blocks == nil {
+		return err
 	}
-	blocks := make([]int, len(d.Used))
-	pairs := make([][2]int, len(d.Used))
-	var names []string
-	for _, column := range s.columns {
-		found, err := d.findLevels(s.Table, column, len(d.Used))
-		if err != nil {
-			return err
-		}
-		d.noteSpellings(s.Names[column], found)
-		for i, level := range data.Numbered(found.keys) {
-			pairs[i] = [2]int{blocks[i], level}
-		}
-		blocks = data.Numbered(pairs)
-		names = append(names, s.Names[column])
-	}
-	d.Blocks = blocks
-	d.BlockBy = strings.Join(names, ",")
+	d.BlockBy = strings.Join(picked(s.Names, s.columns), ",")
 	d.noteBlocks()
 	return nil
 }
 
-// noteSpellings warns of one number written in two ways, which may be one block or two.
-func (d *Data) noteSpellings(name string, found levels) {
+func (d *Data) readClusters(s selection) error {
+	clusters, err := d.readLabels(s, "clusters")
+	return cmp.Or(err, d.setClusters(clusters))
+}
+
+// readLabels gives one number to the rows that agree in every chosen column. It is nil if there is none.
+func (d *Data) readLabels(s selection, groups string) (labels []int, err error) {
+	for _, column := range s.columns {
+		found, err := d.findLevels(s.Table, column, len(d.Used))
+		if err != nil {
+			return nil, err
+		}
+		d.noteSpellings(s.Names[column], found, groups)
+		labels = crossed(labels, data.Numbered(found.keys))
+	}
+	return labels, nil
+}
+
+// noteSpellings warns of one number written in two ways, which may be one group or two.
+func (d *Data) noteSpellings(name string, found levels, groups string) {
 	spellingOf := map[float64]string{}
 	for _, key := range found.keys {
 		number, err := strconv.ParseFloat(key, 64)
@@ -43,7 +46,7 @@ func (d *Data) noteSpellings(name string, found levels) {
 			continue
 		}
 		if other, seen := spellingOf[number]; seen && other != key {
-			d.notef("%s has both %q and %q, which count as two blocks", name, other, key)
+			d.notef("%s has both %q and %q, which count as two %s", name, other, key, groups)
 			return
 		}
 		spellingOf[number] = key
@@ -70,6 +73,6 @@ func (d *Data) noteBlocks() {
 		d.notef("%s, of %s rows", text, strings.Join(ends, " to "))
 		return
 	}
-	d.notef("%s, of up to %d rows; a row that is alone in its block is taken to be in place, and there are %d",
+	d.notef("%s, of up to %d rows; %d are alone in their block, so any wrong partner of theirs is not in the file",
 		text, slices.Max(sizes), alone)
 }

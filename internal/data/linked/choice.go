@@ -1,7 +1,6 @@
 package linked
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,8 +26,9 @@ func (s selection) has(p place) bool {
 
 // choice is the columns in use. Without an ID, id has no table.
 type choice struct {
-	x, y, id                       selection
-	blocks, trusted, scores, withY selection
+	x, y, id                             selection
+	blocks, trusted, scores, withY       selection
+	probability, audit, cluster, weights selection
 	// declared lists the columns of --text, and categories has every predictor that is not numbers.
 	declared, categories map[place]bool
 }
@@ -65,13 +65,42 @@ func choose(s Source, xTable, yTable *sheet.Table) (c choice, err error) {
 	return c, c.check()
 }
 
-func (c *choice) chooseSide(s Source, xTable, yTable *sheet.Table) error {
-	var errBlocks, errTrusted, errScores, errWithY error
-	c.blocks, errBlocks = findInEither("--block-by", s.BlockBy, xTable, yTable)
-	c.trusted, errTrusted = findInEither("--trusted", s.Trusted, xTable, yTable)
-	c.scores, errScores = findInEither("--scores", s.Scores, xTable, yTable)
-	c.withY, errWithY = findInEither("--with-y", s.WithY, yTable, xTable)
-	return cmp.Or(errBlocks, errTrusted, errScores, errWithY)
+// role is a kind of side information, with the flag that names its columns.
+type role struct {
+	flag   string
+	list   func(Source) string
+	chosen *selection
+	single bool
+}
+
+func (c *choice) roles() []role {
+	return []role{
+		{"--block-by", func(s Source) string { return s.BlockBy }, &c.blocks, false},
+		{"--trusted", func(s Source) string { return s.Trusted }, &c.trusted, true},
+		{"--scores", func(s Source) string { return s.Scores }, &c.scores, false},
+		{"--with-y", func(s Source) string { return s.WithY }, &c.withY, false},
+		{"--probability", func(s Source) string { return s.Probability }, &c.probability, true},
+		{"--audit", func(s Source) string { return s.Audit }, &c.audit, true},
+		{"--cluster", func(s Source) string { return s.Cluster }, &c.cluster, false},
+		{"--weights", func(s Source) string { return s.Weights }, &c.weights, true},
+	}
+}
+
+func (c *choice) chooseSide(s Source, xTable, yTable *sheet.Table) (err error) {
+	for _, r := range c.roles() {
+		first, second := xTable, yTable
+		if r.chosen == &c.withY {
+			first, second = yTable, xTable
+		}
+		*r.chosen, err = findInEither(r.flag, r.list(s), first, second)
+		if err != nil {
+			return err
+		}
+		if r.single && len(r.chosen.columns) > 1 {
+			return fmt.Errorf("%s takes one column", r.flag)
+		}
+	}
+	return nil
 }
 
 func chooseID(id string, xTable, yTable *sheet.Table) (selection, error) {
@@ -104,7 +133,12 @@ func find(flag, list string, t *sheet.Table) (selection, error) {
 	return selection{t, columns}, nil
 }
 
-func (c choice) side() []selection { return []selection{c.blocks, c.trusted, c.scores, c.withY} }
+func (c choice) side() (side []selection) {
+	for _, r := range c.roles() {
+		side = append(side, *r.chosen)
+	}
+	return side
+}
 
 // predictors are the selections whose columns may be numbers or categories.
 func (c choice) predictors() []selection { return []selection{c.x, c.withY, c.scores} }
@@ -132,11 +166,10 @@ func (c choice) findOrAll(flag, list, id string, t *sheet.Table) (selection, err
 
 func (c choice) check() error {
 	responses := setOf(c.y.columns)
-	flags := []string{"--block-by", "--trusted", "--scores", "--with-y", "--x"}
-	for k, s := range append(c.side(), c.x) {
-		for _, column := range s.columns {
-			if responses[column] && s.Table == c.y.Table {
-				return fmt.Errorf("%q is in both %s and --y", s.Names[column], flags[k])
+	for _, r := range append(c.roles(), role{flag: "--x", chosen: &c.x}) {
+		for _, column := range r.chosen.columns {
+			if responses[column] && r.chosen.Table == c.y.Table {
+				return fmt.Errorf("%q is in both %s and --y", r.chosen.Names[column], r.flag)
 			}
 		}
 	}
@@ -150,21 +183,25 @@ func (c choice) tables() []*sheet.Table {
 	return slices.Compact([]*sheet.Table{c.x.Table, c.y.Table})
 }
 
+// chosenIn lists a file's columns that have any role.
+func (c choice) chosenIn(t *sheet.Table) (columns []int) {
+	for _, own := range append([]selection{c.x, c.y, c.id}, c.side()...) {
+		if own.Table == t {
+			columns = append(columns, own.columns...)
+		}
+	}
+	return columns
+}
+
 // use has the files check the chosen columns, and tells predictors of categories from those of numbers.
 func (c *choice) use() error {
 	for _, t := range c.tables() {
-		var columns []int
-		for _, own := range append([]selection{c.x, c.y, c.id}, c.side()...) {
-			if own.Table == t {
-				columns = append(columns, own.columns...)
-			}
-		}
-		if err := t.Use(columns); err != nil {
+		if err := t.Use(c.chosenIn(t)); err != nil {
 			return err
 		}
 	}
 	c.categories = map[place]bool{}
-	for _, s := range append(c.predictors(), c.blocks) {
+	for _, s := range append(c.predictors(), c.blocks, c.cluster) {
 		for _, column := range s.columns {
 			if at := (place{s.Table, column}); c.declared[at] || !s.HasNumbers(column) {
 				c.categories[at] = true

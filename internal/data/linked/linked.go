@@ -2,6 +2,7 @@
 package linked
 
 import (
+	"cmp"
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
@@ -13,9 +14,10 @@ import (
 // Source says what to read. Its lists of columns are as the user wrote them.
 type Source struct {
 	// YFile, if given, has the responses, with its rows in the order claimed.
-	File, YFile                     string
-	X, Y, ID, Text                  string
-	BlockBy, Trusted, Scores, WithY string
+	File, YFile                          string
+	X, Y, ID, Text                       string
+	BlockBy, Trusted, Scores, WithY      string
+	Probability, Audit, Cluster, Weights string
 	sheet.Options
 	// Raw leaves the numbers untouched: no centring, no scaling and no intercept.
 	Raw bool
@@ -38,6 +40,7 @@ type Data struct {
 	// Intercept is false for raw data.
 	Intercept bool
 	data.Side
+	data.RowFacts
 	// BlockBy names the columns behind the blocks.
 	BlockBy string
 	// WithY counts the last columns of X, which stay with Y.
@@ -53,6 +56,8 @@ type Data struct {
 	// rowNumbers is nil for a file, whose rows count from 1.
 	rowNumbers  []int
 	keepAliased bool
+	// unused lists the columns of the file that have no role.
+	unused []place
 }
 
 // Units has a file's value as Centre + Scale × the estimators' value, by column.
@@ -81,21 +86,23 @@ func Load(s Source) (*Data, error) {
 	if err := chosen.use(); err != nil {
 		return nil, err
 	}
-	d := &Data{Intercept: !s.Raw, keepAliased: s.KeepAliased}
+	d := &Data{Intercept: !s.Raw, keepAliased: s.KeepAliased, unused: chosen.unused()}
 	d.readIDs(s.ID, chosen)
-	trusted, err := readTrusted(chosen.trusted)
-	if err != nil {
+	vouched, errTrusted := readTruths(chosen.trusted, "the row is trusted")
+	audit, errAudit := readTruths(chosen.audit, "the link was found right")
+	if err := cmp.Or(errTrusted, errAudit); err != nil {
 		return nil, err
 	}
+	trusted := isTrue(vouched)
 	if err := d.findCompleteRows(chosen, trusted); err != nil {
 		return nil, err
 	}
 	d.setTrusted(trusted)
-	x, y, err := d.read(chosen)
+	x, y, err := d.read(chosen, picked(audit, d.Used))
 	if err != nil {
 		return nil, err
 	}
-	if err := d.readBlocks(chosen.blocks); err != nil {
+	if err := cmp.Or(d.readBlocks(chosen.blocks), d.readClusters(chosen.cluster)); err != nil {
 		return nil, err
 	}
 	var fileNotes []string

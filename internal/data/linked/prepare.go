@@ -27,6 +27,11 @@ func (d *Data) prepare(x, y []column) error {
 	} else if len(d.Used) < len(x) {
 		return fmt.Errorf("%d complete rows are too few for %d predictors", len(d.Used), len(x))
 	}
+	for j := range x {
+		if d.rowNumbers == nil { // Only arrays come with their places.
+			x[j].index = j
+		}
+	}
 	if d.keepAliased {
 		d.independent(x, "")
 	} else {

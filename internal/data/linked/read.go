@@ -2,6 +2,7 @@ package linked
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/sheet"
@@ -16,8 +17,8 @@ type reader struct {
 	held int
 }
 
-// read also sets the scores. The predictors that stay with Y come last.
-func (d *Data) read(c choice) (x, y []column, err error) {
+// read also sets the side information that is numbers. The predictors that stay with Y come last.
+func (d *Data) read(c choice, audit []float64) (x, y []column, err error) {
 	r := reader{Data: d, choice: c, numbers: map[place]column{}, held: len(c.y.columns)}
 	for _, t := range c.tables() {
 		if err := r.readNumbers(t); err != nil {
@@ -40,8 +41,19 @@ func (d *Data) read(c choice) (x, y []column, err error) {
 		y = append(y, r.numbers[place{c.y.Table, own}])
 	}
 	scores, err := r.expand(c.scores)
+	if err != nil {
+		return nil, nil, err
+	}
 	d.setScores(scores)
-	return x, y, err
+	return x, y, d.setNumbers(r.single(c.probability), audit, r.single(c.weights))
+}
+
+// single is a copy of the numbers in a selection of one column, or nil for an empty one.
+func (r *reader) single(s selection) []float64 {
+	if len(s.columns) == 0 {
+		return nil
+	}
+	return slices.Clone(r.numbers[place{s.Table, s.columns[0]}].values)
 }
 
 // expand turns each column of categories into indicators.
@@ -68,16 +80,18 @@ func (r *reader) expand(s selection) (columns []column, err error) {
 func (r *reader) readNumbers(t *sheet.Table) error {
 	var wanted []int
 	listed := map[int]bool{}
-	for _, s := range append(r.predictors(), r.y) {
+	mustBeNumbers := func(at place) bool { return r.y.has(at) || r.probability.has(at) || r.weights.has(at) }
+	for _, s := range append(r.predictors(), r.y, r.probability, r.weights) {
 		for _, own := range s.columns {
-			if s.Table == t && !r.categories[place{t, own}] && !listed[own] {
+			at := place{t, own}
+			if s.Table == t && (mustBeNumbers(at) || !r.categories[at]) && !listed[own] {
 				listed[own] = true
 				wanted = append(wanted, own)
 			}
 		}
 	}
 	numbers, err := t.Numbers(wanted, func(own int) string {
-		if r.y.has(place{t, own}) {
+		if mustBeNumbers(place{t, own}) {
 			return ""
 		}
 		return ", or --text if the column holds categories"

@@ -2,41 +2,64 @@ package linked
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/internal/data"
 )
 
 // fewestBlocks is the number from which whole blocks are resampled, as is usual for clusters.
 const fewestBlocks = 30
 
-// Resample draws rows with replacement, or whole blocks if there are many. With an intercept it
-// centres them again, and moves the centre of their units to match.
-func (d *Data) Resample(rng *rand.Rand) *Data {
-	own := *d
-	var rows []int
-	if blocks := assign.NewPartition(d.Blocks, nil).Parts(len(d.Used)); len(blocks) >= fewestBlocks {
-		own.Blocks = nil
-		for number := range blocks {
-			for _, row := range blocks[rng.IntN(len(blocks))] {
-				rows = append(rows, row)
-				own.Blocks = append(own.Blocks, number)
-			}
-		}
-	} else {
+// Resample draws whole groups of rows with replacement: those given, or else the blocks if there are
+// many, or else single rows.
+func (d *Data) Resample(rng *rand.Rand, groups []int) *Data {
+	if groups == nil && d.Blocks != nil && slices.Max(d.Blocks)+1 >= fewestBlocks {
+		groups = d.Blocks
+	}
+	var rows, copies []int
+	if groups == nil {
 		for range d.Used {
 			rows = append(rows, rng.IntN(len(d.Used)))
 		}
-		own.Blocks = picked(d.Blocks, rows)
+		return d.Subset(rows)
 	}
-	own.Used, own.Trusted = picked(d.Used, rows), picked(d.Trusted, rows)
+	members := assign.NewPartition(groups, nil).Parts(len(d.Used))
+	for number := range members {
+		for _, row := range members[rng.IntN(len(members))] {
+			rows = append(rows, row)
+			copies = append(copies, number)
+		}
+	}
+	own := d.Subset(rows)
+	if slices.Equal(groups, d.Blocks) {
+		own.Blocks = copies // Links do not go wrong between two copies of a block.
+	}
+	return own
+}
+
+// Subset has the listed rows. With an intercept it centres them again, and moves the centre of their
+// units to match.
+func (d *Data) Subset(rows []int) *Data {
+	own := *d
+	own.Used, own.Trusted, own.Scores = picked(d.Used, rows), picked(d.Trusted, rows), pickedRows(d.Scores, rows)
+	own.Blocks, own.Cluster = renumbered(d.Blocks, rows), renumbered(d.Cluster, rows)
+	own.Probability, own.Audit = picked(d.Probability, rows), picked(d.Audit, rows)
+	own.Weights = picked(d.Weights, rows)
 	own.X, own.XUnits = d.recentred(pickedRows(d.X, rows), d.XUnits)
 	own.Y, own.YUnits = d.recentred(pickedRows(d.Y, rows), d.YUnits)
-	own.Scores = pickedRows(d.Scores, rows)
 	return &own
+}
+
+func renumbered(labels, rows []int) []int {
+	if labels == nil {
+		return nil
+	}
+	return data.Numbered(picked(labels, rows))
 }
 
 func picked[T any](values []T, rows []int) (own []T) {

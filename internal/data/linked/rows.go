@@ -9,11 +9,11 @@ import (
 // findCompleteRows sets d.Used to the rows that have a value in every chosen column.
 func (d *Data) findCompleteRows(c choice, trusted []bool) error {
 	rows := len(c.x.Rows)
-	needed := []selection{c.x, c.y, c.withY, c.blocks, c.scores}
+	needed := []selection{c.x, c.y, c.withY, c.blocks, c.cluster, c.weights, c.scores, c.probability}
 	for row := range rows {
 		own := needed
 		if trusted != nil && trusted[row] {
-			own = needed[:len(needed)-1] // A trusted row needs no scores.
+			own = needed[:len(needed)-2] // A trusted row needs no scores or probability.
 		}
 		if slices.ContainsFunc(own, func(s selection) bool { return s.lacksValue(row) }) {
 			continue

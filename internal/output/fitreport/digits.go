@@ -26,6 +26,8 @@ func digitsFor(terms []fit.Term, significant int) (formats []func(float64) strin
 			needs[i] = math.MaxInt
 		case t.Error > 1e-6*size:
 			needs[i] = 1 - int(math.Floor(math.Log10(t.Error)))
+		case t.High-t.Low > 1e-5*size && size > 0: // An interval is about four standard errors wide.
+			needs[i] = 1 - int(math.Floor(math.Log10(min((t.High-t.Low)/4, size))))
 		case size > 0:
 			needs[i] = significant - 1 - int(math.Floor(math.Log10(size)))
 		}

@@ -49,9 +49,9 @@ func doubts(r fit.Result) (d doc.Document) {
 			continue
 		}
 		s := doc.Remarks(f.Doubts...)
-		s.Title = "DOUBTFUL: do not rely on " + f.Label + "'s answer. It has no intervals, and re-links nothing."
-		if remedies := r.Remedies(); remedies != "" && f.Sensitivity != nil {
-			s.Note("what could settle it: " + remedies)
+		s.Title = "DOUBTFUL: " + f.Caution()
+		if remedy := r.Remedy(f); remedy != "" {
+			s.Note(remedy)
 		}
 		d = append(d, s)
 		for response := 0; f.Sensitivity != nil && response < len(r.YNames); response++ {
@@ -90,7 +90,7 @@ func coefficients(r fit.Result, response int, fits []*fit.Fit) doc.Section {
 	sigmas := []string{"σ"}
 	for _, f := range fits {
 		headings := []string{f.Label}
-		if f.Errors != nil {
+		if f.Intervals() != "" {
 			tail := strconv.FormatFloat(50*(1-r.Level), 'g', 4, 64)
 			rest := strconv.FormatFloat(50*(1+r.Level), 'g', 6, 64)
 			headings = append(headings, "s.e.", tail+"%", rest+"%", "p")
@@ -146,6 +146,8 @@ func overview(r fit.Result) doc.Section {
 		wrong := f.Share()
 		if f.ShareEnds != nil {
 			ends = doc.Percent(wrong.Low, 1) + " to " + doc.Percent(wrong.High, 1)
+		} else if f.Ceiling != nil {
+			ends = "at most " + doc.Percent(*f.Ceiling, 1)
 		}
 		method := cmp.Or(f.Intervals(), "none")
 		s.Rows = append(s.Rows, []string{f.Label, method, doc.Percent(wrong.Estimate, 1), ends, sure})

@@ -28,6 +28,7 @@ type fitJSON struct {
 	MovedShare      doc.Float     `json:"moved_share"`
 	MovedShareLow   doc.Float     `json:"moved_share_low"`
 	MovedShareHigh  doc.Float     `json:"moved_share_high"`
+	Ceiling         *float64      `json:"ceiling"`
 	InPlace         []float64     `json:"in_place,omitempty"`
 	LinkProbability []float64     `json:"link_probability,omitempty"`
 	Notes           []string      `json:"notes,omitempty"`
@@ -70,7 +71,7 @@ func jsonFit(r fit.Result, f *fit.Fit) fitJSON {
 		Label: f.Label, Permutation: f.Permutation, Intervals: f.Intervals(),
 		MovedShare:    doc.Float(wrong.Estimate),
 		MovedShareLow: doc.Float(wrong.Low), MovedShareHigh: doc.Float(wrong.High),
-		InPlace: f.InPlace, LinkProbability: f.LinkProbability, Notes: f.Notes(),
+		Ceiling: f.Ceiling, InPlace: f.InPlace, LinkProbability: f.LinkProbability, Notes: f.Notes(),
 		Trust: f.Trust(), Doubts: f.Doubts, Method: f.Method, Sigma: jsonFloats(f.Sigma),
 	}
 	terms := func(part func(fit.Term) float64) ([]doc.Float, [][]doc.Float) {
@@ -83,12 +84,15 @@ func jsonFit(r fit.Result, f *fit.Fit) fitJSON {
 		intercept, coefficients := jsonTerms(r, a.Terms.At)
 		out.Sensitivity = append(out.Sensitivity, assumedJSON{a.Share, intercept, coefficients})
 	}
-	if f.Errors == nil {
+	if f.Intervals() == "" {
 		return out
 	}
 	out.InterceptLow, out.Low = terms(func(t fit.Term) float64 { return t.Low })
 	out.InterceptHigh, out.High = terms(func(t fit.Term) float64 { return t.High })
 	out.InterceptP, out.P = terms(func(t fit.Term) float64 { return t.P })
+	if f.Errors == nil {
+		return out
+	}
 	out.InterceptError, out.Errors = jsonTerms(r, f.Errors.Standard.At)
 	out.Freedom = jsonFloats(f.Errors.Freedom)
 	for i := 0; f.Errors.Covariance != nil && i < f.Errors.Covariance.RawMatrix().Rows; i++ {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -55,6 +56,37 @@ func (d *Display) Overall(done float64) {
 	} else if time.Since(d.started) > quietTime {
 		fmt.Fprintf(d.out, "searching: %.0f%% done, %d new fits\n", 100*done, d.Recorded)
 		d.started = time.Now()
+	}
+}
+
+// Working shows that one long piece of work goes on, until done is called: on a terminal by a clock
+// after a moment, and elsewhere by a line now and then. A Follower has a clock of its own.
+func (d *Display) Working(on string) (done func()) {
+	if _, ok := d.out.(Follower); ok {
+		return func() {}
+	}
+	period, format, last := quietTime, "%s: %v\n", ""
+	if d.terminal {
+		const erase = "\r\x1b[K"
+		period, format, last = time.Second, erase+"%s: %v", erase
+	}
+	started, ticker, stop := time.Now(), time.NewTicker(period), make(chan struct{})
+	var clock sync.WaitGroup
+	clock.Go(func() {
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.C:
+				fmt.Fprintf(d.out, format, doc.Printable(on), time.Since(started).Round(time.Second))
+			case <-stop:
+				fmt.Fprint(d.out, last)
+				return
+			}
+		}
+	})
+	return func() {
+		close(stop)
+		clock.Wait()
 	}
 }
 

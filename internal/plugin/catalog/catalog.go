@@ -29,8 +29,16 @@ type Builtin struct {
 	Later bool
 	// LeastSquares means that it is plain least squares, so the textbook's intervals apply.
 	LeastSquares bool
-	// Refitted, if set, stands in for it on resampled rows, and under an assumed share of wrong links.
-	Refitted string
+	// StandIns is nil unless other forms of it serve for the further fits that a user's file needs.
+	StandIns *StandIns
+}
+
+// StandIns names estimators with their parameters.
+type StandIns struct {
+	// Refitted is for samples of the rows. It takes the built-in's value of the parameter Inherited, if it has one.
+	Refitted, Inherited string
+	// Screening is rough and quick, and Assuming takes a share of wrong links on trust.
+	Screening, Assuming string
 }
 
 // Catalog knows where estimators come from.

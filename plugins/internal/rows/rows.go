@@ -3,10 +3,20 @@ package rows
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
+
+// Copy is far quicker than gonum's for a narrow matrix.
+func Copy(m *mat.Dense) *mat.Dense {
+	raw := m.RawMatrix()
+	if raw.Stride != raw.Cols {
+		return mat.DenseCopyOf(m)
+	}
+	return mat.NewDense(raw.Rows, raw.Cols, slices.Clone(raw.Data[:raw.Rows*raw.Cols]))
+}
 
 // Pick returns the listed rows of m.
 func Pick(m *mat.Dense, list []int) *mat.Dense {
@@ -41,7 +51,7 @@ func Sums(m *mat.Dense, parts [][]int) *mat.Dense {
 
 // Deviations takes from each row the mean of its part.
 func Deviations(m *mat.Dense, parts [][]int) *mat.Dense {
-	deviations := mat.DenseCopyOf(m)
+	deviations := Copy(m)
 	sums := Sums(m, parts)
 	for t, part := range parts {
 		weight := 1 / math.Sqrt(float64(len(part)))
@@ -64,7 +74,7 @@ func Mean(m *mat.Dense) []float64 {
 
 // Centred takes the mean from each row.
 func Centred(m *mat.Dense) *mat.Dense {
-	centred := mat.DenseCopyOf(m)
+	centred := Copy(m)
 	mean := Mean(m)
 	for i := range m.RawMatrix().Rows {
 		floats.Sub(centred.RawRowView(i), mean)
@@ -74,7 +84,7 @@ func Centred(m *mat.Dense) *mat.Dense {
 
 // Scaled returns the rows, each times its factor.
 func Scaled(m *mat.Dense, factors []float64) *mat.Dense {
-	scaled := mat.DenseCopyOf(m)
+	scaled := Copy(m)
 	for i, factor := range factors {
 		floats.Scale(factor, scaled.RawRowView(i))
 	}
@@ -108,4 +118,51 @@ func Movable(parts [][]int) (count int) {
 		}
 	}
 	return count
+}
+
+// Ones is a weight of 1 for each of n rows.
+func Ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }
+
+// Identity is that matrix.
+func Identity(n int) *mat.Dense { return mat.DenseCopyOf(mat.NewDiagDense(n, Ones(n))) }
+
+// Columns returns those of m from the first up to the end, or nil if there are none.
+func Columns(m *mat.Dense, first, end int) *mat.Dense {
+	if first == end {
+		return nil
+	}
+	return mat.DenseCopyOf(m.Slice(0, m.RawMatrix().Rows, first, end))
+}
+
+// Beside joins the columns of those matrices that are not nil. It is nil if all are.
+func Beside(matrices ...*mat.Dense) *mat.Dense {
+	var n, width int
+	for _, m := range matrices {
+		if m != nil {
+			n = m.RawMatrix().Rows
+			width += m.RawMatrix().Cols
+		}
+	}
+	if width == 0 {
+		return nil
+	}
+	joined := mat.NewDense(n, width, nil)
+	for i := range n {
+		rest := joined.RawRowView(i)
+		for _, m := range matrices {
+			if m != nil {
+				rest = rest[copy(rest, m.RawRowView(i)):]
+			}
+		}
+	}
+	return joined
+}
+
+// Less returns a − b, where a nil b is 0.
+func Less(a, b *mat.Dense) *mat.Dense {
+	difference := Copy(a)
+	if b != nil {
+		floats.Sub(difference.RawMatrix().Data, b.RawMatrix().Data)
+	}
+	return difference
 }

@@ -8,8 +8,16 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/plugins/internal/evidence"
-	"github.com/unshuffle/unshuffle/plugins/internal/linkage"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
+	"github.com/unshuffle/unshuffle/plugins/internal/links"
+	"github.com/unshuffle/unshuffle/plugins/internal/relink"
+	"github.com/unshuffle/unshuffle/plugins/internal/repair"
 )
+
+// Uses lists what a search takes besides X and Y.
+var Uses = []string{
+	framework.Blocks, framework.Trusted, framework.Level, framework.Intercept, framework.Cluster, framework.Weights,
+}
 
 // Effort scales a budget of steps. It is never one of time, so that a seed decides the answer.
 var Effort = framework.Parameter{
@@ -40,33 +48,28 @@ func ReadEffort(params framework.Params) (float64, error) {
 }
 
 // Constant is the answer where there is nothing to search.
-func Constant(data *linkage.Data) framework.Estimate {
-	fit := data.Unmoved()
-	fit.Warnings = append(fit.Warnings, constant)
-	fit.Doubts = []string{constant}
-	return fit
-}
+func Constant(data *given.Data) framework.Estimate { return repair.Uncorrected(data, constant) }
 
 // Best keeps the links with the most evidence. The zero value has none.
 type Best struct {
-	settled  *linkage.Settled
+	settled  *relink.Settled
 	Evidence float64
 	// Matches counts those that Try has made.
 	Matches int
 }
 
 // Try matches and refits from rough links, and keeps the result if it is the best so far.
-func (b *Best) Try(ctx context.Context, data *linkage.Data, perm []int) error {
+func (b *Best) Try(ctx context.Context, file *links.File, perm []int) error {
 	// The first links are always settled, so that there is an answer.
-	if b.settled != nil && data.Evidence(perm) < -unpromising*evidence.LogChoices(data.Parts()) {
+	if b.settled != nil && relink.Evidence(file.Data, perm) < -unpromising*evidence.LogChoices(file.Parts) {
 		return nil
 	}
-	settled, err := data.Settle(ctx, perm)
+	settled, err := relink.Settle(ctx, file, perm)
 	if err != nil {
 		return err
 	}
-	b.Matches += settled.Matches()
-	if own := data.Evidence(settled.Perm); b.settled == nil || own > b.Evidence {
+	b.Matches += settled.Matches
+	if own := relink.Evidence(file.Data, settled.Perm); b.settled == nil || own > b.Evidence {
 		b.settled = settled
 		b.Evidence = own
 	}
@@ -77,8 +80,8 @@ func (b *Best) Try(ctx context.Context, data *linkage.Data, perm []int) error {
 func (b *Best) Convincing() bool { return b.Evidence >= evidence.Convincing }
 
 // Estimate is the answer after so many steps. One that is not found has a warning, and no probabilities.
-func (b *Best) Estimate(data *linkage.Data, found bool, steps int) framework.Estimate {
-	fit := b.settled.Refit()
+func (b *Best) Estimate(data *given.Data, found bool, steps int) framework.Estimate {
+	fit := framework.Estimate{Permutation: b.settled.Perm, Coefficients: data.Plain.Solve(data.Y, b.settled.Perm)}
 	if found {
 		fit = b.settled.Assess().Estimate()
 	}

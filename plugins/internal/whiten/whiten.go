@@ -48,3 +48,17 @@ func Eigen(symmetric *mat.Dense) (values []float64, vectors *mat.Dense) {
 	eigen.VectorsTo(vectors)
 	return eigen.Values(nil), vectors
 }
+
+// Axes has the principal axes of m as columns, the longest first. They are m's own if it is not finite.
+func Axes(m *mat.Dense) *mat.Dense {
+	cols := m.RawMatrix().Cols
+	_, vectors := Eigen(lsq.Mul(m.T(), m))
+	axes := mat.NewDense(cols, cols, nil)
+	for c := range cols {
+		axes.Set(c, c, 1)
+		if vectors != nil {
+			axes.SetCol(c, mat.Col(nil, cols-1-c, vectors))
+		}
+	}
+	return axes
+}

@@ -1,0 +1,99 @@
+package links
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework/lsq"
+)
+
+// hump is a copy of the noise, moved and stretched. A few of them fit skewed noise, or an omitted factor.
+type hump struct {
+	logWeight, variance float64
+	// shift is in the units of z, and offset in those of the points. Both are for a row whose variance is 1.
+	shift, offset []float64
+}
+
+func newHump(m int, weight, variance float64) hump {
+	return hump{logWeight: math.Log(weight), variance: variance, shift: make([]float64, m), offset: make([]float64, m)}
+}
+
+// threeHumps start narrow, middling and wide, and EM then moves them to any long tail.
+func threeHumps(m int) []hump {
+	return []hump{newHump(m, 0.4, 0.3), newHump(m, 0.4, 1), newHump(m, 0.2, 3)}
+}
+
+// in sets the offset, given the matrix that takes z to the points.
+func (h hump) in(transform *mat.Dense) hump {
+	h.offset = lsq.Mul(mat.NewDense(1, len(h.shift), h.shift), transform).RawRowView(0)
+	return h
+}
+
+// square is a point's squared distance from the hump about a centre that has this variance.
+func (h hump) square(point, centre []float64, variance float64) (square float64) {
+	deviation := math.Sqrt(variance)
+	for c, v := range point {
+		gap := v - centre[c] - deviation*h.offset[c]
+		square += gap * gap
+	}
+	return square / (variance * h.variance)
+}
+
+// memberships has each row's squared distance from each hump, and its probability of lying in it.
+func (r regression) memberships() (squares, shares [][]float64) {
+	n := len(r.squares)
+	if len(r.humps) == 1 {
+		return [][]float64{r.squares}, [][]float64{slices.Repeat([]float64{1}, n)}
+	}
+	// The densities are compared in their roots, which need no logarithm and cannot overflow.
+	freedom, m := float64(r.noise.freedom), float64(r.noise.m)
+	heights, roots := make([]float64, len(r.humps)), make([]float64, len(r.humps))
+	for k, h := range r.humps {
+		heights[k] = math.Exp((2*h.logWeight - m*math.Log(h.variance)) / (freedom + m))
+		squares, shares = append(squares, make([]float64, n)), append(shares, make([]float64, n))
+	}
+	for i := range n {
+		for k, h := range r.humps {
+			squares[k][i] = h.square(r.points.RawRowView(i), r.centres.RawRowView(i), r.variance[i])
+			roots[k] = heights[k] / (freedom + squares[k][i])
+		}
+		largest, total := slices.Max(roots), 0.0
+		for k, root := range roots {
+			shares[k][i] = r.noise.power(root / largest)
+			total += shares[k][i]
+		}
+		for k := range roots {
+			shares[k][i] /= total
+		}
+	}
+	return squares, shares
+}
+
+// moveHumps is an EM step. The residuals are in the units of z.
+func (r *regression) moveHumps(residuals, transform *mat.Dense, right []float64) {
+	squares, shares := r.memberships()
+	for _, own := range shares {
+		floats.Mul(own, right)
+	}
+	// Each hump is also given a few rows that are typical of the whole, so that none closes in on one row.
+	const borrowed = 2
+	m := float64(r.noise.m)
+	r.humps = slices.Clone(r.humps)
+	for k, old := range r.humps {
+		shift := make([]float64, r.noise.m)
+		var pull, scatter float64
+		for i, share := range shares[k] {
+			weight := share * r.noise.discount(squares[k][i])
+			floats.AddScaled(shift, weight/math.Sqrt(r.variance[i]), residuals.RawRowView(i))
+			pull += weight
+			scatter += weight * squares[k][i] * old.variance / m
+		}
+		floats.Scale(1/(pull+borrowed), shift)
+		count := floats.Sum(shares[k]) + borrowed
+		logWeight := math.Log(count / (floats.Sum(right) + borrowed*float64(len(r.humps))))
+		r.humps[k] = hump{logWeight: logWeight, variance: (scatter + borrowed) / count, shift: shift}.in(transform)
+	}
+}

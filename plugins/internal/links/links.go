@@ -1,0 +1,148 @@
+// Package links judges which rows of a file are rightly linked. It knows nothing of the user's regression.
+//
+// A problem goes in. Out come each link's probability of being right, the share of wrong links, and
+// how far the file settles that share. Linked rows have the density (1 − α)·f(x, y) + α·f(x)·f(y), and
+// a working model of f gives each row the ratio f(y | x) / f(y).
+//
+// Start at [File.Linear] and [Fit.Mixed] in this file, and go on to these:
+//
+//   - model.go runs EM for one working model, and mix.go weighs the models against each other.
+//   - prior.go has each link's chance of being wrong beforehand, and logistic.go lets scores decide it.
+//   - regression.go is the density of a right link, from basis.go, noise.go, tails.go, humps.go and effects.go.
+//   - wrong.go averages that over the other rows, by way of cells.go. heaps.go has the values that many rows share.
+//   - share.go says what the file shows of the share, and evidence.go whether it shows anything.
+//   - scores.go has the derivatives that intervals need.
+package links
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/plugins/internal/rows"
+	"github.com/unshuffle/unshuffle/plugins/internal/whiten"
+)
+
+const (
+	// With most rows moved the Gaussian model needs many rounds to find the others, and its rounds are cheap.
+	mostGaussianRounds, mostFlexibleRounds = 300, 30
+	// usualShare is where the smooth models start.
+	usualShare = 0.1
+)
+
+// Fit is what some working models make of a file, mixed with the weights that make it likeliest.
+type Fit struct {
+	*File
+	// models has the linear one first.
+	models  []*model
+	weights []float64
+	// pilot is the same fit to the sample of a long file.
+	pilot *Fit
+	// Prior has the share, and each link's chance of being wrong before its responses are seen.
+	Prior Prior
+	// Ratios has each row's density if its link is right, over that if it is wrong.
+	Ratios []float64
+	// Right has each link's probability of being right.
+	Right []float64
+}
+
+// Linear fits the user's own regression as a working model. It starts with Gaussian noise, in whose tails no
+// wrong link can hide (Slawski, Diao and Ben-David). A flexible one goes on to heavy tails and uneven noise.
+func (f *File) Linear(ctx context.Context, flexible bool) (fit *Fit, err error) {
+	m := f.newModel(f.straight, 0.5)
+	m.logWrong = f.marginal
+	var pilot *Fit
+	if f.sample != nil {
+		if pilot, err = f.sample.Linear(ctx, flexible); err != nil {
+			return nil, err
+		}
+	}
+	resumed := pilot != nil && pilot.Evidence() > 0
+	if resumed {
+		m.resume(pilot.models[0])
+	}
+	if !flexible || !resumed {
+		err = m.iterate(ctx, mostGaussianRounds)
+	}
+	if flexible && err == nil {
+		err = m.loosen().iterate(ctx, mostFlexibleRounds)
+	}
+	fit = &Fit{File: f, models: []*model{m}, weights: []float64{1}, pilot: pilot}
+	fit.Prior, fit.Ratios, fit.Right = m.prior, m.ratios, m.right
+	return fit, err
+}
+
+// Mixed adds the smooth working models to a linear fit: one on Y, one on its normal scores, and one with
+// three humps of noise. Ratios need no Jacobian, so models on different scales can be mixed.
+//
+// On a long file it adds only those that the sample has use for.
+func (f *Fit) Mixed(ctx context.Context) (*Fit, error) { return f.withSmooth(ctx, true) }
+
+func (f *Fit) withSmooth(ctx context.Context, sparing bool) (fit *Fit, err error) {
+	pilot := f.pilot
+	if pilot != nil {
+		if pilot, err = pilot.withSmooth(ctx, false); err != nil {
+			return nil, err
+		}
+		if sparing && pilot.gainOver(f.pilot) < clearGain {
+			return f, nil
+		}
+	}
+	smooth := f.newRegression(f.Y, f.straight.floors, f.models[0].smoothBasis())
+	scores := normalScores(f.tallies)
+	ranked := f.newRegression(scores, leastVariances(talliesOf(scores), f.unheaped), smooth.basis)
+	skewed := smooth
+	skewed.humps = threeHumps(smooth.noise.m)
+	models := slices.Clone(f.models)
+	for k, response := range []regression{smooth, ranked, skewed} {
+		if pilot != nil && sparing && pilot.weights[1+k] < leastUse {
+			continue
+		}
+		m := f.newModel(response, usualShare).loosen()
+		if pilot != nil {
+			m.resume(pilot.models[1+k])
+		}
+		if err := m.iterate(ctx, mostFlexibleRounds); err != nil {
+			return nil, err
+		}
+		models = append(models, m)
+	}
+	return mix(models, models[len(models)-1].prior), nil
+}
+
+// smoothBasis curves the predictors. If they are too many, it curves this linear model's fit.
+func (m *model) smoothBasis() basis {
+	moving, staying := m.predictors()
+	if _, p := m.X.Dims(); p > mostCurved {
+		moving = whiten.Top(rows.Centred(m.response.centres), mostCrossed)
+		if staying != nil {
+			staying = whiten.Top(m.response.staying, mostCrossed)
+		}
+	}
+	return newBasis(curved, rows.Beside(moving, mat.NewDense(m.Rows(), 1, rows.Ones(m.Rows()))), staying)
+}
+
+// Under fits the models again with another prior, such as one that holds a known rate.
+func (f *Fit) Under(ctx context.Context, prior Prior) (*Fit, error) {
+	var models []*model
+	for _, earlier := range f.models {
+		m := new(*earlier)
+		m.prior = prior
+		m.right = prior.Posterior(f.Ratios)
+		if err := m.iterate(ctx, mostFlexibleRounds); err != nil {
+			return nil, err
+		}
+		models = append(models, m)
+	}
+	return mix(models, prior), nil
+}
+
+// Rounds counts those of the leading model's EM, and says whether it came near enough to converging.
+func (f *Fit) Rounds() (rounds int, converged bool) {
+	m := f.leading()
+	return m.rounds, m.change < 1
+}
+
+func (f *Fit) leading() *model { return f.models[floats.MaxIdx(f.weights)] }
