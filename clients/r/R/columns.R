@@ -4,7 +4,7 @@
 time_classes <- c("difftime", "Date", "POSIXct")
 # These are the command line's words. An empty text is a missing value.
 yes_words <- c("1", "1.0", "1,0", "true", "t", "yes", "y")
-no_words <- c("0", "0.0", "0,0", "false", "f", "no", "n", "", NA)
+no_words <- c("0", "0.0", "0,0", "false", "f", "no", "n")
 
 as_numbers <- function(what, value) {
   if (is.null(value)) {
@@ -39,10 +39,10 @@ as_truths <- function(what, value) {
     return(as_column(what, value))
   }
   words <- tolower(trimws(value))
-  for (unknown in as.character(value)[!words %in% c(yes_words, no_words)]) {
+  for (unknown in as.character(value)[!words %in% c(yes_words, no_words, "", NA)]) {
     refuse(what, " has the value \"", unknown, "\"; write 1 or 0, true or false, or yes or no")
   }
-  as_column(what, structure(words %in% yes_words, dim = dim(value)))
+  as_column(what, structure(ifelse(words %in% c("", NA), NA, words %in% yes_words), dim = dim(value)))
 }
 
 # block_numbers numbers the rows that agree in every column alike.

@@ -1,6 +1,9 @@
 # Builds the model frame, with the side information beside the model's variables.
 
-side_names <- c("blocks", "trusted", "scores")
+side_names <- c("blocks", "trusted", "scores", "probability", "audit", "cluster", "weights")
+
+# In the frame this stands for a link that was not audited, since NA would drop its row.
+unchecked <- -1
 
 # as_data turns a time series or a table into a data frame, as model.frame would.
 as_data <- function(data) {
@@ -27,10 +30,17 @@ read_side <- function(call, data, scope) {
   side <- lapply(stats::setNames(nm = side_names), function(name) side_value(name, call[[name]], data, scope))
   trusted <- as_truths("trusted", side$trusted)
   scores <- coded_columns("scores", side$scores)
-  # A row without a value is not trusted, and a trusted row needs no scores.
+  probability <- as_column("probability", side$probability)
+  # A row without a value is not trusted, and a trusted row needs no scores or probability.
   if (!is.null(trusted)) trusted[is.na(trusted)] <- 0
   if (!is.null(trusted) && NROW(scores) == length(trusted)) scores[is.na(scores) & trusted == 1] <- 0
-  list(blocks = block_numbers(side$blocks), trusted = trusted, scores = scores)
+  if (!is.null(trusted) && length(probability) == length(trusted)) probability[trusted == 1] <- 1
+  audit <- as_truths("audit", side$audit)
+  list(
+    blocks = block_numbers(side$blocks), trusted = trusted, scores = scores, probability = probability,
+    audit = if (!is.null(audit)) replace(audit, is.na(audit), unchecked),
+    cluster = block_numbers(side$cluster), weights = as_column("weights", side$weights)
+  )
 }
 
 model_frame <- function(call, formula, data, scope) {

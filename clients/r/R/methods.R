@@ -40,7 +40,7 @@ vcov.unshuffle <- function(object, complete = TRUE, ...) {
 combine <- function(object, weights, level, noise = NULL) {
   if (!is.numeric(level) || length(level) != 1L) refuse("level must be one number, such as 0.9")
   sent <- object$parts[c("estimates", "standard_errors", "covariance", "freedom")]
-  ask("combine", c(sent, list(weights = weights, level = level, noise = noise)))
+  ask("combine", c(sent, object$range, list(weights = weights, level = level, noise = noise)))
 }
 
 confint.unshuffle <- function(object, parm, level = object$level, ...) {

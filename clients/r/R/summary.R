@@ -17,11 +17,13 @@ summary.unshuffle <- function(object, ...) {
   })
   kept <- c(
     "call", "estimator", "method", "intervals", "level", "trust", "doubts", "notes", "sigma", "sensitivity",
-    "moved_share", "moved_share_low", "moved_share_high", "na.action"
+    "moved_share", "moved_share_low", "moved_share_high", "ceiling", "na.action"
   )
   coefficients <- if (length(tables) == 1L) tables[[1L]] else tables
   counts <- list(rows = nobs(object), relinked = sum(object$links$status == "relinked"))
-  structure(c(object[kept], counts, list(coefficients = coefficients)), class = "summary.unshuffle")
+  # A doubtful fit has intervals and no standard errors, so its summary shows those.
+  ends <- if (length(object$range) > 0L) stats::confint(object)
+  structure(c(object[kept], counts, list(coefficients = coefficients, ends = ends)), class = "summary.unshuffle")
 }
 
 print.summary.unshuffle <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
@@ -34,6 +36,11 @@ print.summary.unshuffle <- function(x, digits = max(3L, getOption("digits") - 3L
     if (x$trust != "ok" && !is.null(x$sensitivity)) print_sensitivity(x$sensitivity, i, digits)
     cat("\n")
   }
+  if (!is.null(x[["ends"]])) {
+    cat("Intervals ", x$intervals, ":\n", sep = "")
+    print(x[["ends"]], digits = digits)
+    cat("\n")
+  }
   cat(x$rows, " rows, ", x$relinked, " re-linked with confidence. Intervals: ", c(x$intervals, "none")[1L], sep = "")
   if (!is.null(x$na.action)) cat("\n(", stats::naprint(x$na.action), ")", sep = "")
   print_ending(x)
@@ -43,13 +50,13 @@ print.summary.unshuffle <- function(x, digits = max(3L, getOption("digits") - 3L
 print_sensitivity <- function(sensitivity, response, digits) {
   cat("\nIf this share of the links is wrong:\n")
   table <- do.call(cbind, lapply(sensitivity, function(terms) as.matrix(terms)[, response, drop = FALSE]))
-  colnames(table) <- paste0(100 * as.numeric(names(sensitivity)), "%")
+  colnames(table) <- paste0(round(100 * as.numeric(names(sensitivity))), "%")
   print(table, digits = digits)
 }
 
 print_heading <- function(x) {
   cat("\nCall:\n", paste(deparse(x$call, nlines = 10L), collapse = "\n"), "\n\n", sep = "")
-  if (x$trust != "ok") cat("DOUBTFUL: do not rely on this answer. It has no intervals, and re-links nothing.\n\n")
+  if (x$trust != "ok") cat("DOUBTFUL: the notes say why, and how far this answer can be used.\n\n")
 }
 
 print_ending <- function(x) {
@@ -58,6 +65,8 @@ print_ending <- function(x) {
   if (!is.na(x$moved_share)) {
     ends <- sprintf(" (%g%% interval %s to %s)", 100 * x$level, percent(x$moved_share_low), percent(x$moved_share_high))
     cat("Wrong links: ", percent(x$moved_share), if (!is.na(x$moved_share_low)) ends, "\n", sep = "")
+  } else if (!is.null(x$ceiling)) {
+    cat("Wrong links: at most ", percent(x$ceiling), "\n", sep = "")
   }
   writeLines(strwrap(sprintf("Note: %s", x$notes), exdent = 2L))
 }

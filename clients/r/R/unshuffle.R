@@ -3,7 +3,8 @@
 # nolint start: object_name_linter.
 unshuffle <- function(formula, data = NULL, subset, na.action, blocks = NULL, trusted = NULL, scores = NULL,
                       with_y = NULL, max_share = NULL, estimator = "auto", level = 0.95, bootstrap = NULL,
-                      seed = 1, contrasts = NULL, workers = NULL, threads = NULL, timeout = NULL, progress = TRUE) {
+                      seed = 1, contrasts = NULL, workers = NULL, threads = NULL, timeout = NULL, progress = TRUE,
+                      share = NULL, probability = NULL, audit = NULL, cluster = NULL, weights = NULL) {
   # nolint end
   call <- match.call()
   scope <- parent.frame()
@@ -21,18 +22,19 @@ unshuffle <- function(formula, data = NULL, subset, na.action, blocks = NULL, tr
   rows <- match(rownames(frame), rownames(data))
   fields <- regression_fields(x[, is_slope, drop = FALSE], y, if (anyNA(rows)) seq_len(nrow(x)) else rows)
   for (name in side_names) fields[[name]] <- frame[[sprintf("(%s)", name)]]
+  if (!is.null(fields$audit)) fields$audit[fields$audit == unchecked] <- NA
   fields$with_y <- which(stays[is_slope]) - 1L
   carrier <- new_carrier()
   on.exit(carrier$discard())
   fields$flags <- as_flags(list(
     estimators = carrier$spell("fit", estimator, as_written(call$estimator)), raw = all(is_slope),
-    max_share = max_share, level = level, bootstrap = bootstrap, seed = seed,
+    max_share = max_share, share = share, level = level, bootstrap = bootstrap, seed = seed,
     workers = workers, threads = threads, timeout = timeout, rscript = carrier$interpreter()
   ))
   reply <- exchange("fit", fields, progress, carrier)
   if (reply$kind == "error") refuse(reply$message)
-  # The other notes are printed with the fit. A doubt comes first among them.
-  if (reply$trust != "ok") warn_of(grep("^do not rely", reply$notes, value = TRUE))
+  # The other notes are printed with the fit.
+  if (reply$trust != "ok") warn_of(reply[["doubt"]])
 
   model <- list(
     call = call, terms = terms, model = frame, x = x, y = y, with_y = stays, contrasts = attr(x, "contrasts"),
@@ -49,6 +51,7 @@ read_fit <- function(reply, x, y) {
   list(
     coefficients = one_or_many(parts$estimates),
     parts = c(parts, list(covariance = reply$covariance, freedom = reply$freedom)),
+    range = mget(grep("^range[.]", names(reply), value = TRUE), reply), ceiling = reply$ceiling,
     aliases = if (!is.null(reply$aliases)) list(weights = reply$aliases, slack = reply$alias_slack),
     sigma = if (!is.null(reply$sigma)) stats::setNames(reply$sigma, if (ncol(y) > 1L) colnames(y)),
     moved_share = reply$moved_share[1L], moved_share_low = reply$moved_share[2L],

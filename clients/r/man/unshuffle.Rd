@@ -10,7 +10,8 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
           trusted = NULL, scores = NULL, with_y = NULL, max_share = NULL,
           estimator = "auto", level = 0.95, bootstrap = NULL, seed = 1,
           contrasts = NULL, workers = NULL, threads = NULL, timeout = NULL,
-          progress = TRUE)
+          progress = TRUE, share = NULL, probability = NULL, audit = NULL,
+          cluster = NULL, weights = NULL)
 }
 \arguments{
   \item{formula, data, subset, na.action, contrasts}{as for \code{\link{lm}}.
@@ -24,6 +25,14 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
   \item{with_y}{the variables of the formula that came in the same record as
     the responses, as in \code{age} or \code{~ age + sex}.}
   \item{max_share}{a ceiling on the expected share of wrong links.}
+  \item{share}{the known share of wrong links.}
+  \item{probability}{a column with each link's probability of being right.}
+  \item{audit}{a column with the result of checking a random sample of the
+    links: \code{TRUE} where right, \code{FALSE} where wrong, and \code{NA}
+    elsewhere.}
+  \item{cluster}{columns within whose equal values rows may be dependent.}
+  \item{weights}{a column of sampling weights. The intervals are a sandwich,
+    as for a survey, and so are not those of \code{lm}.}
   \item{estimator}{a name such as \code{"mixture"} or \code{"naive"}, a
     plugin's path, or a function as for \code{\link{unshuffle_compare}}.}
   \item{level}{the level of the intervals.}
@@ -43,8 +52,9 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
 
   \code{"auto"} has the intervals of \code{"mixture"} when it keeps that
   answer. After a full shuffle it has them only if the links are sure. A
-  doubtful fit gives a warning, has no intervals and re-links nothing. Other
-  notes are printed with the fit.
+  doubtful fit gives a warning and is not corrected. Its intervals hold for every
+  share up to \code{ceiling}, and it has no standard errors. Other notes are
+  printed with the fit.
 }
 \value{
   An object of class \code{"unshuffle"}, with \link[=predict.unshuffle]{the
@@ -53,6 +63,7 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
   \item{coefficients, sigma}{as for \code{lm}.}
   \item{moved_share, moved_share_low, moved_share_high}{the share of wrong
     links, and its interval.}
+  \item{ceiling}{the largest share of wrong links that the data allow.}
   \item{trust, doubts, notes}{\code{"ok"} or \code{"doubtful"}, the reasons,
     and all that there is to know about the fit.}
   \item{permutation}{for each response in the model frame, the row of that

@@ -34,7 +34,8 @@ fit <- unshuffle(y ~ score + a + b, d, with_y = score, estimator = "mixture", bo
 printed <- command_csv("fit", file, "--x=score,a,b --y=y --with-y=score --estimators=mixture --bootstrap=20 --seed=3")
 expect_printed(confint(fit)[c(1, 3, 4, 2), 2], printed$high[1:4])
 degree <- 2
-stopifnot(identical(unshuffle(y ~ poly(a, degree) + b, d, with_y = ~a)$with_y, c(FALSE, TRUE, TRUE, FALSE)))
+curved <- unshuffle(y ~ poly(a, degree) + b, d, with_y = ~a, estimator = "naive")
+stopifnot(identical(curved$with_y, c(FALSE, TRUE, TRUE, FALSE)))
 
 coin <- notes_of(unshuffle(I(y > 1) ~ a, d, estimator = "mixture"))
 stopifnot(grepl("^do not rely", coin$notes), coin$value$trust == "doubtful")

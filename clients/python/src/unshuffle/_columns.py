@@ -20,7 +20,7 @@ Shaped = Any
 NUMERIC = ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty")
 # These are the command line's words. An empty text is a missing value.
 YES = ("1", "1.0", "1,0", "true", "t", "yes", "y")
-NO = ("0", "0.0", "0,0", "false", "f", "no", "n", "")
+NO = ("0", "0.0", "0,0", "false", "f", "no", "n")
 
 
 @dataclass(frozen=True)
@@ -112,12 +112,12 @@ def vector(what: str, data: Data | None) -> Floats | None:
     return values
 
 
-def block_numbers(blocks: Data | None) -> Floats | None:
+def label_numbers(what: str, labels: Data | None) -> Floats | None:
     """Numbers the rows that agree in every column alike."""
-    if blocks is None:
+    if labels is None:
         return None
-    check_shape("blocks", np.shape(blocks))
-    frame = pd.DataFrame(blocks)  # type: ignore[arg-type]
+    check_shape(what, np.shape(labels))
+    frame = pd.DataFrame(labels)  # type: ignore[arg-type]
     codes = np.column_stack([pd.factorize(column)[0] for _, column in frame.items()])
     numbers = np.unique(codes, axis=0, return_inverse=True)[1].ravel()
     return np.where((codes < 0).any(axis=1), np.nan, numbers)
@@ -133,12 +133,12 @@ def truths(what: str, data: Data | None) -> Floats | None:
         return vector(what, data)
     column = frame.iloc[:, 0].astype(object)
     words = column.where(column.notna(), "").astype(str).str.strip().str.lower()
-    unknown = column[~words.isin(YES + NO)]
+    unknown = column[~words.isin([*YES, *NO, ""])]
     if len(unknown):
         raise Error(
             f"{what} has the value {unknown.iloc[0]!r}; write 1 or 0, true or false, or yes or no"
         )
-    return vector(what, words.isin(YES))
+    return vector(what, words.isin(YES).astype(float).where(words != ""))
 
 
 def check_indexes(**given: Any) -> None:

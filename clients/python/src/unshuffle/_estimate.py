@@ -11,8 +11,8 @@ from ._columns import (
     Floats,
     Rows,
     Shaped,
-    block_numbers,
     check_indexes,
+    label_numbers,
     matrix,
     read,
     truths,
@@ -81,7 +81,7 @@ def estimate(
             "sigma": None if sigma is None else float(sigma),
             "h": None if h is None else float(h),
             "permutation": vector("permutation", permutation),
-            "blocks": block_numbers(blocks),
+            "blocks": label_numbers("blocks", blocks),
             "trusted": truths("trusted", trusted),
             "scores": matrix("scores", scores),
             **settings({"seed": seed, "threads": threads, "timeout": timeout}),
@@ -125,7 +125,7 @@ def match(
     fields = {
         "Y": y.values,
         "F": f.values,
-        "blocks": block_numbers(blocks),
+        "blocks": label_numbers("blocks", blocks),
         "trusted": truths("trusted", trusted),
     }
     permutation: Rows = call("match", fields, progress)["permutation"]

@@ -24,6 +24,11 @@ def fit(
     scores: Data | None = None,
     with_y: Hashable | Sequence[Hashable] | None = None,
     max_share: float | None = None,
+    share: float | None = None,
+    probability: Data | None = None,
+    audit: Data | None = None,
+    cluster: Data | None = None,
+    weights: Data | None = None,
     level: float = 0.95,
     bootstrap: int | None = None,
     raw: bool = False,
@@ -44,18 +49,25 @@ def fit(
         scores: columns that may predict a wrong link, such as a linker's score.
         with_y: the columns of X that came with Y: names, or positions in an array.
         max_share: a ceiling on the expected share of wrong links.
+        share: the known share of wrong links.
+        probability: each link's probability of being right, as a linker gives it.
+        audit: the result of checking a random sample: true where the link was right, false
+            where it was wrong, and missing elsewhere.
+        cluster: a label for each row, or several columns. Rows that share one may be dependent.
+        weights: sampling weights.
         level: that of the intervals.
         bootstrap: the number of resamples for intervals, in place of the sandwich; 0 for none.
         raw: pass the numbers untouched: no centring, scaling or intercept.
         timeout: the longest time for one fit, in seconds or as "10m".
     """
-    data = Regression(X, Y, blocks, trusted, scores)
+    data = Regression(X, Y, blocks, trusted, scores, probability, audit, cluster, weights)
     if with_y is not None:
         data.fields["with_y"] = np.array(data.predictors.places(with_y))
     with carrying() as carrier:
         options = {
             "estimators": carrier.spell("fit", [estimator]),
             "max_share": max_share,
+            "share": share,
             "level": level,
             "bootstrap": bootstrap,
             "raw": raw,

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ._columns import Data, Floats, block_numbers, check_indexes, check_shape, read, truths
+from ._columns import Data, Floats, check_indexes, check_shape, label_numbers, read, truths, vector
 from ._errors import Error
 from ._predictors import Predictors
 
@@ -21,11 +22,31 @@ class Regression:
         blocks: Data | None = None,
         trusted: Data | None = None,
         scores: Data | None = None,
+        probability: Data | None = None,
+        audit: Data | None = None,
+        cluster: Data | None = None,
+        weights: Data | None = None,
     ) -> None:
-        check_indexes(X=X, Y=Y, blocks=blocks, trusted=trusted, scores=scores)
+        check_indexes(
+            X=X,
+            Y=Y,
+            blocks=blocks,
+            trusted=trusted,
+            scores=scores,
+            probability=probability,
+            audit=audit,
+            cluster=cluster,
+            weights=weights,
+        )
         self.y = read("Y", Y)
-        numbered, is_trusted = block_numbers(blocks), truths("trusted", trusted)
-        used = complete_rows({"X": X, "Y": self.y.values, "blocks": numbered}, scores, is_trusted)
+        is_trusted, chances = truths("trusted", trusted), vector("probability", probability)
+        needed = {
+            "blocks": label_numbers("blocks", blocks),
+            "cluster": label_numbers("cluster", cluster),
+            "weights": vector("weights", weights),
+        }
+        unless_trusted = {"scores": scores, "probability": chances}
+        used = complete_rows({"X": X, "Y": self.y.values, **needed}, unless_trusted, is_trusted)
         self.predictors = Predictors("X", X, used)
         self.x = self.predictors.encode(X)
         self.fields: dict[str, Any] = {
@@ -34,19 +55,23 @@ class Regression:
             "x_names": self.x.texts(),
             "y_names": self.y.texts(),
             "row_numbers": np.arange(len(self.x.values)),
-            "blocks": numbered,
             "trusted": is_trusted,
+            "probability": chances,
+            "audit": truths("audit", audit),
+            **needed,
         }
         if scores is not None:
             self.fields["scores"] = Predictors("scores", scores, used).encode(scores).values
 
 
 def complete_rows(
-    needed: dict[str, Data | None], scores: Data | None, trusted: Floats | None
+    needed: Mapping[str, Data | None],
+    unless_trusted: Mapping[str, Data | None],
+    trusted: Floats | None,
 ) -> NDArray[np.bool_]:
-    """The rows that the program will use. A trusted row needs no scores."""
+    """The rows that the program will use. A trusted row needs no scores or probability."""
     gaps = {}
-    for name, data in {**needed, "scores": scores, "trusted": trusted}.items():
+    for name, data in {**needed, **unless_trusted, "trusted": trusted}.items():
         if data is None:
             continue
         check_shape(name, np.shape(data))
@@ -56,7 +81,8 @@ def complete_rows(
                 f"{name} has {len(gaps[name])} rows and X has {len(gaps['X'])}; they must pair up"
             )
     gaps.pop("trusted", None)
-    if scores is not None and trusted is not None:
-        gaps["scores"] = gaps["scores"] & (trusted[:, 0] != 1)
+    if trusted is not None:
+        for name in gaps.keys() & unless_trusted.keys():
+            gaps[name] = gaps[name] & (trusted[:, 0] != 1)
     complete: NDArray[np.bool_] = ~np.any(list(gaps.values()), axis=0)
     return complete

@@ -50,7 +50,9 @@ class Fit:
         permutation: for each row of Y, its row of X. A dropped row stays in its place.
         in_place, link_probability: the chance that a row's link is right as it was given, and
             as the permutation has it.
-        trust, doubts: "ok" or "doubtful", and the reasons.
+        ceiling: the largest share of wrong links that the data allow.
+        trust, doubts: "ok" or "doubtful", and the reasons. A doubtful fit is not corrected. Its
+            intervals hold for every share up to the ceiling, and it has no standard errors.
     """
 
     def __init__(self, data: Regression, reply: Message) -> None:
@@ -77,13 +79,17 @@ class Fit:
         self.covariance: Floats | None = reply.get("covariance")
         shares = [None if np.isnan(share) else float(share) for share in reply["moved_share"]]
         self.moved_share, self.moved_share_low, self.moved_share_high = shares
+        self.ceiling: float | None = reply.get("ceiling")
         self.permutation: Rows | None = reply.get("permutation")
         self.in_place: Floats | None = reply.get("in_place")
         self.link_probability: Floats | None = reply.get("link_probability")
         self.dropped_rows: Rows = reply.get("dropped", np.empty(0, np.int64))
 
     def _split(self, part: str) -> tuple[Shaped, Shaped]:
-        if part != "estimates" and self.intervals is None:
+        has_errors = "freedom" in self._reply
+        if (part != "estimates" and self.intervals is None) or (
+            part == "standard_errors" and not has_errors
+        ):
             return None, None
         terms = self._reply[part].copy()
         named = self._x.index is not None or self._y.index is not None
@@ -135,7 +141,7 @@ class Fit:
         """predict() with a confidence interval for the mean, by default at the fit's level."""
         weights, index = self._weights(X)
         sent = ("estimates", "standard_errors", "covariance", "freedom")
-        fields = {name: self._reply.get(name) for name in sent}
+        fields = {k: v for k, v in self._reply.items() if k in sent or k.startswith("range.")}
         level = self.level if level is None else level
         reply = call("combine", {**fields, "weights": weights, "level": level})
         parts = (self._y.shape_like(reply[part], index) for part in ("estimates", "low", "high"))
