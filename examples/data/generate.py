@@ -1,4 +1,4 @@
-"""Writes linked.csv, mislinked.csv with a quarter of its responses moved, clinics.csv and joined.csv."""
+"""Writes linked.csv, mislinked.csv with a quarter of its responses moved, clinics.csv, joined.csv and survey.csv."""
 
 import csv
 from pathlib import Path
@@ -53,3 +53,16 @@ with Path(__file__).with_name("joined.csv").open("w", newline="") as file:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(["ward", "checked", "score", "dose", "age", "pressure"])
     writer.writerows(zip(ward, checked.astype(int), score, dose, age.astype(int), pressure))
+
+# A survey's weak signal. A fifth of the wages belong to someone else, and 200 links were checked at random.
+schooling, experience = rng.integers(8, 21, 2000), rng.integers(0, 41, 2000)
+log_wage = (1.2 + 0.07 * schooling + 0.015 * experience + rng.normal(0, 0.42, 2000)).round(3)
+rows = rng.permutation(2000)[:400]
+log_wage[rows] = log_wage[np.roll(rows, 1)]
+verdict = np.where(np.isin(np.arange(2000), rows), "no", "yes")
+verdict[rng.permutation(2000)[200:]] = ""
+
+with Path(__file__).with_name("survey.csv").open("w", newline="") as file:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(["schooling", "experience", "log_wage", "found_right"])
+    writer.writerows(zip(schooling, experience, log_wage, verdict))
