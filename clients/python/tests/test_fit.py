@@ -113,12 +113,12 @@ def test_dropped_rows_and_columns_keep_their_places():
     assert np.isfinite(fit.predict_interval(wider[:2]).low).all()
 
 
-def test_a_doubtful_fit_warns_and_has_no_intervals(checkout):
+def test_a_doubtful_fit_warns_in_the_packages_words(checkout):
     frame = read(checkout / "examples/data/joined.csv")
-    with pytest.warns(unshuffle.Note, match="do not rely"):
-        fit = unshuffle.fit(frame[["dose", "age"]], frame.pressure, "mixture", with_y="age")
-    assert (fit.trust, fit.low, fit.covariance) == ("doubtful", None, None)
-    assert fit.sensitivity.shape[0] == 3
+    with pytest.warns(unshuffle.Note, match="^doubtful: .* audit from a check"):
+        fit = unshuffle.fit(frame[["age"]], frame.pressure, "mixture")
+    assert (fit.trust, fit.covariance) == ("doubtful", None)
+    assert fit.sensitivity.shape[0] == 2
     assert fit.summary().startswith("DOUBTFUL")
     assert "--" not in fit.summary()
     with pytest.warns(unshuffle.Note, match="no intervals"):

@@ -38,8 +38,8 @@ curved <- unshuffle(y ~ poly(a, degree) + b, d, with_y = ~a, estimator = "naive"
 stopifnot(identical(curved$with_y, c(FALSE, TRUE, TRUE, FALSE)))
 
 coin <- notes_of(unshuffle(I(y > 1) ~ a, d, estimator = "mixture"))
-stopifnot(grepl("^do not rely", coin$notes), coin$value$trust == "doubtful")
-stopifnot(is.na(notes_of(confint(coin$value))$value), any(grepl("^DOUBTFUL", capture.output(summary(coin$value)))))
+stopifnot(grepl("^doubtful", coin$notes[1L]), coin$value$trust == "doubtful")
+stopifnot(is.na(notes_of(vcov(coin$value))$value), any(grepl("^DOUBTFUL", capture.output(summary(coin$value)))))
 
 expect_error(unshuffle(y ~ a + offset(b), d), "offset")
 expect_error(unshuffle(y ~ 1, d), "needs a predictor")
