@@ -122,7 +122,12 @@ func BenchmarkFitAgainstRelease(b *testing.B) {
 			secondsThen, memoryThen := run(b, *released, "fit --timeout 20m "+file[1])
 			b.ReportMetric(seconds, "s")
 			b.ReportMetric(seconds/secondsThen, "×time")
-			b.ReportMetric(memory/memoryThen, "×memory")
+			// A child starts with its parent's peak, which hides any lower one of its own.
+			var own syscall.Rusage
+			require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &own))
+			if min(memory, memoryThen) > float64(own.Maxrss) {
+				b.ReportMetric(memory/memoryThen, "×memory")
+			}
 			b.ReportMetric(0, "ns/op")
 		})
 	}

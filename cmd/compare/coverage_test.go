@@ -211,7 +211,7 @@ func (r recipe) simulate(t *testing.T) (tallies []tally, doubtful float64) {
 	return tallies, doubtful
 }
 
-// These are the rows of the table in docs/repair.md.
+// These are the rows of the table in docs/mixture.md.
 var coverageRecipes = []recipe{
 	{name: "12 rows", n: 12, share: 0.2, sigma: 0.3, mostDoubtful: 1},
 	{name: "30 rows", n: 30, share: 0.2, sigma: 0.7, mostDoubtful: 0.6},

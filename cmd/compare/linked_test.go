@@ -283,7 +283,7 @@ func TestFitWritesOnePageOnWhichNamesStayText(t *testing.T) {
 	require.NotContains(t, html, "<script>")
 }
 
-// The file is not ours to copy; docs/repair.md says where it is from.
+// The file is not ours to copy; docs/mixture.md says where it is from.
 func TestThePublicLinkedFile(t *testing.T) {
 	dir := os.Getenv("UNSHUFFLE_PUBLIC_DATA")
 	if dir == "" {

@@ -35,7 +35,11 @@ def test_a_rate_corrects_it(survey, rate):
     value = {"share": 0.3, "probability": survey.p, "audit": survey.checked}[rate]
     fit = unshuffle.fit(survey[["x"]], survey.y, "mixture", **{rate: value})
     assert fit.trust == "ok" and len(fit.dropped_rows) == 0
-    assert 0.8 < fit.low.x < 1 < fit.high.x
+    right = survey.p if rate == "probability" else 0.7
+    partner = np.average(survey.x, weights=(1 - right) * np.ones(3000))
+    expected_x = right * survey.x + (1 - right) * partner
+    by_moments = survey.x.cov(survey.y) / survey.x.cov(expected_x)
+    assert fit.coefficients.x == pytest.approx(by_moments, rel=0.01)
 
 
 def test_weights_and_clusters_reach_the_program(survey):
