@@ -78,7 +78,9 @@ func TestFitUsesWhatTheAnalystKnows(t *testing.T) {
 	require.InDelta(t, 0.2, fits[0].MovedShare, 1e-9)
 	require.Contains(t, strings.Join(fits[0].Notes, " "), "at its ceiling")
 
-	_, notes := fitJSON(t, file+" --x x,w --y y --bootstrap 0")
+	fits, _ = fitJSON(t, file+" --x x,w --y y --estimators mixture")
+	require.Contains(t, strings.Join(fits[0].Notes, " "), "with --block-by block --with-y w the file shows")
+	_, notes := fitJSON(t, "../../examples/data/mislinked.csv --x 2-5 --y strength --estimators mixture")
 	require.Contains(t, strings.Join(notes, " "), "assumed to go anywhere")
 }
 
