@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/metric"
@@ -133,10 +134,7 @@ func (c *Config) samplesIn(key record.Key, m *member, version plugin.Identity) (
 
 // spread lists the numbers below count: the first, the last, and then the others scattered.
 func spread(count int) []int {
-	numbers := make([]int, count)
-	for i := range numbers {
-		numbers[i] = i
-	}
+	numbers := assign.Identity(count)
 	if count <= 2 {
 		return numbers
 	}

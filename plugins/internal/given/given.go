@@ -37,7 +37,7 @@ func New(p framework.Problem) *Data {
 	d := &Data{Problem: p, Design: p.X, Plain: lsq.Factorize(p.X), partOf: make([]int, n)}
 	d.Full = d.Plain
 	if d.HasIntercept() {
-		d.Design = rows.Beside(p.X, mat.NewDense(n, 1, rows.Ones(n)))
+		d.Design = rows.WithOnes(p.X)
 		d.Full = lsq.Factorize(d.Design)
 	}
 	d.Blocks = assign.NewPartition(p.Blocks(), nil).Parts(n)

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
 // hump is a copy of the noise, moved and stretched. A few of them fit skewed noise, or an omitted factor.
@@ -46,7 +47,7 @@ func (h hump) square(point, centre []float64, variance float64) (square float64)
 func (r regression) memberships() (squares, shares [][]float64) {
 	n := len(r.squares)
 	if len(r.humps) == 1 {
-		return [][]float64{r.squares}, [][]float64{slices.Repeat([]float64{1}, n)}
+		return [][]float64{r.squares}, [][]float64{rows.Ones(n)}
 	}
 	// The densities are compared in their roots, which need no logarithm and cannot overflow.
 	freedom, m := float64(r.noise.freedom), float64(r.noise.m)

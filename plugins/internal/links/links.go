@@ -19,7 +19,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 	"github.com/unshuffle/unshuffle/plugins/internal/whiten"
@@ -121,7 +120,7 @@ func (m *model) smoothBasis() basis {
 			staying = whiten.Top(m.response.staying, mostCrossed)
 		}
 	}
-	return newBasis(curved, rows.Beside(moving, mat.NewDense(m.Rows(), 1, rows.Ones(m.Rows()))), staying)
+	return newBasis(curved, rows.WithOnes(moving), staying)
 }
 
 // Under fits the models again with another prior, such as one that holds a known rate.

@@ -68,7 +68,7 @@ func (p *Prior) setScores(scores *mat.Dense) {
 func (p Prior) nextSlopes(right []float64) []float64 {
 	const ridge = 0.25 // This is a Gaussian prior on each slope, with a standard deviation of 2.
 	k := len(p.slopes)
-	terms := rows.Beside(p.scores, mat.NewDense(len(right), 1, rows.Ones(len(right))))
+	terms := rows.WithOnes(p.scores)
 	weights, gradient := make([]float64, len(right)), mat.NewDense(1, k+1, nil)
 	for i, wrong := range p.Wrong {
 		weights[i] = wrong * (1 - wrong)

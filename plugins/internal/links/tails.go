@@ -12,10 +12,11 @@ var tails = []int{3, 4, 6, 9, 14, 30, 1000}
 func (m *model) chooseTails() {
 	r := m.response
 	squares, shares := r.memberships()
+	weights := m.weights()
 	judge := func(freedom int) (merit, scale float64) {
 		other := r.noise
 		other.freedom = freedom
-		scale = other.likeliestScale(squares, shares, m.weights())
+		scale = other.likeliestScale(squares, shares, weights)
 		before, after := r.noise.LogDensity(), other.Stretched(scale).LogDensity()
 		ratios := slices.Clone(m.ratios)
 		for i := range ratios {

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
@@ -121,7 +120,7 @@ func (a *analysis) doubt() string {
 	// Even a file whose wrong links are all known leaves the rate in doubt, but that does not touch the regression.
 	low, high := a.fit.Interval(usual)
 	share := a.fit.Prior.Share()
-	binomial := 2 * distuv.UnitNormal.Quantile((1+usual)/2) * math.Sqrt(share*(1-share)/float64(a.Rows()))
+	binomial := 2 * quantile(usual) * math.Sqrt(share*(1-share)/float64(a.Rows()))
 	if high-low > math.Hypot(widestShare, binomial) {
 		const format = "the file fits about as well with %.0f%% of the links wrong as with %.0f%%"
 		return fmt.Sprintf(format, 100*low, 100*high)

@@ -158,6 +158,12 @@ func Beside(matrices ...*mat.Dense) *mat.Dense {
 	return joined
 }
 
+// WithOnes adds a last column of ones, for an intercept.
+func WithOnes(m *mat.Dense) *mat.Dense {
+	n, _ := m.Dims()
+	return Beside(m, mat.NewDense(n, 1, Ones(n)))
+}
+
 // Less returns a − b, where a nil b is 0.
 func Less(a, b *mat.Dense) *mat.Dense {
 	difference := Copy(a)
