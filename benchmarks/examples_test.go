@@ -3,7 +3,6 @@ package benchmarks
 import (
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -88,24 +87,6 @@ func BenchmarkCall(b *testing.B) {
 			for b.Loop() {
 				fit(task)
 			}
-		})
-	}
-}
-
-// BenchmarkTray reports the time of a study whose plugin is denied its tray, over that with it.
-func BenchmarkTray(b *testing.B) {
-	compare, onestep, dir := testkit.Build(b, testkit.Compare), testkit.Build(b, testkit.OneStep), b.TempDir()
-	with := testkit.Write(b, dir, "with", "#!/bin/sh\nexec "+onestep+"\n")
-	without := testkit.Write(b, dir, "without", "#!/bin/sh\nexec "+onestep+" 4>&-\n")
-	for _, cell := range []string{"--n 500 --p 50 --m 20 --trials 1000", "--n 5000 --p 100 --m 30 --trials 30"} {
-		b.Run(strings.Fields(cell)[1], func(b *testing.B) {
-			var ratios []float64
-			for b.Loop() {
-				_, fast := pinned(b, "0", compare, cell+" --snr 5 --estimators "+with)
-				_, slow := pinned(b, "0", compare, cell+" --snr 5 --estimators "+without)
-				ratios = append(ratios, slow/fast)
-			}
-			b.ReportMetric(median(ratios), "without/with")
 		})
 	}
 }

@@ -104,7 +104,6 @@ func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, 
 		r.config.Observer.Planned(plan.fits)
 	}
 	defer wire.Ballast()()
-	wire.QuietMonitor()
 	queue, release := newQueue(plan.batches(r.config.Source), r.sharesDraw)
 	defer release()
 	group, workCtx := errgroup.WithContext(ctx)

@@ -9,11 +9,12 @@
 package wire
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -189,10 +190,8 @@ type Info struct {
 	// A metric's scores for which the usual direction does not hold.
 	HigherIsBetter []string `protobuf:"bytes,10,rep,name=higher_is_better,json=higherIsBetter,proto3" json:"higher_is_better,omitempty"`
 	LowerIsBetter  []string `protobuf:"bytes,11,rep,name=lower_is_better,json=lowerIsBetter,proto3" json:"lower_is_better,omitempty"`
-	// Set by the Go library, in answer to Describe, if it can take fits through shared memory. Leave it unset.
-	HasTray       bool `protobuf:"varint,12,opt,name=has_tray,json=hasTray,proto3" json:"has_tray,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Info) Reset() {
@@ -300,13 +299,6 @@ func (x *Info) GetLowerIsBetter() []string {
 		return x.LowerIsBetter
 	}
 	return nil
-}
-
-func (x *Info) GetHasTray() bool {
-	if x != nil {
-		return x.HasTray
-	}
-	return false
 }
 
 type Parameter struct {
@@ -1281,7 +1273,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\x04kind\x18\x03 \x01(\tR\x04kind\x1a9\n" +
 	"\vParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xff\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xea\x02\n" +
 	"\x04Info\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\asummary\x18\x02 \x01(\tR\asummary\x12\x1a\n" +
@@ -1296,8 +1288,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\x04kind\x18\t \x01(\tR\x04kind\x12(\n" +
 	"\x10higher_is_better\x18\n" +
 	" \x03(\tR\x0ehigherIsBetter\x12&\n" +
-	"\x0flower_is_better\x18\v \x03(\tR\rlowerIsBetter\x12\x19\n" +
-	"\bhas_tray\x18\f \x01(\bR\ahasTray\"S\n" +
+	"\x0flower_is_better\x18\v \x03(\tR\rlowerIsBetterJ\x04\b\f\x10\r\"S\n" +
 	"\tParameter\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\adefault\x18\x02 \x01(\tR\adefault\x12\x18\n" +

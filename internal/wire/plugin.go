@@ -1,4 +1,6 @@
 // Package wire is the protocol between the host and its plugin processes.
+//
+// Start at estimator.proto, from which the .pb.go files are generated. [Serve] is a plugin's end of it.
 package wire
 
 //go:generate go run github.com/bufbuild/buf/cmd/buf@v1.75.0 generate
@@ -63,24 +65,15 @@ func (p *Plugin) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.
 // Serve answers the host until it hangs up.
 func Serve(server EstimatorServer) {
 	defer Ballast()()
-	QuietMonitor()
 	// go-plugin reroutes both streams through gRPC, which loses whatever is
 	// printed just before a crash. The host reads the real ones.
 	stdout, stderr := os.Stdout, os.Stderr
 	restoreStreams := sync.OnceFunc(func() { os.Stdout, os.Stderr = stdout, stderr })
-	tray := inheritedTray()
-	if tray != nil {
-		go tray.serve(server)
-	}
 	intercept := func(
 		ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler,
 	) (any, error) {
 		restoreStreams()
-		response, err := handle(ctx, request)
-		if info, ok := response.(*Info); ok && err == nil {
-			info.HasTray = tray != nil
-		}
-		return response, err
+		return handle(ctx, request)
 	}
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: Handshake,

@@ -7,12 +7,10 @@ import (
 	"regexp"
 	"time"
 
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/unshuffle/unshuffle/internal/plugin"
-	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // exitTime is how long a process may take to end after its connection has.
@@ -70,14 +68,6 @@ func (p *process) call(ctx context.Context, timeout time.Duration, request func(
 		p.stop()
 	}
 	return err
-}
-
-// fit takes the shortest way that is open to the request.
-func (p *process) fit(ctx context.Context, request *wire.FitRequest) (*wire.FitResponse, error) {
-	if p.tray.Holds(request) {
-		return p.tray.Fit(ctx, request)
-	}
-	return p.Fit(ctx, request, grpc.ForceCodecV2(wire.Codec))
 }
 
 // watch cancels a call when the plugin ends, or when the host has been awake for the time-out. It

@@ -130,9 +130,6 @@ func (p *process) describe(
 	if err != nil {
 		return nil, err
 	}
-	if !info.HasTray {
-		p.tray.Close()
-	}
 	hash, errFiles := source.hash(info)
 	params, errParams := json.Marshal(values)
 	if err := errors.Join(errFiles, errParams); err != nil {

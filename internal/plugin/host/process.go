@@ -66,8 +66,6 @@ type process struct {
 	client  *goplugin.Client
 	group   *group
 	address net.Addr
-	// tray is closed if the plugin turns out not to use it.
-	tray *wire.Tray
 
 	// log is nil unless the plugin is a script.
 	log *uses.Log
@@ -79,10 +77,8 @@ type process struct {
 
 // start waits for the plugin's handshake as long as its patience lasts.
 func start(ctx context.Context, p Plugin, options Options, patience time.Duration) (*process, error) {
-	tray, handover := wire.NewTray()
 	g := &group{plugin: exec.Command(p.Command[0], p.Command[1:]...), output: newOutput(options.Echo)}
-	g.plugin.ExtraFiles = handover.Files
-	proc := &process{group: g, tray: tray, reported: map[*Estimator]int{}, draws: map[data.Cell]int{}}
+	proc := &process{group: g, reported: map[*Estimator]int{}, draws: map[data.Cell]int{}}
 	proc.client = goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		Plugins:          goplugin.PluginSet{wire.PluginName: &wire.Plugin{}},
@@ -101,7 +97,7 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 		},
 		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, socketDir string) (_ runner.Runner, err error) {
 			g.socketDir = socketDir
-			g.plugin.Env = environment(slices.Concat(template.Env, handover.Variables), options.Threads)
+			g.plugin.Env = environment(template.Env, options.Threads)
 			if p.Script {
 				proc.log, err = uses.NewLog(p.File, socketDir)
 			}
@@ -110,7 +106,6 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 	})
 	defer context.AfterFunc(ctx, func() { _ = g.output.handshakeSink.Close() })()
 	err := proc.connect()
-	handover.Close()
 	if err == nil {
 		return proc, nil
 	}
@@ -211,6 +206,5 @@ func (p *process) stop() {
 		p.group.kill()
 		p.client.Kill()
 	}
-	p.tray.Close()
 	_ = os.RemoveAll(p.group.socketDir)
 }

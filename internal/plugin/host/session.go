@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"google.golang.org/grpc"
+
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
@@ -71,7 +73,7 @@ func (s *Session) ask(ctx context.Context, proc *process, e *Estimator, task *Ta
 func (s *Session) call(ctx context.Context, proc *process, e *Estimator, task *Task) (*wire.FitResponse, error) {
 	var response *wire.FitResponse
 	err := s.request(ctx, proc, e, func(ctx context.Context) (err error) {
-		response, err = proc.fit(ctx, task.request(e))
+		response, err = proc.Fit(ctx, task.request(e), grpc.ForceCodecV2(wire.Codec))
 		return err
 	})
 	return response, err
