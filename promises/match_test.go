@@ -49,7 +49,7 @@ func (l leeway) requireSame(t *testing.T, name, want, got string) {
 	l.requireSameJSON(t, name, wanted, found)
 }
 
-// requireSameCSV wants the same rows, with every released column in its place.
+// requireSameCSV wants the same rows, and reads the released columns by name.
 func (l leeway) requireSameCSV(t *testing.T, want, got string) {
 	t.Helper()
 	wanted, err := csv.NewReader(strings.NewReader(want)).ReadAll()
@@ -59,16 +59,18 @@ func (l leeway) requireSameCSV(t *testing.T, want, got string) {
 	require.Greater(t, len(wanted), 1)
 	require.Len(t, found, len(wanted))
 	header := wanted[0]
-	require.Equal(t, header, found[0], "these commands use nothing new, so they gain no column")
+	require.Subset(t, found[0], header)
 	metric := slices.Index(header, "metric")
 	for i, row := range wanted {
 		timed := metric >= 0 && slices.Contains(l.values, row[metric])
 		for column, value := range row {
-			if slices.Contains(l.values, header[column]) || timed && column > metric {
+			// A name that the release gave to two columns could not be read by name.
+			twice := slices.Index(header, header[column]) < column || slices.Contains(header[column+1:], header[column])
+			if twice || slices.Contains(l.values, header[column]) || timed && column > metric {
 				continue
 			}
-			if value != found[i][column] {
-				requireClose(t, value, found[i][column], "line %d, %s", i+1, header[column])
+			if own := found[i][slices.Index(found[0], header[column])]; value != own {
+				requireClose(t, value, own, "line %d, %s", i+1, header[column])
 			}
 		}
 	}

@@ -131,5 +131,7 @@ func TestEveryReleasedFlagRemainsWithItsDefault(t *testing.T) {
 	want := first.golden(t, "flags.txt", printed) + second.golden(t, "flags.txt", printed)
 	// The default intervals are now the sandwich's, since the bootstrap's were wrong on small files and rare levels.
 	want = strings.Replace(want, `--bootstrap VALUE (default "100")`, "--bootstrap VALUE", 1)
+	// No block size means what 0 does.
+	want = strings.ReplaceAll(want, `--block VALUE (default 0)`, "--block VALUE")
 	require.Subset(t, flags, strings.Split(strings.TrimSpace(want), "\n"))
 }

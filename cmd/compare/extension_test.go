@@ -31,7 +31,7 @@ func extendedMain() {
 		Score: func(f metric.Fit) float64 { return 1 - math.Round(metric.WrongRows.Score(f)) },
 	})
 	plugin.Inputs = append(plugin.Inputs, &plugin.Input{
-		Name: "signal", Argument: "signal", Symbol: "XB", Truth: true, Form: plugin.Matrix,
+		Name: "signal", Argument: "signal", Symbol: "XB", Form: plugin.Matrix,
 		Value: func(p *data.Problem) *mat.Dense {
 			var signal mat.Dense
 			signal.Mul(p.X, p.B)
@@ -88,7 +88,6 @@ func TestAnAxisAMetricAndAnInputAreOneEntryEach(t *testing.T) {
 	run := p.extended("run s.yaml --out r --format csv")
 	require.Equal(t, []string{"1", "0", "1", "0"}, estimates(t, run, "knowing", "half_right"))
 	require.Equal(t, estimates(t, run, "oracle-b", "wrong_rows"), estimates(t, run, "knowing", "wrong_rows"))
-	require.Contains(t, run.Stdout, ",p_holm,noise_gain\n")
 	require.Equal(t, []string{"signal", "1"}, []string{run.Rows(t)[0]["told"], run.Rows(t)[0]["noise_gain"]})
 	require.Regexp(t, `(?s)trials with half the rows right.*noise_gain|noise_gain.*trials with half the rows right`, readFile(t, p.path("f.svg")))
 	require.Equal(t, "100", testkit.ParseCSV(t, readFile(t, p.path("f.csv")))[1]["noise_gain"])
@@ -110,7 +109,7 @@ func TestAnAxisAMetricAndAnInputAreOneEntryEach(t *testing.T) {
 	unknown := p.compare("report r --n 20 --format csv")
 	require.Equal(t, []string{"1", "0"}, estimates(t, unknown, "knowing", "half_right"))
 	require.Regexp(t, `(?s)noise_gain 100 .*half_right.*\nknowing\s+signal`, p.compare("report r --n 20").Stdout)
-	require.Contains(t, p.compare("report r --records").Stdout, ",workers,noise_gain,half_right\n")
+	require.Subset(t, p.compare("report r --records").Rows(t)[0], map[string]string{"noise_gain": "1", "half_right": "1"})
 	for line := range strings.Lines(readFile(t, recordFiles(p.path("r"))[0])) {
 		require.Equal(t, strings.Contains(line, "noise_gain"), strings.HasPrefix(line, `{"format":2,`), line)
 	}

@@ -45,7 +45,8 @@ claims: [{estimator: oracle-b, metric: recovery, falls_with: sigma}]`)
 	}
 	require.Empty(t, drawn("--against data.sigma")["panel"])
 	require.Empty(t, drawn("--against sigma --estimators oracle-b")["panel"])
-	require.Contains(t, drawn("--against sigma")["panel"], "sigma 0.001", "here the bare name is twostage's parameter")
+	require.Empty(t, drawn("--against sigma")["panel"], "the cells differ in it, so the bare name is the data's")
+	require.Equal(t, "0.1", drawn("--against rho --estimators admm")["rho"], "they do not, so it is admm's")
 	point := drawn("--against admm.rho --estimators admm")
 	require.Equal(t, []string{"admm", "0.1"}, []string{point["line"], point["admm.rho"]})
 

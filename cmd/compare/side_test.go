@@ -175,13 +175,11 @@ def fit(X, Y, blocks, trusted):
 	require.Regexp(t, `keeps rows within their blocks +ok\nleaves trusted rows in place +ok`, sound.Stdout)
 }
 
-func TestAnInstalledPluginKeepsANameThatALaterBuiltinTook(t *testing.T) {
+func TestANameThatIsBothBuiltInAndInstalledIsRefused(t *testing.T) {
 	t.Parallel()
-	const mine = "def fit(X, Y, B):\n    return {'coefficients': B}"
-	p := newProject(t, "shelf/blocksum.py", mine, "shelf/onestep.py", mine)
+	p := newProject(t, "shelf/blocksum.py", "def fit(X, Y, B):\n    return {'coefficients': B}")
 	p.env = append(p.env, "COMPARE_PLUGIN_PATH="+p.path("shelf"))
-	result := p.compare(blocked + "--estimators blocksum,onestep")
-	require.Equal(t, []string{"b", ""}, toldColumn(t, result))
-	require.Contains(t, result.Stderr, "rename that to reach the built-in")
+	requireRefusal(t, p.compare(blocked+"--estimators blocksum"), "that is a built-in, and also "+p.path("shelf/blocksum.py"))
+	require.Equal(t, []string{"b"}, toldColumn(t, p.compare(blocked+"--estimators blocksum.py")))
 	require.Contains(t, p.compare(blocked+"--estimators all").Stderr, "blocksum: not applicable")
 }

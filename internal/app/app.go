@@ -74,7 +74,6 @@ func (a App) resolveKind(
 ) ([]*host.Estimator, error) {
 	c := a.Catalog
 	c.Kind = kind
-	c.Notef = a.sayf
 	if kind != wire.KindEstimator {
 		c.Builtins = nil
 	}

@@ -167,11 +167,13 @@ func (b *bench) provenance(adaptive bool) store.Run {
 		Version: b.Version, StudyText: b.spec.Text, Shard: b.shard.String(),
 		Generator: synth.Version, Seed: b.Seed, Trials: b.Trials, Adaptive: adaptive, Alpha: b.Alpha,
 		Timeout: b.Timeout.String(), Machine: runner.ThisMachine(b.Threads, b.Workers),
-		Cells: b.Cells, Files: map[string]store.Reading{}, Renamed: b.Files.Renamed(), Uses: b.ledger.Uses(),
+		Cells: b.Cells, Files: map[string]store.Reading{}, Renamed: store.FormerNames(b.Files), Uses: b.ledger.Uses(),
 		Vary: b.vary(), GridNames: store.NewGridNames(b.Cells, b.GridNames),
 	}
 	if len(b.Claims) > 0 {
-		run.Sizes = b.WrittenSizes()
+		for _, cell := range b.Cells {
+			run.Sizes = append(run.Sizes, b.WrittenSizes(cell))
+		}
 	}
 	if b.writer != nil {
 		run.ID = b.writer.ID()

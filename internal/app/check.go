@@ -103,7 +103,7 @@ func (b *bench) readBaseline(dir setting.Value) ([]record.Series, error) {
 	if err := store.CheckFolder(dir.Text); err != nil {
 		return nil, err
 	}
-	results, err := store.ReadRenaming(b.Files.Renamed(), dir.Text)
+	results, err := store.ReadFor(b.Files, dir.Text)
 	if err != nil {
 		return nil, err
 	}

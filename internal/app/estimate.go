@@ -91,9 +91,7 @@ func (a App) resolveOne(ctx context.Context, name string, settings study.Setting
 // checkInputs refuses to go on without a truth that is needed, and notes side information that is not.
 func (a App) checkInputs(e *host.Estimator, problem *data.Problem) error {
 	for _, input := range plugin.Inputs {
-		value := input.Value(problem)
-		given := value != nil && (input.Form != plugin.Count || value.At(0, 0) >= 0)
-		switch {
+		switch given := input.In(problem); {
 		case input.Truth && e.Told.Has(input) && !given:
 			return fmt.Errorf("%s must be told %s; give it as an argument", e.Label, input.Argument)
 		case !input.Truth && !e.Told.Has(input) && given:

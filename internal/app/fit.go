@@ -46,7 +46,6 @@ func (a App) Fit(ctx context.Context, o FitOptions) error {
 	if a.Client != nil {
 		return a.Client.Fitted(result)
 	}
-	result.Extended = o.Level.IsSet()
 	return a.writeFits(o, result)
 }
 
@@ -113,7 +112,7 @@ func (a App) writeFits(o FitOptions, result fit.Result) error {
 			}
 		}
 	}
-	errTable := fitreport.Write(a.Stdout, a.Stderr, o.Format, result)
+	errTable := fitreport.Output(result).Write(a.Stdout, a.Stderr, o.Format)
 	errPage := writeOutput(o.Page.Text, func(out io.Writer) error { return fitreport.WritePage(out, result) })
 	if o.Page.Text != "" && errPage == nil {
 		a.sayf("wrote %s", o.Page.Text)
@@ -142,7 +141,7 @@ func (a App) writeLinks(path string, result fit.Result) error {
 	if from == nil {
 		return fmt.Errorf("--links %s: %w", path, errNoProbabilities)
 	}
-	err := writeOutput(path, func(out io.Writer) error { return fitreport.WriteLinks(out, result.IDs, links) })
+	err := writeOutput(path, fitreport.Links(result.IDs, links).WriteCSV)
 	if err == nil {
 		a.sayf("wrote %s, from %s", path, from.Label)
 	}

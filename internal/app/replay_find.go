@@ -43,7 +43,7 @@ func (a App) findTrial(ctx context.Context, o ReplayOptions) (t trial, err error
 		return t, ambiguous(len(t.Cells), t.Cells[0], t.Cells[1])
 	}
 	file := t.Cells[0].File()
-	if t.storedFile != "" && t.storedFile != file && t.Files.Renamed()[t.storedFile] != file {
+	if t.storedFile != "" && t.storedFile != file && store.FormerNames(t.Files)[t.storedFile] != file {
 		return t, fmt.Errorf("the data have changed since the records were stored (%s, was %s)", file, t.storedFile)
 	}
 	return t, t.checkGenerator()

@@ -68,7 +68,7 @@ func (a App) Threshold(ctx context.Context, o SearchOptions) error {
 	if err := b.end(ctx, result.Find(b.trialSource(ctx), b.display.Overall)); err != nil {
 		return err
 	}
-	err = report.WriteThresholds(a.Stdout, a.Stderr, o.Format, result)
+	err = report.Thresholds(result).Write(a.Stdout, a.Stderr, o.Format)
 	return cmp.Or(err, a.drawThresholds(figures, result), failedEveryTrial(result.AlwaysFailed()))
 }
 

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/setting"
@@ -59,11 +58,7 @@ func (b *bench) digest() string {
 	hash := sha256.New()
 	fmt.Fprintln(hash, synth.Version, b.Seed, b.Trials, b.Threads, b.Timeout)
 	for _, cell := range b.Cells {
-		var values []string
-		for _, axis := range append(data.Released(), data.LaterColumns([]data.Cell{cell})...) {
-			values = append(values, cell.Text(axis))
-		}
-		fmt.Fprintf(hash, "%q\n", values)
+		fmt.Fprintf(hash, "%q\n", cell.Settings())
 	}
 	for _, e := range b.estimators {
 		fmt.Fprintf(hash, "%q %q\n", e.Label, e.Identity)

@@ -31,7 +31,7 @@ func (b *bench) openResults(ctx context.Context) (err error) {
 	if _, err := os.Stat(b.out); !errors.Is(err, fs.ErrNotExist) {
 		dirs = append(dirs, b.out)
 	}
-	b.stored, err = store.ReadRenaming(b.Files.Renamed(), dirs...)
+	b.stored, err = store.ReadFor(b.Files, dirs...)
 	if err != nil {
 		return err
 	}

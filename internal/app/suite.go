@@ -63,7 +63,7 @@ func (a App) Suite(ctx context.Context, o SuiteOptions) error {
 	if result.Boards == nil {
 		return errRun
 	}
-	if err := errors.Join(errRun, report.WriteLeaderboard(a.Stdout, a.Stderr, o.Format, result)); err != nil {
+	if err := errors.Join(errRun, report.Leaderboard(result).Write(a.Stdout, a.Stderr, o.Format)); err != nil {
 		return err
 	}
 	return cmp.Or(benches.writePage(o.HTML, result, series), failedEveryTrial(result.AlwaysFailed()))

@@ -49,7 +49,7 @@ func (a App) Table1(ctx context.Context, o SearchOptions) error {
 		return err
 	}
 	times := summary.Summarize(timed, summary.Options{Yardstick: a.Defaults.Yardstick})
-	err = report.WriteTable1(a.Stdout, a.Stderr, o.Format, threshold.Table1{Result: result, Times: times})
+	err = report.Table1(threshold.Table1{Result: result, Times: times}).Write(a.Stdout, a.Stderr, o.Format)
 	return cmp.Or(err, failedEveryTrial(result.AlwaysFailed()))
 }
 

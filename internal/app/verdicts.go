@@ -18,11 +18,8 @@ import (
 // planOf is the one place where a plan is made. It goes by what a run stores, so that a check and
 // any later page agree.
 func planOf(run store.Run, spec study.Spec) (*claims.Plan, error) {
-	settled := study.Settled{Cells: run.Cells, Seed: run.Seed, Trials: run.Trials, Alpha: run.Alpha, Sizes: run.Sizes}
-	s, err := spec.AsSettled(settled)
-	if err != nil {
-		return nil, err
-	}
+	s := &study.Study{Claims: spec.Claims, Seed: run.Seed, Trials: run.Trials, Alpha: run.Alpha}
+	s.SetCells(run.Cells, run.Sizes)
 	var estimators []plugin.Estimator
 	for _, e := range run.Estimators {
 		estimators = append(estimators, e.Decoded())
@@ -38,7 +35,11 @@ func storedClaims(spec study.Spec, run store.Run, results *store.Results) (d doc
 	remark := func(text string) {
 		d = append(d, doc.Remarks(run.Study+": "+text))
 	}
-	plan, err := planOf(run, spec)
+	var plan *claims.Plan
+	run, note, err := run.WithClaimSettings(spec)
+	if err == nil {
+		plan, err = planOf(run, spec)
+	}
 	if err == nil && plan.LeaveOutBaseline() {
 		remark("claims on a baseline are left to compare check")
 	}
@@ -52,8 +53,8 @@ func storedClaims(spec study.Spec, run store.Run, results *store.Results) (d doc
 	if len(plan.Claims) == 0 {
 		return d
 	}
-	if run.Alpha == 0 {
-		remark("these verdicts use the file's alpha, since this run did not store its own")
+	if note != "" {
+		remark(note)
 	}
 	plan.GridNames = results.GridNames()
 	return append(d, report.Claims(plan)...)

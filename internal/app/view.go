@@ -44,13 +44,13 @@ func (v View) medians() bool {
 // write prints a table for each cell, or one for the sweep.
 func (a App) write(v View, format string, result summary.Report) error {
 	if !v.By.IsSet() {
-		return report.Write(a.Stdout, a.Stderr, format, result)
+		return report.Summary(result).Write(a.Stdout, a.Stderr, format)
 	}
 	sweep, err := figure.NewTable(v.By, v.Metric, result)
 	if err != nil {
 		return err
 	}
-	return sweep.Write(a.Stdout, a.Stderr, format)
+	return sweep.Output().Write(a.Stdout, a.Stderr, format)
 }
 
 // sweep is the one table, for a page. It is nil unless one was asked for.

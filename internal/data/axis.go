@@ -26,10 +26,11 @@ type Axis struct {
 	// Least is the smallest Count or Size, and Words lists the fixed words that it takes.
 	Least int
 	Words []string
-	// Default is as a user would write it. A cell leaves out a later axis at its default, so
+	// Default is as a user would write it. A cell leaves out an axis at its default, so
 	// adding one changes no stored record's key.
 	Default string
-	Era     Era
+	// Main marks the paper's own parameters, which every cell and caption has, even at their defaults.
+	Main bool
 
 	// Read, if set, replaces the type's own reading. It returns the value's one spelling.
 	Read func(v setting.Value, before Cell) (string, error)
@@ -71,19 +72,6 @@ const (
 	Found
 )
 
-// Era says how an axis is stored and shown.
-type Era int
-
-// The eras.
-const (
-	// Later axes appear only where they are used, and their records have format 2.
-	Later Era = iota
-	// Paper axes are in every caption and have a column in every CSV.
-	Paper
-	// FirstRelease axes have a column in every CSV.
-	FirstRelease
-)
-
 // Draws is a set of the random parts of a dataset.
 type Draws int
 
@@ -122,6 +110,9 @@ func Names(test func(*Axis) bool) (names []string) {
 	}
 	return names
 }
+
+// IsMain is [Axis.Main] for an axis that may be unknown.
+func IsMain(name string) bool { return Find(name) != nil && Find(name).Main }
 
 // Title is what captions call an axis, known or not.
 func Title(name string) string {
@@ -166,7 +157,7 @@ func (a *Axis) AppliesTo(c Cell) bool {
 	if c.Generator() != "" {
 		return a.WithFile || a.Type == Plugin || slices.Contains(GeneratorAxes, a.Name)
 	}
-	return a.WithFile || a.Era == Paper || c.File() == ""
+	return a.WithFile || a.Main || c.File() == ""
 }
 
 // Set returns the cell with a value on this axis. The axes before it must be set.
@@ -182,7 +173,7 @@ func (a *Axis) Set(c Cell, v setting.Value) (Cell, error) {
 func (a *Axis) read(v setting.Value, c Cell) (string, error) {
 	text, err := a.spell(v, c)
 	// A refinement is never left out, since its kind is part of the key anyway.
-	if a.Era == Later && a.Refines.Axis == "" && text == a.Default {
+	if !a.Main && a.Refines.Axis == "" && text == a.Default {
 		return "", err
 	}
 	return text, err

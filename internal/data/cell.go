@@ -29,8 +29,7 @@ type Setting struct{ Axis, Value string }
 
 // PaperCell is a cell of the paper's model.
 func PaperCell(n, p, m, h int, snr float64) Cell {
-	c := Cell{N: n, P: p, M: m, H: h, SNR: Ratio(snr)}
-	return c.With(Design, Gaussian).With(B, Diagonal).With(Noise, Gaussian)
+	return Cell{N: n, P: p, M: m, H: h, SNR: Ratio(snr)}
 }
 
 func (c *Cell) size(name string) *int {
@@ -104,13 +103,13 @@ func (c Cell) Text(name string) string {
 	return ""
 }
 
-// Value is Text, with the default of a later axis that was left out.
+// Value is Text, with the default of an axis that was left out.
 func (c Cell) Value(name string) string {
 	text := c.Text(name)
 	if text != "" {
 		return text
 	}
-	if axis := Find(name); axis != nil && axis.Era == Later && axis.AppliesTo(c) {
+	if axis := Find(name); axis != nil && !axis.Main && axis.AppliesTo(c) {
 		return axis.Default
 	}
 	return ""
@@ -144,9 +143,7 @@ func (c Cell) Unknown() (names []string) {
 // Settings returns the paper's parameters, then any that depart from its model.
 func (c Cell) Settings() (settings []Setting) {
 	for _, axis := range Axes {
-		text := c.Text(axis.Name)
-		usual := axis.Era != Paper && axis.Refines.Axis == "" && text == axis.Default
-		if text != "" && !usual {
+		if text := c.Text(axis.Name); text != "" {
 			settings = append(settings, Setting{axis.Name, text})
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 // FixedB returns the cell's B, or nil if that is drawn anew for each trial or comes from a file.
 func (c Cell) FixedB() *mat.Dense {
-	switch c.Text(B) {
+	switch c.Value(B) {
 	case Gaussian, Sparse, "":
 		return nil
 	case Diagonal, StableRankKind:
@@ -26,14 +26,14 @@ func (c Cell) FixedB() *mat.Dense {
 		}
 		return b
 	}
-	b, _ := ParseEntries(c.Text(B)) // A valid cell has valid entries.
+	b, _ := ParseEntries(c.Value(B)) // A valid cell has valid entries.
 	return b
 }
 
 // diagonal has one singular value of 1; the others share the rest of the stable rank.
 func (c Cell) diagonal() []float64 {
 	values := slices.Repeat([]float64{1}, min(c.P, c.M))
-	if c.Text(B) != StableRankKind {
+	if c.Value(B) != StableRankKind {
 		return values
 	}
 	rest := math.Sqrt((c.Number(StableRank) - 1) / float64(len(values)-1))
@@ -93,7 +93,7 @@ func FormatEntries(b *mat.Dense) string {
 
 // singularValues is nil unless B is the same in every trial.
 func (c Cell) singularValues() []float64 {
-	if kind := c.Text(B); kind == Diagonal || kind == StableRankKind {
+	if kind := c.Value(B); kind == Diagonal || kind == StableRankKind {
 		return c.diagonal()
 	}
 	b := c.FixedB()

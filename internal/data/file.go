@@ -1,7 +1,6 @@
 package data
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -15,9 +14,7 @@ import (
 // File is correctly linked data, whose trials differ only in which rows are moved.
 type File struct {
 	// Name ends in a hash of the numbers, so that no record outlives an edit.
-	Name string
-	// FormerName has the first release's hash, as this processor computes it.
-	FormerName     string
+	Name           string
 	XNames, YNames []string
 	// XScale and YScale are each column's unit in the file.
 	XScale, YScale []float64
@@ -34,23 +31,11 @@ type File struct {
 // Files holds them by name.
 type Files map[string]*File
 
-// Renamed has each file's name, by its former one.
-func (f Files) Renamed() map[string]string {
-	renamed := map[string]string{}
-	for name, file := range f {
-		if file.blockBy == "" { // The first release read no blocks.
-			renamed[file.FormerName] = name
-		}
-	}
-	return renamed
-}
-
 // NewFile takes centred and scaled data. Its B is the fit on the links as they stand.
 func NewFile(name, hash string, x, y *mat.Dense, xScale, yScale []float64) *File {
 	f := &File{
-		Name:       name + "#" + hash,
-		FormerName: name + "#" + formerHash(x.RawMatrix().Data, y.RawMatrix().Data, xScale, yScale),
-		XScale:     xScale, YScale: yScale,
+		Name:   name + "#" + hash,
+		XScale: xScale, YScale: yScale,
 		xKinds: kinds(x), yKinds: kinds(y), links: map[[2]int]bool{},
 	}
 	for i := range f.xKinds {
@@ -84,17 +69,6 @@ func roundedSNR(snr float64) float64 {
 		return math.Inf(1)
 	}
 	return rounded
-}
-
-// formerHash depends on the processor, since a value that centring leaves near 0 is all rounding.
-func formerHash(parts ...[]float64) string {
-	hash := sha256.New()
-	for _, values := range parts {
-		for _, v := range values {
-			_, _ = hash.Write(binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(v))))
-		}
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
 }
 
 // kinds numbers each row by the first that is identical to it.

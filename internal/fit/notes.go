@@ -33,11 +33,6 @@ func (r Result) knowledge() []knowledge {
 	}
 }
 
-// Told reports whether the analyst gave any side information.
-func (r Result) Told() bool {
-	return slices.ContainsFunc(r.knowledge(), func(k knowledge) bool { return k.known })
-}
-
 // rates lists the flags by which the analyst gave the rate of wrong links.
 func (r Result) rates() (flags []string) {
 	for _, k := range r.knowledge()[:3] {

@@ -19,8 +19,6 @@ type Result struct {
 	// Level is that of the intervals. MaxShare is any ceiling on the share of wrong links, and Share any known one.
 	Level           float64
 	MaxShare, Share *float64
-	// Extended asks for the columns that the first release's CSV lacks.
-	Extended bool
 	// Notes are about the file, whichever the estimator.
 	Notes []string
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/runner"
+	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -62,7 +63,7 @@ func (o observation) differences(other observation) []string {
 func (q question) digest(given record.Findings) string {
 	hash := sha256.New()
 	cell := unversioned(q.cell)
-	fmt.Fprintf(hash, "%d %d %d %q %q", synth.Version, q.seed, q.trial, cell, cell.Later())
+	fmt.Fprintf(hash, "%d %d %d %q %q", synth.Version, q.seed, q.trial, cell, store.NewCell(cell).Axes)
 	if q.estimator != nil {
 		fmt.Fprintf(hash, "%q %q", q.estimator.Name, q.estimator.Params)
 	}

@@ -23,7 +23,7 @@ const (
 
 // Add looks at one record's values.
 func (c *Census) Add(v *Values) {
-	if v.later == nil {
+	if v.named == nil {
 		return
 	}
 	if c.others == nil {

@@ -82,7 +82,7 @@ type Fit struct {
 
 var unbounded = math.Inf(1)
 
-// The metrics of the first release.
+// The core metrics.
 var (
 	Recovery = &Metric{
 		Name: "recovery", Heading: "recovery", Title: "exact recovery", Score: recovery, Reveals: plugin.Permutation,
@@ -163,8 +163,8 @@ func (m *Metric) AsMedian() *Metric {
 
 func (m *Metric) storedName() string { return cmp.Or(m.key, m.Name) }
 
-// Released reports whether the first release had the metric, so that every CSV of records has its column.
-func (m *Metric) Released() bool { return m.slot > 0 }
+// Core reports whether every record has a field for the metric.
+func (m *Metric) Core() bool { return m.slot > 0 }
 
 // GivenTo reports whether the estimator was told what the metric measures.
 func (m *Metric) GivenTo(e plugin.Estimator) bool { return m.Reveals != nil && e.Told.Has(m.Reveals) }

@@ -15,16 +15,16 @@ const agreement = 1e-9
 // take no memory for their names.
 type Values struct {
 	usual [slots]float64
-	// later is nil if there is nothing in it. Copies share it, so it is never changed.
-	later *later
+	// named is nil if there is nothing in it. Copies share it, so it is never changed.
+	named *named
 }
 
-type later struct {
+type named struct {
 	others []Named
 	scored []Scored
 }
 
-// Named is a value of a metric that the first release did not have.
+// Named is a value of a metric that has no field of its own.
 type Named struct {
 	Name  string
 	Value float64
@@ -59,7 +59,7 @@ func NewValues(numbers ...float64) Values {
 // Get returns NaN for a metric that was not measured.
 func (v *Values) Get(m *Metric) float64 {
 	switch {
-	case m.Released():
+	case m.Core():
 		return v.usual[m.slot-1]
 	case m.derive != nil:
 		return m.derive(v)
@@ -84,7 +84,7 @@ func valueOf(name string, lists ...[]Named) float64 {
 // Set is for a metric that has no scorer. It leaves any copy of the values as it was. NaN takes a
 // value away.
 func (v *Values) Set(m *Metric, value float64) {
-	if m.Released() {
+	if m.Core() {
 		v.usual[m.slot-1] = value
 		return
 	}
@@ -92,23 +92,23 @@ func (v *Values) Set(m *Metric, value float64) {
 	if !math.IsNaN(value) {
 		others = append(others, Named{m.Name, value})
 	}
-	v.later = &later{others, v.Scores()}
+	v.named = &named{others, v.Scores()}
 }
 
-// Others lists the values of later metrics that have no scorer, such as an estimator's extras.
+// Others lists the values of the further metrics that have no scorer, such as an estimator's extras.
 func (v *Values) Others() []Named {
-	if v.later == nil {
+	if v.named == nil {
 		return nil
 	}
-	return v.later.others
+	return v.named.others
 }
 
 // Scores has an entry for each scorer that has seen the fit.
 func (v *Values) Scores() []Scored {
-	if v.later == nil {
+	if v.named == nil {
 		return nil
 	}
-	return v.later.scored
+	return v.named.scored
 }
 
 // ScoredBy returns the entry of the scorer with this ID, and whether there is one.
@@ -127,7 +127,7 @@ func (v *Values) AddScores(scored Scored) {
 		return
 	}
 	all := slices.DeleteFunc(slices.Clone(v.Scores()), func(own Scored) bool { return own.Scorer == scored.Scorer })
-	v.later = &later{v.Others(), append(all, scored)}
+	v.named = &named{v.Others(), append(all, scored)}
 }
 
 // Agrees reports whether a later fit had the same accuracy.
@@ -135,7 +135,7 @@ func (v *Values) Agrees(again *Values) bool {
 	for _, m := range Table {
 		before := v.Get(m)
 		now := again.Get(m)
-		addedSince := !m.Released() && math.IsNaN(before)
+		addedSince := !m.Core() && math.IsNaN(before)
 		if m.Timed || addedSince {
 			continue
 		}

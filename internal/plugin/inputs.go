@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -16,18 +15,15 @@ type Input struct {
 	// Name is its name in records and in a Go plugin's Uses, Argument in a script's fit, and
 	// Symbol in the "told" column.
 	Name, Argument, Symbol string
-	// Truth is part of the answer, which a user's own file cannot supply. Anything else is side
-	// information.
+	// Truth is part of the answer. Anything else is side information, which travels by name and has the
+	// fields below.
 	Truth bool
-	Form  Form
+
+	Form Form
 	// Value returns nil if the problem has none.
 	Value func(*data.Problem) *mat.Dense
 	// Offered, if set, says in which cells estimators can have it.
 	Offered func(data.Cell) bool
-
-	// field is set for the inputs of the first release, which have fields of their own in the
-	// protocol. The others travel by name.
-	field *field
 }
 
 // Form says how a script gets an input.
@@ -37,24 +33,10 @@ type Form int
 const (
 	Matrix Form = iota
 	Numbers
-	Counts
 	Flags
 	// Rows is a vector of row or block numbers, which start where the script's language starts.
 	Rows
 	Number
-	Count
-)
-
-// The inputs that give away what a metric measures.
-var (
-	B = &Input{
-		Name: "b", Argument: "B", Symbol: "B", Truth: true, Form: Matrix, field: bField,
-		Value: func(p *data.Problem) *mat.Dense { return p.B },
-	}
-	Permutation = &Input{
-		Name: "permutation", Argument: "permutation", Symbol: "Π", Truth: true, Form: Rows, field: permutationField,
-		Value: func(p *data.Problem) *mat.Dense { return wire.Column(p.Permutation) },
-	}
 )
 
 // Blocks is the one input that a problem may have and still keep from estimators.
@@ -66,21 +48,7 @@ var Blocks = &Input{
 
 // Inputs is in the order of the "told" column. New ones go last.
 var Inputs = []*Input{
-	B,
-	Permutation,
-	{
-		Name: "sigma", Argument: "sigma", Symbol: "σ", Truth: true, Form: Number, field: sigmaField,
-		Value: func(p *data.Problem) *mat.Dense {
-			if math.IsNaN(p.Sigma) {
-				return nil
-			}
-			return Single(p.Sigma)
-		},
-	},
-	{
-		Name: "h", Argument: "h", Symbol: "h", Truth: true, Form: Count, field: hField,
-		Value: func(p *data.Problem) *mat.Dense { return Single(float64(p.H)) },
-	},
+	B, Permutation, Sigma, H,
 	Blocks,
 	{
 		Name: framework.Trusted, Argument: "trusted", Symbol: "trusted", Form: Flags,
@@ -137,48 +105,23 @@ func FindInput(name string) *Input {
 	return Inputs[i]
 }
 
-// Withheld reports whether the problem has the input only for metrics.
-func (in *Input) Withheld(p *data.Problem) bool { return in == Blocks && p.HidesBlocks }
-
-// Released reports whether the first release had the input.
-func (in *Input) Released() bool { return in.field != nil }
-
-// AskIn makes an estimator's description ask for the input.
-func (in *Input) AskIn(info *wire.Info) {
-	if !in.Released() {
-		info.Uses = append(info.Uses, in.Name)
-		return
+// In reports whether the problem has the input.
+func (in *Input) In(p *data.Problem) bool {
+	if in.Truth {
+		return known(p)[in]
 	}
-	if info.Needs == nil {
-		info.Needs = &wire.Needs{}
-	}
-	*in.field.need(info.Needs) = true
+	return in.Value(p) != nil
 }
 
-func (in *Input) askedIn(info *wire.Info) bool {
-	return slices.Contains(info.Uses, in.Name) || in.Released() && info.Needs != nil && *in.field.need(info.Needs)
-}
-
-// Send adds the problem's value to a request, if it has one.
-func (in *Input) Send(request *wire.FitRequest, problem *data.Problem) {
-	value := in.Value(problem)
-	switch {
-	case value == nil:
-	case in.Released():
-		in.field.put(request.Truth, value)
-	case request.Inputs == nil:
-		request.Inputs = map[string]*wire.Matrix{in.Name: wire.NewMatrix(value)}
-	default:
-		request.Inputs[in.Name] = wire.NewMatrix(value)
+// Send puts the inputs in a request, as far as the problem has them.
+func (t Told) Send(request *wire.FitRequest, problem *data.Problem) {
+	request.Truth = t.truthOf(problem)
+	request.Inputs = map[string]*wire.Matrix{}
+	for _, in := range Inputs {
+		if !in.Truth && t.Has(in) && in.In(problem) {
+			request.Inputs[in.Name] = wire.NewMatrix(in.Value(problem))
+		}
 	}
-}
-
-// Receive returns nil unless the request has the input.
-func (in *Input) Receive(request *wire.FitRequest) *wire.Matrix {
-	if in.Released() {
-		return in.field.take(request.GetTruth())
-	}
-	return request.Inputs[in.Name]
 }
 
 // Single is the matrix of one number.

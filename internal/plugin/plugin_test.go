@@ -26,22 +26,20 @@ func TestFingerprintsComeApart(t *testing.T) {
 	require.Equal(t, 1, id.Rerun())
 }
 
-func TestEachInputTravelsAlone(t *testing.T) {
+func TestEachPartOfTheTruthTravelsAlone(t *testing.T) {
 	problem := &data.Problem{B: mat.NewDense(1, 2, []float64{7, 8}), Permutation: []int{1, 2, 0}, Sigma: 0, H: 3}
-	for name, want := range map[string][]float64{"b": {7, 8}, "permutation": {1, 2, 0}, "sigma": {0}, "h": {3}} {
-		input := plugin.FindInput(name)
-		info := &wire.Info{}
-		input.AskIn(info)
-		require.Equal(t, plugin.NewTold(name), plugin.Asked(info))
+	for name, want := range map[string]*wire.Truth{
+		"b": {B: wire.NewMatrix(problem.B)}, "permutation": {Permutation: wire.NewPermutation([]int{1, 2, 0})},
+		"sigma": {Sigma: new(0.0)}, "h": {H: new(int64(3))},
+	} {
+		told := plugin.NewTold(name)
+		require.Equal(t, told, plugin.Asked(&wire.Info{Needs: told.Needs()}))
+		require.Empty(t, plugin.Asked(&wire.Info{Uses: []string{name}}))
 
-		request := &wire.FitRequest{Truth: &wire.Truth{}}
-		input.Send(request, problem)
-		got, err := input.Receive(request).Dense()
-		require.NoError(t, err)
-		require.Equal(t, want, got.RawMatrix().Data)
-		for _, other := range plugin.Inputs {
-			require.Equal(t, other == input, other.Receive(request) != nil, "%s, with %s sent", other.Name, name)
-		}
+		request := &wire.FitRequest{}
+		told.Send(request, problem)
+		require.Equal(t, want, request.Truth)
+		require.Empty(t, request.Inputs)
 	}
 }
 

@@ -4,15 +4,13 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-// Task is a kind of problem that an estimator of the first release never saw. It might answer
-// one wrongly without failing, so only estimators that declare the task get such problems.
+// Task is a kind of problem beyond the paper's. An estimator that was not written for it might answer
+// wrongly without failing, so only estimators that declare the task get such problems.
 type Task struct {
 	// Name declares it, in a Go plugin's Uses or under uses in a script's INFO.
 	Name string
@@ -33,9 +31,6 @@ var Tasks = []Task{
 	},
 	{Name: framework.Foreign, Reason: "some rows of Y have no partner in X", Posed: (*data.Problem).HasForeign},
 }
-
-// Foreign tells an estimator that its task has such rows, which the sizes of X and Y do not show.
-var Foreign = &Input{Name: framework.Foreign, Value: func(*data.Problem) *mat.Dense { return Single(1) }}
 
 // Undeclared says why an estimator cannot be given the problem, or returns "".
 func Undeclared(info *wire.Info, problem *data.Problem) string {

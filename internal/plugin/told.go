@@ -18,13 +18,24 @@ func NewTold(names ...string) Told { return Told(strings.Join(names, " ")) }
 
 // Asked is the inputs of the table that a description asks for.
 func Asked(info *wire.Info) Told {
+	needs := needed(info.Needs)
+	return Everything().without(func(in *Input) bool {
+		return !needs[in] && (in.Truth || !slices.Contains(info.Uses, in.Name))
+	})
+}
+
+// Everything is all the inputs of the table.
+func Everything() Told {
 	var names []string
 	for _, in := range Inputs {
-		if in.askedIn(info) {
-			names = append(names, in.Name)
-		}
+		names = append(names, in.Name)
 	}
 	return NewTold(names...)
+}
+
+// On leaves out the blocks if the problem has them only for metrics.
+func (t Told) On(p *data.Problem) Told {
+	return t.without(func(in *Input) bool { return in == Blocks && p.HidesBlocks })
 }
 
 // In leaves out the side information that none of the cells offers.

@@ -75,7 +75,7 @@ func (o Outcome) Accuracy() Findings {
 		return found
 	}
 	for _, m := range metric.Table {
-		if m.Timed || !m.Released() {
+		if m.Timed || !m.Core() {
 			continue
 		}
 		found[m.Name] = o.Values.Get(m)

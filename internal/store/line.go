@@ -1,4 +1,7 @@
 // Package store keeps records in a folder, with one append-only file for each writer.
+//
+// Start at [Line], which is one record. [Create] writes a folder and [Read] opens some. No other package
+// knows the formats, past or present.
 package store
 
 import (
@@ -8,25 +11,16 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
-// The versions of the files. An annotation changes neither. A record whose key depends on a later
-// axis has the higher one, or the first release would take it for a plain record.
+// The versions of the files. An annotation changes neither.
 const (
 	PlainFormat = 1
 	Format      = 2
 )
-
-func formatOf(cells ...data.Cell) int {
-	if slices.ContainsFunc(cells, func(c data.Cell) bool { return c.Later() != nil }) {
-		return Format
-	}
-	return PlainFormat
-}
 
 const (
 	recordsSuffix = ".jsonl"
@@ -59,25 +53,6 @@ func (e Estimator) decode() (plugin.Estimator, error) {
 	return plugin.Estimator{Identity: identity, Label: e.Label, Told: plugin.NewTold(e.Told...)}, err
 }
 
-// Cell is how files hold a cell.
-type Cell struct {
-	data.Fields
-	Axes map[string]string `json:"axes,omitempty"`
-}
-
-// NewCell encodes c.
-func NewCell(c data.Cell) Cell { return Cell{c.Fields(), c.Later()} }
-
-func (c Cell) check() error {
-	described := c.File != "" || c.Design != "" && c.B != "" && c.Noise != ""
-	// A later axis may stand in for any of the others but the sizes.
-	complete := c.SNR > 0 && described || c.Axes != nil
-	if c.N < 1 || c.P < 1 || c.M < 1 || c.H < 0 || c.H > c.N || !complete {
-		return errors.New("the cell is incomplete or not valid")
-	}
-	return nil
-}
-
 // Line is one record, flat and complete in itself.
 type Line struct {
 	Format    int     `json:"format"`
@@ -96,7 +71,7 @@ type Line struct {
 	BError       *float64 `json:"b_error"`
 	FitError     *float64 `json:"fit_error"`
 	Seconds      *float64 `json:"seconds"`
-	// Metrics has those that the first release did not.
+	// Metrics has those without a field above.
 	Metrics map[string]float64 `json:"metrics,omitempty"`
 	// Scores has an entry for each scorer that has seen the answer, by ID.
 	Scores     map[string]Scores `json:"scores,omitempty"`
@@ -108,7 +83,7 @@ type Line struct {
 	Checksum string `json:"checksum,omitempty"`
 }
 
-// fieldOf is where a line has a metric of the first release.
+// fieldOf is where a line has a core metric.
 func (l *Line) fieldOf(m *metric.Metric) **float64 {
 	switch m {
 	case metric.Recovery:
@@ -128,8 +103,9 @@ func (l *Line) fieldOf(m *metric.Metric) **float64 {
 
 // NewLine encodes a record.
 func NewLine(source record.Source, e plugin.Estimator, o record.Outcome) *Line {
+	cell := NewCell(source.Cell)
 	l := &Line{
-		Format: formatOf(source.Cell), Generator: source.Generator, Seed: &source.Seed, Cell: NewCell(source.Cell),
+		Format: cell.format(), Generator: source.Generator, Seed: &source.Seed, Cell: cell,
 		Trial: &o.Trial, Estimator: NewEstimator(e),
 		Status: record.StatusNames[o.Status], Iterations: o.Iterations, Capped: o.Capped, Machine: o.Machine.Value(),
 		Kept: o.Kept, Drawn: o.Drawn,
@@ -138,18 +114,18 @@ func NewLine(source record.Source, e plugin.Estimator, o record.Outcome) *Line {
 		o.Values.Set(metric.Recovery, 0) // The mean of the column is then the rate.
 	}
 	for _, m := range metric.Table {
-		if v := o.Values.Get(m); m.Released() && !math.IsNaN(v) {
+		if v := o.Values.Get(m); m.Core() && !math.IsNaN(v) {
 			*l.fieldOf(m) = &v
 		}
 	}
-	l.setLaterValues(&o.Values)
+	l.setNamedValues(&o.Values)
 	if o.Detail != nil {
 		l.Detail = *o.Detail
 	}
 	return l
 }
 
-// outcome decodes all but the machine, the detail and the later metrics.
+// outcome decodes all but the machine, the detail and the metrics that have no field.
 func (l *Line) outcome() (record.Outcome, error) {
 	status := slices.Index(record.StatusNames, l.Status)
 	if status < 0 || l.Seed == nil || l.Trial == nil || *l.Trial < 0 || l.Generator < 1 || l.CPU == "" {
@@ -163,7 +139,7 @@ func (l *Line) outcome() (record.Outcome, error) {
 		return o, nil
 	}
 	for _, m := range metric.Table {
-		if !m.Released() || *l.fieldOf(m) == nil {
+		if !m.Core() || *l.fieldOf(m) == nil {
 			continue
 		}
 		v := **l.fieldOf(m)

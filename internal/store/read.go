@@ -38,7 +38,7 @@ type Results struct {
 	details     map[string]*plugin.Detail
 	outputBytes int
 	codes       map[CodeID]*Code
-	cells       map[data.Fields]data.Cell
+	cells       map[Fields]data.Cell
 	runs        map[string]*Run
 	renamed     map[string]string
 	// searched has the number of trials up to the last that a threshold search fitted.
@@ -54,14 +54,14 @@ type estimatorText struct{ name, params, fingerprint string }
 
 // Read opens results folders, and changes nothing in them. A last line that was
 // cut short is passed over; any other damage is an error with its file and line.
-func Read(dirs ...string) (*Results, error) { return ReadRenaming(nil, dirs...) }
+func Read(dirs ...string) (*Results, error) { return ReadFor(nil, dirs...) }
 
-// ReadRenaming is Read, but it also gives data files these names, in place of their former ones.
-func ReadRenaming(renamed map[string]string, dirs ...string) (*Results, error) {
+// ReadFor is Read for a study of these data files, whose records it finds under their former names too.
+func ReadFor(files data.Files, dirs ...string) (*Results, error) {
 	r := &Results{
 		versions: map[plugin.Identity]*Version{}, estimators: map[estimatorText]*Version{},
 		details: map[string]*plugin.Detail{}, codes: map[CodeID]*Code{}, runs: map[string]*Run{},
-		renamed: map[string]string{}, searched: map[record.Key]int{}, cells: map[data.Fields]data.Cell{},
+		renamed: map[string]string{}, searched: map[record.Key]int{}, cells: map[Fields]data.Cell{},
 		generators: map[string]*Version{}, scorers: map[string]*Version{},
 	}
 	var recordFiles []string
@@ -90,7 +90,7 @@ func ReadRenaming(renamed map[string]string, dirs ...string) (*Results, error) {
 	for _, run := range r.Runs {
 		maps.Copy(r.renamed, run.Renamed)
 	}
-	maps.Copy(r.renamed, renamed)
+	maps.Copy(r.renamed, FormerNames(files))
 	delete(r.renamed, "") // A synthetic cell has no file to rename.
 	for i := range r.Runs {
 		run := &r.Runs[i]
@@ -176,7 +176,7 @@ func (r *Results) addLine(text []byte) error {
 	}
 	r.noteWriter(version, run)
 	cell := run.retaggedCell(r.cell(line.Cell))
-	if err := line.addLaterValues(&outcome.Values, run); err != nil {
+	if err := line.addNamedValues(&outcome.Values, run); err != nil {
 		return err
 	}
 	outcome.Machine = unique.Make(line.Machine)
@@ -196,11 +196,11 @@ func (r *Results) addLine(text []byte) error {
 func (r *Results) cell(stored Cell) data.Cell {
 	stored.File = cmp.Or(r.renamed[stored.File], stored.File)
 	if stored.Axes != nil {
-		return stored.Cell(stored.Axes)
+		return stored.cell()
 	}
 	cell, ok := r.cells[stored.Fields]
 	if !ok {
-		cell = stored.Cell(nil)
+		cell = stored.cell()
 		r.cells[stored.Fields] = cell
 	}
 	return cell

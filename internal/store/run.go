@@ -95,9 +95,9 @@ func readRun(path string) (run Run, err error) {
 			reading["file"] = filepath.Join(filepath.Dir(path), reading["file"])
 		}
 	}
-	for _, cell := range run.StoredCells {
-		err = cmp.Or(err, cell.check())
-		run.Cells = append(run.Cells, cell.Cell(cell.Axes))
+	for _, stored := range run.StoredCells {
+		err = cmp.Or(err, stored.check())
+		run.Cells = append(run.Cells, stored.cell())
 	}
 	if err == nil && run.Sizes != nil && len(run.Sizes) != len(run.Cells) {
 		err = errors.New("sizes and cells differ in length")

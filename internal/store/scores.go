@@ -35,7 +35,7 @@ func decodeNamed(encoded map[string]float64) (values []metric.Named) {
 	return values
 }
 
-func (l *Line) setLaterValues(values *metric.Values) {
+func (l *Line) setNamedValues(values *metric.Values) {
 	l.Metrics = encodeNamed(values.Others())
 	for _, scored := range values.Scores() {
 		if l.Scores == nil {
@@ -45,7 +45,7 @@ func (l *Line) setLaterValues(values *metric.Values) {
 	}
 }
 
-func (l *Line) addLaterValues(values *metric.Values, run *Run) error {
+func (l *Line) addNamedValues(values *metric.Values, run *Run) error {
 	if l.Metrics == nil && l.Scores == nil {
 		return nil
 	}

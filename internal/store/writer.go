@@ -63,10 +63,11 @@ func create(dir string, run Run) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	run.Format = formatOf(run.Cells...)
+	run.Format = PlainFormat
 	run.StoredCells = make([]Cell, len(run.Cells))
 	for i, cell := range run.Cells {
 		run.StoredCells[i] = NewCell(cell)
+		run.Format = max(run.Format, run.StoredCells[i].format())
 	}
 	run.ID = time.Now().UTC().Format("20060102T150405.000000Z-") + rand.Text()[:6]
 	w := &Writer{dir: dir, run: run, synced: time.Now()}

@@ -100,7 +100,7 @@ func (g Grid) namedSettings(cells []data.Cell) (named []data.Setting) {
 // nameable is false for the sizes and the noise level, which every caption shows.
 func nameable(name string) bool {
 	axis := data.Find(name)
-	return data.IsParameter(name) || axis != nil && axis.Era != data.Paper && axis.Replaces == ""
+	return data.IsParameter(name) || axis != nil && !axis.Main && axis.Replaces == ""
 }
 
 // isFromFile takes a completed grid. A refinement's default comes from wherever its kind does.

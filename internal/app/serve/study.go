@@ -85,7 +85,7 @@ func (c *call) addTable(text string) error {
 		for _, record := range records[1:] {
 			cells = append(cells, record[j])
 		}
-		names = append(names, doc.FieldText(heading))
+		names = append(names, heading)
 		c.add(typed("column."+strconv.Itoa(j), cells, slices.Contains(textColumns, heading)))
 	}
 	c.add(texts("columns", names))
@@ -103,7 +103,7 @@ func typed(name string, cells []string, isText bool) pipe.Field {
 			value = math.NaN()
 		case err != nil || isText:
 			for i, cell := range cells {
-				cells[i] = doc.FieldText(cell)
+				cells[i] = cell
 			}
 			return texts(name, cells)
 		}

@@ -119,8 +119,8 @@ type draw struct {
 func (d draw) stream(name string, part data.Draws) *rand.Rand {
 	shape := []any{name}
 	for _, axis := range data.Axes {
-		leftOut := axis.Era == data.Later && d.cell.Text(axis.Name) == ""
-		if axis.Shapes&part != 0 && axis.Whole() && !leftOut {
+		keyed := d.cell.Text(axis.Name) != "" || axis.Name == data.Block // No blocks count as a size of 0.
+		if axis.Shapes&part != 0 && axis.Whole() && keyed {
 			shape = append(shape, d.cell.Count(axis.Name))
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // design draws X. Before any mean is added, every kind has entries of mean 0 and variance 1.
 func design(rng *rand.Rand, cell data.Cell) *mat.Dense {
-	kind := cell.Text(data.Design)
+	kind := cell.Value(data.Design)
 	x := entries(rng, cell.N, cell.P, kind, cell.Number(data.DesignDF))
 	if kind == data.Correlated {
 		correlate(x, cell.Number(data.Rho))
@@ -38,7 +38,7 @@ func coefficients(rng *rand.Rand, cell data.Cell) *mat.Dense {
 }
 
 func unitNoise(rng *rand.Rand, cell data.Cell) *mat.Dense {
-	return entries(rng, cell.N, cell.M, cell.Text(data.Noise), cell.Number(data.NoiseDF))
+	return entries(rng, cell.N, cell.M, cell.Value(data.Noise), cell.Number(data.NoiseDF))
 }
 
 // entries draws independent values of mean 0 and variance 1.

@@ -2,11 +2,10 @@ package doc
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
@@ -31,30 +30,6 @@ func CheckFormat(format string, allowed []string) error {
 	return suggest.Unknown("--format", format, allowed)
 }
 
-// TextField stops a spreadsheet from running text as a formula.
-func TextField(text string) string {
-	if strings.IndexAny(text, "=+-@\t\r") == 0 {
-		return "'" + text
-	}
-	return text
-}
-
-// FieldText undoes TextField.
-func FieldText(field string) string {
-	if text := strings.TrimPrefix(field, "'"); TextField(text) == field {
-		return text
-	}
-	return field
-}
-
-// NumberOrText is TextField, except that a negative number stays one.
-func NumberOrText(text string) string {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		return text
-	}
-	return TextField(text)
-}
-
 // WriteJSON writes value indented.
 func WriteJSON(out io.Writer, value any) error {
 	encoder := json.NewEncoder(out)
@@ -72,4 +47,34 @@ func (f Float) MarshalJSON() ([]byte, error) {
 		return []byte("null"), nil
 	}
 	return json.Marshal(float64(f))
+}
+
+// Output is one result in each of its forms. A form is made only when it is wanted.
+type Output struct {
+	// Document is for people. The format lets it say what only that one shows.
+	Document func(format string) Document
+	JSON     func() any
+	Frame    func() *Frame
+	// Notes are what the frame has no room for. By default they are the document's.
+	Notes func() Document
+}
+
+// Write writes one form to out. The notes that go with CSV go to remarks.
+func (o Output) Write(out, remarks io.Writer, format string) error {
+	switch format {
+	case JSON:
+		return WriteJSON(out, o.JSON())
+	case CSV:
+		return errors.Join(o.Frame().WriteCSV(out), o.WriteNotes(remarks))
+	default:
+		return o.Document(format).Write(out, format)
+	}
+}
+
+// WriteNotes writes what goes with the frame.
+func (o Output) WriteNotes(out io.Writer) error {
+	if o.Notes != nil {
+		return o.Notes().Write(out, Table)
+	}
+	return o.Document(Table).NotesOnly().Write(out, Table)
 }

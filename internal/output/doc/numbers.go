@@ -56,14 +56,6 @@ func Duration(seconds float64) string {
 	}
 }
 
-// Exact writes v so that it reads back the same; NaN is an empty field.
-func Exact(v float64) string {
-	if math.IsNaN(v) {
-		return ""
-	}
-	return strconv.FormatFloat(v, 'g', -1, 64)
-}
-
 // Count puts a number before a noun.
 func Count(n int, noun string) string {
 	if n == 1 {

@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/segmentio/encoding/json"
@@ -40,86 +39,61 @@ func RecordsJSON(out io.Writer, series []record.Series) error {
 }
 
 // RecordsCSV writes a row for each record. The mean of a metric's column is the estimate that a
-// report gives. Axes and metrics that the first release did not have come last.
+// report gives.
 func RecordsCSV(out io.Writer, series []record.Series) error {
 	var cells []data.Cell
 	for _, s := range series {
 		cells = append(cells, s.Cell)
 	}
-	laterAxes := data.LaterColumns(cells)
 	metrics := record.Metrics(series)
-	released := slices.DeleteFunc(slices.Clone(metrics), func(m *metric.Metric) bool { return !m.Released() })
-	later := slices.DeleteFunc(metrics, (*metric.Metric).Released)
+	axes := data.Columns(cells, metric.Names(metrics)...)
 
-	methodField := methodFields(series)
-
-	w := csv.NewWriter(out) // It keeps its first error for the end.
-	_ = w.Write(slices.Concat(
-		[]string{"estimator"}, data.Released(), []string{"seed", "trial", "status"}, metric.Names(released),
-		[]string{"iterations", "capped", "cause", "message", "warnings"},
-		[]string{"told", "name", "params", "fingerprint", "cpu", "threads", "workers"},
-		report.Headings(laterAxes), report.Headings(metric.Names(later)), methodField("method"),
-	))
-	for _, s := range series {
-		head := append([]string{doc.TextField(s.Label)}, report.CellFields(s.Cell, data.Released())...)
-		estimator := []string{
-			doc.TextField(string(s.Told)), doc.TextField(s.Name), s.Params, doc.TextField(s.Fingerprint),
+	before := slices.Concat([]string{"estimator"}, axes, []string{"seed", "trial", "status"})
+	after := []string{
+		"iterations", "capped", "method", "cause", "message", "warnings",
+		"told", "name", "params", "fingerprint", "cpu", "threads", "workers",
+	}
+	names := metric.Names(metrics)
+	for i, name := range names {
+		if slices.Contains(before, name) || slices.Contains(after, name) {
+			names[i] += " (metric)" // Columns are read by name, so no two may share one.
 		}
-		axes := report.CellFields(s.Cell, laterAxes)
-		releasedFields := metricFields(s, released)
-		laterFields := metricFields(s, later)
+	}
+
+	// There may be millions of rows, so they are never held in a frame.
+	w := csv.NewWriter(out) // It keeps its first error for the end.
+	_ = w.Write(doc.Fields(slices.Concat(before, names, after)))
+	for _, s := range series {
+		head := append([]any{s.Label}, report.CellValues(s.Cell, axes, nil)...)
+		valuesOf := metricValues(s, metrics)
 		for _, o := range s.Outcomes {
-			trial := []string{strconv.FormatUint(s.Seed, 10), strconv.Itoa(o.Trial), record.StatusNames[o.Status]}
-			machine := machineFields(o.Machine.Value())
-			results := slices.Concat(releasedFields(o), detailFields(o))
-			method := methodField(cmp.Or(o.Detail, &plugin.Detail{}).Method)
-			_ = w.Write(slices.Concat(head, trial, results, estimator, machine, axes, laterFields(o), method))
+			detail, machine := cmp.Or(o.Detail, &plugin.Detail{}), o.Machine.Value()
+			_ = w.Write(doc.Fields(slices.Concat(
+				head, []any{s.Seed, o.Trial, record.StatusNames[o.Status]}, valuesOf(o),
+				[]any{o.Iterations, o.Capped, detail.Method, detail.Cause, detail.Message, strings.Join(detail.Warnings, "; ")},
+				[]any{string(s.Told), s.Name, s.Params, s.Fingerprint, machine.CPU, machine.Threads, machine.Workers},
+			)))
 		}
 	}
 	w.Flush()
 	return w.Error()
 }
 
-// methodFields gives no field unless some record has a method.
-func methodFields(series []record.Series) func(text string) []string {
-	hasMethod := func(o record.Outcome) bool { return o.Detail != nil && o.Detail.Method != "" }
-	hasAny := func(s record.Series) bool { return slices.ContainsFunc(s.Outcomes, hasMethod) }
-	used := slices.ContainsFunc(series, hasAny)
-	return func(text string) []string {
-		if !used {
-			return nil
-		}
-		return []string{doc.TextField(text)}
-	}
-}
-
-// metricFields leaves empty the metrics that mean nothing for the series.
-func metricFields(s record.Series, metrics []*metric.Metric) func(record.Outcome) []string {
+// metricValues leaves empty the metrics that mean nothing for the series.
+func metricValues(s record.Series, metrics []*metric.Metric) func(record.Outcome) []any {
 	trials := make([]int, len(metrics)) // The metric counts in those below this.
 	for i, m := range metrics {
 		if outcomes := s.For(m); len(outcomes) > 0 && s.Measures(m) {
 			trials[i] = outcomes[len(outcomes)-1].Trial + 1
 		}
 	}
-	return func(o record.Outcome) []string {
-		fields := make([]string, len(metrics))
+	return func(o record.Outcome) []any {
+		values := make([]any, len(metrics))
 		for i, m := range metrics {
 			if o.Trial < trials[i] {
-				fields[i] = doc.Exact(o.Value(m))
+				values[i] = o.Value(m)
 			}
 		}
-		return fields
+		return values
 	}
-}
-
-func detailFields(o record.Outcome) []string {
-	detail := cmp.Or(o.Detail, &plugin.Detail{})
-	return []string{
-		strconv.Itoa(int(o.Iterations)), strconv.FormatBool(o.Capped),
-		doc.TextField(detail.Cause), doc.TextField(detail.Message), doc.TextField(strings.Join(detail.Warnings, "; ")),
-	}
-}
-
-func machineFields(m record.Machine) []string {
-	return []string{doc.TextField(m.CPU), strconv.Itoa(m.Threads), strconv.Itoa(m.Workers)}
 }

@@ -73,7 +73,7 @@ func (f *Figure) trialsCaption() string {
 
 // unscored counts the answers that the points leave out, since the metric has no value for them.
 func (f *Figure) unscored() (count int) {
-	if f.metric.Released() || f.Metric == metric.TimeRatio {
+	if f.metric.Core() || f.Metric == metric.TimeRatio {
 		return 0
 	}
 	for _, p := range f.points {

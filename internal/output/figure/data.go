@@ -1,10 +1,8 @@
 package figure
 
 import (
-	"encoding/csv"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
@@ -15,7 +13,7 @@ import (
 // DataStart begins every data file, so that one can be told from a user's own CSV.
 const DataStart = "panel,line,estimator,"
 
-// WriteData writes a row for each point. Axes that the first release did not have come last.
+// WriteData writes a row for each point.
 func (f *Figure) WriteData(out io.Writer) error {
 	isDataAxis := func(name string) bool { return slices.Contains(f.dataAxes, name) }
 	others := slices.DeleteFunc(slices.Clone(f.against), isDataAxis)
@@ -23,49 +21,34 @@ func (f *Figure) WriteData(out io.Writer) error {
 	for _, p := range f.points {
 		cells = append(cells, p.source.Cell)
 	}
-	later := data.LaterColumns(cells)
-	measures := []string{"metric", "estimate", "low", "high", "median", "trials", "failed"}
+	axes := data.Columns(cells, others...)
+	measures := []string{"metric", "estimate", "low", "high", "median", "trials", "failed", "covered"}
 	if f.Plot == Time {
 		measures = append(measures, "seconds", "seconds_low", "seconds_high")
 	}
-	withCovered := f.unscored() > 0
-	var last []string
-	if withCovered {
-		last = []string{"covered"}
-	}
-	rows := [][]string{slices.Concat(
-		[]string{"panel", "line", "estimator"}, data.Released(), []string{seedAxis}, report.Headings(others),
-		measures, report.Headings(later), last,
-	)}
+	names := slices.Concat([]string{"panel", "line", "estimator"}, axes, []string{seedAxis}, others, measures)
+	frame := doc.NewFrame(names...)
 	for _, panel := range f.panels {
 		for _, l := range panel.lines {
 			for _, p := range l.points {
-				row := []string{doc.TextField(panel.title), doc.TextField(l.name), doc.TextField(p.Label)}
-				row = append(row, report.WrittenFields(p.source.Cell, data.Released(), p.written)...)
-				row = append(row, p.settings[seedAxis])
+				row := append([]any{panel.title, l.name, p.Label}, report.CellValues(p.source.Cell, axes, p.written)...)
+				row = append(row, p.source.Seed)
 				for _, name := range others {
-					row = append(row, doc.NumberOrText(p.settings[name]))
+					row = append(row, doc.Numeral(p.settings[name]))
 				}
-				row = slices.Concat(row, f.measures(p), report.WrittenFields(p.source.Cell, later, p.written))
-				if withCovered {
-					row = append(row, strconv.Itoa(p.value.Covered))
-				}
-				rows = append(rows, row)
+				frame.Add(append(row, f.measures(p)...)...)
 			}
 		}
 	}
-	return csv.NewWriter(out).WriteAll(rows)
+	return frame.WriteCSV(out)
 }
 
-func (f *Figure) measures(p point) []string {
+func (f *Figure) measures(p point) []any {
 	v := p.value
-	fields := []string{
-		doc.TextField(f.Metric), doc.Exact(v.Estimate), doc.Exact(v.Low), doc.Exact(v.High), doc.Exact(v.Median),
-		strconv.Itoa(p.Trials), strconv.Itoa(p.Failed),
-	}
+	values := []any{f.Metric, v.Estimate, v.Low, v.High, v.Median, p.Trials, p.Failed, v.Covered}
 	if f.Plot == Time {
 		t := p.Value(metric.Seconds)
-		fields = append(fields, doc.Exact(t.Estimate), doc.Exact(t.Low), doc.Exact(t.High))
+		values = append(values, t.Estimate, t.Low, t.High)
 	}
-	return fields
+	return values
 }

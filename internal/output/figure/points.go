@@ -37,29 +37,27 @@ const (
 	machineAxis = "timed on"
 )
 
-// dataAxes lists the settings that make panels when they vary.
-func dataAxes(r summary.Report) []string {
-	later := data.LaterColumns(r.Cells())
-	for i, name := range later {
-		if hasParameter(r, name) {
-			later[i] = dataPrefix + name
-		}
-	}
-	return slices.Concat(data.Released(), later, []string{seedAxis, machineAxis})
-}
-
-// dataPrefix marks an axis whose bare name meant an estimator's parameter before the axis existed.
+// dataPrefix marks a data parameter whose bare name means an estimator's.
 const dataPrefix = "data."
 
-func hasParameter(r summary.Report, name string) bool {
+// dataAxes lists the settings that make panels when they vary. A name that an estimator's parameter
+// has too is the data's only if the cells differ in it.
+func dataAxes(r summary.Report) []string {
+	taken := map[string]string{}
 	for _, b := range r.Blocks {
 		for _, row := range b.Rows {
-			if _, ok := parameters(row.Identity)[name]; ok {
-				return true
-			}
+			maps.Copy(taken, parameters(row.Identity))
 		}
 	}
-	return false
+	cells := r.Cells()
+	axes := data.Columns(cells)
+	for i, name := range axes {
+		differs := func(c data.Cell) bool { return c.Value(name) != cells[0].Value(name) }
+		if _, ok := taken[name]; ok && !data.IsMain(name) && !slices.ContainsFunc(cells, differs) {
+			axes[i] = dataPrefix + name
+		}
+	}
+	return append(axes, seedAxis, machineAxis)
 }
 
 func parameters(e plugin.Identity) (values map[string]string) {

@@ -121,17 +121,15 @@ func (panel Panel) paint(pen pen, s Series, colour color.Color) {
 	}
 }
 
-// Table has the sheet's numbers, under a header, as fields of a CSV file.
-func (s Sheet) Table() [][]string {
-	table := [][]string{{"x_axis", "y_axis", "series", "x", "y"}}
+// Frame has the sheet's numbers.
+func (s Sheet) Frame() *doc.Frame {
+	frame := doc.NewFrame("x_axis", "y_axis", "series", "x", "y")
 	for _, panel := range s.Panels {
 		for _, series := range panel.Series {
 			for i, x := range series.X {
-				table = append(table, []string{
-					doc.TextField(panel.X), doc.TextField(panel.Y), series.Name, doc.Exact(x), doc.Exact(series.Y[i]),
-				})
+				frame.Add(panel.X, panel.Y, series.Name, x, series.Y[i])
 			}
 		}
 	}
-	return table
+	return frame
 }

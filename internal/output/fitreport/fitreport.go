@@ -1,10 +1,9 @@
-// Package fitreport lays out the result of compare fit. Start at [Write].
+// Package fitreport lays out the result of compare fit. Start at [Output].
 package fitreport
 
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -16,18 +15,14 @@ import (
 // fitsAcross is how many estimators fit across a page.
 const fitsAcross = 2
 
-// Write writes the fits to out. CSV has no room for notes, so they go to remarks.
-func Write(out, remarks io.Writer, format string, r fit.Result) error {
-	switch format {
-	case doc.JSON:
-		return doc.WriteJSON(out, jsonResult(r))
-	case doc.CSV:
-		if err := writeCSV(out, r); err != nil {
-			return err
-		}
-		return append(doubts(r), overview(r)).Write(remarks, doc.Table)
+// Output is the fits in each form.
+func Output(r fit.Result) doc.Output {
+	return doc.Output{
+		Document: func(string) doc.Document { return Layout(r) },
+		JSON:     func() any { return jsonResult(r) },
+		Frame:    func() *doc.Frame { return termFrame(r) },
+		Notes:    func() doc.Document { return append(doubts(r), overview(r)) },
 	}
-	return Layout(r).Write(out, format)
 }
 
 // Layout is the result for people.

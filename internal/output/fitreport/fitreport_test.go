@@ -33,7 +33,7 @@ func written(t *testing.T, format string) string {
 		Level: 0.5,
 	}
 	var out strings.Builder
-	require.NoError(t, fitreport.Write(&out, io.Discard, format, result))
+	require.NoError(t, fitreport.Output(result).Write(&out, io.Discard, format))
 	return out.String()
 }
 
@@ -63,11 +63,11 @@ func TestEveryFormatHasTheSameNumbers(t *testing.T) {
 
 func TestLinksAreNumberedFromOne(t *testing.T) {
 	var out strings.Builder
-	require.NoError(t, fitreport.WriteLinks(&out, []string{"a", "b", "c"}, []fit.Link{
+	require.NoError(t, fitreport.Links([]string{"a", "b", "c"}, []fit.Link{
 		{Status: fit.Relinked, Probability: 0.01, Partner: 2, PartnerProbability: 0.95},
 		{Status: fit.Dropped},
 		{Status: fit.Doubtful},
-	}))
+	}).WriteCSV(&out))
 	require.Equal(t, "row,id,probability,status,partner_row,partner_id,partner_probability\n"+
 		"1,a,0.010000,relinked,3,c,0.950000\n2,b,,dropped,,,\n3,c,0.000000,doubtful,,,\n", out.String())
 }

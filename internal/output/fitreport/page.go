@@ -2,7 +2,6 @@ package fitreport
 
 import (
 	"bytes"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"math"
@@ -47,7 +46,7 @@ func WritePage(out io.Writer, r fit.Result) error {
 		if err := sheet.Write(&svg); err != nil {
 			return err
 		}
-		if err := csv.NewWriter(&table).WriteAll(sheet.Table()); err != nil {
+		if err := sheet.Frame().WriteCSV(&table); err != nil {
 			return err
 		}
 		drawn := doc.PageFigure{Caption: sheet.Caption, SVG: svg.Bytes(), CSV: table.Bytes()}

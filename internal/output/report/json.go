@@ -4,28 +4,18 @@ import (
 	"encoding/json"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
+// object is for JSON that has a field for each axis of a cell.
+type object = map[string]any
+
 type reportJSON struct {
-	Cells  []cellJSON `json:"cells"`
-	Versus string     `json:"versus,omitempty"`
-	Notes  []string   `json:"notes,omitempty"`
-}
-
-type cellJSON struct {
-	cell data.Cell
-	data.Fields
-	Seed       uint64    `json:"seed"`
-	Estimators []rowJSON `json:"estimators"`
-}
-
-func (c cellJSON) MarshalJSON() ([]byte, error) {
-	type plain cellJSON
-	return c.cell.WithLater(plain(c))
+	Cells  []object `json:"cells"`
+	Versus string   `json:"versus,omitempty"`
+	Notes  []string `json:"notes,omitempty"`
 }
 
 type rowJSON struct {
@@ -65,12 +55,14 @@ type differenceJSON struct {
 }
 
 func jsonReport(r summary.Report) reportJSON {
-	out := reportJSON{Cells: []cellJSON{}, Versus: r.Versus, Notes: r.Notes}
+	out := reportJSON{Cells: []object{}, Versus: r.Versus, Notes: r.Notes}
 	for _, b := range r.Blocks {
-		cell := cellJSON{cell: b.Cell, Fields: b.Cell.Fields(), Seed: b.Seed}
+		var rows []rowJSON
 		for _, row := range b.Rows {
-			cell.Estimators = append(cell.Estimators, jsonRow(row))
+			rows = append(rows, jsonRow(row))
 		}
+		cell := b.Cell.JSON()
+		cell["seed"], cell["estimators"] = b.Seed, rows
 		out.Cells = append(out.Cells, cell)
 	}
 	return out

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -17,18 +16,12 @@ const leaderboardKey = "A score is the share of successes over all of a set-up's
 	"Tied are those that a paired test at 5%, corrected for all pairs, cannot tell from the best. " +
 	"A time is the mean over the points of the median fit."
 
-// WriteLeaderboard writes to out. CSV has no room for notes, so they go to remarks.
-func WriteLeaderboard(out, remarks io.Writer, format string, l leaderboard.Leaderboard) error {
-	switch format {
-	case doc.JSON:
-		return doc.WriteJSON(out, jsonLeaderboard(l))
-	case doc.CSV:
-		if err := writeLeaderboardCSV(out, l); err != nil {
-			return err
-		}
-		return leaderboardLayout(l).NotesOnly().Write(remarks, doc.Table)
-	default:
-		return leaderboardLayout(l).Write(out, format)
+// Leaderboard is each set-up's table, and the verdicts.
+func Leaderboard(l leaderboard.Leaderboard) doc.Output {
+	return doc.Output{
+		Document: func(string) doc.Document { return leaderboardLayout(l) },
+		JSON:     func() any { return jsonLeaderboard(l) },
+		Frame:    func() *doc.Frame { return leaderboardFrame(l) },
 	}
 }
 

@@ -1,10 +1,6 @@
 package report
 
 import (
-	"encoding/csv"
-	"io"
-	"strconv"
-
 	"github.com/unshuffle/unshuffle/internal/analysis/leaderboard"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
@@ -26,7 +22,7 @@ type boardJSON struct {
 	Trials     int         `json:"trials"`
 	Seed       uint64      `json:"seed"`
 	Estimators []entryJSON `json:"estimators"`
-	Cells      []cellJSON  `json:"cells"`
+	Cells      []object    `json:"cells"`
 }
 
 type entryJSON struct {
@@ -66,22 +62,19 @@ func jsonLeaderboard(l leaderboard.Leaderboard) leaderboardJSON {
 	return out
 }
 
-func writeLeaderboardCSV(out io.Writer, l leaderboard.Leaderboard) error {
-	rows := [][]string{{
+func leaderboardFrame(l leaderboard.Leaderboard) *doc.Frame {
+	f := doc.NewFrame(
 		"setup", "version", "quick", "estimator", "told", "standing", "metric", "score", "low", "high", "p_holm",
 		"seconds", "points", "trials", "seed", "failed", "not_applicable", "missing",
-	}}
+	)
 	for _, b := range l.Boards {
 		for _, e := range b.Entries {
-			rows = append(rows, []string{
-				doc.TextField(b.Name), doc.TextField(b.Version), strconv.FormatBool(b.Quick),
-				doc.TextField(e.Label), string(e.Told), string(e.Standing), doc.TextField(b.Score.Name),
-				doc.Exact(e.Score.Estimate), doc.Exact(e.Score.Low), doc.Exact(e.Score.High), doc.Exact(e.HolmP),
-				doc.Exact(e.Seconds), strconv.Itoa(len(b.Report.Blocks)), strconv.Itoa(b.Trials),
-				strconv.FormatUint(b.Seed, 10),
-				strconv.Itoa(e.Failed), strconv.Itoa(e.Declined), strconv.Itoa(e.Missing),
-			})
+			f.Add(
+				b.Name, b.Version, b.Quick, e.Label, string(e.Told), string(e.Standing), b.Score.Name,
+				e.Score.Estimate, e.Score.Low, e.Score.High, e.HolmP,
+				e.Seconds, len(b.Report.Blocks), b.Trials, b.Seed, e.Failed, e.Declined, e.Missing,
+			)
 		}
 	}
-	return csv.NewWriter(out).WriteAll(rows)
+	return f
 }

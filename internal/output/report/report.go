@@ -1,27 +1,26 @@
 // Package report lays out summaries, verdicts and thresholds in each output format. It computes
-// nothing: every number comes from an analysis. Start at [Write].
+// nothing: every number comes from an analysis. Start at [Summary].
 package report
 
 import (
-	"io"
-
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
 
-// Write writes the report to out. CSV has no room for notes, so they go to remarks.
-func Write(out, remarks io.Writer, format string, r summary.Report) error {
-	switch format {
-	case doc.JSON:
-		return doc.WriteJSON(out, jsonReport(r))
-	case doc.CSV:
-		if err := newTidyWriter(out, r.Cells()).finish(r); err != nil {
-			return err
-		}
-		return layout(r).NotesOnly().Write(remarks, doc.Table)
-	case doc.Latex:
-		return explainBold(layout(r)).Write(out, format)
-	default:
-		return layout(r).Write(out, format)
+// Summary is a study's tables.
+func Summary(r summary.Report) doc.Output {
+	return doc.Output{
+		Document: func(format string) doc.Document {
+			if format == doc.Latex {
+				return explainBold(layout(r))
+			}
+			return layout(r)
+		},
+		JSON: func() any { return jsonReport(r) },
+		Frame: func() *doc.Frame {
+			t := newTidy(r.Cells())
+			t.addReport(r)
+			return t.Frame
+		},
 	}
 }

@@ -38,7 +38,7 @@ func TestLabelsStayText(t *testing.T) {
 	}}, summary.Options{})
 	render := func(format string) string {
 		var out, remarks strings.Builder
-		require.NoError(t, Write(&out, &remarks, format, r))
+		require.NoError(t, Summary(r).Write(&out, &remarks, format))
 		return out.String()
 	}
 	require.Contains(t, render(doc.Markdown), `| =a\|b\*\_\<i\>\& \[2J |`)

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 
@@ -45,19 +44,10 @@ type SweepEntry struct {
 // incompleteMark follows a value that does not rest on an answer in every trial.
 const incompleteMark = "†"
 
-// Write writes to out. CSV has no room for notes, so they go to remarks.
-func (s Sweep) Write(out, remarks io.Writer, format string) error {
-	switch format {
-	case doc.JSON:
-		return doc.WriteJSON(out, s.json())
-	case doc.CSV:
-		if err := s.writeCSV(out); err != nil {
-			return err
-		}
-		return s.Layout(false).NotesOnly().Write(remarks, doc.Table)
-	default:
-		return s.Layout(format == doc.Latex).Write(out, format)
-	}
+// Output is the table in each form.
+func (s Sweep) Output() doc.Output {
+	document := func(format string) doc.Document { return s.Layout(format == doc.Latex) }
+	return doc.Output{Document: document, JSON: s.json, Frame: s.frame}
 }
 
 // Layout explains bold type if the format has it.

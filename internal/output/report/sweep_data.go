@@ -1,8 +1,6 @@
 package report
 
 import (
-	"encoding/csv"
-	"io"
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/output/doc"
@@ -33,7 +31,7 @@ type sweepEntryJSON struct {
 	Missing  int  `json:"missing"`
 }
 
-func (s Sweep) json() sweepJSON {
+func (s Sweep) json() any {
 	out := sweepJSON{By: s.Axis, Metric: s.Metric.Name, Caption: s.Caption, Values: s.Values, Notes: s.Notes}
 	for _, row := range s.Rows {
 		own := sweepRowJSON{
@@ -53,26 +51,25 @@ func (s Sweep) json() sweepJSON {
 	return out
 }
 
-// writeCSV has the estimates alone, at full precision.
-func (s Sweep) writeCSV(out io.Writer) error {
-	header := slices.Concat([]string{"estimator", "told"}, s.Others)
+// frame has the estimates alone.
+func (s Sweep) frame() *doc.Frame {
+	f := doc.NewFrame(slices.Concat([]string{"estimator", "told"}, s.Others)...)
 	for _, value := range s.Values {
-		header = append(header, s.Axis+"="+value)
+		f.Names = append(f.Names, s.Axis+"="+value)
 	}
-	rows := [][]string{Headings(header)}
 	for _, row := range s.Rows {
-		fields := []string{doc.TextField(row.Label), doc.TextField(string(row.Told))}
+		values := []any{row.Label, string(row.Told)}
 		for _, value := range row.Settings {
-			fields = append(fields, doc.NumberOrText(value))
+			values = append(values, doc.Numeral(value))
 		}
 		for _, e := range row.Entries {
-			field := ""
-			if e != nil {
-				field = doc.Exact(e.Value.Estimate)
+			if e == nil {
+				values = append(values, nil)
+			} else {
+				values = append(values, e.Value.Estimate)
 			}
-			fields = append(fields, field)
 		}
-		rows = append(rows, fields)
+		f.Add(values...)
 	}
-	return csv.NewWriter(out).WriteAll(rows)
+	return f
 }

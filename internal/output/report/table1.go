@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -16,13 +15,8 @@ import (
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
-// WriteTable1 writes to out. CSV has no room for notes, so they go to remarks.
-func WriteTable1(out, remarks io.Writer, format string, t threshold.Table1) error {
-	if format == doc.JSON || format == doc.CSV {
-		return writeThresholdData(out, remarks, format, t)
-	}
-	return table1{t}.layout().Write(out, format)
-}
+// Table1 is the paper's table of thresholds and times.
+func Table1(t threshold.Table1) doc.Output { return thresholdOutput(t, table1{t}.layout) }
 
 type table1 struct{ threshold.Table1 }
 

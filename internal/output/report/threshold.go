@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"slices"
@@ -12,59 +11,48 @@ import (
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
 	"github.com/unshuffle/unshuffle/internal/data"
-	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
-// WriteThresholds writes to out. CSV has no room for notes, so they go to remarks.
-func WriteThresholds(out, remarks io.Writer, format string, r threshold.Result) error {
-	if format == doc.JSON || format == doc.CSV {
-		return writeThresholdData(out, remarks, format, threshold.Table1{Result: r})
-	}
-	return thresholdLayout(r).Write(out, format)
+// Thresholds is what some searches found.
+func Thresholds(r threshold.Result) doc.Output {
+	return thresholdOutput(threshold.Table1{Result: r}, func() doc.Document { return thresholdLayout(r) })
 }
 
-// writeThresholdData adds any times to the thresholds.
-func writeThresholdData(out, remarks io.Writer, format string, t threshold.Table1) error {
-	if format == doc.JSON {
-		return doc.WriteJSON(out, jsonThresholds(t))
+// thresholdOutput adds any times to the thresholds.
+func thresholdOutput(t threshold.Table1, layout func() doc.Document) doc.Output {
+	return doc.Output{
+		Document: func(string) doc.Document { return layout() },
+		JSON:     func() any { return jsonThresholds(t) },
+		Frame:    func() *doc.Frame { return thresholdFrame(t) },
+		Notes:    doc.Document{doc.Remarks(thresholdNotes(t.Result)...)}.NotesOnly,
 	}
+}
+
+// thresholdFrame also has a column for the share that was searched for.
+func thresholdFrame(t threshold.Table1) *doc.Frame {
 	var cells []data.Cell
 	for _, s := range t.Searches {
 		cells = append(cells, s.Cell)
 	}
-	var heading, share []string
-	if name := otherShare(t.Searches[0]); name != "" {
-		heading = []string{"share"}
-		share = []string{doc.TextField(name)}
-	}
-	w := newTidyWriter(out, cells, heading...)
+	table := newTidy(cells)
 	for _, s := range t.Searches {
 		none := math.NaN()
-		w.line(tidyRow{
+		table.add(tidyRow{
 			Row:    summary.Row{Estimator: s.Estimator, Trials: t.Trials, Failed: s.Failed},
 			Source: record.Source{Seed: t.Seed, Cell: s.Cell},
-			metric: s.Axis + "_threshold", written: SearchedSettings(s), extra: share,
-			value: summary.Value{
-				Kind: s.Status, Interval: s.Interval, Covered: s.Fits,
-				Q1: none, Median: none, Q3: none,
-			},
+			metric: s.Axis + "_threshold", written: SearchedSettings(s),
+			value: summary.Value{Kind: s.Status, Interval: s.Interval, Covered: s.Fits, Q1: none, Median: none, Q3: none},
 		})
 	}
-	if err := w.finish(t.Times); err != nil {
-		return err
+	table.addReport(t.Times)
+	table.Names = append(table.Names, "share")
+	for i, row := range table.Rows {
+		table.Rows[i] = append(row, t.Searches[0].Metric.Name)
 	}
-	return doc.Document{doc.Remarks(thresholdNotes(t.Result)...)}.NotesOnly().Write(remarks, doc.Table)
-}
-
-// otherShare is the name of the search's metric, or "" for recovery.
-func otherShare(s *threshold.Search) string {
-	if s.Metric == metric.Recovery {
-		return ""
-	}
-	return s.Metric.Name
+	return table.Frame
 }
 
 func thresholdLayout(r threshold.Result) (d doc.Document) {

@@ -32,9 +32,26 @@ func problemFields(request *wire.FitRequest, firstRow int) []pipe.Field {
 		pipe.NumberField(".seed", pipe.Whole, nil, float64(request.Seed)),
 	}
 	for _, input := range plugin.Inputs {
-		if value := input.Receive(request); value != nil {
+		if value := request.Inputs[input.Name]; value != nil {
 			fields = append(fields, inputField(input.Argument, input.Form, value, firstRow))
 		}
+	}
+	return append(fields, truthFields(request.Truth, firstRow)...)
+}
+
+func truthFields(truth *wire.Truth, firstRow int) (fields []pipe.Field) {
+	if truth.B != nil {
+		fields = append(fields, inputField(plugin.B.Argument, plugin.Matrix, truth.B, firstRow))
+	}
+	if truth.Permutation != nil {
+		rows := wire.NewMatrix(wire.Column(truth.Permutation.Ints()))
+		fields = append(fields, inputField(plugin.Permutation.Argument, plugin.Rows, rows, firstRow))
+	}
+	if truth.Sigma != nil {
+		fields = append(fields, pipe.NumberField(plugin.Sigma.Argument, pipe.Float, nil, *truth.Sigma))
+	}
+	if truth.H != nil {
+		fields = append(fields, pipe.NumberField(plugin.H.Argument, pipe.Whole, nil, float64(*truth.H)))
 	}
 	return fields
 }
@@ -45,8 +62,6 @@ func inputField(name string, form plugin.Form, value *wire.Matrix, firstRow int)
 	case plugin.Matrix:
 		f.Dims = append(f.Dims, int(value.Cols))
 	case plugin.Numbers:
-	case plugin.Counts:
-		f.Kind = pipe.Whole
 	case plugin.Flags:
 		f.Kind = pipe.Flag
 	case plugin.Rows:
@@ -54,9 +69,6 @@ func inputField(name string, form plugin.Form, value *wire.Matrix, firstRow int)
 		floats.AddConst(float64(firstRow), rows)
 		return pipe.NumberField(name, pipe.Whole, f.Dims, rows...)
 	case plugin.Number:
-		f.Dims = nil
-	case plugin.Count:
-		f.Kind = pipe.Whole
 		f.Dims = nil
 	}
 	return f

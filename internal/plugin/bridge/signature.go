@@ -64,9 +64,9 @@ func newPlainSignature(function string, axes, names, types, defaults []string) (
 }
 
 // asksFor keeps an argument with a real default a parameter, so that a bandwidth h=0.5 is never
-// handed the truth. For a later input even None does, since older scripts may use its name.
+// handed the truth. Side information has everyday names, such as weights, so there even None does.
 func asksFor(input *plugin.Input, typeName string) bool {
-	return hasNoDefault(typeName) || typeName == "none" && input.Released()
+	return hasNoDefault(typeName) || typeName == "none" && input.Truth
 }
 
 func hasNoDefault(typeName string) bool { return typeName == "required" || typeName == "optional" }
@@ -111,11 +111,15 @@ func (s signature) ask(info *wire.Info, declared pipe.Message) error {
 				input.Argument)
 		}
 	}
+	var truths []string
 	for _, input := range s.inputs {
-		if !listed || !input.Truth || slices.Contains(needs.Texts, input.Argument) {
-			input.AskIn(info)
+		if !input.Truth {
+			info.Uses = append(info.Uses, input.Name)
+		} else if !listed || slices.Contains(needs.Texts, input.Argument) {
+			truths = append(truths, input.Name)
 		}
 	}
+	info.Needs = plugin.NewTold(truths...).Needs()
 	for _, name := range declared.Texts("uses") {
 		if err := s.use(info, name); err != nil {
 			return err
@@ -143,7 +147,7 @@ func (s signature) use(info *wire.Info, name string) error {
 	case slices.ContainsFunc(s.parameters, isParameter):
 		// The argument is side information after all, and its default serves when that is not told.
 		info.Parameters = slices.DeleteFunc(info.Parameters, func(p *wire.Parameter) bool { return p.Name == name })
-		inputNamed(plugin.Inputs, name).AskIn(info)
+		info.Uses = append(info.Uses, inputNamed(plugin.Inputs, name).Name)
 	case inputNamed(s.inputs, name) == nil:
 		return fmt.Errorf("INFO uses %q, but fit has no such argument; add one", name)
 	}

@@ -25,8 +25,6 @@ type Builtin struct {
 	// Added lists the parameters that it gained without a new revision. At its default such a
 	// parameter stays out of a record's key, so earlier records still count.
 	Added []string
-	// Later means that the first release lacked it, so a user's plugin may have had the name first.
-	Later bool
 	// LeastSquares means that it is plain least squares, so the textbook's intervals apply.
 	LeastSquares bool
 	// StandIns is nil unless other forms of it serve for the further fits that a user's file needs.
@@ -55,8 +53,6 @@ type Catalog struct {
 	Elsewhere []string
 	// Named has the paths of scripts by their labels, which come before any other names.
 	Named map[string]string
-	// Notef, if set, is told what the user should know.
-	Notef func(format string, args ...any)
 }
 
 // Resolve starts each plugin once, has it validate its parameters, and stops it.

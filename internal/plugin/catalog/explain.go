@@ -33,7 +33,6 @@ func (c Catalog) explain(err error, specs []Spec, at int) error {
 
 // mayBeValue is true of a bare word that names no plugin.
 func (c Catalog) mayBeValue(spec Spec) bool {
-	c.Notef = nil
 	_, _, err := c.locate(spec)
 	return err != nil && !strings.Contains(spec.Plugin, "/")
 }

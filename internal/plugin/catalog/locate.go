@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,14 +20,11 @@ import (
 func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) {
 	names := slices.Clone(c.Elsewhere)
 	for _, b := range c.Builtins {
-		if spec.Plugin == b.Name && c.givesWay(b, spec) {
-			break
-		}
 		if spec.Plugin == b.Name {
-			return host.Plugin{Command: b.Command}, "", nil
+			return host.Plugin{Command: b.Command}, "", checkUnambiguous(spec)
 		}
 		if slices.Contains(b.Estimators, spec.Plugin) {
-			return host.Plugin{Command: b.Command}, spec.Plugin, nil
+			return host.Plugin{Command: b.Command}, spec.Plugin, checkUnambiguous(spec)
 		}
 		names = append(append(names, b.Name), b.Estimators...)
 	}
@@ -60,16 +58,14 @@ func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) 
 	return plugin, "", suggest.Unknown(wire.Noun(c.Kind), path, slices.Compact(names))
 }
 
-// givesWay keeps the meaning that a name had before the built-in came.
-func (c Catalog) givesWay(b Builtin, spec Spec) bool {
-	if !b.Later || spec.Builtin {
-		return false
+// checkUnambiguous refuses a built-in's name that an installed plugin has too, since the user may mean either.
+func checkUnambiguous(spec Spec) error {
+	file, err := findInstalled(OnPath(), spec.Plugin)
+	if spec.Builtin || file == "" && err == nil {
+		return nil
 	}
-	file, err := findInstalled(OnPath(), b.Name)
-	if file != "" && c.Notef != nil {
-		c.Notef("%s is %s, from %s; rename that to reach the built-in of the same name", b.Name, file, PathVariable)
-	}
-	return file != "" || err != nil
+	return cmp.Or(err, fmt.Errorf("that is a built-in, and also %s on %s; rename that file, or give its path",
+		file, PathVariable))
 }
 
 func (s Spec) within(path string) string {

@@ -74,7 +74,7 @@ func NewProbe(ctx context.Context, source Plugin, timeout time.Duration) (*Probe
 	}
 	err = probe.process.load(ctx, probe.options, func(ctx context.Context) error {
 		response, err := probe.process.List(ctx, &wire.ListRequest{Kind: source.Kind})
-		// A plugin that was built before there were kinds lists its estimators.
+		// A plugin that has only estimators may ignore the kind.
 		otherKind := func(info *wire.Info) bool { return info.Kind != source.Kind }
 		probe.Estimators = slices.DeleteFunc(response.GetEstimators(), otherKind)
 		if err == nil && len(probe.Estimators) == 0 {
@@ -144,7 +144,7 @@ func (p *process) describe(
 }
 
 // hash covers what can be known of a plugin without a fit. Stored records are found by it,
-// so it must stay as the first release computed it.
+// so it must stay as it is.
 func (p Plugin) hash(info *wire.Info) (string, error) {
 	if p.File == "" {
 		return plugin.BuiltinPrefix + info.Revision, nil

@@ -33,10 +33,7 @@ func (s *Session) Score(ctx context.Context, m *Estimator, task *Task, answer An
 func (s *Session) requestScores(
 	ctx context.Context, proc *process, m *Estimator, task *Task, estimate *wire.FitResponse,
 ) (response *wire.ScoreResponse, err error) {
-	request := &wire.ScoreRequest{Problem: task.request(m), Estimate: estimate}
-	for _, input := range plugin.Inputs {
-		input.Send(request.Problem, task.Problem)
-	}
+	request := &wire.ScoreRequest{Problem: task.request(m, plugin.Everything()), Estimate: estimate}
 	err = s.request(ctx, proc, m, func(ctx context.Context) (err error) {
 		response, err = proc.Score(ctx, request)
 		return err

@@ -73,7 +73,8 @@ func (s *Session) ask(ctx context.Context, proc *process, e *Estimator, task *Ta
 func (s *Session) call(ctx context.Context, proc *process, e *Estimator, task *Task) (*wire.FitResponse, error) {
 	var response *wire.FitResponse
 	err := s.request(ctx, proc, e, func(ctx context.Context) (err error) {
-		response, err = proc.Fit(ctx, task.request(e), grpc.ForceCodecV2(wire.Codec))
+		request := task.request(e, e.Told.On(task.Problem))
+		response, err = proc.Fit(ctx, request, grpc.ForceCodecV2(wire.Codec))
 		return err
 	})
 	return response, err

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin"
@@ -23,32 +24,22 @@ func NewTask(problem *data.Problem) *Task {
 	return &Task{Problem: problem, x: wire.NewMatrix(problem.X), y: wire.NewMatrix(problem.Y)}
 }
 
-// request holds only the inputs that the estimator asked for.
-func (t *Task) request(e *Estimator) *wire.FitRequest {
-	request := &wire.FitRequest{
-		Estimator: e.Info.Name, Params: e.Values,
-		X: t.x, Y: t.y, Seed: t.Problem.EstimatorSeed, Truth: &wire.Truth{},
-	}
-	for _, input := range plugin.Inputs {
-		if t.tells(e, input) {
-			input.Send(request, t.Problem)
-		}
-	}
-	if t.Problem.HasForeign() {
-		plugin.Foreign.Send(request, t.Problem)
+// request holds only the inputs that are told.
+func (t *Task) request(e *Estimator, told plugin.Told) *wire.FitRequest {
+	request := &wire.FitRequest{Estimator: e.Info.Name, Params: e.Values, X: t.x, Y: t.y, Seed: t.Problem.EstimatorSeed}
+	told.Send(request, t.Problem)
+	if t.Problem.HasForeign() { // The sizes of X and Y do not show this task.
+		request.Inputs[framework.Foreign] = wire.NewMatrix(plugin.Single(1))
 	}
 	return request
-}
-
-func (t *Task) tells(e *Estimator, input *plugin.Input) bool {
-	return e.Told.Has(input) && !input.Withheld(t.Problem)
 }
 
 // explain reminds the author of a failed script of any argument that had no value.
 func (t *Task) explain(e *Estimator, failure *Failure) {
 	var absent []string
+	told := e.Told.On(t.Problem)
 	for _, input := range plugin.Inputs {
-		if e.Told.Has(input) && (!t.tells(e, input) || input.Value(t.Problem) == nil) {
+		if e.Told.Has(input) && (!told.Has(input) || !input.In(t.Problem)) {
 			absent = append(absent, input.Argument)
 		}
 	}

@@ -1,0 +1,88 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/record"
+)
+
+// tidy has a row for each estimator, cell and metric.
+type tidy struct {
+	*doc.Frame
+	// The main axes come before the measures, and the others after them.
+	main, others []string
+}
+
+// tidyRow is one line.
+type tidyRow struct {
+	summary.Row
+	record.Source
+	metric string
+	value  summary.Value
+	// written has texts that stand in place of the cell's values, by axis.
+	written map[string]string
+	// versus is the other estimator of a ratio or a difference, and p and holm test a difference.
+	versus  string
+	p, holm any
+}
+
+func newTidy(cells []data.Cell) tidy {
+	t := tidy{main: data.Names(func(axis *data.Axis) bool { return axis.Main })}
+	t.others = slices.DeleteFunc(data.Columns(cells), data.IsMain)
+	t.Frame = doc.NewFrame(slices.Concat(
+		[]string{"estimator"}, t.main,
+		[]string{"metric", "estimate", "low", "high", "trials", "failed", "covered"},
+		[]string{"median", "q1", "q3", "status", "told", "seed"},
+		t.others, []string{"versus", "p_value", "p_holm"},
+	)...)
+	return t
+}
+
+func (t tidy) add(r tidyRow) {
+	v := r.value
+	t.Add(slices.Concat(
+		[]any{r.Label}, CellValues(r.Cell, t.main, r.written),
+		[]any{r.metric, v.Estimate, v.Low, v.High, r.Trials, r.Failed, v.Covered},
+		[]any{v.Median, v.Q1, v.Q3, v.Kind, string(r.Told), int(r.Seed)},
+		CellValues(r.Cell, t.others, r.written), []any{r.versus, r.p, r.holm},
+	)...)
+}
+
+func (t tidy) addReport(r summary.Report) {
+	for _, b := range r.Blocks {
+		for _, row := range b.Rows {
+			for _, m := range r.Metrics {
+				t.add(tidyRow{Row: row, Source: b.Source, metric: m.Name, value: row.Value(m)})
+			}
+			if ratio := row.TimeRatio; ratio != nil {
+				t.add(tidyRow{Row: row, Source: b.Source, metric: metric.TimeRatio, value: *ratio, versus: r.Yardstick})
+			}
+			for _, d := range row.Differences {
+				t.add(tidyRow{
+					Row: row, Source: b.Source, metric: d.Metric.Name + "_diff", value: d.Value,
+					versus: r.Versus, p: d.P, holm: d.HolmP,
+				})
+			}
+		}
+	}
+}
+
+// CellValues are the cell's values on these axes, or what is written in their place.
+func CellValues(cell data.Cell, axes []string, written map[string]string) (values []any) {
+	for _, name := range axes {
+		text, replaced := written[name]
+		if !replaced {
+			text = cell.Value(name)
+		}
+		if axis := data.Find(name); axis == nil || axis.Numeric() {
+			values = append(values, doc.Numeral(text))
+		} else {
+			values = append(values, text)
+		}
+	}
+	return values
+}
