@@ -178,7 +178,7 @@ func TestSearchesAnswerTinyProblemsOfEveryKind(t *testing.T) {
 	} {
 		for trial := range 4 {
 			d := synth.Draw(cellOf(settings+" mean=5 tell=blocks"), 1, trial)
-			p := framework.Problem{X: d.X, Y: d.Y, Inputs: map[string]*mat.Dense{framework.Blocks: wire.Column(d.Blocks)}}
+			p := framework.Problem{X: d.X, Y: d.Y, Inputs: map[string]*mat.Dense{framework.Blocks: wire.Column(d.Blocks())}}
 			if d.HasForeign() {
 				p.Inputs[framework.Foreign] = rows.Identity(1)
 			}

@@ -38,9 +38,9 @@ var core = map[string]configured{
 func (c configured) fit(t *testing.T, d *data.Dataset) framework.Estimate {
 	t.Helper()
 	truth := framework.Truth{B: d.B, Permutation: d.Permutation, Sigma: &d.Sigma, H: &d.H}
-	side := map[string]*mat.Dense{framework.Trusted: wire.FlagColumn(d.Trusted)}
+	side := map[string]*mat.Dense{framework.Trusted: wire.FlagColumn(d.Trusted())}
 	if !d.HidesBlocks {
-		side[framework.Blocks] = wire.Column(d.Blocks)
+		side[framework.Blocks] = wire.Column(d.Blocks())
 	}
 	estimate, err := c.Fit(t.Context(), framework.Problem{X: d.X, Y: d.Y, Seed: d.EstimatorSeed, Truth: truth, Inputs: side}, c.params)
 	require.NoError(t, err)

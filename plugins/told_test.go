@@ -16,6 +16,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/testkit"
+	"github.com/unshuffle/unshuffle/internal/wire"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
 	"github.com/unshuffle/unshuffle/plugins/blocksum"
@@ -65,7 +66,7 @@ func uneven(cell data.Cell, trial int, apart float64) *data.Dataset {
 	shift.Apply(func(i, j int, _ float64) float64 { return apart * math.Sin(float64(7*labels[i]*(j+1))) }, shift)
 	linked.X.Add(linked.X, shift)
 	linked.Y.Add(linked.Y, lsq.Mul(shift, linked.B))
-	drawn := data.Generated{X: linked.X, Y: linked.Y, B: linked.B, Sigma: linked.Sigma, Side: data.Side{Blocks: data.Numbered(labels)}}
+	drawn := data.Generated{X: linked.X, Y: linked.Y, B: linked.B, Sigma: linked.Sigma, Side: data.Side{"blocks": wire.Column(data.Numbered(labels))}}
 	return synth.Source{Seed: 1}.Complete(cell, trial, drawn)
 }
 
@@ -76,7 +77,7 @@ func TestEveryMatcherKeepsToWhatItIsTold(t *testing.T) {
 		for k, e := range matchers {
 			require.Empty(t, d.Breach(fit(t, e, d).Permutation), "estimator %d, %s", k, settings)
 		}
-		d.HidesBlocks, d.Trusted = true, nil
+		d.HidesBlocks, d.Side = true, d.With("trusted", nil)
 		require.NotEmpty(t, d.Breach(fit(t, onestep.New(), d).Permutation), "untold, this noise leads across blocks")
 	}
 }

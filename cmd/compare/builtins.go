@@ -3,9 +3,10 @@ package main
 import (
 	"os"
 
-	"github.com/unshuffle/unshuffle/benchmarks/suite"
+	standard "github.com/unshuffle/unshuffle/benchmarks/suite"
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/app"
+	"github.com/unshuffle/unshuffle/internal/app/suite"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
@@ -35,7 +36,7 @@ var defaults = app.Defaults{
 	Recommended: "auto",
 }
 
-var setUps = app.SetUps{Names: suite.Names(), Files: suite.Files}
+var setUps = suite.SetUps{Names: standard.Names(), Files: standard.Files}
 
 // builtin is a plugin in this binary, with what the catalog should know of it.
 type builtin struct {

@@ -1,93 +1,79 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
-// flagSet declares a command's flags under one heading of its help.
-type flagSet struct {
-	*pflag.FlagSet
-	group string
+// optionFlag gathers what the user wrote for an option. A repeated list flag adds to its list.
+type optionFlag struct {
+	setting.Option
+	text  string
+	given bool
 }
 
-func groupOf(cmd *cobra.Command, group string) flagSet {
-	cmd.Flags().SortFlags = false
-	return flagSet{cmd.Flags(), group}
-}
-
-// valueFlag passes on what the user wrote, with its origin. A repeated list flag adds to its list.
-type valueFlag struct {
-	name, text  string
-	list, given bool
-	bare        bool // It means true without a value.
-	receive     func(setting.Value)
-}
-
-func (f *valueFlag) Set(text string) error {
-	if f.list && f.given {
+func (f *optionFlag) Set(text string) error {
+	if f.Form == setting.Several && f.given {
 		text = f.text + "," + text
 	}
-	f.text = text
-	f.given = true
-	f.receive(setting.Value{Text: text, Origin: "--" + f.name})
+	f.text, f.given = text, true
 	return nil
 }
 
-func (f *valueFlag) String() string { return f.text }
+func (f *optionFlag) String() string { return f.text }
 
-func (f *valueFlag) Type() string {
-	if f.bare {
-		return "bool"
+func (f *optionFlag) Type() string {
+	return map[setting.Form]string{setting.Single: "string", setting.Several: "list", setting.Switch: "bool"}[f.Form]
+}
+
+// bind gives a command a flag for each option. Those that were given are parsed before it runs.
+func bind(cmd *cobra.Command, options []setting.Option) *cobra.Command {
+	cmd.Flags().SortFlags = false
+	for _, option := range options {
+		name := strings.ReplaceAll(option.Name, "_", "-")
+		flag := cmd.Flags().VarPF(&optionFlag{Option: option, text: option.Default}, name, "", option.Help)
+		if option.Form == setting.Switch {
+			flag.NoOptDefVal = "true"
+		}
 	}
-	if f.list {
-		return "list"
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) (err error) {
+		cmd.Flags().Visit(func(flag *pflag.Flag) {
+			if own, ok := flag.Value.(*optionFlag); ok {
+				err = cmp.Or(err, own.Option.Set(setting.Value{Text: own.text, Origin: "--" + flag.Name}))
+			}
+		})
+		return err
 	}
-	return "string"
+	return cmd
 }
 
-func (s flagSet) add(flag *valueFlag, help string) {
-	s.Var(flag, flag.name, help)
-	s.file(flag.name)
-	if flag.bare {
-		s.Lookup(flag.name).NoOptDefVal = "true"
+func useGroupedHelp(root *cobra.Command) {
+	cobra.AddTemplateFunc("groupedFlags", groupedFlags)
+	const plain = "Flags:\n{{.LocalFlags.FlagUsages | trimTrailingWhitespaces}}"
+	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), plain, "{{groupedFlags .LocalFlags}}", 1))
+}
+
+func groupedFlags(flags *pflag.FlagSet) string {
+	var sections []string
+	for _, group := range []string{
+		setting.MainGroup, setting.DataGroup, setting.FileGroup, setting.RunningGroup, setting.OutputGroup,
+	} {
+		members := pflag.NewFlagSet(group, pflag.ContinueOnError)
+		members.SortFlags = false
+		flags.VisitAll(func(flag *pflag.Flag) {
+			own, _ := flag.Value.(*optionFlag) // Cobra's own flags have no group.
+			if cmp.Or(cmp.Or(own, &optionFlag{}).Group, setting.MainGroup) == group {
+				members.AddFlag(flag)
+			}
+		})
+		if members.HasAvailableFlags() {
+			sections = append(sections, group+":\n"+strings.TrimRight(members.FlagUsages(), "\n"))
+		}
 	}
-}
-
-func (s flagSet) file(name string) {
-	s.Lookup(name).Annotations = map[string][]string{groupAnnotation: {s.group}}
-}
-
-// value leaves the target unset unless the flag is given. The default is only for the help.
-func (s flagSet) value(target *setting.Value, name, standard, help string) {
-	s.add(&valueFlag{name: name, text: standard, receive: func(v setting.Value) { *target = v }}, help)
-}
-
-// options takes those of columns for lists, and those that are false by default for switches.
-func (s flagSet) options(options []app.Option) {
-	for _, o := range options {
-		flag := &valueFlag{name: o.Name, text: o.Default, receive: func(v setting.Value) { *o.Value = v }}
-		flag.list = strings.Contains(o.Help, "`columns`")
-		flag.bare = o.Default == "false"
-		s.add(flag, o.Help)
-	}
-}
-
-func (s flagSet) list(target *setting.Value, name, standard, help string) {
-	s.add(&valueFlag{name: name, text: standard, list: true, receive: func(v setting.Value) { *target = v }}, help)
-}
-
-func (s flagSet) text(target *string, name, standard, help string) {
-	s.StringVar(target, name, standard, help)
-	s.file(name)
-}
-
-func (s flagSet) toggle(target *bool, name, help string) {
-	s.BoolVar(target, name, false, help)
-	s.file(name)
+	return strings.Join(sections, "\n\n")
 }

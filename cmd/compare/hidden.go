@@ -48,6 +48,6 @@ func serveClient() {
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	server := serve.Server{App: a, Execute: runCommand}
+	server := serve.Server{App: a}
 	server.Run(ctx, os.Stdin, os.Stdout)
 }

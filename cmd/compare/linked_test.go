@@ -99,7 +99,7 @@ func TestFitRefusesSideInformationThatItCannotRead(t *testing.T) {
 		"--audit checked --max-share 0.2": "--audit has 0.9 of the links wrong",
 		"--probability score":             "give a number from 0 to 1",
 		"--probability block":             "is not a number",
-		"--audit score":                   "does not say whether the link was found right",
+		"--audit score":                   "is neither yes nor no, as --audit needs",
 		"--weights score":                 "cannot be negative",
 		"--cluster y":                     "in both --cluster and --y",
 		"--level 95":                      "such as 0.9",
@@ -141,7 +141,7 @@ def fit(X, Y, blocks, trusted, scores, max_share, covariates):
     return {"coefficients": np.zeros((2, 1)), "permutation": np.arange(len(X))[::-1], "doubts": str(told)}`)
 	fits, _ := fitJSON(t, file+" --x w,x --y y --block-by block --trusted checked --scores score --max-share 0.4 "+
 		"--with-y w --estimators onestep,"+p.path("asks.py"))
-	require.Contains(t, strings.Join(fits[0].Notes, " "), "makes no use of --max-share, --scores")
+	require.Contains(t, strings.Join(fits[0].Notes, " "), "makes no use of --scores, --with-y and --max-share")
 	require.Equal(t, []string{"doubtful", "[20, 100, (1000, 1), 0.4]"}, []string{fits[1].Trust, fits[1].Notes[0]})
 	require.True(t, slices.IsSorted(fits[1].Permutation))
 }

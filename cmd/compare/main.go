@@ -1,4 +1,6 @@
 // Command compare compares estimators for shuffled linear regression.
+//
+// Start at commands.go, which joins each command's flags to its request and its function in internal/app.
 package main
 
 import (
@@ -38,29 +40,24 @@ func main() {
 func newApp(stdout, stderr io.Writer) (app.App, error) {
 	plugins, err := newCatalog()
 	return app.App{
-		Catalog: plugins, Defaults: defaults, SetUps: setUps, Version: version.String(),
-		Stdout: stdout, Stderr: stderr,
+		Catalog: plugins, Defaults: defaults, Version: version.String(), Stdout: stdout, Stderr: stderr,
 	}, err
-}
-
-func runCommand(ctx context.Context, a app.App, args []string) error {
-	root := newRootCommand(a)
-	root.SetArgs(args)
-	root.SetOut(a.Stdout)
-	root.SetErr(a.Stderr)
-	return root.ExecuteContext(ctx)
 }
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	a, err := newApp(stdout, stderr)
 	if err == nil {
-		err = runCommand(ctx, a, args)
+		root := newRootCommand(a)
+		root.SetArgs(args)
+		root.SetOut(stdout)
+		root.SetErr(stderr)
+		err = root.ExecuteContext(ctx)
 	}
 	if err == nil {
 		return 0
 	}
-	// A script that cannot be loaded, or cannot draw, has left a traceback.
-	if failure, ok := errors.AsType[host.Printed](err); ok && strings.Contains(failure.Output(), "Traceback") {
+	// A script that cannot be loaded, or cannot draw, may have left a traceback. A single line is in the message.
+	if failure, ok := errors.AsType[host.Printed](err); ok && len(doc.Excerpt(failure.Output())) > 1 {
 		fmt.Fprintln(stderr, strings.Join(doc.Excerpt(failure.Output()), "\n"))
 	}
 	status, message := explain(ctx, err)

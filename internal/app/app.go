@@ -1,7 +1,7 @@
-// Package app is what the commands do, callable without a command line.
+// Package app is what the commands share: the program's plugins, its defaults, and where results go.
 //
-// Each command is a method of [App] that takes typed options and writes to the app's two writers.
-// Start at [App.Compare]: it opens a bench, which the other commands that fit trials share.
+// Each group of commands has a package below this one, with a typed request that flags and the Python and R
+// packages both fill. Start at run.Compare, which opens a bench, as all commands that fit trials do.
 package app
 
 import (
@@ -10,7 +10,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
@@ -25,13 +24,13 @@ type App struct {
 	// Catalog has the built-in plugins and the bridge. Each command adds its own interpreters.
 	Catalog  catalog.Catalog
 	Defaults Defaults
-	SetUps   SetUps
 	Version  string
 
 	Stdout, Stderr io.Writer
-	// Client is nil for a person at a command line. Given, if set, is the data that are named linked.ArraysName.
-	Client Client
-	Given  *linked.Arrays
+	// Show takes a command's result, to print it in the format asked for or to hand it to a package.
+	Show func(doc.Output) error
+	// Quiet is for a program, which need not hear what has been done.
+	Quiet bool
 }
 
 // Defaults names the estimators that commands use unless told otherwise, as comma lists.
@@ -52,24 +51,38 @@ type Shortfall struct {
 
 func (s Shortfall) Error() string { return s.Message }
 
-func failedEveryTrial(labels []string) error {
+// FailedEveryTrial returns nil unless there are such estimators.
+func FailedEveryTrial(labels []string) error {
 	if len(labels) == 0 {
 		return nil
 	}
 	return Shortfall{Message: strings.Join(labels, ", ") + " failed every trial"}
 }
 
-// sayf writes a line for people, apart from the results.
-func (a App) sayf(format string, args ...any) {
+// Sayf writes a line for people, apart from the results.
+func (a App) Sayf(format string, args ...any) {
 	fmt.Fprintln(a.Stderr, doc.Printable(fmt.Sprintf(format, args...)))
 }
 
-// resolve starts the estimators' plugins to learn what they are.
-func (a App) resolve(ctx context.Context, specs []catalog.Spec, settings study.Settings) ([]*host.Estimator, error) {
-	return a.resolveKind(ctx, wire.KindEstimator, specs, settings)
+// Statusf says what has been done.
+func (a App) Statusf(format string, args ...any) {
+	if !a.Quiet {
+		a.Sayf(format, args...)
+	}
 }
 
-func (a App) resolveKind(
+// ShowDocument shows a result that is only for people.
+func (a App) ShowDocument(d doc.Document) error {
+	return a.Show(doc.Output{Document: func(string) doc.Document { return d }})
+}
+
+// Resolve starts the estimators' plugins to learn what they are.
+func (a App) Resolve(ctx context.Context, specs []catalog.Spec, settings study.Settings) ([]*host.Estimator, error) {
+	return a.ResolveKind(ctx, wire.KindEstimator, specs, settings)
+}
+
+// ResolveKind is Resolve for any kind of plugin.
+func (a App) ResolveKind(
 	ctx context.Context, kind string, specs []catalog.Spec, settings study.Settings,
 ) ([]*host.Estimator, error) {
 	c := a.Catalog
@@ -81,19 +94,30 @@ func (a App) resolveKind(
 		c.Elsewhere = metric.Optional
 	}
 	c.Interpreters = settings.Interpreters
-	var err error
-	c.Timeout, err = settings.FitTimeout()
-	if err != nil {
-		return nil, err
-	}
+	c.Timeout = settings.Host().Timeout
 	return c.Resolve(ctx, specs)
 }
 
-// ownSpecs reads a list of the app's own, which is valid.
-func ownSpecs(list string) []catalog.Spec {
+// Builtins reads a list of the program's own, which is valid.
+func Builtins(list string) []catalog.Spec {
 	specs, _ := catalog.ParseList(setting.Value{Text: list, Origin: "--estimators"})
 	for i := range specs {
 		specs[i].Builtin = true
 	}
 	return specs
+}
+
+// EstimatorsOption names estimators. The default is only for the help.
+func EstimatorsOption(specs *[]catalog.Spec, standard string) setting.Option {
+	const help = "names or paths, each with optional :name=value; or all"
+	return setting.Parsed(specs, catalog.ParseList, "estimators", standard, help).As(setting.Several)
+}
+
+// PluginFiles lists the files behind some plugins.
+func PluginFiles(plugins []*host.Estimator) (files []string) {
+	for _, p := range plugins {
+		files = append(files, p.Plugin.File)
+		files = append(files, p.Info.Sources...)
+	}
+	return files
 }

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -14,10 +15,11 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/internal/app"
+	"github.com/unshuffle/unshuffle/internal/app/results"
+	"github.com/unshuffle/unshuffle/internal/app/run"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/setting"
-	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
@@ -45,67 +47,74 @@ func newApp(t *testing.T, stdout io.Writer) app.App {
 	self, err := os.Executable()
 	require.NoError(t, err)
 	builtin := catalog.Builtin{Name: "baseline", Estimators: []string{"still"}, Command: []string{self, "serve"}}
-	return app.App{Catalog: catalog.Catalog{Builtins: []catalog.Builtin{builtin}}, Stdout: stdout, Stderr: io.Discard}
+	show := func(output doc.Output) error { return output.Write(stdout, io.Discard, doc.CSV) }
+	return app.App{Catalog: catalog.Catalog{Builtins: []catalog.Builtin{builtin}}, Stdout: stdout, Stderr: io.Discard, Show: show}
 }
 
-func given(text string) setting.Value { return setting.Value{Text: text, Origin: "option"} }
+// set takes names and texts in turn.
+func set(options []setting.Option, pairs ...string) (err error) {
+	for pair := range slices.Chunk(pairs, 2) {
+		err = cmp.Or(err, setting.Find(options, pair[0]).Set(setting.Value{Text: pair[1], Origin: pair[0]}))
+	}
+	return err
+}
 
-func smallStudy(out string) app.CompareOptions {
-	return app.CompareOptions{Format: doc.CSV, StudyOptions: app.StudyOptions{
-		Estimators: given("still"), Out: given(out),
-		Data: study.Grid{
-			"n": given("20").Items(), "p": given("2").Items(), "h": given("2,5").Items(), "snr": given("3").Items(),
-		},
-		Settings: study.Settings{Trials: given("3"), Seed: given("7"), Workers: given("1")},
-	}}
+func compareSmall(t *testing.T, file, out string, more ...string) error {
+	var r run.Request
+	r.File = file
+	small := []string{"estimators", "still", "out", out, "n", "20", "p", "2", "h", "2,5", "snr", "3", "trials", "3", "seed", "7", "workers", "1"}
+	if err := set(r.Options(app.Defaults{}), append(small, more...)...); err != nil {
+		return err
+	}
+	return run.Compare(t.Context(), newApp(t, io.Discard), r)
 }
 
 func TestShardsMakeEachRecordOnceAndFiltersPickAmongThem(t *testing.T) {
 	folders := []string{t.TempDir(), t.TempDir()}
 	for i, shard := range []string{"1/2", "2/2"} {
-		options := smallStudy(folders[i])
-		options.Shard = given(shard)
-		require.NoError(t, newApp(t, io.Discard).Compare(t.Context(), options))
+		require.NoError(t, compareSmall(t, "", folders[i], "shard", shard))
 	}
-	records := func(filter app.Filter, folders ...string) (found []string) {
+	report := func(folders []string, filter ...string) (string, error) {
 		var out strings.Builder
-		require.NoError(t, newApp(t, &out).Report(app.ReportOptions{Folders: folders, Filter: filter, Records: true}))
-		for _, row := range testkit.ParseCSV(t, out.String()) {
+		r := results.ReportRequest{Folders: folders, Records: true}
+		require.NoError(t, set(r.Options(), filter...))
+		err := results.Report(newApp(t, &out), r)
+		return out.String(), err
+	}
+	records := func(folders []string, filter ...string) (found []string) {
+		text, err := report(folders, filter...)
+		require.NoError(t, err)
+		for _, row := range testkit.ParseCSV(t, text) {
 			found = append(found, row["trial"]+": "+row["wrong_rows"])
 		}
 		return found
 	}
 	all := []string{"0: 0.1", "1: 0.1", "2: 0.1", "0: 0.25", "1: 0.25", "2: 0.25"}
-	require.ElementsMatch(t, all, append(records(app.Filter{}, folders[0]), records(app.Filter{}, folders[1])...))
-	filter := app.Filter{Estimators: given("baseline"), Seeds: given("6,7"), Data: study.Grid{"h": {given("0.25n")}}}
-	require.Equal(t, all[3:], records(filter, folders...))
+	require.ElementsMatch(t, all, append(records(folders[:1]), records(folders[1:])...))
+	require.Equal(t, all[3:], records(folders, "estimators", "baseline", "seed", "6,7", "h", "0.25n"))
 
-	for _, c := range []struct {
-		filter app.Filter
-		want   string
-	}{
-		{app.Filter{Seeds: given("8")}, "no stored record matches"},
-		{app.Filter{CPU: given("abacus")}, "no stored record matches"},
-		{app.Filter{Estimators: given("still,stil")}, `did you mean "still"`},
+	for _, c := range [][3]string{
+		{"seed", "8", "no stored record matches"},
+		{"cpu", "abacus", "no stored record matches"},
+		{"estimators", "still,stil", `did you mean "still"`},
 	} {
-		require.ErrorContains(t, newApp(t, io.Discard).Report(app.ReportOptions{Folders: folders, Filter: c.filter}), c.want)
+		_, err := report(folders, c[0], c[1])
+		require.ErrorContains(t, err, c[2])
 	}
 }
 
 func TestBadOptionsAreRefusedBeforeAnythingIsStored(t *testing.T) {
 	dir := t.TempDir()
-	file := testkit.Write(t, dir, "study.yaml", "trials: 3\n")
-	for want, spoil := range map[string]func(*app.CompareOptions){
-		"write K/N":          func(o *app.CompareOptions) { o.Shard = given("3/2") },
-		"at a precision":     func(o *app.CompareOptions) { o.Shard, o.Precision = given("1/2"), given("0.1") },
-		"has changed since":  func(o *app.CompareOptions) { o.Expect = given("0123") },
-		"is a file, not a":   func(o *app.CompareOptions) { o.HTML = filepath.Join(file, "a.html") },
-		"that is a folder":   func(o *app.CompareOptions) { o.HTML = dir },
-		"overwrite an input": func(o *app.CompareOptions) { o.File, o.HTML = file, dir+"/./study.yaml" },
+	file, out := testkit.Write(t, dir, "study.yaml", "trials: 3\n"), filepath.Join(dir, "results")
+	for want, options := range map[string][]string{
+		"write K/N":          {"shard", "3/2"},
+		"at a precision":     {"shard", "1/2", "precision", "0.1"},
+		"has changed since":  {"expect", "0123"},
+		"is a file, not a":   {"html", filepath.Join(file, "a.html")},
+		"that is a folder":   {"html", dir},
+		"overwrite an input": {"html", dir + "/./study.yaml"},
 	} {
-		options := smallStudy(filepath.Join(dir, "results"))
-		spoil(&options)
-		require.ErrorContains(t, newApp(t, io.Discard).Compare(t.Context(), options), want)
-		require.NoDirExists(t, options.Out.Text)
+		require.ErrorContains(t, compareSmall(t, file, out, options...), want)
+		require.NoDirExists(t, out)
 	}
 }

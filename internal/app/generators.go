@@ -13,29 +13,26 @@ import (
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-// generators are a study's plugins that draw data.
-type generators struct {
+// Generators are a study's plugins that draw data.
+type Generators struct {
+	All []*host.Estimator
+	// ChecksSeeds makes the next Resolve refuse one that ignores its seed.
+	ChecksSeeds bool
+
 	app App
-	all []*host.Estimator
 	// bySpecs lets a study be resolved again with the same plugins.
 	bySpecs map[string][]*host.Estimator
-	// checksSeeds makes the next resolve refuse one that ignores its seed.
-	checksSeeds bool
 }
 
-func (a App) newGenerators() *generators {
-	return &generators{app: a, bySpecs: map[string][]*host.Estimator{}}
+// NewGenerators has none until a study is resolved.
+func NewGenerators(a App) *Generators {
+	return &Generators{app: a, bySpecs: map[string][]*host.Estimator{}}
 }
 
-// resolve is spec.Resolve for a study that may have generators.
-func (g *generators) resolve(ctx context.Context, spec study.Spec) (*study.Study, error) {
-	settings, err := spec.Settings.Resolve()
-	if err != nil {
-		return nil, err
-	}
-	session := host.NewSession(host.Options{Threads: settings.Threads, Timeout: settings.Timeout})
+// Resolve is spec.Resolve for a study that may have generators.
+func (g *Generators) Resolve(ctx context.Context, spec study.Spec) (*study.Study, error) {
+	session := host.NewSession(spec.Host())
 	defer session.Close()
-	spec.Given = g.app.Given
 	spec.OpenGenerators = func(specs []catalog.Spec) (opened []study.Generator, err error) {
 		plugins, err := g.open(ctx, specs, spec.Settings)
 		for _, p := range plugins {
@@ -44,21 +41,21 @@ func (g *generators) resolve(ctx context.Context, spec study.Spec) (*study.Study
 		return opened, err
 	}
 	s, err := spec.Resolve()
-	if err != nil || !g.checksSeeds {
+	if err != nil || !g.ChecksSeeds {
 		return s, err
 	}
-	g.checksSeeds = false
-	return s, g.source(s).CheckSeeds(ctx, session, s.Cells)
+	g.ChecksSeeds = false
+	return s, g.Source(s).CheckSeeds(ctx, session, s.Cells)
 }
 
-func (g *generators) open(
+func (g *Generators) open(
 	ctx context.Context, specs []catalog.Spec, settings study.Settings,
 ) ([]*host.Estimator, error) {
 	key := fmt.Sprintf("%q", specs)
 	if plugins, ok := g.bySpecs[key]; ok {
 		return plugins, nil
 	}
-	plugins, err := g.app.resolveKind(ctx, wire.KindGenerator, specs, settings)
+	plugins, err := g.app.ResolveKind(ctx, wire.KindGenerator, specs, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -66,11 +63,11 @@ func (g *generators) open(
 		isNamesake := func(other *host.Estimator) bool {
 			return other.Name == p.Name && other.Plugin.File != p.Plugin.File
 		}
-		if i := slices.IndexFunc(g.all, isNamesake); i >= 0 {
-			return nil, fmt.Errorf("the generators %s and %s are both called %s; rename one", g.all[i].Label, p.Label,
+		if i := slices.IndexFunc(g.All, isNamesake); i >= 0 {
+			return nil, fmt.Errorf("the generators %s and %s are both called %s; rename one", g.All[i].Label, p.Label,
 				p.Info.Name)
 		}
-		g.all = append(g.all, p)
+		g.All = append(g.All, p)
 	}
 	g.bySpecs[key] = plugins
 	return plugins, nil
@@ -90,10 +87,10 @@ func describeGenerator(ctx context.Context, session *host.Session, p *host.Estim
 	return study.Generator{Label: p.Label, Tag: p.Tag(), Parameters: p.Values, Axes: p.Info.Uses, Draw: draw}
 }
 
-// source draws a study's data. A tag has any of its generator's entries, since cells give the parameters.
-func (g *generators) source(s *study.Study) runner.Source {
+// Source draws a study's data. A tag has any of its generator's entries, since cells give the parameters.
+func (g *Generators) Source(s *study.Study) runner.Source {
 	source := runner.Source{Source: s.Source(), Generators: map[string]*host.Estimator{}}
-	for _, p := range g.all {
+	for _, p := range g.All {
 		source.Generators[p.Tag()] = p
 	}
 	return source

@@ -6,14 +6,17 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/atomicfile"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/store"
 )
 
-// checkOutput refuses, before any work, a flag's file that could not be written, or that is one
+// CheckOutput refuses, before any work, a flag's file that could not be written, or that is one
 // of the inputs or of any stored results. An empty path asks for no file.
-func checkOutput(flag, path string, inputs ...string) error {
+func CheckOutput(flag, path string, inputs ...string) error {
 	if path == "" {
 		return nil
 	}
@@ -29,7 +32,7 @@ func checkOutput(flag, path string, inputs ...string) error {
 			"pass for some; name another file", flag, path)
 	}
 	for _, input := range inputs {
-		if sameFile(path, input) {
+		if SameFile(path, input) {
 			return fmt.Errorf("%s %s: that would overwrite an input; name another file", flag, path)
 		}
 	}
@@ -46,14 +49,15 @@ func fileInTheWay(path string) string {
 	return ""
 }
 
-func sameFile(a, b string) bool {
+// SameFile reports whether two paths lead to one file.
+func SameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
-// writeOutput replaces the file only by a complete one, and creates any folder that it lacks.
-func writeOutput(path string, write func(io.Writer) error) error {
+// WriteOutput replaces the file only by a complete one, and creates any folder that it lacks.
+func WriteOutput(path string, write func(io.Writer) error) error {
 	if path == "" {
 		return nil
 	}
@@ -65,4 +69,11 @@ func writeOutput(path string, write func(io.Writer) error) error {
 		return err
 	}
 	return atomicfile.Write(path, content.Bytes())
+}
+
+// FormatOption chooses among some output formats.
+func FormatOption(format *setting.Typed[string], allowed []string) setting.Option {
+	parse := func(v setting.Value) (string, error) { return v.Text, doc.CheckFormat(v.Text, allowed) }
+	help := "`name` of the output format: " + strings.Join(allowed, ", ")
+	return setting.Under(setting.OutputGroup, setting.Optional(format, parse, "format", doc.Table, help))[0]
 }

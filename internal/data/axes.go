@@ -1,8 +1,8 @@
 // Package data says what a dataset is, and which parameters describe one.
 //
 // [Axes] is the one table of those parameters: flags, study files, keys, captions and figures all
-// read it. A [Cell] is one value on each axis. The packages below this one fill a [Dataset], by
-// drawing it or from a user's file.
+// read it. A [Cell] is one value on each axis. [Roles] is the table of side information. The
+// packages below this one fill a [Dataset], by drawing it or from a user's file.
 package data
 
 import "github.com/unshuffle/unshuffle/framework"

@@ -18,7 +18,6 @@ type Problem struct {
 	EstimatorSeed uint64
 
 	Side
-	Analysis
 	// HidesBlocks keeps the blocks from estimators. Metrics still get them.
 	HidesBlocks bool
 

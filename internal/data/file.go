@@ -8,7 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // File is correctly linked data, whose trials differ only in which rows are moved.
@@ -58,7 +60,7 @@ func NewFile(name, hash string, x, y *mat.Dense, xScale, yScale []float64) *File
 // SetBlocks makes rows move only within blocks, which come from the named columns.
 func (f *File) SetBlocks(columns string, blocks []int) {
 	f.blockBy = columns
-	f.Linked.Blocks = blocks
+	f.Linked.Side = f.Linked.With(framework.Blocks, wire.Column(blocks))
 }
 
 // roundedSNR is part of a record's key, so it keeps only digits that every processor agrees on.

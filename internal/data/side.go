@@ -2,84 +2,90 @@ package data
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-// Side is what an analyst may know of the links without knowing the answer. Any part may be nil.
-// Each has an entry for every row of X.
-type Side struct {
-	// Blocks are numbered from 0, in the order of their first rows.
-	Blocks  []int
-	Trusted []bool
-	Scores  *mat.Dense
+// Side is what an analyst may know without knowing the answer, by the name under which estimators get it.
+// A [Role] has a row for each row of X, and a single value is 1×1. Copies share it, so it is never changed.
+type Side map[string]*mat.Dense
+
+// With returns a copy that has this value, or none for nil.
+func (s Side) With(name string, value *mat.Dense) Side {
+	own := Side{}
+	maps.Copy(own, s)
+	own[name] = value
+	if value == nil {
+		delete(own, name)
+	}
+	return own
 }
 
-// RowFacts is what the analyst of a file may know of each row. Any part may be nil.
-type RowFacts struct {
-	// Probability has each link's of being right. Audit is 1 where a check found it right, 0 where wrong, or NaN.
-	Probability, Audit []float64
-	// Cluster numbers the rows that may be dependent, from 0, and Weights are sampling weights.
-	Cluster []int
-	Weights []float64
+// WithNumber is With for a single value.
+func (s Side) WithNumber(name string, value float64) Side {
+	return s.With(name, mat.NewDense(1, 1, []float64{value}))
 }
 
-// Analysis is what only the analysis of a user's own file has. Any part may be nil.
-type Analysis struct {
-	// MaxShare is a ceiling on the share of wrong links, and Share a known or assumed one.
-	MaxShare, Share *float64
-	RowFacts
-	// Intercept means that the regression has one, and that X and Y are centred.
-	Intercept bool
-	// Covariates is the last columns of X, which stay with Y.
-	Covariates *mat.Dense
-	// Level is that of the intervals that are wanted, or 0.
-	Level *float64
-}
+// Has reports whether it has a value of this name.
+func (s Side) Has(name string) bool { return s[name] != nil }
 
-// Names lists the parts that it has, as the axis Gives does.
+// Numbers returns a role's one column, or nil.
+func (s Side) Numbers(name string) []float64 { return framework.Problem{Inputs: s}.Numbers(name) }
+
+// Blocks are numbered from 0, in the order of their first rows. They may be nil.
+func (s Side) Blocks() []int { return framework.Problem{Inputs: s}.Blocks() }
+
+// Clusters are numbered as blocks are. They may be nil.
+func (s Side) Clusters() []int { return framework.Problem{Inputs: s}.Clusters() }
+
+// Trusted may be nil.
+func (s Side) Trusted() []bool { return framework.Problem{Inputs: s}.Trusted() }
+
+// Names lists the roles that it has, as the axis Gives does.
 func (s Side) Names() string {
 	var names []string
-	if s.Blocks != nil {
-		names = append(names, framework.Blocks)
-	}
-	if s.Trusted != nil {
-		names = append(names, framework.Trusted)
-	}
-	if s.Scores != nil {
-		names = append(names, framework.LinkScores)
+	for _, role := range Roles {
+		if s.Has(role.Name) {
+			names = append(names, role.Name)
+		}
 	}
 	return strings.Join(names, " ")
 }
 
 // In adds the cell's consecutive blocks, if it has any.
 func (s Side) In(c Cell) Side {
-	if size := c.Count(Block); size > 0 {
-		s.Blocks = make([]int, c.N)
-		for row := range s.Blocks {
-			s.Blocks[row] = row / size
-		}
+	size := c.Count(Block)
+	if size == 0 {
+		return s
 	}
-	return s
+	blocks := make([]int, c.N)
+	for row := range blocks {
+		blocks[row] = row / size
+	}
+	return s.With(framework.Blocks, wire.Column(blocks))
 }
 
 // Partition has the groups of rows that may change places.
-func (s Side) Partition() *assign.Partition { return assign.NewPartition(s.Blocks, s.Trusted) }
+func (s Side) Partition() *assign.Partition { return framework.Problem{Inputs: s}.Partition() }
 
 // Breach describes the first link that leaves its block or moves a trusted row, or returns "".
 func (s Side) Breach(perm []int) string {
+	trusted, blocks := s.Trusted(), s.Blocks()
 	for i, j := range perm {
 		switch {
 		case i == j, j == framework.NoPartner:
-		case s.Trusted != nil && (s.Trusted[i] || s.Trusted[j]):
+		case trusted != nil && (trusted[i] || trusted[j]):
 			return fmt.Sprintf("links row %d of Y to row %d of X (counting from 0), though one is trusted", i, j)
-		case s.Blocks != nil && s.Blocks[i] != s.Blocks[j]:
+		case blocks != nil && blocks[i] != blocks[j]:
 			return fmt.Sprintf("links row %d of Y to row %d of X (counting from 0), which is in another block", i, j)
 		}
 	}
@@ -89,7 +95,7 @@ func (s Side) Breach(perm []int) string {
 // CheckMoves says why the cell's h rows cannot move as it asks, or returns nil.
 func (s Side) CheckMoves(c Cell) error {
 	if c.Value(Shuffle) == Uniform {
-		if untrusted := c.N - countSet(s.Trusted); c.H > untrusted {
+		if untrusted := c.N - int(floats.Sum(s.Numbers(framework.Trusted))); c.H > untrusted {
 			return fmt.Errorf("%d rows cannot move, since only %d are not trusted", c.H, untrusted)
 		}
 		return nil
@@ -109,15 +115,6 @@ func (s Side) CheckMoves(c Cell) error {
 		return fmt.Errorf("%d rows cannot move, since they change places only in pairs; use an even h", c.H)
 	}
 	return nil
-}
-
-func countSet(flags []bool) (count int) {
-	for _, set := range flags {
-		if set {
-			count++
-		}
-	}
-	return count
 }
 
 // Numbered gives equal keys equal numbers, from 0, in the order of their first appearance.

@@ -6,20 +6,22 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework"
 )
 
 // Signature is one number that stands for the problem. Unlike a hash, it hardly moves when another
 // processor rounds the entries differently. Records store it, so it must stay as it is.
 func (p *Problem) Signature() (signature float64) {
 	var trusted []int
-	for row, isTrusted := range p.Trusted {
+	for row, isTrusted := range p.Trusted() {
 		if isTrusted {
 			trusted = append(trusted, row+1)
 		}
 	}
 	parts := [][]float64{
-		entries(p.X), entries(p.Y), entries(p.B), entries(p.Scores), {p.Sigma},
-		asFloats(p.Permutation), asFloats(p.Blocks), asFloats(trusted),
+		entries(p.X), entries(p.Y), entries(p.B), entries(p.Side[framework.LinkScores]), {p.Sigma},
+		asFloats(p.Permutation), p.Numbers(framework.Blocks), asFloats(trusted),
 	}
 	for i, part := range parts {
 		signature += sizeAndDirection(part, rand.NewPCG(uint64(i), 0))

@@ -18,12 +18,12 @@ import (
 var assumedShares = []float64{0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6}
 
 // assuming fits under a share, in place of any rate that was told. It is nil if the estimator gives no answer.
-func (r run) assuming(ctx context.Context, d *linked.Data, share float64, level *float64) (*Fit, error) {
+func (r run) assuming(ctx context.Context, d *linked.Data, share float64, level float64) (*Fit, error) {
 	e := cmp.Or(r.Assuming, r.Estimator)
 	if !e.Told.Lists(framework.Share) {
 		return nil, nil
 	}
-	fit, err := fitOnce(ctx, r.session, e, untold(d), data.Analysis{Share: &share, Level: level}, r.Seed)
+	fit, err := fitOnce(ctx, r.session, e, untold(d), told{share: &share, level: level}, r.Seed)
 	if _, failed := errors.AsType[*host.Failure](err); failed {
 		return nil, nil
 	}
@@ -36,7 +36,11 @@ func (r run) assuming(ctx context.Context, d *linked.Data, share float64, level 
 // untold has no columns that give the rate.
 func untold(d *linked.Data) *linked.Data {
 	own := *d
-	own.Probability, own.Audit = nil, nil
+	for _, role := range data.Roles {
+		if role.Rate {
+			own.Side = own.With(role.Name, nil)
+		}
+	}
 	return &own
 }
 
@@ -53,7 +57,7 @@ func (r run) addSensitivity(ctx context.Context, f *Fit, forgotten *alternative)
 		d = forgotten.of(d)
 	}
 	for _, share := range shares {
-		own, err := r.assuming(ctx, d, share, new(0.0))
+		own, err := r.assuming(ctx, d, share, 0)
 		if err != nil {
 			return err
 		}
@@ -85,8 +89,8 @@ func (r run) addRange(ctx context.Context, f *Fit, ceiling *float64, forgotten *
 		}
 		r.addOwn(end, d)
 		if end.Errors == nil {
-			f.remarks = append(f.remarks, "no intervals, since the file allows a share of wrong links that "+
-				"would leave some coefficient open; --max-share may rule that out")
+			f.warnings = append(f.warnings, "no intervals, since the file allows a share of wrong links that "+
+				"would leave some coefficient open; "+d.Option(framework.MaxShare)+" may rule that out")
 			return nil
 		}
 		ends = append(ends, end.inOrder(d, r.data))

@@ -15,7 +15,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
@@ -53,10 +52,10 @@ func (f *Fit) addBootstrap(ctx context.Context, d *linked.Data, e *host.Estimato
 		const text = "of %d resamples, %d lost a level or a predictor and it gave up on %d%s; " +
 			"leaving those out may make the intervals too narrow"
 		gaveUp := o.Replicates - len(fits) - lost
-		f.remarks = append(f.remarks, fmt.Sprintf(text, o.Replicates, lost, gaveUp, failure))
+		f.warnings = append(f.warnings, fmt.Sprintf(text, o.Replicates, lost, gaveUp, failure))
 	}
 	if len(fits) < max(FewestReplicates, o.Replicates/2) {
-		f.remarks = append(f.remarks, "no intervals, since too few resamples are left")
+		f.warnings = append(f.warnings, "no intervals, since too few resamples are left")
 		return nil
 	}
 	f.Errors, f.resampled = bootstrapErrors(fits, f.dependentGroups(d)), true
@@ -98,8 +97,7 @@ func (f *Fit) refit(
 	if resampled.Rank() < len(resampled.XNames) {
 		return replicate{lostLevel: true}, nil
 	}
-	told := data.Analysis{MaxShare: o.MaxShare, Share: o.Share, Level: new(0.0)}
-	fit, err := fitOnce(ctx, session, e, resampled, told, seed)
+	fit, err := fitOnce(ctx, session, e, resampled, told{maxShare: o.MaxShare, share: o.Share}, seed)
 	if failure, ok := errors.AsType[*host.Failure](err); ok {
 		return replicate{failure: failure.Message}, nil
 	}

@@ -17,6 +17,8 @@ const mostCovariance = 2000
 // Errors is how far off the terms may be.
 type Errors struct {
 	Method string
+	// Gaussian means that they assume Gaussian noise, so that Sigma also gives intervals for new responses.
+	Gaussian bool
 	// Standard has the shape of Terms, with NaN where there is no interval.
 	Standard *mat.Dense
 	// Freedom has each term's degrees of freedom for Student's t, which may be infinite.
@@ -93,7 +95,7 @@ func (f *Fit) addClassical(d *linked.Data) {
 	inverse.Set(count-1, count-1, 1/float64(n))
 	inverse.Copy(design.InverseGram())
 	if math.IsInf(mat.Trace(inverse), 0) {
-		f.remarks = append(f.remarks, "no intervals, since X is too near 0 for floating point; change its units")
+		f.warnings = append(f.warnings, "no intervals, since X is too near 0 for floating point; change its units")
 		return
 	}
 	// Each response's residuals get unit length, and their length goes into its scale.
@@ -114,6 +116,7 @@ func (f *Fit) addClassical(d *linked.Data) {
 		return &block
 	})
 	f.Errors.Freedom = slices.Repeat([]float64{float64(n - count)}, count)
+	f.Errors.Gaussian = true
 }
 
 // addOwn takes what the estimator returned. Standard errors alone leave none for the intercept.

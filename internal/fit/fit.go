@@ -1,6 +1,6 @@
 // Package fit takes a user's file, whose links may be wrong, from columns to intervals.
 //
-// [Run] fits each [Method] to the data, and returns a [Result] in the file's own units.
+// [Run] fits each [Method] to the data, and returns a [Result] in the file's own units. Start there.
 package fit
 
 import (
@@ -21,9 +21,7 @@ import (
 // Fit is one estimator's answer.
 type Fit struct {
 	Label string
-	framework.Estimate
-	// Capped means that the estimator stopped without converging.
-	Capped bool
+	host.Answer
 	// Failure, unless nil, says why there is no answer.
 	Failure *plugin.Detail
 
@@ -49,7 +47,7 @@ type Fit struct {
 
 	// resampled means that its errors are a bootstrap's.
 	resampled bool
-	remarks   []string
+	warnings  []string
 }
 
 // Assumption is the terms under one share of wrong links.
@@ -58,14 +56,34 @@ type Assumption struct {
 	Terms *mat.Dense
 }
 
+// told is the single values that an estimator gets. A level of 0 asks for no intervals.
+type told struct {
+	maxShare, share *float64
+	level           float64
+}
+
+// beside adds them to what the data say.
+func (t told) beside(d *linked.Data) data.Side {
+	side := d.With(framework.Covariates, d.Covariates()).WithNumber(framework.Level, t.level)
+	if d.Intercept {
+		side = side.WithNumber(framework.Intercept, 1)
+	}
+	if t.maxShare != nil {
+		side = side.WithNumber(framework.MaxShare, *t.maxShare)
+	}
+	if t.share != nil {
+		side = side.WithNumber(framework.Share, *t.share)
+	}
+	return side
+}
+
 // fitOnce fits the data as they are.
 func fitOnce(
-	ctx context.Context, session *host.Session, e *host.Estimator, d *linked.Data, told data.Analysis, seed uint64,
+	ctx context.Context, session *host.Session, e *host.Estimator, d *linked.Data, told told, seed uint64,
 ) (*Fit, error) {
-	told.Covariates, told.RowFacts, told.Intercept = d.Covariates(), d.RowFacts, d.Intercept
-	problem := &data.Problem{X: d.X, Y: d.Y, Side: d.Side, Analysis: told, EstimatorSeed: seed % (1 << 31)}
+	problem := &data.Problem{X: d.X, Y: d.Y, Side: told.beside(d), EstimatorSeed: seed % (1 << 31)}
 	answer, err := session.Fit(ctx, e, host.NewTask(problem))
-	fit := &Fit{Label: e.Label, Estimate: answer.Estimate, Capped: answer.Capped}
+	fit := &Fit{Label: e.Label, Answer: answer}
 	if fit.Inference == nil {
 		fit.Inference = &framework.Inference{}
 	}

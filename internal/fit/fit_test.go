@@ -88,9 +88,9 @@ func TestBootstrapApproachesTheSandwichOnAnyNumberOfWorkers(t *testing.T) {
 func TestLinksAreNumberedAsInTheFile(t *testing.T) {
 	result := fit.Result{
 		Data: &linked.Data{IDs: make([]string, 4), Used: []int{0, 2, 3}},
-		Fits: []*fit.Fit{{}, {Estimate: framework.Estimate{
+		Fits: []*fit.Fit{{}, {Answer: host.Answer{Estimate: framework.Estimate{
 			Permutation: []int{1, 0, 2}, InPlace: []float64{0.1, 0.4, 0.5}, LinkProbability: []float64{0.9, 0.6, 0.5},
-		}}},
+		}}}},
 	}
 	links, from := result.Links()
 	require.Equal(t, []fit.Link{

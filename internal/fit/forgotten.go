@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
-	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
@@ -39,12 +39,12 @@ type alternative struct {
 // findForgotten returns flags under which the file clearly has more wrong links than the fit says, or nil. Links
 // that go wrong only among like rows, or leave a predictor with its responses, otherwise pass for noise.
 func (r run) findForgotten(ctx context.Context, f *Fit) (*alternative, error) {
-	told := r.Share != nil || r.data.Probability != nil || r.data.Audit != nil
+	hasRate := rates(r.data, r.Share) != nil
 	found := f.MovedShare
 	if f.Doubts != nil {
 		found = f.Ceiling
 	}
-	if r.Refitted == nil || found == nil || !r.standsIn(f) || told && f.Doubts == nil || f.refitted() {
+	if r.Refitted == nil || found == nil || !r.standsIn(f) || hasRate && f.Doubts == nil || f.refitted() {
 		return nil, nil
 	}
 	best, err := r.screen(ctx, f)
@@ -109,8 +109,7 @@ func (r run) highest(ctx context.Context, all []alternative) (best alternative, 
 func (r run) try(ctx context.Context, e *host.Estimator, d *linked.Data, level float64) (*Fit, error) {
 	rows := rand.New(rand.NewPCG(r.Seed, 0)).Perm(len(d.Used))
 	rows = slices.Sorted(slices.Values(rows[:min(len(rows), triedRows)]))
-	told := data.Analysis{MaxShare: r.MaxShare, Level: &level}
-	return fitOnce(ctx, r.session, e, untold(d.Subset(rows)), told, r.Seed)
+	return fitOnce(ctx, r.session, e, untold(d.Subset(rows)), told{maxShare: r.MaxShare, level: level}, r.Seed)
 }
 
 // alternatives lists the likeliest few of each kind.
@@ -119,8 +118,8 @@ func (r run) alternatives(f *Fit) (blocks, staying []alternative) {
 	fitted := lsq.Mul(d.X, f.Coefficients)
 	for _, g := range d.Groupings() {
 		of := func(d *linked.Data) *linked.Data { return d.InBlocks(g) }
-		left := withinSquares(fitted, of(d).Blocks)
-		blocks = append(blocks, alternative{flags: "--block-by " + g.Name, of: of, left: left})
+		left := withinSquares(fitted, of(d).Blocks())
+		blocks = append(blocks, alternative{flags: d.Option(framework.Blocks) + " " + g.Name, of: of, left: left})
 	}
 	for _, p := range d.Moving() {
 		first, end := p.Columns[0], p.Columns[len(p.Columns)-1]+1
@@ -128,13 +127,13 @@ func (r run) alternatives(f *Fit) (blocks, staying []alternative) {
 		rest.Sub(fitted, rest)
 		of := func(d *linked.Data) *linked.Data { return d.Staying(p) }
 		if end-first+d.WithY < len(d.XNames) {
-			left := withinSquares(rest, d.Blocks)
-			staying = append(staying, alternative{flags: "--with-y " + p.Name, of: of, left: left})
+			left := withinSquares(rest, d.Blocks())
+			staying = append(staying, alternative{flags: d.Option(withY) + " " + p.Name, of: of, left: left})
 		}
 	}
-	total := withinSquares(fitted, d.Blocks)
+	total := withinSquares(fitted, d.Blocks())
 	fitted.Sub(d.Y, fitted)
-	noise := withinSquares(fitted, d.Blocks)
+	noise := withinSquares(fitted, d.Blocks())
 	likeliest := func(all []alternative) []alternative {
 		all = slices.DeleteFunc(all, func(a alternative) bool {
 			return !(a.left <= (1-leastShare)*total && a.left >= leastShare*(a.left+noise))
@@ -166,7 +165,7 @@ func withinSquares(m *mat.Dense, blocks []int) float64 {
 
 // doubt puts the uncorrected fit in place of one that lacked some flags.
 func (r run) doubt(ctx context.Context, f *Fit, forgotten *alternative) error {
-	plain, err := r.assuming(ctx, r.data, 0, new(0.0))
+	plain, err := r.assuming(ctx, r.data, 0, 0)
 	if plain == nil {
 		return err
 	}

@@ -9,101 +9,104 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/data/linked"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
-// knowledge is one thing that the analyst may know.
-type knowledge struct {
-	input, flag string
-	known       bool
-}
+// withY is the option that makes some predictors covariates.
+const withY = "with_y"
 
-func (r Result) knowledge() []knowledge {
-	return []knowledge{
-		{framework.Share, "--share", r.Share != nil},
-		{framework.Probability, "--probability", r.Probability != nil},
-		{framework.Audit, "--audit", r.Audit != nil},
-		{framework.MaxShare, "--max-share", r.MaxShare != nil},
-		{framework.Trusted, "--trusted", r.Trusted != nil},
-		{framework.LinkScores, "--scores", r.Scores != nil},
-		{framework.Blocks, "--block-by", r.Blocks != nil},
-		{framework.Covariates, "--with-y", r.WithY > 0},
-		{framework.Cluster, "--cluster", r.Cluster != nil},
-		{framework.Weights, "--weights", r.Weights != nil},
+// rates lists the inputs by which the analyst gave the rate of wrong links.
+func rates(d *linked.Data, share *float64) (names []string) {
+	if share != nil {
+		names = append(names, framework.Share)
 	}
-}
-
-// rates lists the flags by which the analyst gave the rate of wrong links.
-func (r Result) rates() (flags []string) {
-	for _, k := range r.knowledge()[:3] {
-		if k.known {
-			flags = append(flags, k.flag)
+	for _, role := range data.Roles {
+		if role.Rate && d.Has(role.Name) {
+			names = append(names, role.Name)
 		}
 	}
-	return flags
+	return names
+}
+
+// options spells some inputs as the user gave them.
+func (r Result) options(inputs ...string) string {
+	spelled := make([]string, len(inputs))
+	for i, name := range inputs {
+		if name == framework.Covariates {
+			name = withY
+		}
+		spelled[i] = r.Option(name)
+	}
+	return suggest.Join(spelled)
 }
 
 func (r Result) checkRate() error {
-	if flags := r.rates(); len(flags) > 1 {
-		return fmt.Errorf("%s each give the rate of wrong links; keep the one that you trust most", suggest.Join(flags))
+	given := rates(r.Data, r.Share)
+	if len(given) > 1 {
+		return fmt.Errorf("%s each give the rate of wrong links; keep the one that you trust most", r.options(given...))
 	}
-	if share := r.toldShare(); r.MaxShare != nil && share > *r.MaxShare {
-		return fmt.Errorf("%s has %.3g of the links wrong, which is above --max-share; give only one of them",
-			r.rates()[0], share)
+	if given == nil {
+		return nil
 	}
-	untrusted := 1 - float64(len(slices.DeleteFunc(slices.Clone(r.Trusted), isFalse)))/float64(len(r.Used))
+	if share := r.toldShare(given[0]); r.MaxShare != nil && share > *r.MaxShare {
+		return fmt.Errorf("%s has %.3g of the links wrong, which is above %s; give only one of them",
+			r.Option(given[0]), share, r.Option(framework.MaxShare))
+	}
+	untrusted := 1 - floats.Sum(r.Numbers(framework.Trusted))/float64(len(r.Used))
 	if r.Share != nil && *r.Share > untrusted {
-		return fmt.Errorf("--share %g: only %.3g of the rows are not trusted; give the share among all the rows",
-			*r.Share, untrusted)
+		return fmt.Errorf("%s %g: only %.3g of the rows are not trusted; give the share among all the rows",
+			r.Option(framework.Share), *r.Share, untrusted)
 	}
 	return nil
 }
 
-// toldShare is the share of wrong links by whichever flag gave the rate, or NaN.
-func (r Result) toldShare() float64 {
+// toldShare is the share of wrong links by the input that gave the rate.
+func (r Result) toldShare(input string) float64 {
 	if r.Share != nil {
 		return *r.Share
 	}
-	right := slices.DeleteFunc(slices.Concat(r.Probability, r.Audit), math.IsNaN)
+	right := slices.DeleteFunc(r.Numbers(input), math.IsNaN)
 	return 1 - floats.Sum(right)/float64(len(right))
 }
 
-func isFalse(flag bool) bool { return !flag }
-
 // Remedy says what would settle a fit's doubt, or is "" if the doubt says so itself or nothing would.
 func (r Result) Remedy(f *Fit) string {
+	audit := r.Option(framework.Audit)
 	switch {
 	case f.Sensitivity == nil || f.Forgotten:
 		return ""
-	case r.Audit != nil:
+	case r.Has(framework.Audit):
 		return "to settle it, check more links, drawn at random"
-	case r.rates() != nil:
-		return "to settle it, check a random sample of 100 links or so, and give the result as --audit instead"
+	case rates(r.Data, r.Share) != nil:
+		return "to settle it, check a random sample of 100 links or so, and give the result as " + audit + " instead"
 	}
-	return "to settle it, give the rate of wrong links: --audit from a check of 100 links or so, --share, or a " +
-		"linker's --probability. A bound on the rate, --max-share, narrows the intervals."
+	return fmt.Sprintf("to settle it, give the rate of wrong links: %s from a check of 100 links or so, %s, or a "+
+		"linker's %s. A bound on the rate, %s, narrows the intervals.",
+		audit, r.Option(framework.Share), r.Option(framework.Probability), r.Option(framework.MaxShare))
 }
 
-// unused names the flags that an estimator does not ask for. Least squares has no use for any.
+// unused names what the user gave and an estimator does not ask for. Least squares has no use for any.
 func (r Result) unused(m Method) []string {
-	var flags []string
-	for _, k := range r.knowledge() {
-		if k.known && !m.Classical && !m.Told.Lists(k.input) {
-			flags = append(flags, k.flag)
-		}
-	}
-	if flags == nil {
+	given := told{maxShare: r.MaxShare, share: r.Share}.beside(r.Data)
+	given = given.With(framework.Level, nil).With(framework.Intercept, nil)
+	isUnused := func(name string) bool { return given.Has(name) && !m.Told.Lists(name) }
+	names := slices.DeleteFunc(plugin.Everything().Names(), func(name string) bool { return !isUnused(name) })
+	if m.Classical || len(names) == 0 {
 		return nil
 	}
-	return []string{"it makes no use of " + suggest.Join(flags)}
+	return []string{"it makes no use of " + r.options(names...)}
 }
 
 func (r Result) assumptionNotes() []string {
 	assumes := func(f *Fit) bool { return f.MovedShare != nil || f.Range != nil }
-	if r.Blocks != nil || !slices.ContainsFunc(r.Fits, assumes) {
+	if r.Has(framework.Blocks) || !slices.ContainsFunc(r.Fits, assumes) {
 		return nil
 	}
-	return []string{"wrong links are assumed to go anywhere; if they stay within groups, give --block-by"}
+	const note = "wrong links are assumed to go anywhere; if they stay within groups, give "
+	return []string{note + r.Option(framework.Blocks)}
 }
 
 // Leading is the first fit with coefficients and probabilities, or else the first with coefficients.
@@ -111,9 +114,6 @@ func (r Result) assumptionNotes() []string {
 func (r Result) Leading() *Fit {
 	return cmp.Or(firstWithProbabilities(r.WithTerms()), r.WithTerms()[0])
 }
-
-// Notes says what a user should know about the fit, its doubts included.
-func (f *Fit) Notes() []string { return slices.Concat(f.Doubts, f.Remarks()) }
 
 // Caution says what is left of a doubtful fit.
 func (f *Fit) Caution() string {
@@ -124,28 +124,22 @@ func (f *Fit) Caution() string {
 		f.Label, 100**f.Ceiling)
 }
 
-// Remarks is the notes that are not doubts.
-func (f *Fit) Remarks() []string {
-	isDoubt := func(text string) bool { return slices.Contains(f.Doubts, text) }
-	notes := slices.DeleteFunc(slices.Clone(f.Warnings), isDoubt)
-	if f.Inference != nil {
-		notes = append(notes, f.Inference.Notes...)
+// Notes says what a user should know about the fit, its doubts first.
+func (f *Fit) Notes() []plugin.Note {
+	warnings := slices.Clone(f.warnings)
+	if f.Failure != nil {
+		warnings = append(warnings, "failed: "+f.Failure.Message)
 	}
-	notes = append(notes, f.remarks...)
+	if f.NotApplicable != "" {
+		warnings = append(warnings, "not applicable: "+f.NotApplicable)
+	}
 	switch {
-	case f.Failure != nil:
-		notes = append(notes, "failed: "+f.Failure.Message)
-	case f.NotApplicable != "":
-		notes = append(notes, "not applicable: "+f.NotApplicable)
-	case f.Capped:
-		notes = append(notes, "it hit its iteration cap")
-	}
-	// One that also estimates the share has judged its links, and found them too doubtful to list.
-	if f.LinkProbability == nil && !slices.IsSorted(f.Permutation) && f.MovedShare == nil {
-		notes = append(notes, "it re-links rows without saying how sure it is; "+
+	case f.LinkProbability != nil || slices.IsSorted(f.Permutation):
+	case f.MovedShare == nil:
+		warnings = append(warnings, "it re-links rows without saying how sure it is; "+
 			"where the signal is weak, that fits noise and inflates the coefficients")
-	} else if f.LinkProbability == nil && !slices.IsSorted(f.Permutation) {
-		notes = append(notes, "most of its links are in doubt, so it has no intervals and names no partners")
+	default: // One that estimates the share has judged its links, and found them too doubtful to list.
+		warnings = append(warnings, "most of its links are in doubt, so it has no intervals and names no partners")
 	}
-	return notes
+	return append(f.Answer.Notes(), plugin.Warning.Notes(warnings...)...)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
-	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
@@ -70,7 +69,7 @@ func Run(ctx context.Context, file string, d *linked.Data, methods []Method, opt
 		if err != nil {
 			return result, err
 		}
-		fit.remarks = append(fit.remarks, result.unused(method)...)
+		fit.warnings = append(fit.warnings, result.unused(method)...)
 		result.Fits = append(result.Fits, fit)
 	}
 	result.Notes = slices.Concat(d.Notes, result.assumptionNotes(), result.dependenceNotes(methods))
@@ -103,17 +102,16 @@ func (m Method) run(ctx context.Context, d *linked.Data, options Options) (*Fit,
 }
 
 // level is what an estimator is told: 0 for no intervals.
-func (r run) level() *float64 {
+func (r run) level() float64 {
 	if r.Intervals == NoIntervals {
-		return new(0.0)
+		return 0
 	}
-	return &r.Level
+	return r.Level
 }
 
 // fit is the method's answer, with all that it takes further fits to say of it.
 func (r run) fit(ctx context.Context) (*Fit, error) {
-	told := data.Analysis{MaxShare: r.MaxShare, Share: r.Share, Level: r.level()}
-	fit, err := fitOnce(ctx, r.session, r.Estimator, r.data, told, r.Seed)
+	fit, err := fitOnce(ctx, r.session, r.Estimator, r.data, told{r.MaxShare, r.Share, r.level()}, r.Seed)
 	if err != nil || fit.Terms == nil {
 		return fit, err
 	}
@@ -141,14 +139,14 @@ func (m Method) standsIn(fit *Fit) bool {
 
 // addIntervals leaves a doubtful fit with those of its range.
 func (r run) addIntervals(ctx context.Context, fit *Fit) error {
-	classical := r.Classical && r.data.Cluster == nil && r.data.Weights == nil
+	classical := r.Classical && !r.data.Has(framework.Cluster) && !r.data.Has(framework.Weights)
 	if classical {
 		fit.addClassical(r.data)
 	}
 	switch {
 	case fit.Doubts != nil:
 	case r.Intervals == Bootstrap && !r.standsIn(fit):
-		fit.remarks = append(fit.remarks, "no bootstrap, since a resample of a full shuffle lacks its rows' partners")
+		fit.warnings = append(fit.warnings, "no bootstrap, since a resample of a full shuffle lacks its rows' partners")
 		r.addOwn(fit, r.data)
 	case r.Intervals == Bootstrap:
 		fit.Errors = nil
@@ -162,7 +160,7 @@ func (r run) addIntervals(ctx context.Context, fit *Fit) error {
 // addOwn takes the estimator's own intervals, unless they ignore the clusters.
 func (r run) addOwn(fit *Fit, d *linked.Data) {
 	switch {
-	case d.Cluster != nil && !r.Told.Lists(framework.Cluster):
+	case d.Has(framework.Cluster) && !r.Told.Lists(framework.Cluster):
 	case r.Classical:
 		fit.addOwn(d, "sandwich, assuming correct links")
 	case r.Builtin():

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
@@ -20,7 +21,7 @@ const loneLeverage = 0.9
 // their residuals alone, so it has their effective number, less one, for degrees of freedom (Satterthwaite
 // 1946). A term that rests mostly on rows which no others check gets no interval.
 func (f *Fit) checkSupport(d *linked.Data) {
-	x, weights, clusters := d.X, slices.Clone(f.Inference.Weights), d.Cluster
+	x, weights, clusters := d.X, slices.Clone(f.Inference.Weights), d.Clusters()
 	partners := assign.Identity(len(weights))
 	if f.refitted() {
 		x, partners = d.Linked(f.Permutation), f.Permutation
@@ -34,8 +35,9 @@ func (f *Fit) checkSupport(d *linked.Data) {
 		clusters = assign.Identity(len(weights))
 	}
 	sampling := slices.Repeat([]float64{1}, len(weights))
-	for i := 0; d.Weights != nil && i < len(weights); i++ {
-		sampling[i] = d.Weights[partners[i]]
+	given := d.Numbers(framework.Weights)
+	for i := range given {
+		sampling[i] = given[partners[i]]
 		weights[i] *= sampling[i]
 	}
 	design := lsq.FactorizeWeighted(x, weights)
@@ -62,7 +64,7 @@ func (f *Fit) checkSupport(d *linked.Data) {
 		}
 	}
 	if withheld != nil {
-		f.remarks = append(f.remarks, fmt.Sprintf("no interval for %.300s: too few of the rows behind it agree "+
+		f.warnings = append(f.warnings, fmt.Sprintf("no interval for %.300s: too few of the rows behind it agree "+
 			"with each other to show that their links are right", strings.Join(withheld, ", ")))
 	}
 }

@@ -2,8 +2,7 @@ package plugin
 
 import (
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
+	"sync"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
@@ -20,9 +19,7 @@ type Input struct {
 	Truth bool
 
 	Form Form
-	// Value returns nil if the problem has none.
-	Value func(*data.Problem) *mat.Dense
-	// Offered, if set, says in which cells estimators can have it.
+	// Offered says in which cells of a study estimators can have it. If it is nil, in none.
 	Offered func(data.Cell) bool
 }
 
@@ -39,90 +36,54 @@ const (
 	Number
 )
 
-// Blocks is the one input that a problem may have and still keep from estimators.
-var Blocks = &Input{
-	Name: framework.Blocks, Argument: "blocks", Symbol: "blocks", Form: Rows,
-	Value:   func(p *data.Problem) *mat.Dense { return wire.Column(p.Blocks) },
-	Offered: data.Cell.TellsBlocks,
-}
-
-// Inputs is in the order of the "told" column. New ones go last.
-var Inputs = []*Input{
-	B, Permutation, Sigma, H,
-	Blocks,
-	{
-		Name: framework.Trusted, Argument: "trusted", Symbol: "trusted", Form: Flags,
-		Value:   func(p *data.Problem) *mat.Dense { return wire.FlagColumn(p.Trusted) },
-		Offered: func(c data.Cell) bool { return c.Text(data.Trusted) != "" || c.Gives(framework.Trusted) },
-	},
-	{
-		Name: framework.LinkScores, Argument: "scores", Symbol: "scores", Form: Matrix,
-		Value:   func(p *data.Problem) *mat.Dense { return p.Scores },
-		Offered: func(c data.Cell) bool { return c.Gives(framework.LinkScores) },
-	},
-	ofAnalysis(framework.MaxShare, Number, func(p *data.Problem) *mat.Dense { return singleOrNone(p.MaxShare) }),
-	ofAnalysis(framework.Share, Number, func(p *data.Problem) *mat.Dense { return singleOrNone(p.Share) }),
-	ofAnalysis(framework.Covariates, Matrix, func(p *data.Problem) *mat.Dense { return p.Covariates }),
-	ofAnalysis(framework.Level, Number, func(p *data.Problem) *mat.Dense { return singleOrNone(p.Level) }),
-	ofAnalysis(framework.Probability, Numbers, func(p *data.Problem) *mat.Dense { return columnOrNone(p.Probability) }),
-	ofAnalysis(framework.Audit, Numbers, func(p *data.Problem) *mat.Dense { return columnOrNone(p.Audit) }),
-	ofAnalysis(framework.Cluster, Rows, func(p *data.Problem) *mat.Dense { return wire.Column(p.Cluster) }),
-	ofAnalysis(framework.Weights, Numbers, func(p *data.Problem) *mat.Dense { return columnOrNone(p.Weights) }),
-	ofAnalysis(framework.Intercept, Number, func(p *data.Problem) *mat.Dense {
-		if !p.Intercept {
-			return nil
-		}
-		return Single(1)
-	}),
-}
-
-// ofAnalysis is an input that no study offers.
-func ofAnalysis(name string, form Form, value func(*data.Problem) *mat.Dense) *Input {
-	never := func(data.Cell) bool { return false }
-	return &Input{Name: name, Argument: name, Symbol: name, Form: form, Value: value, Offered: never}
-}
-
-func columnOrNone(values []float64) *mat.Dense {
-	if values == nil {
-		return nil
+// Inputs lists the truth, the roles, and what else a fit to a file tells, in the order of the "told" column.
+var Inputs = sync.OnceValue(func() []*Input {
+	inputs := []*Input{B, Permutation, Sigma, H}
+	add := func(name string, form Form, offered func(data.Cell) bool) {
+		inputs = append(inputs, &Input{Name: name, Argument: name, Symbol: name, Form: form, Offered: offered})
 	}
-	return mat.NewDense(len(values), 1, values)
-}
-
-func singleOrNone(v *float64) *mat.Dense {
-	if v == nil {
-		return nil
+	for _, role := range data.Roles {
+		add(role.Name, formOf(role), role.Offered)
 	}
-	return Single(*v)
+	add(framework.Covariates, Matrix, nil)
+	for _, name := range []string{framework.MaxShare, framework.Share, framework.Level, framework.Intercept} {
+		add(name, Number, nil)
+	}
+	return inputs
+})
+
+func formOf(role *data.Role) Form {
+	switch {
+	case role.Holds == data.Labels:
+		return Rows
+	case role.Holds == data.Predictors:
+		return Matrix
+	case role.Name == framework.Trusted: // Other truths may have gaps, for which flags have no room.
+		return Flags
+	default:
+		return Numbers
+	}
 }
 
 // FindInput returns nil for a name that is not in the table.
 func FindInput(name string) *Input {
-	i := slices.IndexFunc(Inputs, func(in *Input) bool { return in.Name == name })
+	i := slices.IndexFunc(Inputs(), func(in *Input) bool { return in.Name == name })
 	if i < 0 {
 		return nil
 	}
-	return Inputs[i]
+	return Inputs()[i]
 }
 
 // In reports whether the problem has the input.
-func (in *Input) In(p *data.Problem) bool {
-	if in.Truth {
-		return known(p)[in]
-	}
-	return in.Value(p) != nil
-}
+func (in *Input) In(p *data.Problem) bool { return known(p)[in] || p.Has(in.Name) }
 
 // Send puts the inputs in a request, as far as the problem has them.
 func (t Told) Send(request *wire.FitRequest, problem *data.Problem) {
 	request.Truth = t.truthOf(problem)
 	request.Inputs = map[string]*wire.Matrix{}
-	for _, in := range Inputs {
-		if !in.Truth && t.Has(in) && in.In(problem) {
-			request.Inputs[in.Name] = wire.NewMatrix(in.Value(problem))
+	for name, value := range problem.Side {
+		if t.Lists(name) {
+			request.Inputs[name] = wire.NewMatrix(value)
 		}
 	}
 }
-
-// Single is the matrix of one number.
-func Single(v float64) *mat.Dense { return mat.NewDense(1, 1, []float64{v}) }

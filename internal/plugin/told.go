@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -27,7 +28,7 @@ func Asked(info *wire.Info) Told {
 // Everything is all the inputs of the table.
 func Everything() Told {
 	var names []string
-	for _, in := range Inputs {
+	for _, in := range Inputs() {
 		names = append(names, in.Name)
 	}
 	return NewTold(names...)
@@ -35,12 +36,14 @@ func Everything() Told {
 
 // On leaves out the blocks if the problem has them only for metrics.
 func (t Told) On(p *data.Problem) Told {
-	return t.without(func(in *Input) bool { return in == Blocks && p.HidesBlocks })
+	return t.without(func(in *Input) bool { return in.Name == framework.Blocks && p.HidesBlocks })
 }
 
 // In leaves out the side information that none of the cells offers.
 func (t Told) In(cells ...data.Cell) Told {
-	return t.without(func(in *Input) bool { return in.Offered != nil && !slices.ContainsFunc(cells, in.Offered) })
+	return t.without(func(in *Input) bool {
+		return !in.Truth && (in.Offered == nil || !slices.ContainsFunc(cells, in.Offered))
+	})
 }
 
 // Side has only the side information.
@@ -61,7 +64,7 @@ func (t Told) With(more []string) Told {
 			names = append(names, name)
 		}
 	}
-	rank := func(name string) uint { return uint(slices.Index(Inputs, FindInput(name))) } // Unknown ones go last.
+	rank := func(name string) uint { return uint(slices.Index(Inputs(), FindInput(name))) } // Unknown ones go last.
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return NewTold(names...)
 }
@@ -84,7 +87,7 @@ func (t Told) Lists(name string) bool {
 
 // AnyTruth reports whether it has anything that a user's own file cannot supply.
 func (t Told) AnyTruth() bool {
-	return slices.ContainsFunc(Inputs, func(in *Input) bool { return in.Truth && t.Has(in) })
+	return slices.ContainsFunc(Inputs(), func(in *Input) bool { return in.Truth && t.Has(in) })
 }
 
 // Symbols abbreviates the inputs for a table, with "-" for none.

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
@@ -70,7 +71,7 @@ func (t Trial) answer(
 	outcome.Values = metric.Score(t.fitOf(answer), e.Estimator)
 	outcome.Iterations = int32(answer.Iterations)
 	outcome.Capped = answer.Capped
-	warnings := answer.Warnings
+	warnings := slices.Concat(answer.Doubts, answer.Warnings)
 	for _, problem := range outcome.Values.AddExtras(answer.Extras) {
 		warnings = append(warnings, "left out of its extras: "+problem)
 	}

@@ -1,5 +1,7 @@
 // Package setting holds what a user wrote for a flag or in a study file, with where they wrote it,
 // so that any layer can check a value and name it in an error.
+//
+// Start at [Option]: a request lists its options, and flags, study files and the packages all set them.
 package setting
 
 import (
@@ -17,6 +19,8 @@ type Value struct {
 	Text string
 	// Origin begins an error about it: "--h", or "study.yaml:7: h".
 	Origin string
+	// Place is the file and line, or "" for a value that is from no study file.
+	Place string
 }
 
 // IsSet reports whether the user wrote the setting.
@@ -27,7 +31,7 @@ func (v Value) Or(name, standard string) Value {
 	if v.IsSet() {
 		return v
 	}
-	return Value{standard, "the default " + name}
+	return Value{Text: standard, Origin: "the default " + name}
 }
 
 // Items splits a comma list. An unset value has none.
@@ -35,7 +39,17 @@ func (v Value) Items() []Value {
 	if !v.IsSet() {
 		return nil
 	}
-	return List(v.Origin, v.Text)
+	var items []Value
+	for text := range strings.SplitSeq(v.Text, ",") {
+		items = append(items, v.WithText(strings.TrimSpace(text)))
+	}
+	return items
+}
+
+// WithText is another value from the same origin.
+func (v Value) WithText(text string) Value {
+	v.Text = text
+	return v
 }
 
 // Errorf names the value before the cause.
@@ -48,12 +62,7 @@ func (v Value) Errorf(format string, args ...any) error {
 }
 
 // List splits a flag's comma list.
-func List(flag, text string) (values []Value) {
-	for item := range strings.SplitSeq(text, ",") {
-		values = append(values, Value{strings.TrimSpace(item), flag})
-	}
-	return values
-}
+func List(flag, text string) []Value { return Value{Text: text, Origin: flag}.Items() }
 
 // Float returns NaN for text that is no number, which fails any range check.
 func (v Value) Float() float64 {

@@ -20,7 +20,7 @@ import (
 func FormerNames(files data.Files) map[string]string {
 	names := map[string]string{}
 	for name, f := range files {
-		if f.Linked.Blocks != nil { // That release read no blocks.
+		if f.Linked.Blocks() != nil { // That release read no blocks.
 			continue
 		}
 		var numbers []byte

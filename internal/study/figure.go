@@ -14,12 +14,34 @@ type Figure struct {
 	Size, XLabel, YLabel, NoCaption, Intervals     setting.Value
 }
 
-func (f *Figure) fields() []keyed {
-	return []keyed{
-		{"file", &f.File}, {"plot", &f.Plot}, {"metric", &f.Metric}, {"against", &f.Against},
-		{"lines", &f.Lines}, {"log", &f.Log}, {"title", &f.Title}, {"size", &f.Size},
-		{"x_label", &f.XLabel}, {"y_label", &f.YLabel}, {"no_caption", &f.NoCaption}, {"intervals", &f.Intervals},
+// Options lists its settings under their keys in a study file.
+func (f *Figure) Options() []setting.Option {
+	return []setting.Option{
+		setting.Written(&f.File, "file", "", "draw this `file`: .svg, .pdf or .png, with its data beside it as .csv"),
+		setting.Written(&f.Plot, "plot", "curve", "`kind` of figure: curve, phase (two parameters) or time"),
+		setting.Written(&f.Metric, "metric", "", ""),
+		setting.Written(&f.Against, "against", "", "the figure's `parameter`: of the data, of an estimator, "+
+			"a share such as h/n, or logdet (default: the one with most values)").As(setting.Several),
+		setting.Written(&f.Lines, "lines", "",
+			"`parameters` to draw as lines; the others that vary make panels").As(setting.Several),
+		setting.Written(&f.Log, "log", "", "`axes` on a log scale: x, y or x,y").As(setting.Several),
+		setting.Written(&f.Intervals, "intervals", "auto",
+			"`how` to draw them: bands, bars, none, or auto (bands for a few lines)"),
+		setting.Written(&f.Size, "size", "",
+			"the figure's `size`, such as 3.5x2.5in or 85x60mm (default: to suit its panels)"),
+		setting.Written(&f.Title, "title", "", "`text` above the figure"),
+		setting.Written(&f.XLabel, "x_label", "", "`text` on the horizontal axis"),
+		setting.Written(&f.YLabel, "y_label", "", "`text` on the vertical axis"),
+		setting.Written(&f.NoCaption, "no_caption", "",
+			"leave out the line of settings above the figure").As(setting.Switch),
 	}
+}
+
+// Flags is Options for a command, whose own flag names the metric.
+func (f *Figure) Flags() []setting.Option {
+	options := f.Options()
+	setting.Find(options, "file").Name = "figure"
+	return slices.DeleteFunc(options, func(o setting.Option) bool { return o.Name == "metric" })
 }
 
 // Described returns a setting other than the file and the metric, if any is set.
@@ -44,20 +66,13 @@ func (n node) figures() (figures []Figure, err error) {
 }
 
 func (n node) figure() (figure Figure, err error) {
-	var keys []string
-	for _, f := range figure.fields() {
-		keys = append(keys, f.key)
+	options := figure.Options()
+	fields, err := n.fields(setting.Names(options))
+	for _, field := range fields {
+		err = cmp.Or(err, field.set(options))
 	}
-	fields, err := n.fields(keys)
 	if err != nil {
 		return figure, err
-	}
-	for _, field := range fields {
-		list, err := field.joined()
-		if err != nil {
-			return figure, err
-		}
-		*figure.fields()[slices.Index(keys, field.key)].value = list[0]
 	}
 	if !figure.File.IsSet() {
 		return figure, n.errorf("a figure needs a file, such as recovery.svg")

@@ -2,6 +2,7 @@ package study
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -45,7 +46,8 @@ func Parse(path string, text []byte) (Spec, error) {
 		return spec, err
 	}
 	parts := []string{"data", "estimators", "metrics", "claims", "figures", setUpKey}
-	fields, err := root.fields(append(parts, settingKeys()...))
+	options, interpreters := spec.Options(), spec.InterpreterOptions()
+	fields, err := root.fields(slices.Concat(parts, setting.Names(options), setting.Names(interpreters)))
 	if err != nil {
 		return spec, err
 	}
@@ -64,7 +66,7 @@ func Parse(path string, text []byte) (Spec, error) {
 		case setUpKey:
 			spec.SetUp, err = field.setUp()
 		default:
-			err = spec.set(field)
+			err = cmp.Or(field.set(options), field.setProgram(interpreters))
 		}
 		if err != nil {
 			return spec, err
@@ -145,7 +147,7 @@ func (n node) grids() (grids []Grid, err error) {
 
 func (n node) grid(otherKeys ...string) (Grid, error) {
 	writable := data.Names(func(axis *data.Axis) bool { return axis.Type != data.Found })
-	fields, err := n.fields(slices.Concat(writable, readingKeys(), otherKeys))
+	fields, err := n.fields(slices.Concat(writable, setting.Names(Grid{}.ReadingOptions()), otherKeys))
 	if err != nil {
 		return nil, err
 	}
@@ -204,7 +206,7 @@ func (n node) matrix() ([]setting.Value, error) {
 		}
 		rows = append(rows, strings.Join(row, " "))
 	}
-	return []setting.Value{{Text: strings.Join(rows, "; "), Origin: n.origin()}}, nil
+	return []setting.Value{n.written(strings.Join(rows, "; "))}, nil
 }
 
 func (n node) isListOfLists() bool {

@@ -36,7 +36,7 @@ func (n node) generators() (values []setting.Value, err error) {
 		if spec.Label != "" {
 			return nil, n.errorf("a generator takes no label; give the grid a name")
 		}
-		values = append(values, setting.Value{Text: spec.FromHere().String(), Origin: n.origin()})
+		values = append(values, n.written(spec.FromHere().String()))
 	}
 	return values, err
 }

@@ -173,7 +173,7 @@ func (g Grid) completed() (Grid, error) {
 			return nil, first.Errorf("this stands in place of %s; give one of the two", axis.Replaces)
 		case kind.Axis == "":
 		case g[kind.Axis] == nil:
-			full[kind.Axis] = append(full[kind.Axis], setting.Value{Text: kind.Value, Origin: first.Origin})
+			full[kind.Axis] = append(full[kind.Axis], first.WithText(kind.Value))
 		case !includes(g[kind.Axis], kind.Value):
 			return nil, first.Errorf("this applies only when %s is %s", kind.Axis, kind.Value)
 		}
@@ -202,4 +202,24 @@ func addImplied(defaults map[string]string, axis *data.Axis, values []setting.Va
 // includes reports whether a fixed word is among the values, in any letter case.
 func includes(values []setting.Value, word string) bool {
 	return slices.ContainsFunc(values, func(v setting.Value) bool { return strings.EqualFold(v.Text, word) })
+}
+
+// AxisOptions lets flags fill the grid.
+func (g Grid) AxisOptions() (options []setting.Option) {
+	for _, axis := range data.Settable() {
+		option := setting.Option{Name: cmp.Or(axis.Flag, axis.Name), Default: axis.Default, Help: axis.Help}
+		option.Form, option.Group = setting.Several, setting.DataGroup
+		if axis.Type == data.Path {
+			option.Group = setting.FileGroup
+		}
+		option.Set = func(v setting.Value) error {
+			g[axis.Name] = v.Items()
+			if axis.Type == data.Path { // A path may have commas in it.
+				g[axis.Name] = []setting.Value{v}
+			}
+			return nil
+		}
+		options = append(options, option)
+	}
+	return options
 }

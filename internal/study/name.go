@@ -87,10 +87,9 @@ func (s *Study) name(g Grid, cells []data.Cell) error {
 
 // namedSettings are the unusual ones that the file gives to all of the grid's cells.
 func (g Grid) namedSettings(cells []data.Cell) (named []data.Setting) {
-	full, _ := g.completed() // It has been expanded.
 	for _, own := range cells[0].Settings() {
 		differs := func(cell data.Cell) bool { return cell.Text(own.Axis) != own.Value }
-		if nameable(own.Axis) && full.isFromFile(own.Axis) && !slices.ContainsFunc(cells, differs) {
+		if nameable(own.Axis) && g.isFromFile(own.Axis) && !slices.ContainsFunc(cells, differs) {
 			named = append(named, own)
 		}
 	}
@@ -103,19 +102,21 @@ func nameable(name string) bool {
 	return data.IsParameter(name) || axis != nil && !axis.Main && axis.Replaces == ""
 }
 
-// isFromFile takes a completed grid. A refinement's default comes from wherever its kind does.
+// isFromFile is true of what the study file set. A kind or a refinement that it left out follows the other.
 func (g Grid) isFromFile(name string) bool {
 	if data.IsParameter(name) {
 		name = data.GeneratorAxis
 	}
-	if g[name] == nil {
-		return false
+	values := g[name]
+	for _, axis := range data.Axes {
+		if values == nil && axis.Name == name {
+			values = g[axis.Refines.Axis]
+		}
+		if values == nil && axis.Refines.Axis == name {
+			values = g[axis.Name]
+		}
 	}
-	origin := g[name][0].Origin
-	if strings.HasPrefix(origin, "the default ") {
-		return g.isFromFile(data.Find(name).Refines.Axis)
-	}
-	return !strings.HasPrefix(origin, "--")
+	return values != nil && values[0].Place != ""
 }
 
 // dropStaleName takes the name away if flags have changed a setting that it stood for.

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -62,19 +63,46 @@ func (n node) value() (setting.Value, error) {
 	if err := n.spend(len(n.Value) + separatorBytes); err != nil {
 		return setting.Value{}, err
 	}
-	return setting.Value{Text: n.Value, Origin: n.origin()}, nil
+	return n.written(n.Value), nil
 }
 
-// origin begins an error about the node's value. The key may be the user's own, and long.
-func (n node) origin() string { return fmt.Sprintf("%s:%d: %.80s", n.file, n.Line, n.key) }
+// written is a text at the node's place. The key may be the user's own, and long.
+func (n node) written(text string) setting.Value {
+	place := n.position()
+	return setting.Value{Text: text, Origin: fmt.Sprintf("%s: %.80s", place, n.key), Place: place}
+}
 
-// program reads a name on PATH, or a path from the file's folder.
-func (n node) program() (setting.Value, error) {
-	v, err := n.value()
-	if err == nil && strings.Contains(v.Text, "/") && !filepath.IsAbs(v.Text) {
-		v.Text, err = filepath.Abs(filepath.Join(filepath.Dir(n.file), v.Text))
+// set gives the node's value to the option of its key, if there is one.
+func (n node) set(options []setting.Option) error {
+	option := setting.Find(options, n.key)
+	if option == nil {
+		return nil
 	}
-	return v, err
+	if option.Form == setting.Several {
+		list, err := n.joined()
+		if err != nil {
+			return err
+		}
+		return option.Set(list[0])
+	}
+	v, err := n.value()
+	if err != nil {
+		return err
+	}
+	return option.Set(v)
+}
+
+// setProgram is set for a name on PATH, or a path from the file's folder.
+func (n node) setProgram(options []setting.Option) error {
+	option := setting.Find(options, n.key)
+	if option == nil {
+		return nil
+	}
+	v, err := n.value()
+	if err == nil && strings.Contains(v.Text, "/") {
+		v.Text, err = filepath.Abs(n.fromFile(v).Text)
+	}
+	return cmp.Or(err, option.Set(v))
 }
 
 // values reads a value, a range, or a list of either. Whole rounds ranges.
@@ -114,5 +142,5 @@ func (n node) joined() ([]setting.Value, error) {
 		}
 		texts = append(texts, v.Text)
 	}
-	return []setting.Value{{Text: strings.Join(texts, ","), Origin: values[0].Origin}}, nil
+	return []setting.Value{values[0].WithText(strings.Join(texts, ","))}, nil
 }

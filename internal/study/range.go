@@ -37,7 +37,7 @@ func (n node) spread(whole bool) ([]setting.Value, error) {
 		return nil, err
 	}
 	var values []setting.Value
-	origin := n.origin()
+	origin := n.written("")
 	for _, v := range s.spaced(whole && s.suffix == "") {
 		if math.IsNaN(v) || math.IsInf(v, 0) || s.logarithmic && v == 0 && !whole {
 			return nil, n.errorf("the points of this range cannot be computed; bring its ends closer to 1")
@@ -46,7 +46,7 @@ func (n node) spread(whole bool) ([]setting.Value, error) {
 		if err := n.spend(len(text)); err != nil {
 			return nil, err
 		}
-		values = append(values, setting.Value{Text: text, Origin: origin})
+		values = append(values, origin.WithText(text))
 	}
 	return values, nil
 }

@@ -1,129 +1,160 @@
 package study
 
 import (
-	"strconv"
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/data/sheet"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
-// Reading says how to read a data file.
-type Reading struct {
-	// Raw is true or false.
-	Raw                                                   setting.Value
-	File                                                  setting.Value
-	X, Y, Text, BlockBy, Missing, Keep                    setting.Value
-	Decimal, Delimiter, Header, Sheet, Encoding, Formulas setting.Value
-}
+// Reading has the settings by which a data file is read, as they were written. The file's own is under
+// data.FileAxis.
+type Reading map[string]setting.Value
 
-// ReadingKey is one setting of a Reading: a flag, and a key beside file in a study.
-type ReadingKey struct {
-	Name, Help string
-	Value      *setting.Value
-}
-
-// RawKey is the one key whose flag takes no value.
-const RawKey = "raw"
-
-// Keys lists all its settings but the file.
-func (r *Reading) Keys() []ReadingKey {
-	return []ReadingKey{
-		{"x", "the data file's predictor `columns`: names, numbers from 1, or ranges such as 2-62", &r.X},
-		{"y", "its response `columns`", &r.Y},
-		{"text", "predictor `columns` that are categories, though they hold numbers", &r.Text},
-		{data.BlockBy, "`columns` whose equal values make the blocks, within which alone rows move", &r.BlockBy},
-		{"missing", "`words` that mean no value, besides NA and an empty cell", &r.Missing},
-		{"keep", "`words`, such as NA, that are categories and not missing values", &r.Keep},
-		{"decimal", "the decimal `mark`: point or comma (default: as the numbers show)", &r.Decimal},
-		{"delimiter", "the `character` between cells, or tab or space (default: as the rows show)", &r.Delimiter},
-		{"header", "the `line` with the names, or none (default: the first full row)", &r.Header},
-		{"sheet", "`name` of the workbook's sheet", &r.Sheet},
-		{"encoding", "`name` of a text file's encoding, such as windows-1252 (default: UTF-8)", &r.Encoding},
-		{"formulas", "`saved` accepts the saved values of a workbook that needs recalculating", &r.Formulas},
-		{RawKey, "pass the numbers untouched: no centring, scaling or intercept", &r.Raw},
+// ReadingOptions lists the settings that put a file's columns in a source, but for the roles'.
+func ReadingOptions(s *linked.Source) []setting.Option {
+	return []setting.Option{
+		setting.Text(&s.X, "x",
+			"the data file's predictor `columns`: names, numbers from 1, or ranges such as 2-62").As(setting.Several),
+		setting.Text(&s.Y, "y", "its response `columns`").As(setting.Several),
+		setting.Text(&s.Text, "text",
+			"predictor `columns` that are categories, though they hold numbers").As(setting.Several),
+		setting.Parsed(&s.Missing, words, "missing", "",
+			"`words` that mean no value, besides NA and an empty cell").As(setting.Several),
+		setting.Parsed(&s.Keep, words, "keep", "",
+			"`words`, such as NA, that are categories and not missing values").As(setting.Several),
+		setting.Parsed(&s.Decimal, parseDecimal, "decimal", "",
+			"the decimal `mark`: point or comma (default: as the numbers show)"),
+		setting.Parsed(&s.Delimiter, parseDelimiter, "delimiter", "",
+			"the `character` between cells, or tab or space (default: as the rows show)"),
+		setting.Parsed(&s.Header, parseHeader, "header", "",
+			"the `line` with the names, or none (default: the first full row)"),
+		setting.Text(&s.Sheet, "sheet", "`name` of the workbook's sheet"),
+		setting.Parsed(&s.Encoding, parseEncoding, "encoding", "",
+			"`name` of a text file's encoding, such as windows-1252 (default: UTF-8)"),
+		setting.Parsed(&s.SavedFormulas, parseFormulas, "formulas", "",
+			"`saved` accepts the saved values of a workbook that needs recalculating"),
+		setting.Toggle(&s.Raw, "raw", "pass the numbers untouched: no centring, scaling or intercept"),
 	}
 }
 
-func readingKeys() (names []string) {
-	for _, key := range new(Reading).Keys() {
-		names = append(names, key.Name)
+// RoleOption names the columns of a role.
+func RoleOption(s *linked.Source, role *data.Role) setting.Option {
+	option := setting.Option{Name: role.Option(), Help: role.Help, Set: func(v setting.Value) error {
+		if s.Side == nil {
+			s.Side = map[string]string{}
+		}
+		s.Side[role.Name] = v.Text
+		return nil
+	}}
+	if role.Several() {
+		option.Form = setting.Several
 	}
-	return names
+	return option
 }
+
+// studyOptions adds the one role that a study can take from a file.
+func studyOptions(s *linked.Source) []setting.Option {
+	return append(ReadingOptions(s), RoleOption(s, data.FindRole(framework.Blocks)))
+}
+
+// ReadingOptions keeps them in the grid as they are written, since results store them so.
+func (g Grid) ReadingOptions() []setting.Option {
+	options := studyOptions(&linked.Source{})
+	for i, option := range options {
+		options[i].Set = func(v setting.Value) error {
+			g[option.Name] = []setting.Value{v}
+			return nil
+		}
+	}
+	return setting.Under(setting.FileGroup, options...)
+}
+
+// reading has the grid's settings for one of its files.
+func (g Grid) reading(file setting.Value) Reading {
+	r := Reading{data.FileAxis: file}
+	for _, name := range setting.Names(g.ReadingOptions()) {
+		if g[name] != nil {
+			r[name] = g[name][0]
+		}
+	}
+	return r
+}
+
+// File is the path.
+func (r Reading) File() string { return r[data.FileAxis].Text }
 
 // Texts has the file and the settings that were given, as results store them.
 func (r Reading) Texts() map[string]string {
-	texts := map[string]string{data.FileAxis: r.File.Text}
-	for _, key := range r.Keys() {
-		if key.Value.IsSet() {
-			texts[key.Name] = key.Value.Text
-		}
+	texts := map[string]string{}
+	for name, v := range r {
+		texts[name] = v.Text
 	}
 	return texts
 }
 
-// Source checks the settings.
-func (r Reading) Source() (linked.Source, error) {
-	s := linked.Source{File: r.File.Text, X: r.X.Text, Y: r.Y.Text, Text: r.Text.Text, BlockBy: r.BlockBy.Text}
-	s.Sheet = r.Sheet.Text
-	s.Missing = words(r.Missing)
-	s.Keep = words(r.Keep)
-	s.Decimal = map[string]byte{"point": '.', ".": '.', "comma": ',', ",": ','}[strings.ToLower(r.Decimal.Text)]
-	s.Delimiter = parseDelimiter(r.Delimiter.Text)
-	s.Encoding, _ = htmlindex.Get(r.Encoding.Text)
-	s.SavedFormulas = strings.EqualFold(r.Formulas.Text, "saved")
-	s.Header = parseHeader(r.Header)
-	var errRaw error
-	s.Raw, errRaw = strconv.ParseBool(r.Raw.Text)
-	for _, check := range []struct {
-		written setting.Value
-		isValid bool
-		advice  string
-	}{
-		{r.Decimal, s.Decimal != 0, "point or comma"},
-		{r.Delimiter, s.Delimiter != 0, "comma, semicolon, tab, space or one character"},
-		{r.Header, s.Header != 0, "the number of a line, or none"},
-		{r.Encoding, s.Encoding != nil, "a name such as windows-1252, latin2, macintosh, shift_jis or utf-16le"},
-		{r.Formulas, s.SavedFormulas, "saved, or leave it out"},
-		{r.Raw, errRaw == nil, "true or false"},
-	} {
-		if check.written.IsSet() && !check.isValid {
-			return s, check.written.Errorf("use %s", check.advice)
+func (r Reading) source() (s linked.Source, err error) {
+	s.File = r.File()
+	for _, option := range studyOptions(&s) {
+		if v, ok := r[option.Name]; ok {
+			err = cmp.Or(err, option.Set(v))
 		}
 	}
-	return s, nil
+	return s, err
 }
 
-func words(list setting.Value) (texts []string) {
+func words(list setting.Value) (texts []string, _ error) {
 	for _, word := range list.Items() {
 		texts = append(texts, word.Text)
 	}
-	return texts
+	return texts, nil
 }
 
-// parseDelimiter returns 0 for text that names none.
-func parseDelimiter(text string) rune {
-	character, size := utf8.DecodeRuneInString(text)
-	if size == len(text) && character != utf8.RuneError && !strings.ContainsAny(text, "\"\r\n") {
-		return character
+// choose returns the value of a word, in any letter case.
+func choose[T any](v setting.Value, choices map[string]T, advice string) (T, error) {
+	value, ok := choices[strings.ToLower(v.Text)]
+	if !ok {
+		return value, v.Errorf("use %s", advice)
 	}
-	return map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "space": ' '}[strings.ToLower(text)]
+	return value, nil
 }
 
-// parseHeader returns 0 for a value that names no line.
-func parseHeader(v setting.Value) int {
-	if strings.EqualFold(v.Text, "none") {
-		return sheet.NoHeader
+func parseDecimal(v setting.Value) (byte, error) {
+	return choose(v, map[string]byte{"point": '.', ".": '.', "comma": ',', ",": ','}, "point or comma")
+}
+
+func parseFormulas(v setting.Value) (bool, error) {
+	return choose(v, map[string]bool{"saved": true}, "saved, or leave it out")
+}
+
+func parseDelimiter(v setting.Value) (rune, error) {
+	character, size := utf8.DecodeRuneInString(v.Text)
+	if size == len(v.Text) && character != utf8.RuneError && !strings.ContainsAny(v.Text, "\"\r\n") {
+		return character, nil
 	}
-	line, err := v.Int(1, setting.MaxSize)
+	names := map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "space": ' '}
+	return choose(v, names, "comma, semicolon, tab, space or one character")
+}
+
+func parseHeader(v setting.Value) (int, error) {
+	if line, err := v.Int(1, setting.MaxSize); err == nil {
+		return line, nil
+	}
+	return choose(v, map[string]int{"none": sheet.NoHeader}, "the number of a line, or none")
+}
+
+func parseEncoding(v setting.Value) (encoding.Encoding, error) {
+	found, err := htmlindex.Get(v.Text)
 	if err != nil {
-		return 0
+		return nil, v.Errorf("use a name such as windows-1252, latin2, macintosh, shift_jis or utf-16le")
 	}
-	return line
+	return found, nil
 }

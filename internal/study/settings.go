@@ -1,24 +1,27 @@
 package study
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"runtime"
 	"strconv"
 	"time"
 
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 // Defaults of the settings that a study leaves out.
 const (
-	DefaultSeed    = "1"
-	DefaultTrials  = "100"
-	DefaultThreads = "1"
-	DefaultTimeout = "5m"
-	DefaultAlpha   = "0.01"
+	defaultSeed    = 1
+	defaultTrials  = 100
+	defaultThreads = 1
+	defaultMinutes = 5
+	defaultAlpha   = 0.01
 	// precisionTrials bounds a run to a precision unless trials is given.
-	precisionTrials = "2500"
+	precisionTrials = 2500
 )
 
 const (
@@ -29,142 +32,91 @@ const (
 
 // Settings are a study's single values, from its file or from flags. Any may be unset.
 type Settings struct {
-	Alpha, Seed, Trials, Precision, Versus setting.Value
-	Workers, Threads, Timeout              setting.Value
-	KeepEstimates, Unrepeatable            setting.Value
-	Interpreters                           bridge.Interpreters
+	Alpha, Precision               setting.Typed[float64]
+	Seed, Trials, Workers, Threads setting.Typed[int]
+	Timeout                        setting.Typed[time.Duration]
+	KeepEstimates                  setting.Typed[bool]
+	Versus, Unrepeatable           setting.Value
+	Interpreters                   bridge.Interpreters
 }
 
-// keyed is a setting under its key in a study file.
-type keyed struct {
-	key   string
-	value *setting.Value
-}
+var (
+	parseAlpha = setting.Number(func(v float64) bool { return v >= 1e-9 && v < 0.5 },
+		"a chance from 1e-9 to below 0.5, such as 0.01")
+	parsePrecision = setting.Number(func(v float64) bool { return v > 0 && v < 0.5 },
+		"a half-width above 0 and below 0.5, such as 0.02")
+)
 
-func (s *Settings) fields() []keyed {
-	return []keyed{
-		{"alpha", &s.Alpha}, {"seed", &s.Seed}, {"trials", &s.Trials}, {"precision", &s.Precision},
-		{"versus", &s.Versus}, {"workers", &s.Workers}, {"threads", &s.Threads}, {"timeout", &s.Timeout},
-		{"keep_estimates", &s.KeepEstimates}, {"unrepeatable", &s.Unrepeatable},
+// Options lists the named ones, or all of them if none is named. The interpreters are not among them.
+func (s *Settings) Options(names ...string) []setting.Option {
+	options := []setting.Option{
+		setting.Optional(&s.Trials, setting.Whole(1, maxRecords), "trials", strconv.Itoa(defaultTrials),
+			"datasets drawn in each cell: a `number`"),
+		setting.Optional(&s.Seed, setting.Whole(0, maxSeed), "seed", strconv.Itoa(defaultSeed),
+			"the `number` that decides every draw"),
+		setting.Optional(&s.Workers, setting.Whole(1, maxParallel), "workers", "",
+			"`number` of fits run at once (default: one for each CPU)"),
+		setting.Optional(&s.Threads, setting.Whole(1, maxParallel), "threads", strconv.Itoa(defaultThreads),
+			"`number` of threads for each fit"),
+		setting.Optional(&s.Timeout, setting.Value.Duration, "timeout", fmt.Sprint(defaultMinutes, "m"),
+			"longest `time` for one fit, or for a plugin to load"),
+		setting.Optional(&s.KeepEstimates, setting.Value.Bool, "keep_estimates", "",
+			"store the answers too, so that a metric added later needs no new fits").As(setting.Switch),
+		setting.Written(&s.Unrepeatable, "unrepeatable", "",
+			"allow these plugins to give other answers for the same seed").As(setting.Several),
+		setting.Optional(&s.Precision, parsePrecision, "precision", "",
+			"add trials until recovery is known to this `half-width`, or up to --trials (then 2500)"),
+		setting.Optional(&s.Alpha, parseAlpha, "alpha", fmt.Sprint(defaultAlpha),
+			"largest `chance` of any wrong verdict on recovery"),
+		setting.Written(&s.Versus, "versus", "", "add paired differences from the estimator with this `label`"),
 	}
+	if names == nil {
+		return options
+	}
+	return setting.Pick(options, names...)
 }
 
-func settingKeys() (keys []string) {
-	for _, f := range new(Settings).fields() {
-		keys = append(keys, f.key)
-	}
+// InterpreterOptions has one for each language of scripts.
+func (s *Settings) InterpreterOptions() (options []setting.Option) {
 	for _, language := range bridge.Languages {
-		keys = append(keys, language.Setting)
+		help := fmt.Sprintf("`program` that runs %s scripts (or set %s)", language.Name, language.Variable())
+		options = append(options, setting.Option{Name: language.Setting, Help: help, Set: func(v setting.Value) error {
+			*s = s.Override(Settings{Interpreters: bridge.Interpreters{language: v}})
+			return nil
+		}})
 	}
-	return keys
-}
-
-// set reads one of the settingKeys from a study file.
-func (s *Settings) set(n node) (err error) {
-	if n.key == "unrepeatable" {
-		list, err := n.joined()
-		if err == nil {
-			s.Unrepeatable = list[0]
-		}
-		return err
-	}
-	for _, f := range s.fields() {
-		if f.key == n.key {
-			*f.value, err = n.value()
-		}
-	}
-	for _, language := range bridge.Languages {
-		if language.Setting == n.key {
-			var program setting.Value
-			program, err = n.program()
-			s.SetInterpreter(language, program)
-		}
-	}
-	return err
-}
-
-// SetInterpreter leaves any copy of the settings as it was.
-func (s *Settings) SetInterpreter(language *bridge.Language, program setting.Value) {
-	interpreters := bridge.Interpreters{}
-	maps.Copy(interpreters, s.Interpreters)
-	interpreters[language] = program
-	s.Interpreters = interpreters
+	return options
 }
 
 // Override returns the settings with any that the others have in place of their own.
-func (s Settings) Override(others Settings) Settings {
-	own := s.fields()
-	for i, f := range others.fields() {
-		if f.value.IsSet() {
-			*own[i].value = *f.value
-		}
+func (s Settings) Override(o Settings) Settings {
+	interpreters := bridge.Interpreters{}
+	maps.Copy(interpreters, s.Interpreters)
+	maps.Copy(interpreters, o.Interpreters)
+	return Settings{
+		Alpha: cmp.Or(o.Alpha, s.Alpha), Precision: cmp.Or(o.Precision, s.Precision),
+		Seed: cmp.Or(o.Seed, s.Seed), Trials: cmp.Or(o.Trials, s.Trials),
+		Workers: cmp.Or(o.Workers, s.Workers), Threads: cmp.Or(o.Threads, s.Threads),
+		Timeout: cmp.Or(o.Timeout, s.Timeout), KeepEstimates: cmp.Or(o.KeepEstimates, s.KeepEstimates),
+		Versus: cmp.Or(o.Versus, s.Versus), Unrepeatable: cmp.Or(o.Unrepeatable, s.Unrepeatable),
+		Interpreters: interpreters,
 	}
-	for language, program := range others.Interpreters {
-		s.SetInterpreter(language, program)
-	}
-	return s
 }
 
-// Resolve checks the settings, and returns a study without cells.
-func (s Settings) Resolve() (*Study, error) {
-	study := &Study{Versus: s.Versus}
-	for _, resolve := range []func(*Study) error{s.resolveAlpha, s.resolveTrials, s.resolveWorkers} {
-		if err := resolve(study); err != nil {
-			return nil, err
-		}
-	}
-	keep, err := s.KeepEstimates.Or("keep_estimates", "false").OneOf("true", "false")
-	if err != nil {
-		return nil, err
-	}
-	study.KeepEstimates = keep == "true"
-	study.Timeout, err = s.FitTimeout()
-	return study, err
+// Host is the settings of plugin processes.
+func (s Settings) Host() host.Options {
+	return host.Options{Threads: s.Threads.Or(defaultThreads), Timeout: s.Timeout.Or(defaultMinutes * time.Minute)}
 }
 
-func (s Settings) resolveAlpha(study *Study) error {
-	alpha := s.Alpha.Or("alpha", DefaultAlpha)
-	study.Alpha = alpha.Float()
-	if !(study.Alpha >= 1e-9 && study.Alpha < 0.5) {
-		return alpha.Errorf("use a chance from 1e-9 to below 0.5, such as 0.01")
+// WithDefaults returns a study without cells.
+func (s Settings) WithDefaults() *Study {
+	study := &Study{
+		Seed: uint64(s.Seed.Or(defaultSeed)), Trials: s.Trials.Or(defaultTrials), Host: s.Host(),
+		Precision: s.Precision.Is, Alpha: s.Alpha.Or(defaultAlpha), Versus: s.Versus, KeepEstimates: s.KeepEstimates.Is,
 	}
-	return nil
-}
-
-func (s Settings) resolveTrials(study *Study) error {
-	seed, err := s.Seed.Or("seed", DefaultSeed).Int(0, maxSeed)
-	if err != nil {
-		return err
-	}
-	study.Seed = uint64(seed)
-	standard := DefaultTrials
 	if s.Precision.IsSet() {
-		standard = precisionTrials
-		study.Precision = s.Precision.Float()
-		if !(study.Precision > 0 && study.Precision < 0.5) {
-			return s.Precision.Errorf("use a half-width above 0 and below 0.5, such as 0.02")
-		}
+		study.Trials = s.Trials.Or(precisionTrials)
 	}
-	study.Trials, err = s.Trials.Or("trials", standard).Int(1, maxRecords)
-	return err
-}
-
-func (s Settings) resolveWorkers(study *Study) (err error) {
-	study.Threads, err = s.Threads.Or("threads", DefaultThreads).Int(1, maxParallel)
-	if err != nil {
-		return err
-	}
-	standard := strconv.Itoa(max(1, runtime.GOMAXPROCS(0)/study.Threads))
-	study.Workers, err = s.Workers.Or("workers", standard).Int(1, maxParallel)
-	return err
-}
-
-// FitTimeout is the longest time for one fit.
-func (s Settings) FitTimeout() (time.Duration, error) {
-	written := s.Timeout.Or("timeout", DefaultTimeout)
-	timeout, err := time.ParseDuration(written.Text)
-	if err != nil || timeout <= 0 {
-		return 0, written.Errorf("use a time with its unit, such as 30s or 5m")
-	}
-	return timeout, nil
+	study.Workers = s.Workers.Or(max(1, runtime.GOMAXPROCS(0)/study.Host.Threads))
+	return study
 }

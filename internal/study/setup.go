@@ -2,7 +2,6 @@ package study
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
@@ -15,51 +14,38 @@ type SetUp struct {
 	// Score names the share by which estimators are ranked.
 	Score setting.Value
 	// QuickData and QuickTrials take the place of the study's own in a quick run.
-	QuickData   Grid
-	QuickTrials setting.Value
-}
-
-func (s *SetUp) texts() []keyed {
-	return []keyed{
-		{"version", &s.Version}, {"about", &s.About}, {"follows", &s.Follows}, {"differs", &s.Differs},
-		{"score", &s.Score},
-	}
+	QuickData     Grid
+	QuickSettings Settings
 }
 
 func (n node) setUp() (s SetUp, err error) {
-	var keys []string
-	for _, text := range s.texts() {
-		keys = append(keys, text.key)
+	const quickKey = "quick"
+	options := []setting.Option{
+		setting.Written(&s.Version, "version", "", ""), setting.Written(&s.About, "about", "", ""),
+		setting.Written(&s.Follows, "follows", "", ""), setting.Written(&s.Differs, "differs", "", ""),
+		setting.Written(&s.Score, "score", "", ""),
 	}
-	fields, err := n.fields(append(keys, "quick"))
-	if err != nil {
-		return s, err
-	}
+	fields, err := n.fields(append(setting.Names(options), quickKey))
 	for _, field := range fields {
-		if i := slices.Index(keys, field.key); i >= 0 {
-			*s.texts()[i].value, err = field.value()
-		} else {
-			err = s.setQuick(field)
-		}
-		if err != nil {
-			return s, err
+		err = cmp.Or(err, field.set(options))
+		if field.key == quickKey {
+			err = cmp.Or(err, s.setQuick(field))
 		}
 	}
-	return s, nil
+	return s, err
 }
 
 func (s *SetUp) setQuick(n node) (err error) {
 	const trialsKey = "trials"
 	s.QuickData, err = n.grid(trialsKey)
 	if trials := s.QuickData[trialsKey]; trials != nil {
-		s.QuickTrials = trials[0]
 		delete(s.QuickData, trialsKey)
+		return s.QuickSettings.Options(trialsKey)[0].Set(trials[0])
 	}
 	return err
 }
 
 // Quick is the study on the points and trials of a quick run.
 func (s Spec) Quick() Spec {
-	s.Trials = cmp.Or(s.SetUp.QuickTrials, s.Trials)
-	return s.Override(Spec{Grids: []Grid{s.SetUp.QuickData}})
+	return s.Override(Spec{Grids: []Grid{s.SetUp.QuickData}, Settings: s.SetUp.QuickSettings})
 }

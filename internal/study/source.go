@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"strings"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
@@ -23,13 +22,7 @@ func (s *Study) addFileCells(g Grid) error {
 		}
 	}
 	for _, path := range g[data.FileAxis] {
-		reading := Reading{File: path}
-		for _, key := range reading.Keys() {
-			if g[key.Name] != nil {
-				*key.Value = g[key.Name][0]
-			}
-		}
-		file, err := s.load(reading)
+		file, err := s.load(g.reading(path))
 		if err != nil {
 			return err
 		}
@@ -67,16 +60,15 @@ func (s *Study) load(reading Reading) (*data.File, error) {
 			return s.Files[name], nil
 		}
 	}
-	source, err := reading.Source()
+	source, err := reading.source()
 	if err != nil {
 		return nil, err
 	}
 	source.Given = s.given
 	source.KeepAliased = source.Raw // A study may be about such a design.
 	columns, err := linked.Load(source)
-	if origin := reading.File.Origin; err != nil && !strings.HasPrefix(origin, "--") {
-		position := strings.TrimSuffix(origin, ": file")
-		err = fmt.Errorf("%s: %w (in a study file, a flag is a key beside file)", position, err)
+	if place := reading[data.FileAxis].Place; err != nil && place != "" {
+		err = fmt.Errorf("%s: %w (in a study file, a flag is a key beside file)", place, err)
 	}
 	if err != nil {
 		return nil, err
@@ -88,8 +80,10 @@ func (s *Study) load(reading Reading) (*data.File, error) {
 	}
 	file := data.NewFile(name, hash, columns.X, columns.Y, columns.XUnits.Scale, columns.YUnits.Scale)
 	file.XNames, file.YNames = columns.XNames, columns.YNames
-	file.Linked.Intercept = columns.Intercept
-	file.SetBlocks(columns.BlockBy, columns.Blocks)
+	if columns.Intercept {
+		file.Linked.Side = file.Linked.WithNumber(framework.Intercept, 1)
+	}
+	file.SetBlocks(columns.BlockBy, columns.Blocks())
 	s.Files[file.Name] = file
 	s.Readings[file.Name] = reading
 	s.Notes = append(s.Notes, columns.Notes...)
@@ -97,7 +91,7 @@ func (s *Study) load(reading Reading) (*data.File, error) {
 }
 
 func (g Grid) checkNoReading() error {
-	for _, key := range readingKeys() {
+	for _, key := range setting.Names(g.ReadingOptions()) {
 		if g[key] != nil {
 			return g[key][0].Errorf("this applies to a data file; name one with --data, or with file in a study")
 		}

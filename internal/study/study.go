@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
@@ -45,8 +45,7 @@ type Study struct {
 	Seed    uint64
 	Trials  int
 	Workers int
-	Threads int
-	Timeout time.Duration
+	Host    host.Options
 	// Precision is the half-width to which recovery is wanted, or 0.
 	Precision float64
 	// Versus names the estimator to compare the others with; its Text may be "".
@@ -112,10 +111,7 @@ func (g Grid) override(flags Grid) Grid {
 
 // Resolve checks every value and expands the grids.
 func (s Spec) Resolve() (*Study, error) {
-	study, err := s.Settings.Resolve()
-	if err != nil {
-		return nil, err
-	}
+	study := s.WithDefaults()
 	study.Claims = s.Claims
 	study.openGenerators = s.OpenGenerators
 	study.given = s.Given
@@ -125,22 +121,23 @@ func (s Spec) Resolve() (*Study, error) {
 	return study, study.expand(s.Grids)
 }
 
+// Wanting adds a metric to the study's, if it is a built-in one that appears only when asked for.
+func (s Spec) Wanting(name setting.Value) Spec {
+	if metric.IsOptional(name.Text) {
+		s.Metrics = append(slices.Clone(s.Metrics), catalog.Spec{Plugin: name.Text, Origin: name.Origin})
+	}
+	return s
+}
+
 // WantedMetrics adds the built-in metrics that claims and figures name to those that are listed.
 func (s Spec) WantedMetrics() []catalog.Spec {
-	var named []setting.Value
 	for _, c := range s.Claims {
-		named = append(named, setting.Value{Text: c.Metric.Name, Origin: c.Origin})
+		s = s.Wanting(setting.Value{Text: c.Metric.Name, Origin: c.Origin})
 	}
 	for _, f := range s.Figures {
-		named = append(named, f.Metric)
+		s = s.Wanting(f.Metric)
 	}
-	specs := slices.Clone(s.Metrics)
-	for _, v := range named {
-		if metric.IsOptional(v.Text) {
-			specs = append(specs, catalog.Spec{Plugin: v.Text, Origin: v.Origin})
-		}
-	}
-	return specs
+	return s.Metrics
 }
 
 // Source draws the study's datasets.

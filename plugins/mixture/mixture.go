@@ -9,7 +9,6 @@ package mixture
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/plugins/internal/given"
@@ -33,7 +32,7 @@ var assumption = framework.Parameter{
 var choices = map[string]repair.Relinking{"auto": repair.Usually, "always": repair.Always, "never": repair.Never}
 
 // tryAuto follows the warning that no row is in place.
-const tryAuto = "if every row may have moved, try the estimator auto"
+const tryAuto = "; if every row may have moved, try the estimator auto"
 
 // New returns the estimator.
 func New() framework.Estimator { return rescale.Wrap(estimator{}) }
@@ -63,10 +62,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	}
 	options := repair.Options{Relinking: choices[params.Text(relinking)], Starts: starts.Thorough}
 	options.Gaussian = params.Text(assumption) == "gaussian"
+	options.IfNoSignal = tryAuto
 	answer, err := repair.Run(ctx, given.New(p), options)
-	if at := slices.Index(answer.Warnings, repair.NoSignal); at >= 0 {
-		answer.Warnings[at] += "; " + tryAuto
-		answer.Doubts = answer.Warnings[at:]
-	}
 	return answer.Estimate, err
 }

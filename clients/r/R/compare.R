@@ -1,7 +1,7 @@
 # Compares estimators, with the command line's options.
 
 # These options may have functions, which then play these parts.
-roles <- c(estimators = "fit", generator = "generate", metrics = "score")
+function_options <- c(estimators = "fit", generator = "generate", metrics = "score")
 
 # Coming after the dots, progress cannot be matched by p =.
 unshuffle_compare <- function(estimators = NULL, ..., study = NULL, progress = TRUE) {
@@ -12,14 +12,14 @@ unshuffle_compare <- function(estimators = NULL, ..., study = NULL, progress = T
     fields <- c(fields, study_arrays(options))
     options[c("data", "x", "y", "block_by")] <- NULL
   }
-  carrier <- new_carrier(options[["out"]], as.character(unlist(strsplit(spell(options[["unrepeatable"]]), ","))))
+  carrier <- new_carrier(options[["out"]], as.character(unlist(strsplit(as.character(options[["unrepeatable"]]), ","))))
   on.exit(carrier$discard())
-  for (name in intersect(names(roles), names(options))) {
-    options[[name]] <- carrier$spell(roles[[name]], options[[name]], as_written(written[[name]]))
+  for (name in intersect(names(function_options), names(options))) {
+    options[[name]] <- carrier$spell(function_options[[name]], options[[name]], as_written(written[[name]]))
   }
   if (!is.null(carrier$interpreter())) options$rscript <- carrier$interpreter()
-  reply <- exchange("compare", c(fields, list(flags = as_flags(options))), progress, carrier)
-  warn_of(reply$notes)
+  reply <- exchange("compare", c(fields, as_options(options)), progress, carrier)
+  warn_of(reply$notes, reply$note_kinds)
   table <- if (!is.null(reply$columns)) read_table(reply)
   if (reply$kind == "error") refuse(reply$message, table = table)
   table

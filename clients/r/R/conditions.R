@@ -2,8 +2,9 @@
 
 refuse <- function(..., table = NULL) stop(errorCondition(paste0(...), table = table, class = "unshuffle_error"))
 
-warn_of <- function(notes) {
-  for (note in notes) warning(warningCondition(note, class = "unshuffle_note"))
+warn_of <- function(notes, kinds = "warning") {
+  kinds <- rep_len(kinds, length(notes))
+  for (i in seq_along(notes)) warning(warningCondition(notes[[i]], kind = kinds[[i]], class = "unshuffle_note"))
 }
 
 # refuse_more stops at an argument that lm's method would heed, or that is misspelt.

@@ -15,7 +15,7 @@ unshuffle_estimate <- function(estimator, X, Y, sigma = NULL, B = NULL, h = NULL
     permutation = if (!is.null(permutation)) as_column("permutation", permutation) - 1,
     blocks = block_numbers(blocks), trusted = as_truths("trusted", trusted), scores = as_numbers("scores", scores)
   )
-  settings <- as_settings(list(seed = seed, threads = threads, timeout = timeout, rscript = carrier$interpreter()))
+  settings <- as_options(list(seed = seed, threads = threads, timeout = timeout, rscript = carrier$interpreter()))
   reply <- ask("estimate", c(fields, settings), progress, carrier)
 
   named <- function(values) {

@@ -1,9 +1,18 @@
 # Builds the model frame, with the side information beside the model's variables.
 
-side_names <- c("blocks", "trusted", "scores", "probability", "audit", "cluster", "weights")
+# read_roles says what each kind of side column holds, and what becomes of a row without a value.
+read_roles <- function() {
+  reply <- ask("roles", list())
+  data.frame(name = reply$names, holds = reply$contents, gaps = reply$gaps)
+}
 
-# In the frame this stands for a link that was not audited, since NA would drop its row.
-unchecked <- -1
+# In the frame this stands for a missing value that may not drop its row. No request can hold it.
+gap <- -.Machine$double.xmax
+
+side_of <- function(frame, name) {
+  values <- frame[[sprintf("(%s)", name)]]
+  if (!is.null(values)) replace(values, which(values == gap), NA)
+}
 
 # as_data turns a time series or a table into a data frame, as model.frame would.
 as_data <- function(data) {
@@ -26,31 +35,32 @@ side_value <- function(name, expression, data, scope) {
   }
 }
 
-read_side <- function(call, data, scope) {
-  side <- lapply(stats::setNames(nm = side_names), function(name) side_value(name, call[[name]], data, scope))
-  trusted <- as_truths("trusted", side$trusted)
-  scores <- coded_columns("scores", side$scores)
-  probability <- as_column("probability", side$probability)
-  # A row without a value is not trusted, and a trusted row needs no scores or probability.
-  if (!is.null(trusted)) trusted[is.na(trusted)] <- 0
-  if (!is.null(trusted) && NROW(scores) == length(trusted)) scores[is.na(scores) & trusted == 1] <- 0
-  if (!is.null(trusted) && length(probability) == length(trusted)) probability[trusted == 1] <- 1
-  audit <- as_truths("audit", side$audit)
-  list(
-    blocks = block_numbers(side$blocks), trusted = trusted, scores = scores, probability = probability,
-    audit = if (!is.null(audit)) replace(audit, is.na(audit), unchecked),
-    cluster = block_numbers(side$cluster), weights = as_column("weights", side$weights)
+read_side <- function(call, roles, data, scope) {
+  encoders <- list(
+    labels = function(name, value) block_numbers(value), truths = as_truths, numbers = as_column,
+    predictors = coded_columns
   )
+  side <- list()
+  for (i in which(roles$name %in% names(call))) {
+    name <- roles$name[i]
+    side[[name]] <- encoders[[roles$holds[i]]](name, side_value(name, call[[name]], data, scope))
+  }
+  excused <- list(dropped = FALSE, kept = TRUE, "kept if trusted" = side$trusted %in% 1)
+  for (name in names(side)) {
+    kept <- excused[[roles$gaps[roles$name == name]]]
+    if (length(kept) %in% c(1L, NROW(side[[name]]))) side[[name]][is.na(side[[name]]) & kept] <- gap
+  }
+  side
 }
 
-model_frame <- function(call, formula, data, scope) {
+model_frame <- function(call, roles, formula, data, scope) {
   frame_call <- call[c(1L, match(c("subset", "na.action"), names(call), 0L))]
   frame_call[[1L]] <- quote(stats::model.frame)
   # Names in place of values keep whole data frames out of error messages.
   frame_call$formula <- quote(.formula)
   frame_call$data <- quote(.data)
   frame_call$drop.unused.levels <- TRUE
-  side <- Filter(Negate(is.null), read_side(call, data, scope))
+  side <- read_side(call, roles, data, scope)
   for (name in names(side)) frame_call[[name]] <- side[[name]]
   eval(frame_call, list(.formula = formula, .data = data), scope)
 }

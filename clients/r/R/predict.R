@@ -54,7 +54,7 @@ estimable_rows <- function(aliases, x) {
 
 # Other estimators allow for skewed or uneven noise, of which one standard deviation says too little.
 gaussian_noise <- function(object) {
-  if (!identical(grepl("^classical", object$intervals), TRUE)) {
+  if (!isTRUE(object$gaussian)) {
     refuse("prediction intervals need the Gaussian noise that only estimator = \"naive\" assumes")
   }
   object$sigma

@@ -1,6 +1,6 @@
 # Keeps one compare process alive, and passes requests to it.
 
-greeting <- "unshuffle interface 2"
+greeting <- "unshuffle interface 3"
 session <- new.env()
 
 surroundings <- function() list(getwd(), Sys.getenv(names = FALSE), .libPaths())
@@ -138,7 +138,7 @@ exchange <- function(verb, fields, progress = TRUE, carrier = new_carrier()) {
 
 ask <- function(verb, fields, progress = TRUE, carrier = new_carrier()) {
   reply <- exchange(verb, fields, progress, carrier)
-  warn_of(reply$notes)
+  warn_of(reply$notes, reply$note_kinds)
   if (reply$kind == "error") refuse(reply$message)
   reply
 }

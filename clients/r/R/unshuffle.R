@@ -4,12 +4,14 @@
 unshuffle <- function(formula, data = NULL, subset, na.action, blocks = NULL, trusted = NULL, scores = NULL,
                       with_y = NULL, max_share = NULL, estimator = "auto", level = 0.95, bootstrap = NULL,
                       seed = 1, contrasts = NULL, workers = NULL, threads = NULL, timeout = NULL, progress = TRUE,
-                      share = NULL, probability = NULL, audit = NULL, cluster = NULL, weights = NULL) {
+                      share = NULL, ...) {
   # nolint end
   call <- match.call()
   scope <- parent.frame()
   data <- as_data(data)
-  frame <- model_frame(call, stats::as.formula(formula, scope), data, scope)
+  roles <- read_roles()
+  for (name in setdiff(...names(), roles$name)) refuse("unshuffle has no argument ", name)
+  frame <- model_frame(call, roles, stats::as.formula(formula, scope), data, scope)
   check_model(frame)
   terms <- attr(frame, "terms")
   x <- model.matrix(terms, frame, contrasts)
@@ -21,20 +23,19 @@ unshuffle <- function(formula, data = NULL, subset, na.action, blocks = NULL, tr
 
   rows <- match(rownames(frame), rownames(data))
   fields <- regression_fields(x[, is_slope, drop = FALSE], y, if (anyNA(rows)) seq_len(nrow(x)) else rows)
-  for (name in side_names) fields[[name]] <- frame[[sprintf("(%s)", name)]]
-  if (!is.null(fields$audit)) fields$audit[fields$audit == unchecked] <- NA
+  for (name in roles$name) fields[[name]] <- side_of(frame, name)
   fields$with_y <- which(stays[is_slope]) - 1L
   carrier <- new_carrier()
   on.exit(carrier$discard())
-  fields$flags <- as_flags(list(
+  options <- as_options(list(
     estimators = carrier$spell("fit", estimator, as_written(call$estimator)), raw = all(is_slope),
     max_share = max_share, share = share, level = level, bootstrap = bootstrap, seed = seed,
     workers = workers, threads = threads, timeout = timeout, rscript = carrier$interpreter()
   ))
-  reply <- exchange("fit", fields, progress, carrier)
+  reply <- exchange("fit", c(fields, options), progress, carrier)
   if (reply$kind == "error") refuse(reply$message)
   # The other notes are printed with the fit.
-  if (reply$trust != "ok") warn_of(reply[["doubt"]])
+  warn_of(reply$notes[reply$note_kinds == "doubt"], "doubt")
 
   model <- list(
     call = call, terms = terms, model = frame, x = x, y = y, with_y = stays, contrasts = attr(x, "contrasts"),
@@ -60,7 +61,7 @@ read_fit <- function(reply, x, y) {
     links = read_links(reply, rownames(x)),
     sensitivity = if (length(assumed) > 0L) stats::setNames(lapply(assumed, one_or_many), reply$assumed_shares),
     estimator = reply$estimator, method = or_null(reply$method), intervals = or_null(reply$intervals),
-    level = reply$level, trust = reply$trust, doubts = reply$doubts, notes = reply$notes
+    level = reply$level, gaussian = reply$gaussian, trust = reply$trust, doubts = reply$doubts, notes = reply$notes
   )
 }
 

@@ -10,8 +10,7 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
           trusted = NULL, scores = NULL, with_y = NULL, max_share = NULL,
           estimator = "auto", level = 0.95, bootstrap = NULL, seed = 1,
           contrasts = NULL, workers = NULL, threads = NULL, timeout = NULL,
-          progress = TRUE, share = NULL, probability = NULL, audit = NULL,
-          cluster = NULL, weights = NULL)
+          progress = TRUE, share = NULL, \dots)
 }
 \arguments{
   \item{formula, data, subset, na.action, contrasts}{as for \code{\link{lm}}.
@@ -26,13 +25,6 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
     the responses, as in \code{age} or \code{~ age + sex}.}
   \item{max_share}{a ceiling on the expected share of wrong links.}
   \item{share}{the known share of wrong links.}
-  \item{probability}{a column with each link's probability of being right.}
-  \item{audit}{a column with the result of checking a random sample of the
-    links: \code{TRUE} where right, \code{FALSE} where wrong, and \code{NA}
-    elsewhere.}
-  \item{cluster}{columns within whose equal values rows may be dependent.}
-  \item{weights}{a column of sampling weights. The intervals are a sandwich,
-    as for a survey, and so are not those of \code{lm}.}
   \item{estimator}{a name such as \code{"mixture"} or \code{"naive"}, a
     plugin's path, or a function as for \code{\link{unshuffle_compare}}.}
   \item{level}{the level of the intervals.}
@@ -44,6 +36,16 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
     threads of each fit.}
   \item{timeout}{the longest time for one fit, in seconds or as \code{"10m"}.}
   \item{progress}{whether a long call shows how it is going.}
+  \item{\dots}{further side columns, by name, which are looked up as
+    \code{blocks} is:
+    \describe{
+      \item{\code{probability}}{each link's probability of being right.}
+      \item{\code{audit}}{the result of checking a random sample of the links:
+        \code{TRUE} where right, \code{FALSE} where wrong, \code{NA} elsewhere.}
+      \item{\code{cluster}}{columns within whose equal values rows may be dependent.}
+      \item{\code{weights}}{sampling weights. The intervals are a sandwich, as
+        for a survey, and so are not those of \code{lm}.}
+    }}
 }
 \details{
   The columns are centred and scaled for the estimator, and the results are in

@@ -11,12 +11,12 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/internal/app/fitting"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/pipe"
-	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 func (c *call) estimate(ctx context.Context) error {
@@ -25,11 +25,12 @@ func (c *call) estimate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	settings := study.Settings{Seed: r.setting("seed"), Threads: r.setting("threads"), Timeout: r.setting("timeout")}
-	for _, language := range bridge.Languages {
-		settings.SetInterpreter(language, r.setting(language.Setting))
+	var settings study.Settings
+	options := append(settings.Options("seed", "threads", "timeout"), settings.InterpreterOptions()...)
+	if err := r.set(options); err != nil {
+		return err
 	}
-	answer, err := c.app.Estimate(ctx, &c.kept, r.Text("estimator"), problem, settings)
+	answer, err := fitting.Estimate(ctx, c.app, &c.kept, r.Text("estimator"), problem, settings)
 	if err != nil {
 		return err
 	}
@@ -43,15 +44,7 @@ func (c *call) estimate(ctx context.Context) error {
 	for _, name := range slices.Sorted(maps.Keys(answer.Extras)) {
 		c.add(number("extras."+name, new(answer.Extras[name])))
 	}
-	c.notes.add(answer.Doubts...)
-	for _, warning := range answer.Warnings {
-		if !slices.Contains(answer.Doubts, warning) {
-			c.notes.add(warning)
-		}
-	}
-	if answer.Capped {
-		c.notes.add("it hit its iteration cap")
-	}
+	c.notes.add(answer.Notes()...)
 	return nil
 }
 
@@ -64,7 +57,7 @@ func (c *call) match(ctx context.Context) error {
 		return fmt.Errorf("Y has %d columns and F has %d; they must be the same", //nolint:staticcheck // Y is a name.
 			y.RawMatrix().Cols, f.RawMatrix().Cols)
 	}
-	perm, err := assign.NewPartition(side.Blocks, side.Trusted).Match(ctx, y, f)
+	perm, err := side.Partition().Match(ctx, y, f)
 	c.add(wholes("permutation", perm))
 	return err
 }
@@ -73,10 +66,8 @@ func (c *call) match(ctx context.Context) error {
 func (r request) pair(other string) (y, x *mat.Dense, side data.Side, err error) {
 	y, errY := r.finite("Y")
 	x, errX := r.finite(other)
-	blocks, errBlocks := r.finite("blocks")
-	scores, errScores := r.finite("scores")
-	trusted := r.matrix("trusted")
-	if err := cmp.Or(errX, errY, errBlocks, errScores, linked.CheckTrusted(trusted)); err != nil {
+	side = r.side()
+	if err := cmp.Or(errX, errY, linked.CheckTruths(side)); err != nil {
 		return nil, nil, side, err
 	}
 	n := x.RawMatrix().Rows
@@ -84,17 +75,30 @@ func (r request) pair(other string) (y, x *mat.Dense, side data.Side, err error)
 		const text = "there are %d rows in Y and only %d in %s; each needs its own"
 		return nil, nil, side, fmt.Errorf(text, rows, n, other)
 	}
-	for i, part := range []*mat.Dense{blocks, trusted, scores} {
-		if part != nil && part.RawMatrix().Rows != n {
-			name := []string{"blocks", "trusted", "scores"}[i]
-			return nil, nil, side, fmt.Errorf("%s has %d rows and %s has %d", name, part.RawMatrix().Rows, other, n)
+	for name := range side {
+		side[name], err = r.role(data.FindRole(name))
+		if err != nil {
+			return nil, nil, side, err
+		}
+		if rows := side[name].RawMatrix().Rows; rows != n {
+			return nil, nil, side, fmt.Errorf("%s has %d rows and %s has %d", name, rows, other, n)
 		}
 	}
-	side = data.Side{Trusted: linked.TrustedRows(trusted), Scores: scores}
-	if blocks != nil {
-		side.Blocks = data.Numbered(r.numbers("blocks"))
-	}
 	return y, x, side, nil
+}
+
+// role takes a missing truth for false, since no row can be dropped here.
+func (r request) role(role *data.Role) (*mat.Dense, error) {
+	if role.Holds == data.Truths {
+		values := r.matrix(role.Name)
+		values.Apply(func(_, _ int, v float64) float64 { return map[bool]float64{true: 1}[v == 1] }, values)
+		return values, nil
+	}
+	values, err := r.finite(role.Name)
+	if err == nil && role.Holds == data.Labels {
+		values = wire.Column(data.Numbered(values.RawMatrix().Data))
+	}
+	return values, err
 }
 
 func (r request) problem() (p data.Problem, err error) {

@@ -1,9 +1,14 @@
 package serve
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/pipe"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -35,10 +40,6 @@ func wholes(name string, values []int) pipe.Field {
 	return column(name, pipe.Whole, wire.Column(values))
 }
 
-func flags(name string, values []bool) pipe.Field {
-	return column(name, pipe.Flag, wire.FlagColumn(values))
-}
-
 func column(name string, kind pipe.Kind, m *mat.Dense) pipe.Field {
 	f := matrix(name, m)
 	f.Kind = kind
@@ -59,4 +60,44 @@ func tabulate(rows, columns int, at func(i, j int) float64) *mat.Dense {
 	m := mat.NewDense(rows, columns, nil)
 	m.Apply(func(i, j int, _ float64) float64 { return at(i, j) }, m)
 	return m
+}
+
+func roleField(role *data.Role, values *mat.Dense) pipe.Field {
+	switch role.Holds {
+	case data.Labels:
+		return column(role.Name, pipe.Whole, values)
+	case data.Truths:
+		return column(role.Name, pipe.Flag, values)
+	default:
+		return matrix(role.Name, values)
+	}
+}
+
+// frameColumn is text if any value is. Otherwise it is numbers, with NaN for a missing one.
+func frameColumn(name string, values []any) pipe.Field {
+	kind := pipe.Whole
+	numbers, words := make([]float64, len(values)), make([]string, len(values))
+	isText := false
+	for i, value := range values {
+		numbers[i] = math.NaN()
+		switch v := value.(type) {
+		case string:
+			words[i], isText = v, isText || v != ""
+		case doc.Numeral:
+			words[i] = string(v)
+			numbers[i] = setting.Value{Text: words[i]}.Float()
+			isText = isText || v != "" && math.IsNaN(numbers[i])
+		case int:
+			numbers[i] = float64(v)
+		case float64:
+			numbers[i], kind = v, pipe.Float
+		}
+		if numbers[i] != math.Trunc(numbers[i]) || math.Abs(numbers[i]) > 1<<53 {
+			kind = pipe.Float
+		}
+	}
+	if isText {
+		return texts(name, words)
+	}
+	return pipe.NumberField(name, kind, []int{len(numbers)}, numbers...)
 }

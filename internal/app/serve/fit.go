@@ -11,39 +11,32 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/internal/app/fitting"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/fit"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/fitreport"
 	"github.com/unshuffle/unshuffle/internal/pipe"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
-
-// asArguments turns the flags that a message names into the packages' arguments.
-var asArguments = strings.NewReplacer(
-	"--block-by", "blocks", "--trusted", "trusted", "--scores", "scores", "--max-share", "max_share",
-	"--with-y", "with_y", "--level", "level", "--bootstrap", "bootstrap", "--estimators", "estimator",
-	"--share", "share", "--probability", "probability", "--audit", "audit", "--cluster", "cluster",
-	"--weights", "weights", "--seed", "seed", "out of --y", "out", "give --missing", "make it missing",
-)
-
-// reworded is an error in the packages' words.
-type reworded struct{ error }
-
-func (r reworded) Error() string { return asArguments.Replace(r.error.Error()) }
-func (r reworded) Unwrap() error { return r.error }
 
 var statuses = []string{fit.Kept, fit.Doubtful, fit.Relinked, fit.Dropped}
 
 func (c *call) fit(ctx context.Context) error {
-	if _, err := c.command(ctx, "fit", linked.ArraysName); err != nil {
-		return reworded{err}
+	r := fitting.Request{Source: linked.Source{File: linked.ArraysName, Given: c.request.arrays()}}
+	if err := c.request.set(r.Options(c.app.Defaults)); err != nil {
+		return err
 	}
-	return nil
+	result, err := fitting.Fit(ctx, c.app, r)
+	if err != nil {
+		return err
+	}
+	return c.addFit(result)
 }
 
-// Fitted implements app.Client. Its reply follows the rows and the columns as the client gave them.
-func (c *call) Fitted(r fit.Result) error {
+// addFit follows the rows and the columns as the client gave them.
+func (c *call) addFit(r fit.Result) error {
 	if len(r.Fits) != 1 {
 		return errors.New("estimator: name one, not several")
 	}
@@ -58,19 +51,16 @@ func (c *call) Fitted(r fit.Result) error {
 	}
 	if f.Doubts != nil {
 		reasons := strings.TrimSuffix(strings.Join(append(slices.Clone(f.Doubts), r.Remedy(f)), "; "), "; ")
-		doubt := asArguments.Replace("doubtful: " + f.Caution() + " Why: " + reasons)
-		c.notes.add(doubt)
-		c.add(pipe.TextField("doubt", doubt))
+		c.notes.add(plugin.Doubt.Notes("doubtful: " + f.Caution() + " Why: " + reasons)...)
 	}
-	for _, note := range slices.Concat(r.Notes, f.Remarks()) {
-		c.notes.add(asArguments.Replace(note))
-	}
+	c.notes.add(plugin.Remark.Notes(r.Notes...)...)
+	c.notes.add(slices.DeleteFunc(f.Notes(), func(note plugin.Note) bool { return note.Kind == plugin.Doubt })...)
 	share := f.Share()
 	c.add(
 		pipe.TextField("estimator", f.Label), pipe.TextField("method", f.Method), pipe.TextField("trust", f.Trust()),
 		pipe.TextField("intervals", f.Intervals()), texts("doubts", f.Doubts), vector("sigma", f.Sigma),
 		vector("moved_share", []float64{share.Estimate, share.Low, share.High}), number("level", &r.Level),
-		number("ceiling", f.Ceiling),
+		number("ceiling", f.Ceiling), pipe.FlagField("gaussian", f.Errors != nil && f.Errors.Gaussian),
 	)
 	c.addTerms(r, f)
 	c.addAliases(r)
@@ -82,7 +72,7 @@ func (c *call) Fitted(r fit.Result) error {
 func (c *call) addTerms(r fit.Result, f *fit.Fit) {
 	count, responses := f.Terms.Dims()
 	first := count - len(r.XNames)
-	own := slices.Repeat([]int{-1}, first+len(c.app.Given.XNames))
+	own := slices.Repeat([]int{-1}, first+len(c.request.Texts("x_names")))
 	copy(own, assign.Identity(first))
 	for j, given := range r.XColumns {
 		own[first+given] = first + j
@@ -147,7 +137,7 @@ func (c *call) addAliases(r fit.Result) {
 		return
 	}
 	first := len(fit.TermNames(r.Data)) - len(r.XNames)
-	weights := mat.NewDense(len(r.Aliases), first+len(c.app.Given.XNames), nil)
+	weights := mat.NewDense(len(r.Aliases), first+len(c.request.Texts("x_names")), nil)
 	var slack []float64
 	for i, alias := range r.Aliases {
 		if r.Intercept {
@@ -214,8 +204,8 @@ func (c *call) addSummary(r fit.Result) error {
 	var text, html strings.Builder
 	summary := fitreport.Layout(r)
 	err := errors.Join(summary.Write(&text, doc.Table), summary.WriteFragment(&html))
-	c.add(pipe.TextField("text", asArguments.Replace(text.String())))
-	c.add(pipe.TextField("html", asArguments.Replace(html.String())))
+	c.add(pipe.TextField("text", text.String()))
+	c.add(pipe.TextField("html", html.String()))
 	return err
 }
 
@@ -241,10 +231,10 @@ func (c *call) combine(context.Context) error {
 		return t
 	})
 	if withheld && f.Errors == nil && f.Range == nil {
-		c.notes.add("this fit has no intervals; its summary says why")
+		c.notes.add(plugin.Warning.Notes("this fit has no intervals; its summary says why")...)
 	} else if withheld {
-		c.notes.add("some intervals are missing: a term has none, or the predictors are too nearly collinear " +
-			"for their covariance; centring them may help")
+		c.notes.add(plugin.Warning.Notes("some intervals are missing: a term has none, or the predictors are " +
+			"too nearly collinear for their covariance; centring them may help")...)
 	}
 	return nil
 }

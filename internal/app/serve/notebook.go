@@ -5,25 +5,29 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/unshuffle/unshuffle/internal/plugin"
 )
 
 // notebook stands in for the terminal of a command. It keeps each write as a note, and follows the progress.
 type notebook struct {
 	mutex         sync.Mutex
-	texts         []string
+	texts, kinds  []string
 	done, planned int
 	left          time.Duration
 }
 
 func (n *notebook) Write(text []byte) (int, error) {
-	n.add(strings.TrimSpace(string(text)))
+	n.add(plugin.Note{Kind: plugin.Remark, Text: strings.TrimSpace(string(text))})
 	return len(text), nil
 }
 
-func (n *notebook) add(texts ...string) {
+func (n *notebook) add(notes ...plugin.Note) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	n.texts = append(n.texts, texts...)
+	for _, note := range notes {
+		n.texts, n.kinds = append(n.texts, note.Text), append(n.kinds, string(note.Kind))
+	}
 }
 
 // Follow implements progress.Follower.

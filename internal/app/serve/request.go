@@ -4,12 +4,16 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -54,11 +58,49 @@ func (r request) wholes(name string) (values []int) {
 	return values
 }
 
-func (r request) setting(name string) setting.Value {
-	if _, ok := r.Find(name); !ok {
-		return setting.Value{}
+// set gives the request's options to those of a command.
+func (r request) set(options []setting.Option) error {
+	for _, f := range r.Message {
+		name, isOption := strings.CutPrefix(f.Name, "option.")
+		if !isOption {
+			continue
+		}
+		option := setting.Find(options, name)
+		if option == nil {
+			return suggest.Unknown("option", name, setting.Names(options))
+		}
+		if err := option.Set(setting.Value{Text: r.spell(f), Origin: name}); err != nil {
+			return err
+		}
 	}
-	return setting.Value{Text: r.Text(name), Origin: name}
+	return nil
+}
+
+// spell writes a list or a matrix as an option reads it.
+func (r request) spell(f pipe.Field) string {
+	if len(f.Dims) == 2 && f.Kind != pipe.Text && f.Name == "option."+data.B {
+		return data.FormatEntries(r.matrix(f.Name))
+	}
+	items := f.Texts
+	for _, v := range f.Values() {
+		item := setting.FormatNumber(v)
+		if f.Name == "option.timeout" {
+			item = strconv.FormatFloat(v, 'f', -1, 64) + "s"
+		} else if v == math.Trunc(v) && math.Abs(v) < 1<<53 {
+			item = strconv.Itoa(int(v))
+		}
+		items = append(items, item)
+	}
+	return strings.Join(items, ",")
+}
+
+// side has the roles that the request has.
+func (r request) side() data.Side {
+	side := data.Side{}
+	for _, role := range data.Roles {
+		side = side.With(role.Name, r.matrix(role.Name))
+	}
+	return side
 }
 
 // named has the scripts that carry the user's functions, by label.
@@ -81,9 +123,6 @@ func (r request) arrays() *linked.Arrays {
 	}
 	return &linked.Arrays{
 		X: r.matrix("X"), Y: r.matrix("Y"), XNames: r.Texts("x_names"), YNames: r.Texts("y_names"),
-		WithY: r.wholes("with_y"), RowNumbers: r.wholes("row_numbers"),
-		Blocks: r.matrix("blocks"), Trusted: r.matrix("trusted"), Scores: r.matrix("scores"),
-		Probability: r.matrix("probability"), Audit: r.matrix("audit"), Cluster: r.matrix("cluster"),
-		Weights: r.matrix("weights"),
+		WithY: r.wholes("with_y"), RowNumbers: r.wholes("row_numbers"), Side: r.side(),
 	}
 }

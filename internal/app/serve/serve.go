@@ -2,8 +2,9 @@
 //
 // Requests and replies are messages of package pipe, whose first field, named "", says what they are.
 // The server begins with its [Greeting] and "hello". It answers a request with any number of "progress"
-// messages, and then "done" or "error". Rows count from 0. It ends when its input does, or when its
-// client is gone. Start at [Server.Run].
+// messages, and then "done" or "error". Rows count from 0. A field "option.NAME" sets that option of the command's
+// request, and one with the name of a role holds its columns. The server ends when its input does, or when
+// its client is gone. Start at [Server.Run].
 package serve
 
 import (
@@ -17,6 +18,7 @@ import (
 	"time"
 
 	"github.com/unshuffle/unshuffle/internal/app"
+	"github.com/unshuffle/unshuffle/internal/app/fitting"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/pipe"
@@ -25,7 +27,7 @@ import (
 
 // Greeting has the interface's version, which rises with any change to the messages. A client refuses
 // all but its own. It is a plain line, so that a client can read it from any program.
-const Greeting = "unshuffle interface 2\n"
+const Greeting = "unshuffle interface 3\n"
 
 const (
 	// pulse is the time between progress messages. R can heed an interrupt only when one arrives.
@@ -37,10 +39,8 @@ const (
 // Server answers one client.
 type Server struct {
 	App app.App
-	// Execute runs a command line in an app.
-	Execute func(ctx context.Context, a app.App, args []string) error
 
-	kept app.Kept
+	kept fitting.Kept
 	out  *bufio.Writer
 }
 
@@ -55,7 +55,7 @@ type call struct {
 
 var verbs = map[string]func(*call, context.Context) error{
 	"fit": (*call).fit, "combine": (*call).combine, "estimate": (*call).estimate, "match": (*call).match,
-	"draw": (*call).draw, "compare": (*call).compare, "check": (*call).check,
+	"draw": (*call).draw, "compare": (*call).compare, "check": (*call).check, "roles": (*call).roles,
 }
 
 // Run answers requests until the input or the context ends, or the parent process does.
@@ -128,7 +128,7 @@ func (s *Server) answer(ctx context.Context, message pipe.Message) bool {
 }
 
 func (c *call) run(ctx context.Context) error {
-	c.app.Client = c
+	c.app.Quiet = true
 	c.app.Stdout = io.Discard
 	c.app.Stderr = &c.notes
 	c.app.Catalog.Named = c.request.named()
@@ -141,7 +141,7 @@ func (c *call) run(ctx context.Context) error {
 
 // conclude sends whatever was gathered, even with an error.
 func (c *call) conclude(err error) {
-	c.add(texts("notes", c.notes.texts))
+	c.add(texts("notes", c.notes.texts), texts("note_kinds", c.notes.kinds))
 	if err == nil {
 		c.send("done", c.reply...)
 		return

@@ -6,7 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // Grouping is a column of the file that was not chosen, and could have been the blocks.
@@ -45,7 +47,7 @@ func (c choice) unused() (unused []place) {
 // InBlocks is the data with its blocks divided by a grouping.
 func (d *Data) InBlocks(g Grouping) *Data {
 	own := *d
-	own.Blocks = crossed(d.Blocks, g.Labels)
+	own.Side = d.With(framework.Blocks, wire.Column(crossed(d.Blocks(), g.Labels)))
 	return &own
 }
 

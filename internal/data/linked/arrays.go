@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 )
 
@@ -24,9 +25,8 @@ type Arrays struct {
 	XNames, YNames []string
 	// WithY lists the columns of X that stay with Y.
 	WithY []int
-	// These may be nil. All but Scores have one column.
-	Blocks, Trusted, Scores              *mat.Dense
-	Probability, Audit, Cluster, Weights *mat.Dense
+	// Side has a row for each of X under the name of each role. Labels are any numbers, and truths 0 or 1.
+	data.Side
 	// RowNumbers has the number by which the program's user knows each row.
 	RowNumbers []int
 }
@@ -38,14 +38,8 @@ func (a *Arrays) load(s Source) (*Data, error) {
 	}
 	d := &Data{Intercept: !s.Raw, keepAliased: s.KeepAliased, rowNumbers: a.RowNumbers}
 	d.IDs = make([]string, len(a.RowNumbers))
-	trusted := TrustedRows(a.Trusted)
 	for row := range d.IDs {
-		needed := []*mat.Dense{a.X, a.Y, a.Blocks, a.Cluster, a.Weights, a.Scores, a.Probability}
-		if trusted != nil && trusted[row] {
-			needed = needed[:len(needed)-2] // A trusted row needs no scores or probability.
-		}
-		hasGap := func(m *mat.Dense) bool { return m != nil && floats.HasNaN(m.RawRowView(row)) }
-		if !slices.ContainsFunc(needed, hasGap) {
+		if a.isComplete(row) {
 			d.Used = append(d.Used, row)
 		}
 	}
@@ -55,20 +49,13 @@ func (a *Arrays) load(s Source) (*Data, error) {
 	if len(d.Used) < len(d.IDs) {
 		d.notef("dropped %d of %d rows for a missing value", len(d.IDs)-len(d.Used), len(d.IDs))
 	}
-	d.setTrusted(trusted)
-	d.setScores(d.columnsOf(a.Scores, nil))
-	if a.Blocks != nil {
-		d.Blocks = data.Numbered(d.inUse(a.Blocks))
-		d.BlockBy = "label"
-		d.noteBlocks()
-	}
-	if a.Cluster != nil {
-		if err := d.setClusters(data.Numbered(d.inUse(a.Cluster))); err != nil {
+	for _, role := range data.Roles {
+		if !a.Has(role.Name) {
+			continue
+		}
+		if err := d.setRole(role, pickedRole(role, a.Side[role.Name], d.Used), "label"); err != nil {
 			return nil, err
 		}
-	}
-	if err := d.setNumbers(d.inUse(a.Probability), d.inUse(a.Audit), d.inUse(a.Weights)); err != nil {
-		return nil, err
 	}
 	x := d.columnsOf(a.X, a.XNames)
 	var withY []column
@@ -80,34 +67,37 @@ func (a *Arrays) load(s Source) (*Data, error) {
 	return d, d.prepare(append(x, withY...), d.columnsOf(a.Y, a.YNames))
 }
 
-// TrustedRows reads a column of 0 and 1. A row without a value is not trusted.
-func TrustedRows(column *mat.Dense) (trusted []bool) {
-	for i := 0; column != nil && i < column.RawMatrix().Rows; i++ {
-		trusted = append(trusted, column.At(i, 0) == 1)
+func (a *Arrays) isComplete(row int) bool {
+	trusted := a.Has(framework.Trusted) && a.Side[framework.Trusted].At(row, 0) == 1
+	lacks := func(role *data.Role) bool {
+		return a.Has(role.Name) && role.Needed(trusted) && floats.HasNaN(a.Side[role.Name].RawRowView(row))
 	}
-	return trusted
+	return !floats.HasNaN(a.X.RawRowView(row)) && !floats.HasNaN(a.Y.RawRowView(row)) &&
+		!slices.ContainsFunc(data.Roles, lacks)
 }
 
-// CheckTrusted refuses a column that says anything but yes or no.
-func CheckTrusted(column *mat.Dense) error { return checkTruths("trusted", column) }
-
-func checkTruths(name string, column *mat.Dense) error {
-	for i := 0; column != nil && i < column.RawMatrix().Rows; i++ {
-		if v := column.At(i, 0); v != 0 && v != 1 && !math.IsNaN(v) {
-			return fmt.Errorf("%s has the value %v; give true or false for each row, not the rows' numbers", name, v)
+// CheckTruths refuses a role that should say yes or no, and says anything else.
+func CheckTruths(side data.Side) error {
+	for _, role := range data.Roles {
+		if role.Holds != data.Truths {
+			continue
+		}
+		for _, v := range side.Numbers(role.Name) {
+			if v != 0 && v != 1 && !math.IsNaN(v) {
+				const format = "%s has the value %v; give true or false for each row, not the rows' numbers"
+				return fmt.Errorf(format, role.Name, v)
+			}
 		}
 	}
 	return nil
 }
 
 func (a *Arrays) check() error {
-	return cmp.Or(
-		a.checkPart("X", a.X, a.XNames), a.checkPart("Y", a.Y, a.YNames), a.checkPart("blocks", a.Blocks, nil),
-		CheckTrusted(a.Trusted), a.checkPart("trusted", a.Trusted, nil), a.checkPart("scores", a.Scores, nil),
-		a.checkPart("probability", a.Probability, nil),
-		checkTruths("audit", a.Audit), a.checkPart("audit", a.Audit, nil),
-		a.checkPart("cluster", a.Cluster, nil), a.checkPart("weights", a.Weights, nil),
-	)
+	err := cmp.Or(a.checkPart("X", a.X, a.XNames), a.checkPart("Y", a.Y, a.YNames), CheckTruths(a.Side))
+	for _, role := range data.Roles {
+		err = cmp.Or(err, a.checkPart(role.Name, a.Side[role.Name], nil))
+	}
+	return err
 }
 
 func (a *Arrays) checkPart(name string, m *mat.Dense, names []string) error {
@@ -129,22 +119,10 @@ func (a *Arrays) checkPart(name string, m *mat.Dense, names []string) error {
 		a.RowNumbers[at/columns], m.RawMatrix().Data[at], name, largest)
 }
 
-// inUse takes the rows in use from one column, or is nil.
-func (d *Data) inUse(column *mat.Dense) []float64 {
-	if column == nil {
-		return nil
-	}
-	return picked(mat.Col(nil, 0, column), d.Used)
-}
-
 // columnsOf takes the rows in use.
 func (d *Data) columnsOf(m *mat.Dense, names []string) (columns []column) {
-	for j := 0; m != nil && j < m.RawMatrix().Cols; j++ {
-		c := column{index: j, values: picked(mat.Col(nil, j, m), d.Used)}
-		if names != nil {
-			c.name = names[j]
-		}
-		columns = append(columns, c)
+	for j, name := range names {
+		columns = append(columns, column{name: name, index: j, values: picked(mat.Col(nil, j, m), d.Used)})
 	}
 	return columns
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/sheet"
 )
 
@@ -24,13 +25,23 @@ func (s selection) has(p place) bool {
 	return s.Table == p.table && slices.Contains(s.columns, p.column)
 }
 
+func (p place) isIn(selections []selection) bool {
+	return slices.ContainsFunc(selections, func(s selection) bool { return s.has(p) })
+}
+
 // choice is the columns in use. Without an ID, id has no table.
 type choice struct {
-	x, y, id                             selection
-	blocks, trusted, scores, withY       selection
-	probability, audit, cluster, weights selection
+	x, y, id, withY selection
+	// side has the roles that were given, in the order of their table.
+	side []cast
 	// declared lists the columns of --text, and categories has every predictor that is not numbers.
 	declared, categories map[place]bool
+}
+
+// cast is a role with its columns.
+type cast struct {
+	*data.Role
+	selection
 }
 
 func choose(s Source, xTable, yTable *sheet.Table) (c choice, err error) {
@@ -65,42 +76,22 @@ func choose(s Source, xTable, yTable *sheet.Table) (c choice, err error) {
 	return c, c.check()
 }
 
-// role is a kind of side information, with the flag that names its columns.
-type role struct {
-	flag   string
-	list   func(Source) string
-	chosen *selection
-	single bool
-}
-
-func (c *choice) roles() []role {
-	return []role{
-		{"--block-by", func(s Source) string { return s.BlockBy }, &c.blocks, false},
-		{"--trusted", func(s Source) string { return s.Trusted }, &c.trusted, true},
-		{"--scores", func(s Source) string { return s.Scores }, &c.scores, false},
-		{"--with-y", func(s Source) string { return s.WithY }, &c.withY, false},
-		{"--probability", func(s Source) string { return s.Probability }, &c.probability, true},
-		{"--audit", func(s Source) string { return s.Audit }, &c.audit, true},
-		{"--cluster", func(s Source) string { return s.Cluster }, &c.cluster, false},
-		{"--weights", func(s Source) string { return s.Weights }, &c.weights, true},
-	}
-}
-
 func (c *choice) chooseSide(s Source, xTable, yTable *sheet.Table) (err error) {
-	for _, r := range c.roles() {
-		first, second := xTable, yTable
-		if r.chosen == &c.withY {
-			first, second = yTable, xTable
+	for _, role := range data.Roles {
+		if s.Side[role.Name] == "" {
+			continue
 		}
-		*r.chosen, err = findInEither(r.flag, r.list(s), first, second)
+		chosen, err := findInEither(flagOf(role.Name), s.Side[role.Name], xTable, yTable)
 		if err != nil {
 			return err
 		}
-		if r.single && len(r.chosen.columns) > 1 {
-			return fmt.Errorf("%s takes one column", r.flag)
+		if !role.Several() && len(chosen.columns) > 1 {
+			return fmt.Errorf("%s takes one column", flagOf(role.Name))
 		}
+		c.side = append(c.side, cast{role, chosen})
 	}
-	return nil
+	c.withY, err = findInEither("--with-y", s.WithY, yTable, xTable)
+	return err
 }
 
 func chooseID(id string, xTable, yTable *sheet.Table) (selection, error) {
@@ -133,15 +124,18 @@ func find(flag, list string, t *sheet.Table) (selection, error) {
 	return selection{t, columns}, nil
 }
 
-func (c choice) side() (side []selection) {
-	for _, r := range c.roles() {
-		side = append(side, *r.chosen)
+// holding lists the columns of the roles with these contents, or of all roles if none is named.
+func (c choice) holding(contents ...data.Content) (found []selection) {
+	for _, own := range c.side {
+		if contents == nil || slices.Contains(contents, own.Holds) {
+			found = append(found, own.selection)
+		}
 	}
-	return side
+	return found
 }
 
 // predictors are the selections whose columns may be numbers or categories.
-func (c choice) predictors() []selection { return []selection{c.x, c.withY, c.scores} }
+func (c choice) predictors() []selection { return append(c.holding(data.Predictors), c.x, c.withY) }
 
 // findOrAll takes every named column but the ID and the side information from a file that has only X or only Y.
 func (c choice) findOrAll(flag, list, id string, t *sheet.Table) (selection, error) {
@@ -156,8 +150,7 @@ func (c choice) findOrAll(flag, list, id string, t *sheet.Table) (selection, err
 	leftOut := setOf(slices.Concat(ids, t.Unnamed))
 	all := selection{Table: t}
 	for column := range t.Names {
-		isSide := slices.ContainsFunc(c.side(), func(s selection) bool { return s.has(place{t, column}) })
-		if !leftOut[column] && !isSide {
+		if !leftOut[column] && !(place{t, column}).isIn(append(c.holding(), c.withY)) {
 			all.columns = append(all.columns, column)
 		}
 	}
@@ -166,10 +159,11 @@ func (c choice) findOrAll(flag, list, id string, t *sheet.Table) (selection, err
 
 func (c choice) check() error {
 	responses := setOf(c.y.columns)
-	for _, r := range append(c.roles(), role{flag: "--x", chosen: &c.x}) {
-		for _, column := range r.chosen.columns {
-			if responses[column] && r.chosen.Table == c.y.Table {
-				return fmt.Errorf("%q is in both %s and --y", r.chosen.Names[column], r.flag)
+	others := append(slices.Clone(c.side), cast{&data.Role{Name: "with_y"}, c.withY}, cast{&data.Role{Name: "x"}, c.x})
+	for _, other := range others {
+		for _, column := range other.columns {
+			if responses[column] && other.Table == c.y.Table {
+				return fmt.Errorf("%q is in both %s and --y", other.Names[column], flagOf(other.Name))
 			}
 		}
 	}
@@ -185,7 +179,7 @@ func (c choice) tables() []*sheet.Table {
 
 // chosenIn lists a file's columns that have any role.
 func (c choice) chosenIn(t *sheet.Table) (columns []int) {
-	for _, own := range append([]selection{c.x, c.y, c.id}, c.side()...) {
+	for _, own := range append(c.holding(), c.x, c.y, c.id, c.withY) {
 		if own.Table == t {
 			columns = append(columns, own.columns...)
 		}
@@ -201,7 +195,7 @@ func (c *choice) use() error {
 		}
 	}
 	c.categories = map[place]bool{}
-	for _, s := range append(c.predictors(), c.blocks, c.cluster) {
+	for _, s := range append(c.predictors(), c.holding(data.Labels)...) {
 		for _, column := range s.columns {
 			if at := (place{s.Table, column}); c.declared[at] || !s.HasNumbers(column) {
 				c.categories[at] = true

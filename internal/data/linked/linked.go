@@ -1,12 +1,15 @@
 // Package linked turns the columns of a user's files into a regression problem.
+//
+// A [Source] goes in, and [Data] come out: complete rows, centred and scaled, with their side information.
+// Start at [Load]. The packages' [Arrays] take the same steps from the rows in use on.
 package linked
 
 import (
-	"cmp"
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/sheet"
 )
@@ -14,10 +17,10 @@ import (
 // Source says what to read. Its lists of columns are as the user wrote them.
 type Source struct {
 	// YFile, if given, has the responses, with its rows in the order claimed.
-	File, YFile                          string
-	X, Y, ID, Text                       string
-	BlockBy, Trusted, Scores, WithY      string
-	Probability, Audit, Cluster, Weights string
+	File, YFile           string
+	X, Y, ID, Text, WithY string
+	// Side has the columns of each role, by its name.
+	Side map[string]string
 	sheet.Options
 	// Raw leaves the numbers untouched: no centring, no scaling and no intercept.
 	Raw bool
@@ -40,7 +43,6 @@ type Data struct {
 	// Intercept is false for raw data.
 	Intercept bool
 	data.Side
-	data.RowFacts
 	// BlockBy names the columns behind the blocks.
 	BlockBy string
 	// WithY counts the last columns of X, which stay with Y.
@@ -88,21 +90,15 @@ func Load(s Source) (*Data, error) {
 	}
 	d := &Data{Intercept: !s.Raw, keepAliased: s.KeepAliased, unused: chosen.unused()}
 	d.readIDs(s.ID, chosen)
-	vouched, errTrusted := readTruths(chosen.trusted, "the row is trusted")
-	audit, errAudit := readTruths(chosen.audit, "the link was found right")
-	if err := cmp.Or(errTrusted, errAudit); err != nil {
-		return nil, err
-	}
-	trusted := isTrue(vouched)
-	if err := d.findCompleteRows(chosen, trusted); err != nil {
-		return nil, err
-	}
-	d.setTrusted(trusted)
-	x, y, err := d.read(chosen, picked(audit, d.Used))
+	truths, err := chosen.readTruths()
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(d.readBlocks(chosen.blocks), d.readClusters(chosen.cluster)); err != nil {
+	if err := d.findCompleteRows(chosen, truths[framework.Trusted]); err != nil {
+		return nil, err
+	}
+	x, y, err := d.read(chosen, truths)
+	if err != nil {
 		return nil, err
 	}
 	var fileNotes []string
@@ -126,11 +122,27 @@ func readTables(s Source) (xTable, yTable *sheet.Table, err error) {
 	return xTable, yTable, sheet.Pair(xTable, yTable)
 }
 
-func (d *Data) rowNumber(row int) int {
+// rowNumber is that by which the user knows a row in use.
+func (d *Data) rowNumber(i int) int {
 	if d.rowNumbers != nil {
-		return d.rowNumbers[row]
+		return d.rowNumbers[d.Used[i]]
 	}
-	return row + 1
+	return d.Used[i] + 1
+}
+
+// Option spells a role or another option as the user would write it: as a flag, or for arrays as an argument.
+func (d *Data) Option(name string) string {
+	if d.rowNumbers != nil {
+		return name
+	}
+	return flagOf(name)
+}
+
+func flagOf(name string) string {
+	if role := data.FindRole(name); role != nil {
+		name = role.Option()
+	}
+	return "--" + data.FlagName(name)
 }
 
 func (d *Data) notef(format string, args ...any) {

@@ -22,7 +22,7 @@ func (d *Data) prepare(x, y []column) error {
 			return fmt.Errorf("%d complete rows are too few for %d predictors and an intercept", len(d.Used), len(x))
 		}
 		if i := slices.IndexFunc(y, constant); i >= 0 {
-			return fmt.Errorf("the response %s is constant; leave it out of --y", y[i].name)
+			return fmt.Errorf("the response %s is constant; leave it out", y[i].name)
 		}
 	} else if len(d.Used) < len(x) {
 		return fmt.Errorf("%d complete rows are too few for %d predictors", len(d.Used), len(x))
@@ -47,10 +47,11 @@ func (d *Data) prepare(x, y []column) error {
 		}
 	}
 	if d.WithY == len(x) {
-		return errors.New("every predictor is under --with-y, so no link matters; leave out those that came with X")
+		return fmt.Errorf("every predictor is under %s, so no link matters; leave out those that came with X",
+			d.Option("with_y"))
 	}
 	d.noteWild(slices.Concat(y, x))
-	d.Hash = hash(x, y, d.Blocks)
+	d.Hash = hash(x, y, d.Blocks())
 	d.X, d.XNames, d.XUnits = d.matrix(x)
 	d.Y, d.YNames, d.YUnits = d.matrix(y)
 	return nil

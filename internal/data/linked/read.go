@@ -2,7 +2,6 @@ package linked
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/sheet"
@@ -17,8 +16,8 @@ type reader struct {
 	held int
 }
 
-// read also sets the side information that is numbers. The predictors that stay with Y come last.
-func (d *Data) read(c choice, audit []float64) (x, y []column, err error) {
+// read also sets the side information. The predictors that stay with Y come last.
+func (d *Data) read(c choice, truths map[string][]float64) (x, y []column, err error) {
 	r := reader{Data: d, choice: c, numbers: map[place]column{}, held: len(c.y.columns)}
 	for _, t := range c.tables() {
 		if err := r.readNumbers(t); err != nil {
@@ -40,20 +39,7 @@ func (d *Data) read(c choice, audit []float64) (x, y []column, err error) {
 	for _, own := range c.y.columns {
 		y = append(y, r.numbers[place{c.y.Table, own}])
 	}
-	scores, err := r.expand(c.scores)
-	if err != nil {
-		return nil, nil, err
-	}
-	d.setScores(scores)
-	return x, y, d.setNumbers(r.single(c.probability), audit, r.single(c.weights))
-}
-
-// single is a copy of the numbers in a selection of one column, or nil for an empty one.
-func (r *reader) single(s selection) []float64 {
-	if len(s.columns) == 0 {
-		return nil
-	}
-	return slices.Clone(r.numbers[place{s.Table, s.columns[0]}].values)
+	return x, y, r.readSide(truths)
 }
 
 // expand turns each column of categories into indicators.
@@ -61,7 +47,7 @@ func (r *reader) expand(s selection) (columns []column, err error) {
 	for _, own := range s.columns {
 		at := place{s.Table, own}
 		more := []column{r.numbers[at]}
-		if r.categories[at] {
+		if r.categories[at] && !at.isIn(r.holding(data.Numbers)) {
 			more, err = r.indicators(s.Table, own, r.declared[at])
 			if err != nil {
 				return nil, err
@@ -80,18 +66,18 @@ func (r *reader) expand(s selection) (columns []column, err error) {
 func (r *reader) readNumbers(t *sheet.Table) error {
 	var wanted []int
 	listed := map[int]bool{}
-	mustBeNumbers := func(at place) bool { return r.y.has(at) || r.probability.has(at) || r.weights.has(at) }
-	for _, s := range append(r.predictors(), r.y, r.probability, r.weights) {
+	numeric := append(r.holding(data.Numbers), r.y)
+	for _, s := range append(r.predictors(), numeric...) {
 		for _, own := range s.columns {
 			at := place{t, own}
-			if s.Table == t && (mustBeNumbers(at) || !r.categories[at]) && !listed[own] {
+			if s.Table == t && (at.isIn(numeric) || !r.categories[at]) && !listed[own] {
 				listed[own] = true
 				wanted = append(wanted, own)
 			}
 		}
 	}
 	numbers, err := t.Numbers(wanted, func(own int) string {
-		if mustBeNumbers(place{t, own}) {
+		if (place{t, own}).isIn(numeric) {
 			return ""
 		}
 		return ", or --text if the column holds categories"

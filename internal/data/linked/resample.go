@@ -7,9 +7,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // fewestBlocks is the number from which whole blocks are resampled, as is usual for clusters.
@@ -18,8 +20,9 @@ const fewestBlocks = 30
 // Resample draws whole groups of rows with replacement: those given, or else the blocks if there are
 // many, or else single rows.
 func (d *Data) Resample(rng *rand.Rand, groups []int) *Data {
-	if groups == nil && d.Blocks != nil && slices.Max(d.Blocks)+1 >= fewestBlocks {
-		groups = d.Blocks
+	blocks := d.Blocks()
+	if groups == nil && blocks != nil && slices.Max(blocks)+1 >= fewestBlocks {
+		groups = blocks
 	}
 	var rows, copies []int
 	if groups == nil {
@@ -36,8 +39,9 @@ func (d *Data) Resample(rng *rand.Rand, groups []int) *Data {
 		}
 	}
 	own := d.Subset(rows)
-	if slices.Equal(groups, d.Blocks) {
-		own.Blocks = copies // Links do not go wrong between two copies of a block.
+	if slices.Equal(groups, blocks) {
+		// Links do not go wrong between two copies of a block.
+		own.Side = own.With(framework.Blocks, wire.Column(copies))
 	}
 	return own
 }
@@ -46,20 +50,23 @@ func (d *Data) Resample(rng *rand.Rand, groups []int) *Data {
 // units to match.
 func (d *Data) Subset(rows []int) *Data {
 	own := *d
-	own.Used, own.Trusted, own.Scores = picked(d.Used, rows), picked(d.Trusted, rows), pickedRows(d.Scores, rows)
-	own.Blocks, own.Cluster = renumbered(d.Blocks, rows), renumbered(d.Cluster, rows)
-	own.Probability, own.Audit = picked(d.Probability, rows), picked(d.Audit, rows)
-	own.Weights = picked(d.Weights, rows)
+	own.Used = picked(d.Used, rows)
+	own.Side = data.Side{}
+	for name, values := range d.Side {
+		own.Side[name] = pickedRole(data.FindRole(name), values, rows)
+	}
 	own.X, own.XUnits = d.recentred(pickedRows(d.X, rows), d.XUnits)
 	own.Y, own.YUnits = d.recentred(pickedRows(d.Y, rows), d.YUnits)
 	return &own
 }
 
-func renumbered(labels, rows []int) []int {
-	if labels == nil {
-		return nil
+// pickedRole numbers labels afresh, so that none is without rows.
+func pickedRole(role *data.Role, values *mat.Dense, rows []int) *mat.Dense {
+	own := pickedRows(values, rows)
+	if role.Holds == data.Labels {
+		return wire.Column(data.Numbered(own.RawMatrix().Data))
 	}
-	return data.Numbered(picked(labels, rows))
+	return own
 }
 
 func picked[T any](values []T, rows []int) (own []T) {
@@ -70,9 +77,6 @@ func picked[T any](values []T, rows []int) (own []T) {
 }
 
 func pickedRows(m *mat.Dense, rows []int) *mat.Dense {
-	if m == nil {
-		return nil
-	}
 	own := mat.NewDense(len(rows), m.RawMatrix().Cols, nil)
 	for i, row := range rows {
 		own.SetRow(i, m.RawRowView(row))

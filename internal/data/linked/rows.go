@@ -7,13 +7,13 @@ import (
 )
 
 // findCompleteRows sets d.Used to the rows that have a value in every chosen column.
-func (d *Data) findCompleteRows(c choice, trusted []bool) error {
+func (d *Data) findCompleteRows(c choice, trusted []float64) error {
 	rows := len(c.x.Rows)
-	needed := []selection{c.x, c.y, c.withY, c.blocks, c.cluster, c.weights, c.scores, c.probability}
+	needed, neededIfTrusted := c.needed(false), c.needed(true)
 	for row := range rows {
 		own := needed
-		if trusted != nil && trusted[row] {
-			own = needed[:len(needed)-2] // A trusted row needs no scores or probability.
+		if trusted != nil && trusted[row] == 1 {
+			own = neededIfTrusted
 		}
 		if slices.ContainsFunc(own, func(s selection) bool { return s.lacksValue(row) }) {
 			continue
@@ -41,6 +41,17 @@ func (d *Data) findCompleteRows(c choice, trusted []bool) error {
 		d.notef("dropped %d of %d rows for a missing value (%.300s)", rows-len(d.Used), rows, listed)
 	}
 	return nil
+}
+
+// needed lists the columns in which a row must have values.
+func (c choice) needed(trusted bool) []selection {
+	needed := []selection{c.x, c.y, c.withY}
+	for _, own := range c.side {
+		if own.Needed(trusted) {
+			needed = append(needed, own.selection)
+		}
+	}
+	return needed
 }
 
 func (s selection) lacksValue(row int) bool {

@@ -1,15 +1,16 @@
 package linked
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 var (
@@ -17,134 +18,116 @@ var (
 	falseWords = []string{"0", "0.0", "0,0", "false", "f", "no", "n"}
 )
 
-// readTruths has 1, 0 or NaN for each row of the file, or is nil. The question is what the column answers.
-func readTruths(s selection, question string) ([]float64, error) {
-	if len(s.columns) == 0 {
-		return nil, nil
-	}
-	column := s.columns[0]
-	truths := make([]float64, len(s.Rows))
-	for row, text := range s.Texts(column) {
-		switch word := strings.ToLower(text); {
-		case slices.Contains(trueWords, word):
-			truths[row] = 1
-		case slices.Contains(falseWords, word):
-		case s.Missing(row, column):
-			truths[row] = math.NaN()
-		default:
-			const format = "does not say whether %s; write 1 or 0, true or false, or yes or no"
-			return nil, s.Errorf(row, column, format, question)
+// exactDigits is the length up to which different numbers are different floats.
+const exactDigits = 15
+
+// readTruths has 1, 0 or NaN for each row of the file, under each role that holds truths.
+func (c choice) readTruths() (map[string][]float64, error) {
+	truths := map[string][]float64{}
+	for _, s := range c.side {
+		if s.Holds != data.Truths {
+			continue
 		}
+		column := s.columns[0]
+		values := make([]float64, len(s.Rows))
+		for row, text := range s.Texts(column) {
+			switch word := strings.ToLower(text); {
+			case slices.Contains(trueWords, word):
+				values[row] = 1
+			case slices.Contains(falseWords, word):
+			case s.Missing(row, column):
+				values[row] = math.NaN()
+			default:
+				const format = "is neither yes nor no, as %s needs; write 1 or 0, true or false, or yes or no"
+				return nil, s.Errorf(row, column, format, flagOf(s.Name))
+			}
+		}
+		truths[s.Name] = values
 	}
 	return truths, nil
 }
 
-// isTrue takes a missing value for false. It is nil for nil.
-func isTrue(truths []float64) (flags []bool) {
-	for _, v := range truths {
-		flags = append(flags, v == 1)
-	}
-	return flags
-}
-
-// setTrusted keeps the entries of the rows in use.
-func (d *Data) setTrusted(trusted []bool) {
-	d.Trusted = picked(trusted, d.Used)
-	count := len(slices.DeleteFunc(slices.Clone(d.Trusted), func(own bool) bool { return !own }))
-	if trusted != nil {
-		d.notef("%d of %d rows are trusted", count, len(d.Used))
-	}
-}
-
-// setScores takes 0 for the score that a trusted row lacks, which nothing reads.
-func (d *Data) setScores(scores []column) {
-	if scores == nil {
-		return
-	}
-	d.Scores = mat.NewDense(len(d.Used), len(scores), nil)
-	for j, c := range scores {
-		for i, v := range c.values {
-			if !math.IsNaN(v) {
-				d.Scores.Set(i, j, v)
-			}
+// readSide takes each role's values in the rows in use.
+func (r *reader) readSide(truths map[string][]float64) (err error) {
+	for _, s := range r.side {
+		var values *mat.Dense
+		switch s.Holds {
+		case data.Truths:
+			values = mat.NewDense(len(r.Used), 1, picked(truths[s.Name], r.Used))
+		case data.Labels:
+			values, err = r.readLabels(s.selection)
+		default:
+			values, err = r.readMatrix(s.selection)
 		}
-	}
-}
-
-// setNumbers checks and keeps what the rows in use have of these. Any may be nil.
-func (d *Data) setNumbers(probability, audit, weights []float64) error {
-	d.Probability, d.Audit, d.Weights = probability, audit, weights
-	return cmp.Or(d.checkProbability(), d.checkAudit(), d.checkWeights())
-}
-
-func (d *Data) isTrusted(i int) bool { return d.Trusted != nil && d.Trusted[i] }
-
-// checkProbability takes 1 for a trusted row's.
-func (d *Data) checkProbability() error {
-	for i, v := range d.Probability {
-		if v < 0 || v > 1 {
-			return fmt.Errorf("--probability: row %d has %g; give a number from 0 to 1, or give the column as --scores",
-				d.rowNumber(d.Used[i]), v)
+		if err != nil {
+			return err
 		}
-		if d.isTrusted(i) {
-			d.Probability[i] = 1
+		if err := r.setRole(s.Role, values, strings.Join(picked(s.Names, s.columns), ",")); err != nil {
+			return err
 		}
-	}
-	if d.Probability != nil && floats.Sum(d.Probability) == 0 {
-		return errors.New("--probability is 0 in every row; give each link's probability of being right")
 	}
 	return nil
 }
 
-func (d *Data) checkAudit() error {
-	if d.Audit == nil {
+func (r *reader) readMatrix(s selection) (*mat.Dense, error) {
+	columns, err := r.expand(s)
+	if err != nil {
+		return nil, err
+	}
+	values := mat.NewDense(len(r.Used), len(columns), nil)
+	for j, c := range columns {
+		values.SetCol(j, c.values)
+	}
+	return values, nil
+}
+
+// readLabels gives one number to the rows that agree in every chosen column.
+func (d *Data) readLabels(s selection) (*mat.Dense, error) {
+	var labels []int
+	for _, column := range s.columns {
+		found, err := d.findLevels(s.Table, column, len(d.Used))
+		if err != nil {
+			return nil, err
+		}
+		d.noteSpellings(s.Names[column], found)
+		labels = crossed(labels, data.Numbered(found.keys))
+	}
+	return wire.Column(labels), nil
+}
+
+// noteSpellings warns of one number written in two ways, which may be one group or two.
+func (d *Data) noteSpellings(name string, found levels) {
+	spellingOf := map[float64]string{}
+	for _, key := range found.keys {
+		number, err := strconv.ParseFloat(key, 64)
+		if err != nil || len(key) > exactDigits {
+			continue
+		}
+		if other, seen := spellingOf[number]; seen && other != key {
+			d.notef("%s has both %q and %q, which count as two groups", name, other, key)
+			return
+		}
+		spellingOf[number] = key
+	}
+}
+
+// setRole checks and keeps the values of the rows in use, which come from the named columns.
+func (d *Data) setRole(role *data.Role, values *mat.Dense, columns string) error {
+	d.Side = d.With(role.Name, values)
+	if role.Name == framework.Blocks {
+		d.BlockBy = columns
+	}
+	if role.Prepare == nil {
 		return nil
 	}
-	var checked, wrong int
-	for i, v := range d.Audit {
-		if v == 0 && d.isTrusted(i) {
-			return fmt.Errorf("row %d is trusted, but --audit says that its link is wrong; mend one of the two",
-				d.rowNumber(d.Used[i]))
-		}
-		if !math.IsNaN(v) {
-			checked++
-			wrong += 1 - int(v)
-		}
+	own := data.RoleValues{Values: values.RawMatrix().Data, Option: d.Option(role.Name), Columns: columns}
+	own.Trusted = append(d.Trusted(), make([]bool, len(d.Used))...)[:len(d.Used)]
+	for i := range d.Used {
+		own.Rows = append(own.Rows, d.rowNumber(i))
 	}
-	if checked == 0 {
-		return errors.New("--audit has no value in any row that is used")
+	note, err := role.Prepare(own)
+	if note != "" {
+		d.notef("%s", note)
 	}
-	d.notef("the audit found %d of %d links wrong", wrong, checked)
-	return nil
-}
-
-// checkWeights gives them a mean of 1, since only their ratios count.
-func (d *Data) checkWeights() error {
-	for i, v := range d.Weights {
-		if v < 0 {
-			return fmt.Errorf("--weights: row %d has %g; a weight cannot be negative", d.rowNumber(d.Used[i]), v)
-		}
-	}
-	total := floats.Sum(d.Weights)
-	if d.Weights != nil && total == 0 {
-		return errors.New("--weights is 0 in every row")
-	}
-	for i, v := range d.Weights {
-		d.Weights[i] = v / total * float64(len(d.Weights))
-	}
-	return nil
-}
-
-// setClusters takes a number from 0 for each row in use, or nil.
-func (d *Data) setClusters(clusters []int) error {
-	if clusters == nil {
-		return nil
-	}
-	d.Cluster = clusters
-	count := slices.Max(clusters) + 1
-	if count == 1 {
-		return errors.New("--cluster has one value in every row; intervals need at least two clusters")
-	}
-	d.notef("%d clusters", count)
-	return nil
+	return err
 }

@@ -19,6 +19,10 @@ func (d *Data) noteWild(columns []column) {
 		return
 	}
 	notes := 0
+	wayOut := "give --missing"
+	if d.rowNumbers != nil {
+		wayOut = "make it missing"
+	}
 	for _, c := range columns {
 		low, high := inner(c.values)
 		beyond := func(v float64) float64 { return math.Abs(v - min(max(v, low), high)) }
@@ -31,8 +35,8 @@ func (d *Data) noteWild(columns []column) {
 		if low < high && beyond(c.values[farthest]) > wildRanges*(high-low) && notes < mostWildNotes {
 			notes++
 			d.notef("row %d has a wild value, %g, in %s, where nearly all lie from %.4g to %.4g; "+
-				"mend it, or give --missing if it means no value",
-				d.rowNumber(d.Used[farthest]), c.values[farthest], c.name, low, high)
+				"mend it, or %s if it means no value",
+				d.rowNumber(farthest), c.values[farthest], c.name, low, high, wayOut)
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func npy(version byte, header string, order binary.ByteOrder, values any) string {
+func arrayFile(version byte, header string, order binary.ByteOrder, values any) string {
 	content := append([]byte("\x93NUMPY"), version, 0)
 	content = binary.LittleEndian.AppendUint16(content, uint16(len(header)+1))
 	if version > 1 {
@@ -26,17 +26,17 @@ func arrayReadings() map[string]reading {
 	floats := []float64{1, -2, 3, 4, 5, 6}
 	plain := dictionary("'<f8'", "False", "(3, 2)")
 	readings := map[string]reading{
-		"unsigned": {npy(1, dictionary("'|u1'", "False", "(2,)"), little, []uint8{255, 1}), "1 / 255 / 1", ""},
-		"booleans": {npy(1, dictionary("'|b1'", "False", "(2,)"), little, []bool{true, false}), "1 / 1 / 0", ""},
-		"two":      {npy(1, plain, little, floats) + "more", want, "4 bytes follow"},
+		"unsigned": {arrayFile(1, dictionary("'|u1'", "False", "(2,)"), little, []uint8{255, 1}), "1 / 255 / 1", ""},
+		"booleans": {arrayFile(1, dictionary("'|b1'", "False", "(2,)"), little, []bool{true, false}), "1 / 1 / 0", ""},
+		"two":      {arrayFile(1, plain, little, floats) + "more", want, "4 bytes follow"},
 	}
 	for name, content := range map[string]string{
-		"version 2":  npy(2, plain, little, floats),
-		"version 3":  npy(3, plain, little, floats),
-		"no comma":   npy(1, `{'descr': '<f8', 'fortran_order': False, 'shape': (3, 2)}`, little, floats),
-		"key order":  npy(1, `{"shape":(3L,2L,),"descr":"<f8","fortran_order":False}`, little, floats),
-		"big-endian": npy(1, dictionary("'>i2'", "False", "(3, 2)"), binary.BigEndian, []int16{1, -2, 3, 4, 5, 6}),
-		"Fortran":    npy(1, dictionary("'<f4'", "True", "(3, 2)"), little, []float32{1, 3, 5, -2, 4, 6}),
+		"version 2":  arrayFile(2, plain, little, floats),
+		"version 3":  arrayFile(3, plain, little, floats),
+		"no comma":   arrayFile(1, `{'descr': '<f8', 'fortran_order': False, 'shape': (3, 2)}`, little, floats),
+		"key order":  arrayFile(1, `{"shape":(3L,2L,),"descr":"<f8","fortran_order":False}`, little, floats),
+		"big-endian": arrayFile(1, dictionary("'>i2'", "False", "(3, 2)"), binary.BigEndian, []int16{1, -2, 3, 4, 5, 6}),
+		"Fortran":    arrayFile(1, dictionary("'<f4'", "True", "(3, 2)"), little, []float32{1, 3, 5, -2, 4, 6}),
 	} {
 		readings[name] = reading{content, want, ""}
 	}
@@ -47,16 +47,16 @@ func TestArraysOfEveryLayout(t *testing.T) { checkReadings(t, "a.npy", arrayRead
 
 func TestOtherArraysAreRefused(t *testing.T) {
 	array := func(element, shape string) string {
-		return npy(1, dictionary(element, "False", shape), binary.LittleEndian, []float64{1, 2})
+		return arrayFile(1, dictionary(element, "False", shape), binary.LittleEndian, []float64{1, 2})
 	}
 	checkRefusals(t, "a.npy", map[string]string{
-		`type '<c16'`:       array("'<c16'", "(1,)"),
-		`type \[\('a'`:      array("[('a', '<f8')]", "(2,)"),
-		`shape \(1, 1, 2\)`: array("'<f8'", "(1, 1, 2)"),
-		`shape \(0, 2\)`:    array("'<f8'", "(0, 2)"),
-		`cut short`:         array("'<f8'", "(3,)"),
-		`30 million cells`:  array("'<f8'", "(99999999999999999999, 4294967296)"),
-		`version 1, 2 or 3`: npy(4, dictionary("'<f8'", "False", "(1,)"), binary.LittleEndian, 1.0),
+		`'<c16'.*save a matrix`:      array("'<c16'", "(1,)"),
+		`\[\('a'.*save a matrix`:     array("[('a', '<f8')]", "(2,)"),
+		`\(1, 1, 2\).*save a matrix`: array("'<f8'", "(1, 1, 2)"),
+		`\(0, 2\).*save a matrix`:    array("'<f8'", "(0, 2)"),
+		`cut short`:                  array("'<f8'", "(3,)"),
+		`30 million cells`:           array("'<f8'", "(99999999999999999, 4294967296)"),
+		`not a NumPy array`:          "a,b\n1,2\n3,4\n",
 	})
 }
 

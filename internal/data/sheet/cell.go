@@ -1,7 +1,7 @@
 package sheet
 
 import (
-	"fmt"
+	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -17,52 +17,59 @@ const (
 	secondsPerDay = 24 * 60 * 60
 )
 
-// storedCell is a c element of a worksheet (ECMA-376 part 1, 18.3.1.4).
-type storedCell struct {
-	kind, value         string
-	style               int32
-	isFormula, hasValue bool
+// traits tells what a cell holds. It is 0 for a cell that has only a style.
+func (b *workbook) traits(cell markupCell, isFormula bool) (trait, error) {
+	value := ""
+	if cell.Value != nil {
+		value = strings.TrimSpace(*cell.Value)
+	}
+	isEmpty := value == "" && cell.Inline == nil
+	// Only a formula that gives text may give nothing.
+	givesText := cell.Value != nil && cell.Kind == "str"
+	switch {
+	case isEmpty && !isFormula:
+		return 0, nil
+	case isEmpty && !givesText:
+		return unsaved, nil
+	}
+	traits := cmp.Or(cellKinds[cell.Kind], textual)
+	if isFormula {
+		traits |= computed
+	}
+	if cell.Kind == "s" {
+		return traits, b.spendString(value)
+	}
+	return traits, nil
 }
 
-// interpret returns a cell's text. That of a date is its number of days, and that of a boolean is 0 or 1.
-func (b *workbook) interpret(c storedCell) (text string, traits trait, err error) {
-	text = strings.TrimSpace(c.value)
-	if c.isFormula {
-		traits = computed
-		// Only a formula that gives text may give nothing.
-		givesText := c.hasValue && (c.kind == "str" || c.kind == "inlineStr")
-		if text == "" && !givesText {
-			return unsavedText, unsaved, nil
+// cellKinds are the values of a cell's t attribute that mean no text (ECMA-376 part 1, 18.18.11).
+var cellKinds = map[string]trait{"": numeric, "n": numeric, "d": numeric | isoDate, "b": boolean, "e": failed}
+
+// interpret gives a row its texts. That of a date is its number of days, and that of a boolean is 0 or 1.
+func (b *workbook) interpret(row *Row, texts []string) {
+	copy(row.cells, texts)
+	for column, m := range row.marks {
+		text := strings.TrimSpace(row.cells[column])
+		switch {
+		case m.has(unsaved):
+			text = unsavedText
+		case m.has(boolean):
+			text = bitText(text == "1" || text == "true")
+		case m.has(isoDate):
+			text = daysOfISO(text)
+		case m.has(numeric) && b.from1904 && b.format(m.style).isDate:
+			text = daysOf1904(text)
 		}
+		row.cells[column] = text
 	}
-	if text == "" {
-		return "", traits, nil
+	*row = row.before(row.width())
+}
+
+func bitText(isSet bool) string {
+	if isSet {
+		return "1"
 	}
-	switch c.kind {
-	case "s":
-		index, err := strconv.Atoi(text)
-		if err != nil || index < 0 || index >= len(b.texts) {
-			return "", 0, fmt.Errorf("there is no shared string %.20q", text)
-		}
-		return b.texts[index], traits, nil
-	case "inlineStr":
-		return text, traits, nil
-	case "str":
-		return cleanText(text), traits, nil
-	case "e":
-		return text, traits | failed, nil
-	case "b":
-		if text == "1" || text == "true" {
-			return "1", traits | boolean, nil
-		}
-		return "0", traits | boolean, nil
-	case "d":
-		return daysOfISO(text), traits | numeric, nil
-	}
-	if b.from1904 && b.format(c.style).isDate {
-		text = daysOf1904(text)
-	}
-	return text, traits | numeric, nil
+	return "0"
 }
 
 func daysOf1904(text string) string {

@@ -4,16 +4,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 )
 
-const (
-	// sheetDigits is the precision of a spreadsheet, within which two numbers are the same.
-	sheetDigits = 15
-	// maxShownFormats bounds the work of setting formats up. Numbers in further ones are shown plainly.
-	maxShownFormats = 256
-)
+// sheetDigits is the precision of a spreadsheet, within which two numbers are the same.
+const sheetDigits = 15
 
 // roundedNumber is how a workbook shows a long ID.
 var roundedNumber = regexp.MustCompile(`^[\d.]+E\+\d+$`)
@@ -57,7 +51,6 @@ func plainText(cell string, m mark) string {
 
 // formatted applies each number's format, and reports whether numbers and texts match one to one.
 func (t *Table) formatted(column int, plain []string) (shown []string, faithful bool) {
-	d := display{styles: map[numberFormat]int{}, known: map[formattedNumber]string{}}
 	textOf := map[string]string{}
 	numberOf := map[string]string{}
 	shown = make([]string, len(plain))
@@ -67,7 +60,7 @@ func (t *Table) formatted(column int, plain []string) (shown []string, faithful 
 		if !m.has(numeric) || t.Missing(i, column) {
 			continue
 		}
-		text := d.show(formattedNumber{number, t.sheet.book.format(m.style)})
+		text := t.sheet.show(number, m.style)
 		if textOf[number] == "" && numberOf[text] == "" {
 			textOf[number] = text
 			numberOf[text] = number
@@ -80,51 +73,24 @@ func (t *Table) formatted(column int, plain []string) (shown []string, faithful 
 	return shown, true
 }
 
-type formattedNumber struct {
-	number string
-	format numberFormat
-}
-
-// display formats numbers in one cell of a scratch workbook, which is the only way that excelize offers.
-type display struct {
-	scratch *excelize.File
-	styles  map[numberFormat]int
-	known   map[formattedNumber]string
-}
-
-func (d *display) show(n formattedNumber) string {
-	if n.format.id == 0 && n.format.code == "" {
-		return n.number
+// show formats a number in a cell of a scratch sheet, which is the only way that excelize offers. A format
+// that cannot be applied leaves the number as it is, which costs only a label's looks.
+func (b *workbook) show(number string, style int32) (shown string) {
+	const scratch, cell = "scratch sheet of compare", "A1"
+	shown = number
+	defer func() { _ = recover() }() // excelize panics on some malformed codes.
+	if b.format(style).isGeneral {
+		return shown
 	}
-	text, ok := d.known[n]
-	if !ok {
-		text = d.render(n)
-		d.known[n] = text
+	_, _ = b.file.NewSheet(scratch)
+	_ = b.file.SetCellDefault(scratch, cell, number)
+	if b.file.SetCellStyle(scratch, cell, cell, int(style)) != nil {
+		return shown
 	}
+	text, _ := b.file.GetCellValue(scratch, cell)
+	text = strings.TrimSpace(text)
 	if text == "" || roundedNumber.MatchString(text) {
-		return n.number
+		return shown
 	}
 	return text
-}
-
-// render returns "" if the format cannot be applied, which costs only a label's looks.
-func (d *display) render(n formattedNumber) string {
-	const tab, cell = "Sheet1", "A1"
-	defer func() { _ = recover() }() // excelize panics on some malformed codes.
-	if d.scratch == nil {
-		d.scratch = excelize.NewFile()
-	}
-	style, ok := d.styles[n.format]
-	if !ok && len(d.styles) < maxShownFormats {
-		definition := &excelize.Style{NumFmt: n.format.id}
-		if n.format.code != "" {
-			definition.CustomNumFmt = &n.format.code
-		}
-		style, _ = d.scratch.NewStyle(definition)
-		d.styles[n.format] = style
-	}
-	_ = d.scratch.SetCellDefault(tab, cell, n.number)
-	_ = d.scratch.SetCellStyle(tab, cell, cell, style)
-	text, _ := d.scratch.GetCellValue(tab, cell)
-	return strings.TrimSpace(text)
 }

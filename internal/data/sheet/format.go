@@ -2,12 +2,8 @@ package sheet
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 )
-
-// maxFormatBytes allows for the 255 characters that Excel does.
-const maxFormatBytes = 1024
 
 var (
 	// formatLiteral is text in a format that stands for no part of a date: quoted, escaped or a colour.
@@ -15,56 +11,29 @@ var (
 	elapsedTime   = regexp.MustCompile(`\[(h+|m+|s+)\]`)
 )
 
-// numberFormat is either built in, or has a code such as 0.00.
+// numberFormat is what matters of a cell's style.
 type numberFormat struct {
-	id   int
-	code string
+	isGeneral bool
 	// isDate is false for a time of day and for a duration, which have no epoch.
 	isDate bool
 }
 
 func (b *workbook) format(style int32) numberFormat {
-	if style < 0 || int(style) >= len(b.formats) {
-		return numberFormat{}
+	format, known := b.formats[style]
+	if known {
+		return format
 	}
-	return b.formats[style]
-}
-
-func (b *workbook) readFormats(part string) error {
-	if b.parts[partKey(part)] == nil {
-		return nil
+	definition, err := b.file.GetStyle(int(style))
+	switch {
+	case err != nil:
+		format.isGeneral = true
+	case definition.CustomNumFmt != nil:
+		format.isDate = isDateCode(*definition.CustomNumFmt)
+	default:
+		format = numberFormat{isGeneral: definition.NumFmt == 0, isDate: isBuiltInDate(definition.NumFmt)}
 	}
-	x, err := b.open(part)
-	if err != nil {
-		return err
-	}
-	custom := map[int]numberFormat{}
-	defined := 0
-	for x.next(0) {
-		if x.name != "xf" && x.name != "numFmt" {
-			continue
-		}
-		id, _ := strconv.Atoi(x.attribute("numFmtId"))
-		switch {
-		case len(b.formats) > maxStyles:
-			return errTooManyStyles
-		case defined > maxCustomFormats:
-			return errTooManyFormats
-		case x.section == "cellXfs":
-			b.formats = append(b.formats, numberFormat{id: id, isDate: isBuiltInDate(id)})
-		case x.section == "numFmts":
-			defined++
-			code := x.attribute("formatCode")
-			code = code[:min(len(code), maxFormatBytes)]
-			custom[id] = numberFormat{code: code, isDate: isDateCode(code)}
-		}
-	}
-	for style, format := range b.formats {
-		if own, ok := custom[format.id]; ok {
-			b.formats[style] = own
-		}
-	}
-	return x.err
+	b.formats[style] = format
+	return format
 }
 
 // isBuiltInDate follows ECMA-376 part 1, 18.8.30. The IDs from 27 on are East Asian and Thai.

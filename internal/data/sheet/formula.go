@@ -1,6 +1,10 @@
 package sheet
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/xuri/excelize/v2"
+)
 
 // unsavedText stands for a formula that was never computed.
 const unsavedText = "=…"
@@ -16,11 +20,18 @@ type calculation struct {
 	skipped bool
 }
 
-// read takes in a calcPr or sheetCalcPr element (ECMA-376 part 1, 18.2.2 and 18.3.1.79).
-func (c *calculation) read(x *scanner) {
-	manual := x.attribute("calcMode") == "manual" && x.isFalse("calcOnSave")
-	c.requested = c.requested || x.isTrue("fullCalcOnLoad")
-	c.skipped = c.skipped || manual || x.isFalse("calcCompleted")
+// calculationOf follows ECMA-376 part 1, 18.2.2.
+func calculationOf(file *excelize.File) calculation {
+	properties := file.WorkBook.CalcPr
+	if properties == nil {
+		return calculation{}
+	}
+	is := func(attribute *bool, value bool) bool { return attribute != nil && *attribute == value }
+	manual := properties.CalcMode == "manual" && is(properties.CalcOnSave, false)
+	return calculation{
+		requested: is(properties.FullCalcOnLoad, true),
+		skipped:   manual || is(properties.CalcCompleted, false),
+	}
 }
 
 // checkFormulas refuses saved values that are absent, or may be placeholders or out of date.

@@ -31,13 +31,11 @@ func (s *sheet) lastRowOfNames(rows []Row, header int) int {
 
 // inherit fills the gaps in a row of names from the row above.
 func (r *Row) inherit(above Row) {
-	own := *r
-	for i, name := range above.cells {
-		if own.cell(above.column(i)) == "" {
-			r.appendCopy(above.column(i), name, above.marks[i])
+	for column, name := range above.cells {
+		if name != "" && r.cell(column) == "" {
+			r.copyTo(column, name, above.mark(column))
 		}
 	}
-	r.settle()
 }
 
 // qualify puts the name of its group, merged across the last row above, before each repeated name.

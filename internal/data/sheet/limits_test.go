@@ -18,37 +18,37 @@ func allocated(f func()) int {
 	return int((after.TotalAlloc - before.TotalAlloc) >> 20)
 }
 
-func TestFarCellsCostNoMoreThanNearOnes(t *testing.T) {
-	rows := "a|b"
-	for line := 2; line <= 1000; line++ {
-		rows += fmt.Sprintf(` / 1|2|<c r="XFD%d"><v>1</v></c>`, line)
+func TestFarCellsAreCountedBeforeTheyCostMuch(t *testing.T) {
+	far := func(lines int, cell string) string {
+		rows := "a|b"
+		for line := 2; line <= lines; line++ {
+			rows += fmt.Sprintf(` / 1|2|<c r="XFD%d" s="1">%s</c>`, line, cell)
+		}
+		return oneSheet(grid(rows, "D1:XFC1048576"))
 	}
-	content := oneSheet(grid(rows+` / <c r="A1048576"><v>3</v></c>|4`, "D1:XFC1048576"))
+	// Loading the sheet whole, excelize would pad each row out to the cell that has only a style.
 	require.Less(t, allocated(func() {
-		table, err := read("a.xlsx", content, Options{})
+		table, err := read("a.xlsx", far(1000, ""), Options{})
 		require.NoError(t, err)
-		require.Equal(t, []string{"a", "b"}, table.Names)
-		require.Len(t, table.Rows, 1000)
+		require.Len(t, table.Rows, 999)
 	}), 64)
+	checkRefusals(t, "a.xlsx", map[string]string{"at most 10 million cells": far(1000, "<v>1</v>")})
 }
 
 func TestAHugeMergedRangeIsRefusedBeforeItIsFilled(t *testing.T) {
 	const names = `a|b|<c r="XFD1" t="str"><v>c</v></c>`
-	content := oneSheet(grid(names+strings.Repeat(" / 1|2", 200), "B2:XFD1048576"))
+	content := oneSheet(grid(names+strings.Repeat(" / 1|2", 1000), "B2:XFD1048576"))
 	require.Less(t, allocated(func() {
-		checkRefusals(t, "a.xlsx", map[string]string{"merged ranges may cover at most": content})
-	}), 8)
+		checkRefusals(t, "a.xlsx", map[string]string{"at most 10 million cells": content})
+	}), 16)
 }
 
-func TestALongSharedStringMattersOnlyIfUsed(t *testing.T) {
-	sheet := grid("a|b" + strings.Repeat(" / 1|"+typed("s", "0"), 300))
+func TestALongSharedStringIsRefusedBeforeItIsCopied(t *testing.T) {
+	sheet := grid("a|b" + strings.Repeat(" / 1|"+typed("s", "0"), 1100))
 	content := book{sheets: []string{sheet}, texts: "<si><t>" + strings.Repeat("1", 1<<20) + "</t></si>"}.zip()
 	require.Less(t, allocated(func() {
-		table, err := read("a.xlsx", content, Options{})
-		require.NoError(t, err)
-		require.NoError(t, table.Use([]int{0}))
-		require.ErrorContains(t, table.Use([]int{1}), "past 256 MiB of text")
-	}), 16)
+		checkRefusals(t, "a.xlsx", map[string]string{"at most 1024 MiB of text": content})
+	}), 32)
 }
 
 func TestTextPastALimitIsRefused(t *testing.T) {

@@ -5,12 +5,11 @@ import "slices"
 // sampleRows decide the delimiter and the width.
 const sampleRows = 200
 
-// Row is a line of a file. It stores no empty cell at its end, and a workbook's row stores none at
-// all, so that a far-off cell costs no more than a near one.
+// Row is a line of a file. It stores no empty cell at its end.
 type Row struct {
 	Line  int
 	cells []string
-	// marks has an entry for each cell of a workbook's row, and is nil for any other row.
+	// marks describe the cells of a workbook's row, and are nil for any other row.
 	marks []mark
 	// length counts the cells of a line of text, with the empty ones.
 	length int32
@@ -22,7 +21,6 @@ type Row struct {
 // mark is what a workbook knows of a cell besides its text.
 type mark struct {
 	style  int32
-	column uint16
 	traits trait
 }
 
@@ -30,7 +28,9 @@ type trait uint16
 
 const (
 	numeric trait = 1 << iota
+	textual
 	boolean
+	isoDate  // The number is stored as a date in words.
 	failed   // The cell holds an error value.
 	computed // The cell holds a formula's result.
 	unsaved  // The cell holds a formula without a result.
@@ -40,55 +40,45 @@ const (
 
 func (m mark) has(t trait) bool { return m.traits&t != 0 }
 
-func (r Row) index(column int) (int, bool) {
-	if r.marks == nil {
-		return column, column < len(r.cells)
-	}
-	if column < len(r.marks) && int(r.marks[column].column) == column {
-		return column, true
-	}
-	return slices.BinarySearchFunc(r.marks, column, func(m mark, column int) int { return int(m.column) - column })
-}
-
 func (r Row) cell(column int) string {
-	if i, ok := r.index(column); ok {
-		return r.cells[i]
+	if column < len(r.cells) {
+		return r.cells[column]
 	}
 	return ""
 }
 
 func (r Row) mark(column int) mark {
-	if i, ok := r.index(column); ok && r.marks != nil {
-		return r.marks[i]
+	if column < len(r.marks) {
+		return r.marks[column]
 	}
 	return mark{}
 }
 
-func (r Row) column(index int) int {
-	if r.marks == nil {
-		return index
+// set gives a cell of a workbook's row its value, and widens the row to reach it.
+func (r *Row) set(column int, text string, m mark) {
+	for len(r.cells) <= column {
+		r.cells = append(r.cells, "")
+		r.marks = append(r.marks, mark{})
 	}
-	return int(r.marks[index].column)
+	r.cells[column] = text
+	r.marks[column] = m
+}
+
+func (r Row) clone() Row {
+	r.cells = slices.Clone(r.cells)
+	return r
 }
 
 // width leaves out empty cells at the end.
-func (r Row) width() int {
-	if len(r.cells) == 0 {
-		return 0
-	}
-	return r.column(len(r.cells)-1) + 1
-}
+func (r Row) width() int { return len(r.cells) }
 
 // first is the first column with a value. The row must not be blank.
-func (r Row) first() int { return r.column(slices.IndexFunc(r.cells, isFilled)) }
+func (r Row) first() int { return slices.IndexFunc(r.cells, isFilled) }
 
 // before returns the row without the cells from a column on.
 func (r Row) before(column int) Row {
-	end, _ := r.index(column)
-	r.cells = trimEmpty(r.cells[:min(end, len(r.cells))])
-	if r.marks != nil {
-		r.marks = r.marks[:len(r.cells)]
-	}
+	r.cells = trimEmpty(r.cells[:min(column, len(r.cells))])
+	r.marks = r.marks[:min(len(r.cells), len(r.marks))]
 	return r
 }
 

@@ -1,171 +1,81 @@
 package sheet
 
 import (
+	"encoding/csv"
+	"errors"
 	"fmt"
+	"io"
+	"iter"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// splitter cuts delimited text into rows. Unlike encoding/csv, it knows R's \" and padding after a
-// quote, stops at a limit within a line, and shares the text's memory.
-type splitter struct {
-	rest, delimiter string
-	// backslashes says that a quote within quotes is written \", not "".
-	backslashes bool
-
-	row  Row // The next call reuses its cells.
-	err  error
-	line int
-	// strays counts the quotes that neither open nor close a cell, as in 5".
-	strays int
-}
-
-// newSplitter takes the way of writing quotes that leaves fewer of them unexplained.
-func newSplitter(text, delimiter string) splitter {
-	doubled := splitter{rest: text, delimiter: delimiter, line: 1}
-	escaped := doubled
-	escaped.backslashes = true
-	_, after, found := strings.Cut(text, `\"`)
-	unread := max(0, len(after)-sampleBytes)
-	if found && flaws(escaped, unread) < flaws(doubled, unread) {
-		return escaped
-	}
-	return doubled
-}
-
-// flaws stops when that many bytes are left. An error outweighs any strays, and more so if it is early.
-func flaws(s splitter, unread int) int {
-	cells := 0
-	for cells <= maxPaddedCells && len(s.rest) > unread && s.next() {
-		cells += int(s.row.length)
-	}
-	if s.err != nil {
-		return MaxBytes + len(s.rest)
-	}
-	return s.strays
-}
-
-// take returns a row that later calls leave alone.
-func (s *splitter) take() Row {
-	row := s.row
-	row.cells = slices.Clone(row.cells)
-	return row
-}
-
-// next reads a row, and reports false at the end or on an error.
-func (s *splitter) next() bool {
-	start := strings.TrimLeft(s.rest, "\r\n")
-	s.line += strings.Count(s.rest[:len(s.rest)-len(start)], "\n")
-	s.rest = start
-	if s.rest == "" {
-		return false
-	}
-	above := int(s.row.length)
-	s.row = Row{Line: s.line, cells: s.row.cells[:0]}
-	for more := true; more; {
-		if len(s.row.cells) == maxColumns {
-			s.err = fmt.Errorf("%d: %w", s.row.Line, errTooWide)
-			return false
-		}
-		s.rest = s.skipPadding(s.rest)
-		if !strings.HasPrefix(s.rest, `"`) {
-			s.row.cells = append(s.row.cells, s.plainCell())
-		} else if !s.addQuotedCell(start, above) {
-			s.err = fmt.Errorf("%d: column %d: a quote opens here and takes in the next row; close it or remove it",
-				s.line, len(s.row.cells)+1)
-			return false
-		}
-		s.rest, more = strings.CutPrefix(s.rest, s.delimiter)
-	}
-	s.rest = strings.TrimPrefix(s.rest, "\n")
-	s.line++
-	s.row.length = int32(len(s.row.cells))
-	s.row.cells = trimEmpty(s.row.cells)
-	return true
-}
-
-// skipPadding also makes a run of spaces one delimiter.
-func (s *splitter) skipPadding(text string) string {
-	for text != "" && (text[0] == ' ' || text[0] == '\r' || text[0] == '\t' && s.delimiter != "\t") {
-		text = text[1:]
-	}
-	return text
-}
-
-func (s *splitter) plainCell() string {
-	end := 0
-	for ; end < len(s.rest) && s.rest[end] != '\n'; end++ {
-		if s.rest[end] == s.delimiter[0] && strings.HasPrefix(s.rest[end:], s.delimiter) {
-			break
-		}
-		if s.rest[end] == '"' {
-			s.strays++
+// splitRows yields the rows of delimited text, blank ones too, and ends at an error. A row's cells last
+// until the next is read.
+func splitRows(text string, delimiter rune) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		reader := newReader(text, delimiter)
+		// A lone quote is common in a cell, as in 5".
+		reader.LazyQuotes = true
+		var row Row
+		for {
+			start := reader.InputOffset()
+			cells, err := reader.Read()
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			if err == nil {
+				written := strings.Trim(text[start:reader.InputOffset()], " \r\n")
+				err = checkQuotes(reader, cells, written, rowLength(row))
+				row = newRow(reader, cells, written)
+			}
+			if !yield(row, err) || err != nil {
+				return
+			}
 		}
 	}
-	cell := s.rest[:end]
-	s.rest = s.rest[end:]
-	return strings.TrimSpace(cell)
 }
 
-// addQuotedCell reports false for a cell that runs on by accident. The row's text begins at
-// start, and the row above has that many cells.
-func (s *splitter) addQuotedCell(start string, above int) bool {
-	strays := s.strays
-	cell, rest := s.cutQuoted(s.rest[1:])
-	if len(cell) > maxTextBytes {
-		return false
-	}
-	breaks := strings.Count(cell, "\n")
-	if breaks > 0 && (s.strays > strays || s.line == s.row.Line && s.startsWithTwoRecords(start, above)) {
-		return false
-	}
-	s.rest = rest
-	s.line += breaks
-	s.row.quoted = s.row.quoted || len(s.row.cells) == 0
-	cell = strings.ReplaceAll(cell, s.innerQuote(), `"`)
-	cell = strings.ReplaceAll(cell, "\r\n", "\n")
-	s.row.cells = append(s.row.cells, strings.TrimSpace(cell))
-	return true
+func newReader(text string, delimiter rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma = delimiter
+	reader.FieldsPerRecord = -1
+	reader.ReuseRecord = true
+	// This makes a run of spaces one delimiter. It would do so to a run of tabs, which is empty cells.
+	reader.TrimLeadingSpace = delimiter != '\t'
+	return reader
 }
 
-func (s *splitter) innerQuote() string {
-	if s.backslashes {
-		return `\"`
+func newRow(reader *csv.Reader, cells []string, written string) Row {
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
 	}
-	return `""`
+	line, _ := reader.FieldPos(0)
+	return Row{Line: line, cells: trimEmpty(cells), length: int32(len(cells)), quoted: strings.HasPrefix(written, `"`)}
 }
 
-// cutQuoted cuts at the first quote that ends a cell.
-func (s *splitter) cutQuoted(text string) (cell, rest string) {
-	inner := s.innerQuote()
-	for i := 0; i < min(len(text), maxTextBytes); i++ {
-		if text[i] == inner[0] && strings.HasPrefix(text[i:], inner) {
-			i++
-			continue
-		}
-		if text[i] != '"' {
-			continue
-		}
-		rest = text[i+1:]
-		if !strings.HasPrefix(rest, s.delimiter) {
-			rest = s.skipPadding(rest)
-		}
-		if rest == "" || rest[0] == '\n' || strings.HasPrefix(rest, s.delimiter) {
-			return text[:i], rest
-		}
-		s.strays++
+// checkQuotes refuses a record that runs over several lines by accident, which encoding/csv would take
+// for one long cell. The row above has that many cells.
+func checkQuotes(reader *csv.Reader, cells []string, written string, above int) error {
+	if !strings.Contains(written, "\n") {
+		return nil
 	}
-	s.strays++
-	return strings.TrimSpace(text), ""
+	if wellQuoted(written, reader.Comma) == len(written) && !startsWithTwoRecords(written, reader.Comma, above) {
+		return nil
+	}
+	column := slices.IndexFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") })
+	line, _ := reader.FieldPos(0)
+	return fmt.Errorf("%d: column %d: a quote opens here and takes in the next row; close it or remove it",
+		line, column+1)
 }
 
 // startsWithTwoRecords tells two lone quotes, such as ditto marks, from a cell of several lines:
 // with quotes ignored, both lines are full rows, and have a number in the same column.
-func (s *splitter) startsWithTwoRecords(text string, length int) bool {
-	first, text, _ := strings.Cut(text, "\n")
-	second, _, _ := strings.Cut(text, "\n")
-	upper := strings.SplitN(first, s.delimiter, length+1)
-	lower := strings.SplitN(second, s.delimiter, length+1)
+func startsWithTwoRecords(text string, delimiter rune, length int) bool {
+	lines := strings.SplitN(text, "\n", 3)
+	upper := strings.SplitN(lines[0], string(delimiter), length+1)
+	lower := strings.SplitN(lines[1], string(delimiter), length+1)
 	if min(len(upper), len(lower)) < length {
 		return false
 	}
@@ -175,4 +85,39 @@ func (s *splitter) startsWithTwoRecords(text string, length int) bool {
 		}
 	}
 	return false
+}
+
+// wellQuoted is the length of the text's first records that follow RFC 4180.
+func wellQuoted(text string, delimiter rune) int {
+	reader := newReader(text, delimiter)
+	for {
+		length := int(reader.InputOffset())
+		_, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return len(text)
+		}
+		if err != nil {
+			return length
+		}
+	}
+}
+
+// withStandardQuotes rewrites two habits that encoding/csv misreads: R's \" for a quote within quotes,
+// and padding around a quoted cell. Text that follows the standard is left alone.
+func withStandardQuotes(text string, delimiter rune) string {
+	if !strings.Contains(text, `"`) {
+		return text
+	}
+	asWritten := wellQuoted(text, delimiter)
+	if asWritten == len(text) {
+		return text
+	}
+	doubled := strings.ReplaceAll(text, `\"`, `""`)
+	if wellQuoted(doubled, delimiter) > asWritten {
+		text = doubled
+	}
+	padding := "[" + strings.ReplaceAll(" \t\r", string(delimiter), "") + "]*"
+	edge := regexp.QuoteMeta(string(delimiter))
+	padded := regexp.MustCompile(padding + `("(?:[^"\n]|"")*")` + padding + `(` + edge + `|\n|$)`)
+	return padded.ReplaceAllString(text, "$1$2")
 }

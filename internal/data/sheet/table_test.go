@@ -86,30 +86,39 @@ type book struct {
 	// hidden is the number of a hidden sheet, from 1.
 	hidden                  int
 	settings, texts, styles string
+	// suffix ends each sheet's name.
+	suffix string
 }
 
 func (b book) zip() string {
+	const office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 	link := func(id, kind, target string) string {
-		return fmt.Sprintf(`<Relationship Id="%s" Type="relationships/%s" Target="%s"/>`, id, kind, target)
+		return fmt.Sprintf(`<Relationship Id="%s" Type="%s/%s" Target="%s"/>`, id, office, kind, target)
 	}
-	parts := map[string]string{"xl/texts.xml": b.texts, "xl/styles.xml": b.styles}
-	links := link("t", "sharedStrings", "texts.xml") + link("s", "styles", "/xl/styles.xml")
+	root := func(name, content string) string {
+		const main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+		return fmt.Sprintf(`<%s xmlns="%s" xmlns:x="%[2]s" xmlns:r="%s">%s</%[1]s>`, name, main, office, content)
+	}
+	parts := map[string]string{"xl/sharedStrings.xml": root("sst", b.texts), "xl/styles.xml": root("styleSheet", b.styles)}
+	links := link("t", "sharedStrings", "sharedStrings.xml") + link("s", "styles", "/xl/styles.xml")
 	tabs := ""
 	for i, sheet := range b.sheets {
 		name := fmt.Sprint("S", i+1)
 		state := map[bool]string{true: "hidden", false: "visible"}[i+1 == b.hidden]
-		parts["xl/"+name+".xml"] = sheet
+		parts["xl/"+name+".xml"] = root("worksheet", sheet)
 		links += link(name, "worksheet", name+".xml")
-		tabs += fmt.Sprintf(`<sheet name="%s" state="%s" r:id="%[1]s"/>`, name, state)
+		tabs += fmt.Sprintf(`<sheet name="%s" sheetId="%d" state="%s" r:id="%s"/>`, name+b.suffix, i+1, state, name)
 	}
-	parts["_rels/.rels"] = link("w", "officeDocument", "xl/workbook.xml")
-	parts["xl/_rels/workbook.xml.rels"] = links
-	parts["xl/workbook.xml"] = b.settings + "<sheets>" + tabs + "</sheets>"
+	const relationships = `<Relationships
+		xmlns="http://schemas.openxmlformats.org/package/2006/relationships">%s</Relationships>`
+	parts["_rels/.rels"] = fmt.Sprintf(relationships, link("w", "officeDocument", "xl/workbook.xml"))
+	parts["xl/_rels/workbook.xml.rels"] = fmt.Sprintf(relationships, links)
+	parts["xl/workbook.xml"] = root("workbook", b.settings+"<sheets>"+tabs+"</sheets>")
 	var content strings.Builder
 	archive := zip.NewWriter(&content)
 	for name, part := range parts {
 		file, _ := archive.CreateHeader(&zip.FileHeader{Name: name})
-		fmt.Fprintf(file, `<?xml version="1.0"?><root>%s</root>`, part)
+		fmt.Fprintf(file, `<?xml version="1.0"?>%s`, part)
 	}
 	archive.Close()
 	return content.String()

@@ -3,6 +3,7 @@ package sheet
 import (
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 
@@ -25,12 +26,12 @@ func (t *Table) readText(text string) error {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	delimiter := string(t.options.Delimiter)
-	if t.options.Delimiter == 0 {
+	delimiter := t.options.Delimiter
+	if delimiter == 0 {
 		delimiter = chooseDelimiter(text)
 	}
-	t.semicolons = delimiter == ";"
-	rows, err := t.split(newSplitter(text, delimiter))
+	t.semicolons = delimiter == ';'
+	rows, err := t.split(text, delimiter)
 	if err != nil {
 		return fmt.Errorf("%s:%w", t.File, err)
 	}
@@ -46,70 +47,94 @@ func decoded(source io.Reader, from encoding.Encoding) io.Reader {
 }
 
 // split keeps the rows that have values, and lists the others in t.blanks.
-func (t *Table) split(s splitter) ([]Row, error) {
-	size, err := checkSize(s)
+func (t *Table) split(text string, delimiter rune) ([]Row, error) {
+	if err := checkWidth(text, delimiter); err != nil {
+		return nil, err
+	}
+	all := splitRows(withStandardQuotes(text, delimiter), delimiter)
+	size, err := checkSize(all)
 	if err != nil {
 		return nil, err
 	}
 	rows := make([]Row, 0, size)
-	for s.next() {
-		if s.row.width() == 0 {
-			t.blanks = append(t.blanks, s.row.Line)
+	for row, err := range all {
+		if err != nil {
+			return nil, err
+		}
+		if row.width() == 0 {
+			t.blanks = append(t.blanks, row.Line)
 		} else {
-			rows = append(rows, s.take())
+			rows = append(rows, row.clone())
 		}
 	}
-	return rows, s.err
+	return rows, nil
+}
+
+// checkWidth goes before encoding/csv, which stores every cell of a line however many there are.
+func checkWidth(text string, delimiter rune) error {
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if len(line) >= maxColumns && strings.Count(line, string(delimiter)) >= maxColumns {
+			return fmt.Errorf("%d: %w", number, errTooWide)
+		}
+	}
+	return nil
 }
 
 // checkSize counts the rows with values. It stores nothing, so a file past a limit costs little.
-func checkSize(s splitter) (rows int, err error) {
+func checkSize(all iter.Seq2[Row, error]) (rows int, err error) {
 	var cells, padded, blanks int
-	for s.next() {
-		cells += s.row.width()
-		padded += rowLength(s.row)
-		if s.row.width() == 0 {
+	for row, err := range all {
+		if err != nil {
+			return 0, err
+		}
+		cells += row.width()
+		padded += rowLength(row)
+		if row.width() == 0 {
 			blanks++
 		} else {
 			rows++
 		}
 		if cells > maxCells+maxColumns || padded > maxPaddedCells { // The names are not among the cells.
-			return 0, fmt.Errorf("%d: %w", s.row.Line, errTooManyCells)
+			return 0, fmt.Errorf("%d: %w", row.Line, errTooManyCells)
 		}
 		if blanks > maxBlankRows {
-			return 0, fmt.Errorf("%d: %w", s.row.Line, errTooBlank)
+			return 0, fmt.Errorf("%d: %w", row.Line, errTooBlank)
 		}
 	}
-	return rows, s.err
+	return rows, nil
 }
 
 // chooseDelimiter takes the one that splits the most rows alike. A comma loses a tie,
 // since it may be a decimal mark.
-func chooseDelimiter(text string) string {
+func chooseDelimiter(text string) rune {
 	text = text[:min(len(text), sampleBytes)]
-	best := ","
+	// Twice the sample leaves room for blank lines, and for cells of several.
+	lines := strings.SplitAfterN(text, "\n", 2*sampleRows+1)
+	text = strings.Join(lines[:min(len(lines), 2*sampleRows)], "")
+	best := ','
 	most := 0
-	for _, delimiter := range []string{"\t", ";", "|", ",", " "} {
+	for _, delimiter := range "\t;|, " {
 		length, alike := commonest(firstRows(text, delimiter), rowLength)
-		if length > 1 && alike > most+most/10 && (delimiter != " " || most == 0) {
+		if length > 1 && alike > most+most/10 && (delimiter != ' ' || most == 0) {
 			best = delimiter
 			most = alike
 		}
 	}
-	if best == "," && oneColumnWithCommas(firstRows(text, ";")) {
-		return ";"
+	if best == ',' && oneColumnWithCommas(firstRows(text, ';')) {
+		return ';'
 	}
 	return best
 }
 
-func firstRows(text, delimiter string) (rows []Row) {
-	s := newSplitter(text, delimiter)
-	for range sampleRows {
-		if !s.next() {
+func firstRows(text string, delimiter rune) (rows []Row) {
+	for row, err := range splitRows(withStandardQuotes(text, delimiter), delimiter) {
+		if err != nil || len(rows) == sampleRows {
 			break
 		}
-		if s.row.width() > 0 {
-			rows = append(rows, s.take())
+		if row.width() > 0 {
+			rows = append(rows, row.clone())
 		}
 	}
 	return rows

@@ -17,6 +17,7 @@ var textReadings = map[string]reading{
 	"doubled quotes":  {"a,n\n1,\"5\"\" pipe\"\n2,\"\"\"\"\n", `a|n / 1|5" pipe / 2|"`, ""},
 	"folder":          {"n,a\n\"C:\\d\\\",1\n\"e\",2\n", `n|a / C:\d\|1 / e|2`, ""},
 	"inches":          {"a,n\n1,5\"\n2,\"b\" \n", `a|n / 1|5" / 2|b`, ""},
+	"padded quotes":   {"a\tn\r\r\n1\t \"b\" \r\r\n\t\"c\"\r\r\n", "a|n / 1|b / |c", ""},
 	"R's escapes":     {"\"n\" \"a\"\n\"5\\\" x\" 1\n\"\\\"b\\\"\" 2\n", `n|a / 5" x|1 / "b"|2`, ""},
 	"R's one column":  {"\"y\"\n\"7\" 1.5\n\"3\" 2\n", "1|y / 7|1.5 / 3|2", "row names"},
 	"R unquoted":      {"y\n1 1.5\n2 2\n", "1|y / 1|1.5 / 2|2", "row names"},
@@ -94,7 +95,7 @@ func FuzzWrittenCells(f *testing.F) {
 		records := [][]string{{"n", "m", "y"}, {a, b, "1"}, {c, a, "2"}}
 		var text strings.Builder
 		require.NoError(t, csv.NewWriter(&text).WriteAll(records))
-		rows, err := new(Table).split(newSplitter(text.String(), ","))
+		rows, err := new(Table).split(text.String(), ',')
 		if err != nil {
 			require.Contains(t, a+b+c, "\n")
 			return

@@ -21,15 +21,10 @@ func (t *Table) Use(columns []int) error {
 			return fmt.Errorf("%s: column %d: the name %.60q %s", t.File, column+1, t.Names[column], t.misencoded())
 		}
 	}
-	size := 0
 	for i, row := range t.Rows {
 		for _, column := range columns {
 			cell := row.cell(column)
-			// A workbook stores a text once, however many cells repeat it.
-			size += len(cell)
 			switch {
-			case size > MaxBytes && t.sheet != nil:
-				return t.Errorf(i, column, "takes the chosen columns past %d MiB of text; shorten it", MaxBytes>>20)
 			case t.isGarbled(cell):
 				return t.Errorf(i, column, "%s", t.misencoded())
 			case row.mark(column).has(disputed):
@@ -58,12 +53,8 @@ func (t *Table) isGarbled(text string) bool {
 }
 
 func (t *Table) misencoded() string {
-	switch {
-	case t.sheet != nil:
-		return "is not UTF-8 text; open the workbook in a spreadsheet and save it"
-	case t.options.Encoding != nil:
+	if t.options.Encoding != nil {
 		return "is not text in the --encoding given; give another, or save the file as CSV UTF-8"
-	default:
-		return "is not UTF-8 text; give --encoding, such as windows-1252, or save the file as CSV UTF-8"
 	}
+	return "is not UTF-8 text; give --encoding, such as windows-1252, or save the file as CSV UTF-8"
 }

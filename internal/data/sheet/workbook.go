@@ -9,24 +9,12 @@ import (
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
-// workbook is what the sheets of an .xlsx file share.
-type workbook struct {
-	*archive
-	tabs        []tab
-	texts       []string
-	formats     []numberFormat // They are indexed by style.
-	from1904    bool
-	calculation calculation
-	values      int // It counts towards maxSheetCells.
-}
-
-// tab is a sheet that has not been read.
-type tab struct {
-	name, part string
-	hidden     bool
-}
-
-func (t *Table) readWorkbook(content string) error {
+func (t *Table) readWorkbook(content string) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // excelize panics on some damaged files.
+			err = workbookError(t.File, fmt.Errorf("%v", cause))
+		}
+	}()
 	book, err := openWorkbook(content)
 	if err != nil {
 		return workbookError(t.File, err)
@@ -39,7 +27,7 @@ func (t *Table) readWorkbook(content string) error {
 		return workbookError(t.File, err)
 	}
 	t.options.Decimal = 0 // Numbers are stored with a point, whatever the language.
-	t.blanks = t.sheet.blankLines()
+	t.blanks = t.sheet.blanks
 	if err := t.fill(t.sheet.rows); err != nil {
 		return err
 	}
@@ -85,7 +73,7 @@ func (t *Table) chooseSheet(book *workbook) (*sheet, error) {
 func (t *Table) onlySheet(book *workbook, tabs []tab) (*sheet, error) {
 	chosen := &sheet{}
 	for _, own := range tabs {
-		s, err := book.readSheet(own.part)
+		s, err := book.readSheet(own)
 		if err != nil {
 			return nil, workbookError(t.File+": sheet "+own.name, err)
 		}
@@ -106,50 +94,4 @@ func tabNames(tabs []tab) (names []string) {
 		names = append(names, own.name)
 	}
 	return names
-}
-
-func openWorkbook(content string) (*workbook, error) {
-	a, err := openArchive(content)
-	if err != nil {
-		return nil, err
-	}
-	links, err := a.links("")
-	if err != nil {
-		return nil, err
-	}
-	index := targetOf(links, "officeDocument")
-	links, err = a.links(index)
-	if err != nil {
-		return nil, err
-	}
-	book := &workbook{archive: a}
-	if err := book.readIndex(index, links); err != nil {
-		return nil, err
-	}
-	if err := book.readTexts(targetOf(links, "sharedStrings")); err != nil {
-		return nil, err
-	}
-	return book, book.readFormats(targetOf(links, "styles"))
-}
-
-func (b *workbook) readIndex(part string, links map[string]link) error {
-	x, err := b.open(part)
-	if err != nil {
-		return err
-	}
-	for x.next(0) {
-		switch {
-		case len(b.tabs) > maxSheets:
-			return errTooManySheets
-		case x.section == "workbookPr":
-			b.from1904 = x.isTrue("date1904")
-		case x.section == "calcPr":
-			b.calculation.read(x)
-		case x.section == "sheets" && x.name == "sheet":
-			state := x.attribute("state")
-			hidden := state == "hidden" || state == "veryHidden"
-			b.tabs = append(b.tabs, tab{x.attribute("name"), links[x.attribute("id")].target, hidden})
-		}
-	}
-	return x.err
 }

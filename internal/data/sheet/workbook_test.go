@@ -52,6 +52,7 @@ func TestSheetsAreReadAsLaidOut(t *testing.T) {
 		"hidden column": {oneSheet(`<cols><col min="2" max="9" hidden="1"/></cols>` + grid(plain)), plain, ": 2 (b)"},
 		"empty sheet":   {book{sheets: []string{grid("|"), grid(plain)}}.zip(), plain, ""},
 		"hidden sheet":  {book{sheets: []string{grid("z / 9"), grid(plain)}, hidden: 1}.zip(), plain, "over (S1)"},
+		"long name":     {book{sheets: []string{grid(plain)}, suffix: strings.Repeat(" long", 9)}.zip(), plain, ""},
 		"only hidden":   {book{sheets: []string{grid(plain), ""}, hidden: 1}.zip(), plain, ""},
 		"strings": {
 			book{
@@ -70,8 +71,8 @@ func TestDoubtfulWorkbooksAreRefused(t *testing.T) {
 		`sheets S1, S2; name one`:    book{sheets: []string{grid("a / 1"), grid("b / 2")}}.zip(),
 		`no shared string "3"`:       oneSheet(grid("a / " + typed("s", "3"))),
 		`out of order`:               oneSheet(grid(`a|b / 1|<c r="A2"><v>2</v></c>`)),
-		`"XFE2" is not a cell`:       oneSheet(grid(`a / <c r="XFE2"><v>2</v></c>`)),
-		`XML is broken`:              oneSheet(grid("a / <c><v>1")),
+		`column number must be`:      oneSheet(grid(`a / <c r="XFE2"><v>2</v></c>`)),
+		`XML syntax error`:           oneSheet(grid("a / <c><v>1")),
 		`not a workbook .* password`: "a,b\n1,2\n",
 	})
 	_, err := read("a.xlsx", oneSheet(grid("a|b / 1|2|3 / 2|4|5")), Options{Header: 1})

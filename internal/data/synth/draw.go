@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // Version is part of every record's key. Raise it when a draw changes.
@@ -88,7 +89,8 @@ func (p *Parts) At(cell data.Cell) *data.Dataset {
 		}
 	}
 	if count := cell.Count(data.Trusted); count > 0 {
-		d.Trusted = trust(p.draw.stream("trusted", 0), d.Permutation, rows, count)
+		trusted := trust(p.draw.stream("trusted", 0), d.Permutation, rows, count)
+		d.Side = d.With(framework.Trusted, wire.FlagColumn(trusted))
 	}
 	d.Permutation = d.Permutation[:rows:rows]
 	d.Y = mat.NewDense(rows, m, nil)

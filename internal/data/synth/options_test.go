@@ -79,7 +79,7 @@ func TestForeignRowsReplaceResponsesOfTheSameDraw(t *testing.T) {
 			require.Equal(t, []any{whole.Permutation[i], whole.Y.RawRowView(i)}, []any{j, got.Y.RawRowView(i)})
 			continue
 		}
-		require.False(t, got.Trusted[i])
+		require.False(t, got.Trusted()[i])
 		require.NotEqual(t, whole.Y.RawRowView(i), got.Y.RawRowView(i))
 		foreign, squares = foreign+1, squares+got.Y.At(i, 0)*got.Y.At(i, 0)
 	}

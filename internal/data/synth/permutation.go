@@ -18,7 +18,7 @@ func permutation(rng *rand.Rand, cell data.Cell, side data.Side) []int {
 	partition := side.Partition()
 	switch {
 	case cell.Value(data.Shuffle) == data.Uniform:
-		for _, rows := range chooseAny(rng, newChoice(partition, cell), side.Trusted) {
+		for _, rows := range chooseAny(rng, newChoice(partition, cell), side.Trusted()) {
 			for from, to := range rng.Perm(len(rows)) {
 				perm[rows[from]] = rows[to]
 			}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 func TestEveryAcceptedHMovesExactlyWithinUnevenBlocks(t *testing.T) {
@@ -18,16 +19,18 @@ func TestEveryAcceptedHMovesExactlyWithinUnevenBlocks(t *testing.T) {
 	refused := 0
 	for round := range 300 {
 		n := 2 + rng.IntN(14)
-		side := data.Side{Blocks: make([]int, n), Trusted: make([]bool, n)}
+		blocks, trusted := make([]int, n), make([]bool, n)
 		for i := range n {
-			side.Blocks[i], side.Trusted[i] = rng.IntN(1+n/2), rng.IntN(8) == 0
+			blocks[i], trusted[i] = rng.IntN(1+n/2), rng.IntN(8) == 0
 		}
+		side := data.Side{"blocks": wire.Column(blocks), "trusted": wire.FlagColumn(trusted)}
 		if round%30 == 0 { // Among so many pairs, a fresh choice seldom meets the one triple.
 			n = 2001
-			side = data.Side{Blocks: make([]int, n)}
+			blocks = make([]int, n)
 			for i := range n {
-				side.Blocks[i] = i % 1000
+				blocks[i] = i % 1000
 			}
+			side = data.Side{"blocks": wire.Column(blocks)}
 		}
 		for _, h := range []int{0, 2, 3, 4, 5, n - 2, n - 1, n} {
 			cell := data.PaperCell(n, 1, 1, h, 1)
@@ -55,7 +58,7 @@ func TestTellingChangesNoDrawAndTrustedRowsAreNested(t *testing.T) {
 		require.True(t, mat.Equal(want.Y, got.Y))
 		require.False(t, got.HidesBlocks)
 		require.Empty(t, got.Breach(got.Permutation))
-		for i, trusted := range got.Trusted {
+		for i, trusted := range got.Trusted() {
 			require.True(t, trusted || !fewer[i])
 			if trusted {
 				require.Less(t, i, 36, "a dropped row is trusted last")
@@ -63,6 +66,6 @@ func TestTellingChangesNoDrawAndTrustedRowsAreNested(t *testing.T) {
 			}
 		}
 		require.Zero(t, count)
-		fewer = got.Trusted
+		fewer = got.Trusted()
 	}
 }

@@ -61,10 +61,12 @@ type Output struct {
 
 // Write writes one form to out. The notes that go with CSV go to remarks.
 func (o Output) Write(out, remarks io.Writer, format string) error {
-	switch format {
-	case JSON:
+	switch {
+	case format == JSON && o.JSON == nil, format == CSV && o.Frame == nil:
+		return errors.New("this output is for people, and has no " + format + "; use a table or markdown")
+	case format == JSON:
 		return WriteJSON(out, o.JSON())
-	case CSV:
+	case format == CSV:
 		return errors.Join(o.Frame().WriteCSV(out), o.WriteNotes(remarks))
 	default:
 		return o.Document(format).Write(out, format)

@@ -13,6 +13,7 @@ import (
 	"github.com/sbinet/npyio"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/atomicfile"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -32,18 +33,27 @@ func wholePart(name string, values []int) part {
 	return part{name, wire.Column(values), wire.NewPermutation(values).GetRows(), 'f'}
 }
 
+func partsOf(d *data.Problem) []part {
+	parts := []part{realPart("X", d.X), realPart("Y", d.Y), realPart("B", d.B), wholePart("permutation", d.Permutation)}
+	for _, role := range data.Roles {
+		switch values := d.Side[role.Name]; {
+		case values == nil:
+		case role.Holds == data.Labels:
+			parts = append(parts, wholePart(role.Name, data.Numbered(d.Numbers(role.Name))))
+		case role.Name == framework.Trusted:
+			parts = append(parts, part{role.Name, values, d.Trusted(), 'f'})
+		default:
+			parts = append(parts, realPart(role.Name, values))
+		}
+	}
+	return parts
+}
+
 // Dataset writes X, Y, B, the permutation and any side information to dir, each as .csv and .npy,
 // and returns their names. It writes nothing if that would replace a file with other content.
 func Dataset(dir string, d *data.Problem) (names []string, err error) {
 	files := map[string][]byte{}
-	for _, part := range []part{
-		realPart("X", d.X), realPart("Y", d.Y), realPart("B", d.B), wholePart("permutation", d.Permutation),
-		wholePart("blocks", d.Blocks), {"trusted", wire.FlagColumn(d.Trusted), d.Trusted, 'f'},
-		realPart("scores", d.Scores),
-	} {
-		if part.table == nil {
-			continue
-		}
+	for _, part := range partsOf(d) {
 		var table, array bytes.Buffer
 		tableErr := writeMatrix(csv.NewWriter(&table), part.table, part.format)
 		arrayErr := npyio.Write(&array, part.array)

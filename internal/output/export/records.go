@@ -70,7 +70,8 @@ func RecordsCSV(out io.Writer, series []record.Series) error {
 			detail, machine := cmp.Or(o.Detail, &plugin.Detail{}), o.Machine.Value()
 			_ = w.Write(doc.Fields(slices.Concat(
 				head, []any{s.Seed, o.Trial, record.StatusNames[o.Status]}, valuesOf(o),
-				[]any{o.Iterations, o.Capped, detail.Method, detail.Cause, detail.Message, strings.Join(detail.Warnings, "; ")},
+				[]any{o.Iterations, o.Capped},
+				[]any{detail.Method, detail.Cause, detail.Message, strings.Join(detail.Warnings, "; ")},
 				[]any{string(s.Told), s.Name, s.Params, s.Fingerprint, machine.CPU, machine.Threads, machine.Workers},
 			)))
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
@@ -39,7 +40,7 @@ func TestAShareOfNIsOneCurve(t *testing.T) {
 		recovered(data.PaperCell(50, 5, 2, 4, 3), 1),
 		recovered(data.PaperCell(1000, 100, 2, 4, 3), 4),
 	}, summary.Options{})
-	spec, err := figure.NewSpec(figure.Request{File: given("a.svg"), Against: given("n")}, metric.Table)
+	spec, err := figure.NewSpec(study.Figure{File: given("a.svg"), Against: given("n")}, metric.Table)
 	require.NoError(t, err)
 	f, err := figure.New(spec, report, nil)
 	require.NoError(t, err)

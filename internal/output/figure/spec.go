@@ -15,6 +15,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
@@ -57,14 +58,8 @@ type Spec struct {
 	Intervals      string
 }
 
-// Request is a figure's settings as they were written. Lists are joined with commas.
-type Request struct {
-	File, Plot, Metric, Against, Lines, Log, Title setting.Value
-	Size, XLabel, YLabel, NoCaption, Intervals     setting.Value
-}
-
 // NewSpec checks what can be checked without the results, which will have these metrics.
-func NewSpec(r Request, metrics []*metric.Metric) (Spec, error) {
+func NewSpec(r study.Figure, metrics []*metric.Metric) (Spec, error) {
 	s := Spec{
 		File: r.File.Text, Format: strings.ToLower(strings.TrimPrefix(filepath.Ext(r.File.Text), ".")),
 		Title: r.Title.Text, Against: r.Against.Items(), Lines: r.Lines.Items(), XLabel: r.XLabel, YLabel: r.YLabel,
@@ -89,7 +84,7 @@ func NewSpec(r Request, metrics []*metric.Metric) (Spec, error) {
 	return s, nil
 }
 
-func (s *Spec) setStyle(r Request) error {
+func (s *Spec) setStyle(r study.Figure) error {
 	var errSize, errIntervals error
 	s.Size, errSize = parseSize(r.Size)
 	s.Intervals, errIntervals = choose(r.Intervals, "kind of interval", automatic, bands, bars, noIntervals)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/fit"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 )
 
 // fitsAcross is how many estimators fit across a page.
@@ -149,8 +150,10 @@ func overview(r fit.Result) doc.Section {
 		if f.Method != "" {
 			s.Note(f.Label + ": its method was " + f.Method)
 		}
-		for _, text := range f.Remarks() {
-			s.Note(f.Label + ": " + text)
+		for _, note := range f.Notes() {
+			if note.Kind != plugin.Doubt { // Those stand above the tables.
+				s.Note(f.Label + ": " + note.Text)
+			}
 		}
 	}
 	return s

@@ -15,6 +15,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/fit"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/fitreport"
+	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
@@ -25,8 +26,9 @@ func written(t *testing.T, format string) string {
 			XNames: []string{"x"}, YNames: []string{"y"}, Intercept: true, IDs: make([]string, 3), Used: []int{0, 2},
 		},
 		Fits: []*fit.Fit{{
-			Label: "mine", Estimate: framework.Estimate{MovedShare: new(0.25)}, ShareEnds: []float64{0, 0.75},
-			Terms: mat.NewDense(2, 1, []float64{12.3456, 2}), Sigma: []float64{1.5},
+			Label: "mine", Answer: host.Answer{Estimate: framework.Estimate{MovedShare: new(0.25)}},
+			ShareEnds: []float64{0, 0.75},
+			Terms:     mat.NewDense(2, 1, []float64{12.3456, 2}), Sigma: []float64{1.5},
 			// Half of Student's t with one degree of freedom lies within ±1.
 			Errors: &fit.Errors{Method: "own", Standard: mat.NewDense(2, 1, []float64{math.NaN(), 0.25}), Freedom: []float64{1, 1}},
 		}},

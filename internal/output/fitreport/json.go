@@ -71,8 +71,11 @@ func jsonFit(r fit.Result, f *fit.Fit) fitJSON {
 		Label: f.Label, Permutation: f.Permutation, Intervals: f.Intervals(),
 		MovedShare:    doc.Float(wrong.Estimate),
 		MovedShareLow: doc.Float(wrong.Low), MovedShareHigh: doc.Float(wrong.High),
-		Ceiling: f.Ceiling, InPlace: f.InPlace, LinkProbability: f.LinkProbability, Notes: f.Notes(),
+		Ceiling: f.Ceiling, InPlace: f.InPlace, LinkProbability: f.LinkProbability,
 		Trust: f.Trust(), Doubts: f.Doubts, Method: f.Method, Sigma: jsonFloats(f.Sigma),
+	}
+	for _, note := range f.Notes() {
+		out.Notes = append(out.Notes, note.Text)
 	}
 	terms := func(part func(fit.Term) float64) ([]doc.Float, [][]doc.Float) {
 		return jsonTerms(r, func(i, c int) float64 { return part(f.Term(i, c, r.Level)) })

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -13,15 +12,15 @@ import (
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
 
-// ClaimFormats lists what WriteClaims accepts.
+// ClaimFormats lists those that verdicts have.
 var ClaimFormats = []string{doc.Table, doc.Markdown, doc.JSON}
 
-// WriteClaims writes the verdicts.
-func WriteClaims(out io.Writer, format string, plan *claims.Plan) error {
-	if format == doc.JSON {
-		return doc.WriteJSON(out, jsonClaims(plan))
+// ClaimsOutput is the verdicts in each form.
+func ClaimsOutput(plan *claims.Plan) doc.Output {
+	return doc.Output{
+		Document: func(string) doc.Document { return Claims(plan) },
+		JSON:     func() any { return jsonClaims(plan) },
 	}
-	return Claims(plan).Write(out, format)
 }
 
 // Claims has a section for each claim, and a count of the verdicts.

@@ -44,7 +44,9 @@ func thresholdFrame(t threshold.Table1) *doc.Frame {
 			Row:    summary.Row{Estimator: s.Estimator, Trials: t.Trials, Failed: s.Failed},
 			Source: record.Source{Seed: t.Seed, Cell: s.Cell},
 			metric: s.Axis + "_threshold", written: SearchedSettings(s),
-			value: summary.Value{Kind: s.Status, Interval: s.Interval, Covered: s.Fits, Q1: none, Median: none, Q3: none},
+			value: summary.Value{
+				Kind: s.Status, Interval: s.Interval, Covered: s.Fits, Q1: none, Median: none, Q3: none,
+			},
 		})
 	}
 	table.addReport(t.Times)

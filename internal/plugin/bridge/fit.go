@@ -31,7 +31,7 @@ func problemFields(request *wire.FitRequest, firstRow int) []pipe.Field {
 		inputField(".y", plugin.Matrix, request.Y, firstRow),
 		pipe.NumberField(".seed", pipe.Whole, nil, float64(request.Seed)),
 	}
-	for _, input := range plugin.Inputs {
+	for _, input := range plugin.Inputs() {
 		if value := request.Inputs[input.Name]; value != nil {
 			fields = append(fields, inputField(input.Argument, input.Form, value, firstRow))
 		}

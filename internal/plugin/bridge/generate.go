@@ -5,17 +5,22 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-var (
-	sideKeys = []string{framework.Blocks, framework.Trusted, framework.LinkScores}
-	drawKeys = append([]string{"X", "Y", "B", "sigma", "permutation"}, sideKeys...)
-)
+// drawKeys lists what generate may return.
+func drawKeys() []string {
+	keys := []string{"X", "Y", "B", "sigma", "permutation"}
+	for _, role := range data.Roles {
+		if role.Offered != nil {
+			keys = append(keys, role.Name)
+		}
+	}
+	return keys
+}
 
 func (s *server) Generate(_ context.Context, request *wire.GenerateRequest) (*wire.GenerateResponse, error) {
 	fields := []pipe.Field{pipe.NumberField(".seed", pipe.Whole, nil, float64(request.Seed))}
@@ -38,8 +43,8 @@ func decodeDraw(drawn pipe.Message, firstRow int) (r *wire.GenerateResponse, err
 	r = &wire.GenerateResponse{Inputs: map[string]*wire.Matrix{}}
 	for _, f := range drawn {
 		switch {
-		case !slices.Contains(drawKeys, f.Name):
-			err = fmt.Errorf("generate returned an %w", suggest.Unknown("key", f.Name, drawKeys))
+		case !slices.Contains(drawKeys(), f.Name):
+			err = fmt.Errorf("generate returned an %w", suggest.Unknown("key", f.Name, drawKeys()))
 		case f.Kind == pipe.Text || len(f.Numbers) == 0:
 			err = fmt.Errorf("generate's %s must be numbers", f.Name)
 		case f.Name == "X":
@@ -50,7 +55,7 @@ func decodeDraw(drawn pipe.Message, firstRow int) (r *wire.GenerateResponse, err
 			r.B, err = tableOf(f)
 		case f.Name == "permutation":
 			r.Permutation, err = permutationOf(f, firstRow)
-		case slices.Contains(sideKeys, f.Name):
+		case data.FindRole(f.Name) != nil:
 			r.Inputs[f.Name], err = tableOf(f)
 		case len(f.Numbers) != 8:
 			err = fmt.Errorf("generate's %s must be a single value", f.Name)

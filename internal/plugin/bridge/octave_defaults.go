@@ -24,7 +24,7 @@ func (h *octaveHeader) checkOwnDefaults(body string) error {
 	body = octaveContinuation.ReplaceAllString(body, " ")
 	body = octaveComment.ReplaceAllString(body, "")
 	for i, name := range h.arguments {
-		input := inputNamed(plugin.Inputs, name)
+		input := inputNamed(plugin.Inputs(), name)
 		if input == nil || !input.Truth || h.defaults[name] != "" || h.needs(name) {
 			continue
 		}

@@ -106,7 +106,7 @@ func (h *octaveHeader) readDefaults(comments string) error {
 		h.defaults[name] = value
 	}
 	for _, name := range h.arguments {
-		if h.defaults[name] == "" && name != "seed" && inputNamed(plugin.Inputs, name) == nil {
+		if h.defaults[name] == "" && name != "seed" && inputNamed(plugin.Inputs(), name) == nil {
 			return fmt.Errorf("the argument %s has no default; write %q below the function line, or ask for seed, %s",
 				name, "% param "+name+" = VALUE", inputArguments())
 		}
@@ -136,7 +136,7 @@ func parseOctaveInfo(comments string) (info pipe.Message) {
 func (h *octaveHeader) describe() pipe.Message {
 	needs := slices.Clone(h.info.Texts("needs"))
 	for _, name := range h.arguments {
-		if h.defaults[name] == "" && inputNamed(plugin.Inputs, name) != nil {
+		if h.defaults[name] == "" && inputNamed(plugin.Inputs(), name) != nil {
 			needs = append(needs, name)
 		}
 	}

@@ -28,7 +28,7 @@ type parameter struct{ name, typeName, standard string }
 // newSignature sorts fit's arguments.
 func newSignature(names, types, defaults []string) (s signature, err error) {
 	for i, name := range names {
-		input := inputNamed(plugin.Inputs, name)
+		input := inputNamed(plugin.Inputs(), name)
 		switch {
 		case name == "seed":
 		case input != nil && asksFor(input, types[i]):
@@ -82,7 +82,7 @@ func inputNamed(inputs []*plugin.Input, argument string) *plugin.Input {
 
 func inputArguments() string {
 	var arguments []string
-	for _, input := range plugin.Inputs {
+	for _, input := range plugin.Inputs() {
 		arguments = append(arguments, input.Argument)
 	}
 	return strings.Join(arguments, ", ")
@@ -135,7 +135,7 @@ func (s signature) use(info *wire.Info, name string) error {
 		info.Uses = append(info.Uses, name)
 		return nil
 	}
-	for _, input := range plugin.Inputs {
+	for _, input := range plugin.Inputs() {
 		if !input.Truth {
 			known = append(known, input.Argument)
 		}
@@ -147,7 +147,7 @@ func (s signature) use(info *wire.Info, name string) error {
 	case slices.ContainsFunc(s.parameters, isParameter):
 		// The argument is side information after all, and its default serves when that is not told.
 		info.Parameters = slices.DeleteFunc(info.Parameters, func(p *wire.Parameter) bool { return p.Name == name })
-		info.Uses = append(info.Uses, inputNamed(plugin.Inputs, name).Name)
+		info.Uses = append(info.Uses, inputNamed(plugin.Inputs(), name).Name)
 	case inputNamed(s.inputs, name) == nil:
 		return fmt.Errorf("INFO uses %q, but fit has no such argument; add one", name)
 	}

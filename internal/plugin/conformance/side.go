@@ -37,29 +37,21 @@ func sideProblems(e *host.Estimator, base data.Cell) []problem {
 
 // checkRespect looks only at what the estimator asked for.
 func checkRespect(e *host.Estimator, attempts []attempt) (findings []Finding) {
-	for _, check := range []struct {
-		input, name string
-		of          func(*data.Dataset) data.Side
-	}{
-		{framework.Blocks, "keeps rows within their blocks", func(d *data.Dataset) data.Side {
-			return data.Side{Blocks: d.Blocks}
-		}},
-		{framework.Trusted, "leaves trusted rows in place", func(d *data.Dataset) data.Side {
-			return data.Side{Trusted: d.Trusted}
-		}},
+	for _, check := range []struct{ input, name string }{
+		{framework.Blocks, "keeps rows within their blocks"}, {framework.Trusted, "leaves trusted rows in place"},
 	} {
 		if e.Told.Lists(check.input) {
-			findings = append(findings, respects(check.name, check.of, attempts))
+			findings = append(findings, respects(check.name, check.input, attempts))
 		}
 	}
 	return findings
 }
 
-func respects(check string, of func(*data.Dataset) data.Side, attempts []attempt) Finding {
+func respects(check, input string, attempts []attempt) Finding {
 	f := Finding{Check: check, Verdict: Unchecked, Reason: "it returned no permutation when told"}
 	for _, a := range attempts {
-		side := of(a.data)
-		if side.Names() == "" || a.answer.Permutation == nil {
+		side := data.Side{input: a.data.Side[input]}
+		if !side.Has(input) || a.answer.Permutation == nil {
 			continue
 		}
 		if breach := side.Breach(a.answer.Permutation); breach != "" {

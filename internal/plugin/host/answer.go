@@ -11,6 +11,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -24,6 +25,18 @@ type Answer struct {
 	Capped bool
 	// Encoded is the answer as it came.
 	Encoded *wire.FitResponse
+}
+
+// Notes has all that the estimator said of its answer, the doubts first.
+func (a Answer) Notes() []plugin.Note {
+	notes := slices.Concat(plugin.Doubt.Notes(a.Doubts...), plugin.Warning.Notes(a.Warnings...))
+	if a.Capped {
+		notes = append(notes, plugin.Warning.Notes("it hit its iteration cap")...)
+	}
+	if a.Inference != nil {
+		notes = append(notes, plugin.Remark.Notes(a.Inference.Notes...)...)
+	}
+	return notes
 }
 
 // Check returns the answer in a response, or says what is wrong with it.
@@ -52,8 +65,10 @@ func check(r *wire.FitResponse, problem *data.Problem, foreign bool) (Answer, er
 		Extras:          r.Extras,
 		Method:          clip(r.Method),
 	}}
-	answer.Warnings = clipAll(r.Warnings)
 	answer.Doubts = clipAll(r.Doubts)
+	// A text that a plugin gives as both kinds counts once, as a doubt.
+	isDoubt := func(warning string) bool { return slices.Contains(answer.Doubts, warning) }
+	answer.Warnings = slices.DeleteFunc(clipAll(r.Warnings), isDoubt)
 	err := checkPermutation(answer.Permutation, rows, n, foreign && problem.Permutation != nil)
 	if err == nil {
 		answer.Coefficients, err = checkMatrix("coefficients", r.Coefficients, p, m)

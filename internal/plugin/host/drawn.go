@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -83,46 +82,43 @@ func checkAgainstCell(drawn data.Generated, cell data.Cell) error {
 	}
 }
 
-func checkSide(inputs map[string]*wire.Matrix, n int) (side data.Side, err error) {
+func checkSide(inputs map[string]*wire.Matrix, n int) (data.Side, error) {
+	side := data.Side{}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
-		encoded := inputs[name]
-		var values []float64
-		switch name {
-		case framework.Blocks:
-			values, err = checkVector(name, encoded, n, "whole numbers", isWhole)
-			side.Blocks = data.Numbered(values)
-		case framework.Trusted:
-			values, err = checkVector(name, encoded, n, "true or false", isFlag)
-			for _, v := range values {
-				side.Trusted = append(side.Trusted, v == 1)
-			}
-		case framework.LinkScores:
-			side.Scores, err = checkPart(name, "n×k", encoded, n, int(encoded.Cols))
-		default:
-			err = fmt.Errorf("it returned %.80q, which is no side information", name)
+		role := data.FindRole(name)
+		if role == nil || role.Offered == nil {
+			return nil, fmt.Errorf("it returned %.80q, which is no side information", name)
 		}
+		var err error
+		side[name], err = checkRole(role, inputs[name], n)
 		if err != nil {
-			return side, err
+			return nil, err
 		}
 	}
 	return side, nil
 }
 
-func isWhole(v float64) bool { return v == math.Trunc(v) }
-
-func isFlag(v float64) bool { return v == 0 || v == 1 }
-
-func checkVector(name string, encoded *wire.Matrix, n int, wanted string, valid func(float64) bool) ([]float64, error) {
-	column, err := checkPart(name, "n×1", encoded, n, 1)
+func checkRole(role *data.Role, encoded *wire.Matrix, n int) (*mat.Dense, error) {
+	if role.Holds == data.Predictors {
+		return checkPart(role.Name, "n×k", encoded, n, int(encoded.Cols))
+	}
+	column, err := checkPart(role.Name, "n×1", encoded, n, 1)
 	if err != nil {
 		return nil, err
 	}
+	const refusal = "%s holds %v; its entries must be %s, one for each row"
 	for _, v := range column.RawMatrix().Data {
-		if !valid(v) {
-			return nil, fmt.Errorf("%s holds %v; its entries must be %s, one for each row", name, v, wanted)
+		if role.Holds == data.Labels && v != math.Trunc(v) {
+			return nil, fmt.Errorf(refusal, role.Name, v, "whole numbers")
+		}
+		if role.Holds == data.Truths && v != 0 && v != 1 {
+			return nil, fmt.Errorf(refusal, role.Name, v, "true or false")
 		}
 	}
-	return column.RawMatrix().Data, nil
+	if role.Holds == data.Labels {
+		return wire.Column(data.Numbered(column.RawMatrix().Data)), nil
+	}
+	return column, nil
 }
 
 // checkDirection looks for a permutation that fits only when it is inverted.
@@ -166,8 +162,7 @@ func sameDraw(a, b data.Generated) bool {
 	neitherHasSigma := math.IsNaN(a.Sigma) && math.IsNaN(b.Sigma)
 	sameSigma := neitherHasSigma || math.Abs(a.Sigma-b.Sigma) <= drawTolerance*a.Sigma
 	sameData := nearlyEqual(a.X, b.X) && nearlyEqual(a.Y, b.Y) && nearlyEqual(a.B, b.B)
-	sameLists := slices.Equal(a.Blocks, b.Blocks) && slices.Equal(a.Trusted, b.Trusted)
-	sameSide := sameLists && nearlyEqual(a.Scores, b.Scores)
+	sameSide := maps.EqualFunc(a.Side, b.Side, nearlyEqual)
 	return sameSigma && sameData && sameSide && slices.Equal(a.Permutation, b.Permutation)
 }
 
@@ -181,9 +176,6 @@ func hasNoise(drawn data.Generated) bool {
 }
 
 func nearlyEqual(a, b *mat.Dense) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
 	first := a.RawMatrix().Data
 	second := b.RawMatrix().Data
 	if len(first) != len(second) {

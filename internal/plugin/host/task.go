@@ -29,7 +29,7 @@ func (t *Task) request(e *Estimator, told plugin.Told) *wire.FitRequest {
 	request := &wire.FitRequest{Estimator: e.Info.Name, Params: e.Values, X: t.x, Y: t.y, Seed: t.Problem.EstimatorSeed}
 	told.Send(request, t.Problem)
 	if t.Problem.HasForeign() { // The sizes of X and Y do not show this task.
-		request.Inputs[framework.Foreign] = wire.NewMatrix(plugin.Single(1))
+		request.Inputs[framework.Foreign] = wire.NewMatrix(wire.Column([]int{1}))
 	}
 	return request
 }
@@ -38,7 +38,7 @@ func (t *Task) request(e *Estimator, told plugin.Told) *wire.FitRequest {
 func (t *Task) explain(e *Estimator, failure *Failure) {
 	var absent []string
 	told := e.Told.On(t.Problem)
-	for _, input := range plugin.Inputs {
+	for _, input := range plugin.Inputs() {
 		if e.Told.Has(input) && (!told.Has(input) || !input.In(t.Problem)) {
 			absent = append(absent, input.Argument)
 		}
@@ -60,11 +60,14 @@ func WarmUp() *Task {
 	for i := range moved {
 		problem.Permutation[i] = (i + 1) % moved
 	}
-	problem.Side = data.Side{Blocks: make([]int, n), Trusted: make([]bool, n), Scores: mat.NewDense(n, 1, nil)}
+	halves, trusted := make([]int, n), make([]bool, n)
 	for i := n / 2; i < n; i++ {
-		problem.Blocks[i] = 1
-		problem.Trusted[i] = i%2 == 0
-		problem.Scores.Set(i, 0, 1)
+		halves[i] = 1
+		trusted[i] = i%2 == 0
+	}
+	problem.Side = data.Side{
+		framework.Blocks: wire.Column(halves), framework.Trusted: wire.FlagColumn(trusted),
+		framework.LinkScores: wire.Column(halves),
 	}
 	for j := range p {
 		problem.B.Set(j, j, 1)

@@ -29,8 +29,7 @@ const (
 
 // These are reasons for doubt.
 const (
-	// NoSignal is the one where the model finds no relation at all.
-	NoSignal       = "found no rows in place: nearly all have moved, or X predicts Y too weakly"
+	noSignal       = "found no rows in place: nearly all have moved, or X predicts Y too weakly"
 	manyPredictors = "found no rows in place, but there are too many predictors for the rows to tell"
 	fewRows        = "there are too few rows for so many predictors to show a wrong link"
 	fewValues      = "the responses take few values, as a 0/1 response does, so noise cannot be told from wrong links"
@@ -51,7 +50,7 @@ func (a *analysis) weakness() string {
 	case !found && a.Rows() < rowsPerPredictor*a.Full.Rank():
 		return manyPredictors
 	case !found:
-		return NoSignal
+		return noSignal + a.IfNoSignal
 	case a.Gaussian:
 	case signal < leastSignal-nearSignal, signal < leastSignal && (signal+a.explained())/2 < leastSignal:
 		return tooWeak

@@ -51,7 +51,9 @@ const longFile, thriftyCollection = 100_000, 10
 
 // Options are the analyst's choices. The zero value has the defaults.
 type Options struct {
-	Relinking Relinking
+	// IfNoSignal is advice that follows the doubt that no row is in place.
+	IfNoSignal string
+	Relinking  Relinking
 	// Gaussian takes the linear model with Gaussian noise for true, so that the file needs only to show a relation.
 	Gaussian bool
 	// Starts are tried where there are few rows for the responses, since a covariance then absorbs wrong links.

@@ -18,14 +18,18 @@ class Error(ValueError):
 
 
 class Note(UserWarning):
-    """Something to know before relying on a result."""
+    """Something to know before relying on a result. Its kind is "doubt", "warning" or "remark"."""
+
+    kind = "warning"
 
 
-def warn(text: str) -> None:
+def warn(text: str, kind: str = Note.kind) -> None:
     """Points at the user's call, however deep in the package this is."""
     frame = inspect.currentframe()
     level = 1
     while frame is not None and frame.f_globals.get("__package__") == __package__:
         frame = frame.f_back
         level += 1
-    warnings.warn(text, Note, stacklevel=level)
+    note = Note(text)
+    note.kind = kind
+    warnings.warn(note, stacklevel=level)

@@ -19,8 +19,8 @@ from ._columns import (
     vector,
 )
 from ._errors import Error
-from ._flags import settings
 from ._functions import Plugin, carrying
+from ._options import as_options
 from ._server import call
 
 
@@ -84,8 +84,8 @@ def estimate(
             "blocks": label_numbers("blocks", blocks),
             "trusted": truths("trusted", trusted),
             "scores": matrix("scores", scores),
-            **settings({"seed": seed, "threads": threads, "timeout": timeout}),
-            **carrier.interpreter(),
+            **as_options({"seed": seed, "threads": threads, "timeout": timeout}),
+            **as_options(carrier.interpreter()),
         }
         reply = call("estimate", fields, progress, carrier)
     extras = [name for name in reply if name.startswith("extras.")]

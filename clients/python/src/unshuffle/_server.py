@@ -24,7 +24,7 @@ from ._pipe import Message
 from ._progress import Progress
 from ._worker import CALLS_VARIABLE, PATH_VARIABLE
 
-GREETING = b"unshuffle interface 2\n"
+GREETING = b"unshuffle interface 3\n"
 # The process gives up on its own work well within this many seconds.
 PATIENCE = 5
 
@@ -203,8 +203,8 @@ def exchange(
             # After an interrupt the pipes may hold half a message, so the process has to go.
             stop()
             raise
-    for note in reply["notes"]:
-        warn(note)
+    for note, kind in zip(reply["notes"], reply["note_kinds"]):
+        warn(note, kind)
     return reply
 
 

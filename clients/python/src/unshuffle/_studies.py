@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from ._columns import Floats, Rows, Shaped
 from ._errors import Error
-from ._flags import flags, spell
 from ._functions import Plugins, carrying
+from ._options import as_options
 from ._pipe import Message
 from ._predictors import as_list
 from ._regression import Regression
@@ -22,7 +22,7 @@ from ._server import exchange
 File = Union[str, "os.PathLike[str]"]
 
 # These options may have functions, which then play these parts.
-ROLES = {"estimators": "fit", "generator": "generate", "metrics": "score"}
+FUNCTIONS = {"estimators": "fit", "generator": "generate", "metrics": "score"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,10 +110,11 @@ def draw(*, trial: int = 0, **options: Any) -> Dataset:
 def run(verb: str, study: File | None, options: dict[str, Any], progress: bool) -> Message:
     fields = take_arrays(options)
     with carrying(options.get("out")) as carrier:
-        carrier.unrepeatable = spell(options.get("unrepeatable") or "").split(",")
-        for name, role in ROLES.items():
+        lists = map(str, as_list(options.get("unrepeatable") or ""))
+        carrier.unrepeatable = ",".join(lists).split(",")
+        for name, role in FUNCTIONS.items():
             options[name] = carrier.spell(role, options.get(name))
-        fields["flags"] = flags({**options, **carrier.interpreter()})
+        fields.update(as_options({**options, **carrier.interpreter()}))
         fields["study"] = None if study is None else os.fsdecode(study)
         return exchange(verb, fields, progress, carrier)
 
@@ -128,9 +129,9 @@ def take_arrays(options: dict[str, Any]) -> dict[str, Any]:
         x, y, blocks = (
             select(data, name, options.pop(name, None)) for name in ("x", "y", "block_by")
         )
-        return Regression(x, y, blocks).fields
+        return Regression(x, y, {"blocks": blocks}).fields
     if isinstance(data, (tuple, list)) and len(data) == 2 and not {"x", "y"} & options.keys():
-        return Regression(data[0], data[1], options.pop("block_by", None)).fields
+        return Regression(data[0], data[1], {"blocks": options.pop("block_by", None)}).fields
     raise Error("data must be a file, a pair (X, Y), or a DataFrame with x= and y=")
 
 

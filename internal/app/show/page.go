@@ -1,0 +1,147 @@
+package show
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/app"
+	"github.com/unshuffle/unshuffle/internal/setting"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/doc"
+	"github.com/unshuffle/unshuffle/internal/output/figure"
+	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/store"
+	"github.com/unshuffle/unshuffle/internal/study"
+)
+
+// PageOption asks for a page.
+func PageOption(path *string) setting.Option {
+	const help = "write this `file`: one page with figures, claims, tables, failures and provenance"
+	return setting.Under(setting.OutputGroup, setting.Text(path, "html", help))[0]
+}
+
+// WritePage takes figures and claims from the latest run of each study, searches aside.
+func WritePage(
+	a app.App, path string, view View, results *store.Results,
+	series []record.Series, result summary.Report, specs []figure.Spec,
+) error {
+	if path == "" {
+		return nil
+	}
+	sweep, err := view.sweep(result)
+	if err != nil {
+		return err
+	}
+	page := report.NewPage(result)
+	page.Tables = slices.Concat(sweep, page.Tables)
+	page.Provenance = Provenance(results.Runs, series)
+	for _, run := range latestOfEachStudy(results.Runs) {
+		spec, err := study.Parse(run.Study, []byte(run.StudyText))
+		if err != nil {
+			return err
+		}
+		text := doc.Note{Text: run.Study, Verbatim: strings.Split(strings.TrimSpace(run.StudyText), "\n")}
+		page.Provenance = append(page.Provenance, doc.Section{Notes: []doc.Note{text}})
+		page.Claims = append(page.Claims, storedClaims(spec, run, results)...)
+		specs = append(specs, StudyFigures(spec, result)...)
+	}
+	if specs == nil {
+		specs = defaultFigures(result)
+	}
+	page.Figures, err = PageFigures(a, specs, result)
+	if err != nil {
+		return err
+	}
+	return app.WriteOutput(path, page.Write)
+}
+
+// StudyFigures lists those of a study's figures whose metrics the results have.
+func StudyFigures(spec study.Spec, result summary.Report) (specs []figure.Spec) {
+	for _, f := range spec.Figures {
+		if own, err := figure.NewSpec(f, result.Metrics); err == nil {
+			specs = append(specs, own)
+		}
+	}
+	return specs
+}
+
+func latestOfEachStudy(runs []store.Run) (latest []store.Run) {
+	seen := map[string]bool{}
+	for _, run := range slices.Backward(runs) {
+		if run.Study != "" && run.Vary == "" && !seen[run.Study] {
+			seen[run.Study] = true
+			latest = append(latest, run)
+		}
+	}
+	return latest
+}
+
+func defaultFigures(result summary.Report) (specs []figure.Spec) {
+	if len(result.Blocks) > 1 {
+		specs = []figure.Spec{
+			{Plot: figure.Curve, Metric: metric.Recovery.Name}, {Plot: figure.Curve, Metric: metric.BError.Name},
+		}
+	}
+	return append(specs, figure.Spec{Plot: figure.Time, Metric: metric.Recovery.Name})
+}
+
+// PageFigures passes over figures that do not suit the results, or the filtered part.
+func PageFigures(a app.App, specs []figure.Spec, result summary.Report) (figures []doc.PageFigure, err error) {
+	for _, spec := range specs {
+		spec.Format = "svg"
+		f, unsuited := figure.New(spec, result, a.Catalog.EstimatorNames())
+		if unsuited != nil {
+			continue
+		}
+		var drawing, numbers bytes.Buffer
+		if err := errors.Join(f.Write(&drawing), f.WriteData(&numbers)); err != nil {
+			return nil, err
+		}
+		caption := cmp.Or(f.Title, f.Metric) + ": " + f.Caption + "."
+		figures = append(figures, doc.PageFigure{Caption: caption, SVG: drawing.Bytes(), CSV: numbers.Bytes()})
+	}
+	return figures, nil
+}
+
+// Provenance says which runs and which plugins are behind a page.
+func Provenance(runs []store.Run, series []record.Series) doc.Document {
+	return doc.Document{runsSection(runs), estimatorsSection(series)}
+}
+
+func runsSection(runs []store.Run) doc.Section {
+	s := doc.Section{
+		Title:       "Runs",
+		Header:      []string{"run", "study", "version", "machine", "seed", "trials", "time-out"},
+		TextColumns: 4,
+	}
+	for _, run := range runs {
+		s.Rows = append(s.Rows, []string{
+			cmp.Or(run.ID, "not stored"), cmp.Or(run.Study, "from flags"), run.Version, run.String(),
+			fmt.Sprint(run.Seed), strconv.Itoa(run.Trials), run.Timeout,
+		})
+	}
+	return s
+}
+
+func estimatorsSection(series []record.Series) doc.Section {
+	s := doc.Section{
+		Title: "Estimators", Header: []string{"label", "name", "parameters", "fingerprint", "told"}, TextColumns: 5,
+	}
+	seen := map[plugin.Estimator]bool{}
+	for _, own := range series {
+		if !seen[own.Estimator] {
+			seen[own.Estimator] = true
+			s.Rows = append(s.Rows, []string{own.Label, own.Name, own.Params, own.Fingerprint, own.Told.Symbols()})
+		}
+	}
+	return s
+}
