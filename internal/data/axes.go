@@ -2,7 +2,7 @@
 //
 // [Axes] is the one table of those parameters: flags, study files, keys, captions and figures all
 // read it. A [Cell] is one value on each axis. [Roles] is the table of side information. The
-// packages below this one fill a [Dataset], by drawing it or from a user's file.
+// packages below this one fill a [Dataset], by drawing it or from a user's file. Start at Axes.
 package data
 
 import "github.com/unshuffle/unshuffle/framework"

@@ -42,15 +42,15 @@ func (f *Fit) checkSupport(d *linked.Data) {
 	}
 	design := lsq.FactorizeWeighted(x, weights)
 	change, _ := toTerms(d)
-	pulls := lsq.Mul(lsq.Mul(change, design.InverseGram()), x.T())
+	directions := lsq.Mul(lsq.Mul(change, design.InverseGram()), x.T())
 	leverages := design.Leverages()
 	var withheld []string
 	parts := make([]float64, slices.Max(clusters)+1)
 	for j, name := range TermNames(d) {
 		clear(parts)
 		lone := 0.0
-		for i, pull := range pulls.RawRowView(j) {
-			part := weights[i] * sampling[i] * pull * pull
+		for i, direction := range directions.RawRowView(j) {
+			part := weights[i] * sampling[i] * direction * direction
 			parts[clusters[partners[i]]] += part
 			if leverages[i] > loneLeverage {
 				lone += part

@@ -4,7 +4,7 @@
 // plugin again, and gives it the fingerprint of a stored version whose answers it repeats, or else a
 // new one. The run stores a few of its answers as witnesses, by which the store tells apart runs that
 // never saw each other. A sample cannot show an edit that changes only rare trials, or only the
-// time, so the [Ledger] also follows the files that scripts are seen to use.
+// time, so the [Ledger] also follows the files that scripts are seen to use. Start at Settle.
 package lineage
 
 import (

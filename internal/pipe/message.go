@@ -1,5 +1,5 @@
 // Package pipe is the format of the messages that pass to and from Python, R and Octave: to the
-// drivers of scripts, and from the client packages. A [Message] is a list of named arrays.
+// drivers of scripts, and from the client packages. A [Message] is a list of named arrays. Start at [Read].
 package pipe
 
 import (

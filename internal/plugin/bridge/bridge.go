@@ -1,5 +1,5 @@
 // Package bridge is the plugin that serves a Python, R or Octave script. It keeps the
-// user's interpreter alive and talks to a small driver in it over a pipe.
+// user's interpreter alive and talks to a small driver in it over a pipe. Start at [Serve].
 package bridge
 
 import (

@@ -1,7 +1,7 @@
 // Package uses follows what a script's answers depend on, besides the script itself.
 //
 // A driver writes each file that the script opens to a log. A [Log] turns that into a
-// [Set] of hashes, which is stored with the results and verified before they are reused.
+// [Set] of hashes, which is stored with the results and verified before they are reused. Start at [Log.Read].
 package uses
 
 import (

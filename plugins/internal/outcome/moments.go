@@ -98,8 +98,8 @@ func (s *Solution) solve(sets []equations) {
 		first := 0
 		for _, e := range sets {
 			end := first + e.instruments.RawMatrix().Cols
-			pulls := lsq.Mul(e.instruments, inverse.Slice(0, q, first, end).T())
-			parts = append(parts, part{pulls, e.residuals(s.Coefficients)})
+			directions := lsq.Mul(e.instruments, inverse.Slice(0, q, first, end).T())
+			parts = append(parts, part{directions, e.residuals(s.Coefficients)})
 			first = end
 		}
 		return parts

@@ -39,8 +39,8 @@ func newSolution(d *given.Data, weights, counts []float64) *Solution {
 	return &Solution{slopes: d.X.RawMatrix().Cols, Weights: weights, Counts: counts, Clusters: d.Clusters()}
 }
 
-// part is some of the equations. A row's influence through them is its pulls times its residuals.
-type part struct{ pulls, residuals *mat.Dense }
+// part is some of the equations. A row's influence through them is its directions times its residuals.
+type part struct{ directions, residuals *mat.Dense }
 
 // Slopes is the coefficients without any intercept.
 func (s *Solution) Slopes() *mat.Dense {
@@ -56,7 +56,7 @@ func (s *Solution) Size() int {
 // AddInfluence adds how far a row moves the coefficients, times a factor.
 func (s *Solution) AddInfluence(out []float64, row int, factor float64) {
 	for _, p := range s.parts() {
-		addOuter(out, factor*s.Weights[row], p.residuals.RawRowView(row), p.pulls.RawRowView(row))
+		addOuter(out, factor*s.Weights[row], p.residuals.RawRowView(row), p.directions.RawRowView(row))
 	}
 }
 
@@ -67,13 +67,13 @@ func (s *Solution) AddEcho(out []float64, row int, shift []float64) {
 	for c := 0; c < len(shift); c += q {
 		change := s.Weights[row] * floats.Dot(regressors, shift[c:c+q])
 		for _, p := range s.parts() {
-			floats.AddScaled(out[c:c+q], change, p.pulls.RawRowView(row))
+			floats.AddScaled(out[c:c+q], change, p.directions.RawRowView(row))
 		}
 	}
 }
 
-func addOuter(out []float64, factor float64, residuals, pulls []float64) {
+func addOuter(out []float64, factor float64, residuals, directions []float64) {
 	for c, residual := range residuals {
-		floats.AddScaled(out[c*len(pulls):][:len(pulls)], factor*residual, pulls)
+		floats.AddScaled(out[c*len(directions):][:len(directions)], factor*residual, directions)
 	}
 }

@@ -69,13 +69,13 @@ func (a *analysis) wrongRowsAreRelated() bool {
 	return beyondChance && floats.Norm(sums, 2) > goodPart*share*math.Sqrt(float64(a.Rows()))*mat.Norm(own, 2)
 }
 
-// sumsOverRows has the products of each column of terms with each of pulls, and their variances if their
+// sumsOverRows has the products of each column of terms with each of directions, and their variances if their
 // means are 0. They are in the order of an influence.
-func sumsOverRows(pulls, terms *mat.Dense) (sums, variances []float64) {
+func sumsOverRows(directions, terms *mat.Dense) (sums, variances []float64) {
 	squaresOf := func(m *mat.Dense) rows.Filler {
 		return func(out []float64, row int) { floats.MulTo(out, m.RawRowView(row), m.RawRowView(row)) }
 	}
 	n, m := terms.Dims()
-	squares := rows.Products(n, m, pulls.RawMatrix().Cols, squaresOf(terms), squaresOf(pulls))
-	return lsq.Mul(terms.T(), pulls).RawMatrix().Data, squares.RawMatrix().Data
+	squares := rows.Products(n, m, directions.RawMatrix().Cols, squaresOf(terms), squaresOf(directions))
+	return lsq.Mul(terms.T(), directions).RawMatrix().Data, squares.RawMatrix().Data
 }
