@@ -57,8 +57,8 @@ def test_check_raises_unless_every_claim_holds(claim, message, tmp_path):
     ("options", "message"),
     [
         ({"h": 1}, "one row cannot move alone"),
-        ({"trails": 5}, "unknown flag: --trails"),
-        ({"format": "json"}, "not an option"),
+        ({"trails": 5}, "did you mean"),
+        ({"format": "json"}, "unknown option"),
         ({"snr": []}, "snr"),
         ({"estimators": []}, "empty name"),
         ({"data": pd.DataFrame({"a": [1]})}, "with x= and y="),
