@@ -73,7 +73,7 @@ func (a App) Statusf(format string, args ...any) {
 
 // ShowDocument shows a result that is only for people.
 func (a App) ShowDocument(d doc.Document) error {
-	return a.Show(doc.Output{Document: func(string) doc.Document { return d }})
+	return a.Show(doc.Output{Document: func() doc.Document { return d }})
 }
 
 // Resolve starts the estimators' plugins to learn what they are.

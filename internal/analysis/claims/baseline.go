@@ -18,10 +18,19 @@ func (p *Plan) UseBaseline(baseline []record.Series) error {
 		return errors.New("--baseline is given, but no claim uses it; " +
 			"add one with no_worse_than: baseline and a margin")
 	}
-	stored := bySide(baseline)
+	stored := map[analysis.Side][]*record.Series{}
+	for i, s := range baseline {
+		if s.Generator == synth.Version && len(s.Outcomes) > 0 {
+			side := analysis.Side{Label: s.Label, Cell: s.Cell}
+			stored[side] = append(stored[side], &baseline[i])
+		}
+	}
 	for _, c := range p.Claims {
 		if !c.onBaseline() {
 			continue
+		}
+		if baseline == nil {
+			return c.Versus.Errorf("name the stored results with --baseline RESULTS")
 		}
 		if err := c.attach(stored, p.Seed); err != nil {
 			return err
@@ -38,26 +47,8 @@ func (p *Plan) LeaveOutBaseline() bool {
 	return len(p.Claims) < before
 }
 
-// bySide indexes the series that a comparison could use. It is nil if the baseline is.
-func bySide(baseline []record.Series) map[analysis.Side][]*record.Series {
-	if baseline == nil {
-		return nil
-	}
-	index := map[analysis.Side][]*record.Series{}
-	for i, s := range baseline {
-		if s.Generator == synth.Version && len(s.Outcomes) > 0 {
-			side := analysis.Side{Label: s.Label, Cell: s.Cell}
-			index[side] = append(index[side], &baseline[i])
-		}
-	}
-	return index
-}
-
 // attach pairs each comparison with the stored records of its estimator's label.
 func (c *Claim) attach(baseline map[analysis.Side][]*record.Series, seed uint64) error {
-	if baseline == nil {
-		return c.Versus.Errorf("name the stored results with --baseline RESULTS")
-	}
 	for _, comparison := range c.Comparisons {
 		var otherSeed error
 		for _, s := range baseline[comparison.Own] {

@@ -1,4 +1,5 @@
-// Package claims decides a study's claims, drawing no more trials than it must.
+// Package claims decides a study's claims, drawing no more trials than it must. [NewPlan] breaks
+// them into comparisons, and [Plan.Run] gives each a verdict from the trials of a source.
 //
 // The chance of a wrong verdict is split equally over a file's comparisons, and a
 // comparison's part over its looks. A comparison is either true or false, so only
@@ -13,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/analysis"
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -73,10 +75,14 @@ func NewPlan(s *study.Study, estimators []plugin.Estimator) (*Plan, error) {
 		return nil, err
 	}
 	plan := &Plan{Alpha: s.Alpha, Seed: s.Seed}
-	known := newRoster(estimators)
+	labels := group.Keys(estimators, func(e plugin.Estimator) string { return e.Label })
+	byLabel := map[string]plugin.Estimator{}
+	for _, e := range slices.Backward(estimators) { // The first with a label stands for it.
+		byLabel[e.Label] = e
+	}
 	for _, written := range s.Claims {
 		c := &Claim{Claim: written}
-		if err := c.checkEstimators(known); err != nil {
+		if err := c.checkEstimators(byLabel, labels); err != nil {
 			return nil, err
 		}
 		if err := c.expand(s, maxComparisons-plan.comparisons); err != nil {
@@ -104,37 +110,20 @@ func checkSelection(s *study.Study) error {
 	return nil
 }
 
-// roster holds the first estimator with each label.
-type roster struct {
-	labels  []string
-	byLabel map[string]plugin.Estimator
-}
-
-func newRoster(estimators []plugin.Estimator) roster {
-	r := roster{byLabel: map[string]plugin.Estimator{}}
-	for _, e := range estimators {
-		if _, ok := r.byLabel[e.Label]; !ok {
-			r.labels = append(r.labels, e.Label)
-			r.byLabel[e.Label] = e
-		}
-	}
-	return r
-}
-
-func (c *Claim) checkEstimators(known roster) error {
+func (c *Claim) checkEstimators(byLabel map[string]plugin.Estimator, labels []string) error {
 	named := []setting.Value{c.Estimator}
 	switch {
 	case c.Versus.Text == c.Estimator.Text:
 		return c.Versus.Errorf("that compares the estimator with itself")
-	case c.Versus.Text == study.Baseline && slices.Contains(known.labels, study.Baseline):
+	case c.Versus.Text == study.Baseline && slices.Contains(labels, study.Baseline):
 		return c.Versus.Errorf("here that word means stored results; give the estimator another label")
 	case c.Versus.IsSet() && c.Versus.Text != study.Baseline:
 		named = append(named, c.Versus)
 	}
 	for _, v := range named {
-		e, ok := known.byLabel[v.Text]
+		e, ok := byLabel[v.Text]
 		if !ok {
-			unknown := suggest.Unknown("label", v.Text, known.labels)
+			unknown := suggest.Unknown("label", v.Text, labels)
 			return v.Errorf("it must be among the study's estimators: %w", unknown)
 		}
 		if c.Metric.GivenTo(e) {

@@ -44,26 +44,23 @@ func (b *Block) markBest(series []record.Series, m *metric.Metric) {
 }
 
 func tieTest(a, b record.Series, m *metric.Metric) float64 {
-	var gaps []float64
-	for left, right := range record.Pairs(a.Outcomes, b.Outcomes) {
-		gap := left.Value(m) - right.Value(m)
+	gaps := pairedGaps(m, a.Outcomes, b.Outcomes)
+	for i, gap := range gaps {
 		if math.Abs(gap) < rounding {
-			gap = 0
+			gaps[i] = 0
 		}
-		gaps = append(gaps, gap)
 	}
 	// The sign test also serves times, which are skewed, and gaps that never vary.
 	if p := stats.TTest(gaps); m.Summary == metric.Mean && !math.IsNaN(p) {
 		return p
 	}
-	return signTest(gaps)
+	return stats.SignTest(countSigns(gaps))
 }
 
 // A smaller gap than rounding is no difference.
 const rounding = 1e-12
 
-func signTest(gaps []float64) float64 {
-	var above, below int
+func countSigns(gaps []float64) (above, below int) {
 	for _, gap := range gaps {
 		if gap >= rounding {
 			above++
@@ -71,5 +68,5 @@ func signTest(gaps []float64) float64 {
 			below++
 		}
 	}
-	return stats.SignTest(above, below)
+	return above, below
 }

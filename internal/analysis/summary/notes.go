@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -29,11 +30,21 @@ func (row *Row) notef(format string, args ...any) {
 // annotate says everything about a row that its numbers do not.
 func (row *Row) annotate(s record.Series, metrics []*metric.Metric, options Options) {
 	var reason string
+	var warnings []string
+	row.Methods = map[string]int{}
 	for _, o := range s.Outcomes {
 		if o.Capped {
 			row.Capped++
 		}
+		if o.Detail == nil {
+			continue
+		}
+		if o.Detail.Method != "" {
+			row.Methods[o.Detail.Method]++
+		}
 		switch o.Status {
+		case record.OK:
+			warnings = append(warnings, o.Detail.Warnings...)
 		case record.Failed:
 			row.countFailure(s, o, options)
 		case record.NotApplicable:
@@ -56,8 +67,8 @@ func (row *Row) annotate(s record.Series, metrics []*metric.Metric, options Opti
 	if row.Capped > 0 {
 		row.notef("%d of %d fits hit the iteration cap", row.Capped, row.Trials)
 	}
-	row.noteMethods(s)
-	row.noteWarnings(s)
+	row.noteMethods()
+	row.noteWarnings(warnings)
 	for _, scorer := range s.Scorers {
 		row.noteScorer(s, scorer)
 	}
@@ -86,16 +97,7 @@ func (row *Row) noteScorer(s record.Series, scorer *metric.Scorer) {
 	}
 }
 
-func (row *Row) noteMethods(s record.Series) {
-	for _, o := range s.Outcomes {
-		if o.Detail == nil || o.Detail.Method == "" {
-			continue
-		}
-		if row.Methods == nil {
-			row.Methods = map[string]int{}
-		}
-		row.Methods[o.Detail.Method]++
-	}
+func (row *Row) noteMethods() {
 	methods := slices.Sorted(maps.Keys(row.Methods))
 	slices.SortStableFunc(methods, func(a, b string) int { return row.Methods[b] - row.Methods[a] })
 	var counts []string
@@ -110,22 +112,10 @@ func (row *Row) noteMethods(s record.Series) {
 	}
 }
 
-func (row *Row) noteWarnings(s record.Series) {
-	var warnings []string
-	counts := map[string]int{}
-	for _, o := range s.Outcomes {
-		if o.Status != record.OK || o.Detail == nil {
-			continue
-		}
-		for _, warning := range o.Detail.Warnings {
-			counts[warning]++
-			if counts[warning] == 1 {
-				warnings = append(warnings, warning)
-			}
-		}
-	}
-	for _, warning := range warnings[:min(len(warnings), maxWarnings)] {
-		row.notef("warned in %d of %d trials: %s", counts[warning], row.Trials, warning)
+func (row *Row) noteWarnings(all []string) {
+	warnings := group.By(all, func(text string) string { return text })
+	for _, same := range warnings[:min(len(warnings), maxWarnings)] {
+		row.notef("warned in %d of %d trials: %s", len(same), row.Trials, same[0])
 	}
 	if len(warnings) > maxWarnings {
 		row.notef("%d other warnings", len(warnings)-maxWarnings)

@@ -30,33 +30,33 @@ func differences(
 		if m.Timed {
 			outcomes = timed
 		}
-		var gaps []float64
-		for a, b := range record.Pairs(outcomes, rival.For(m)) {
-			gap := a.Value(m) - b.Value(m)
-			if !math.IsNaN(gap) && (!m.Timed || a.Machine == b.Machine) {
-				gaps = append(gaps, gap)
-			}
-		}
-		if len(gaps) > 0 {
+		if gaps := pairedGaps(m, outcomes, rival.For(m)); len(gaps) > 0 {
 			all = append(all, difference(m, gaps))
 		}
 	}
 	return all
 }
 
+// pairedGaps has own minus rival for each trial in which both have a value that can be compared.
+func pairedGaps(m *metric.Metric, own, rival []record.Outcome) (gaps []float64) {
+	for a, b := range record.Pairs(own, rival) {
+		gap := a.Value(m) - b.Value(m)
+		if !math.IsNaN(gap) && (!m.Timed || a.Machine == b.Machine) {
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
+}
+
 func difference(m *metric.Metric, gaps []float64) Difference {
 	if m.Summary == metric.Median && !m.Timed {
-		return Difference{Metric: m, Value: median(gaps), P: signTest(gaps)}
+		return Difference{Metric: m, Value: median(gaps), P: stats.SignTest(countSigns(gaps))}
 	}
 	if m.Summary != metric.Share {
 		interval := stats.Mean(gaps, Alpha).Clamp(-m.Width(), m.Width())
 		return Difference{Metric: m, Value: newValue(Measured, interval, gaps), P: stats.TTest(gaps)}
 	}
-	var onlyOwn, onlyRival int
-	for _, gap := range gaps {
-		onlyOwn += int(max(gap, 0))
-		onlyRival += int(max(-gap, 0))
-	}
+	onlyOwn, onlyRival := countSigns(gaps)
 	interval := stats.PairedShares(onlyOwn, onlyRival, len(gaps), Alpha)
 	return Difference{Metric: m, Value: newValue(Measured, interval, gaps), P: stats.SignTest(onlyOwn, onlyRival)}
 }
@@ -64,11 +64,9 @@ func difference(m *metric.Metric, gaps []float64) Difference {
 // correct applies Holm's method to each metric's tests.
 func (r *Report) correct() {
 	families := map[*metric.Metric][]*Difference{}
-	for _, b := range r.Blocks {
-		for _, row := range b.Rows {
-			for i, d := range row.Differences {
-				families[d.Metric] = append(families[d.Metric], &row.Differences[i])
-			}
+	for _, row := range r.Rows() {
+		for i, d := range row.Differences {
+			families[d.Metric] = append(families[d.Metric], &row.Differences[i])
 		}
 	}
 	if slices.ContainsFunc(r.Metrics, func(m *metric.Metric) bool { return !m.Timed && len(families[m]) > 1 }) {

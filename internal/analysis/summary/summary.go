@@ -1,4 +1,7 @@
 // Package summary turns records into rows with intervals and paired differences.
+//
+// Series of records go in, and a [Report] comes out, with a block for each cell and a row for each
+// estimator in it. Start at [Summarize].
 package summary
 
 import (
@@ -9,6 +12,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -55,12 +59,14 @@ type Block struct {
 // Row is one estimator in a block.
 type Row struct {
 	plugin.Estimator
+	record.Source
 	Trials, Failed, Declined, Missing, Capped int
 
 	// Searched means that a threshold search chose the number of trials, by their results.
 	Searched bool
 
-	// Values has each metric's summary, by name.
+	// Values has each metric's summary, by name. If the Yardstick ran, it also has metric.TimeRatio:
+	// the median of per-trial ratios to that one's time.
 	Values map[string]Value
 	// Best marks the metrics in which it is the best of its block, or tied with that.
 	Best map[string]bool
@@ -68,8 +74,6 @@ type Row struct {
 	Machine record.Machine
 	// OtherMachine marks times that are not comparable with the rest of the block.
 	OtherMachine bool
-	// TimeRatio is the median of per-trial ratios to the Yardstick, if that ran.
-	TimeRatio *Value
 	// Differences are from the estimator of Report.Versus.
 	Differences []Difference
 	Failures    []Failure
@@ -78,8 +82,13 @@ type Row struct {
 	Notes   []string
 }
 
-// Value is the summary of one of the report's metrics.
-func (row Row) Value(m *metric.Metric) Value { return row.Values[m.Name] }
+// Value is the summary of a metric. It is Absent if the row has none.
+func (row Row) Value(m *metric.Metric) Value {
+	if v, ok := row.Values[m.Name]; ok {
+		return v
+	}
+	return median(nil)
+}
 
 // Kinds of Value.
 const (
@@ -98,23 +107,15 @@ type Value struct {
 
 // Summarize groups series into blocks, keeping their order.
 func Summarize(series []record.Series, options Options) Report {
-	var sources []record.Source
-	grouped := map[record.Source][]record.Series{}
-	for _, s := range series {
-		if grouped[s.Source] == nil {
-			sources = append(sources, s.Source)
-		}
-		grouped[s.Source] = append(grouped[s.Source], s)
-	}
 	report := Report{Metrics: record.Metrics(series), Versus: options.Versus, Yardstick: options.Yardstick}
 	report.GridNames = options.GridNames
 	if options.Medians {
 		report.useMedians()
 	}
-	for _, source := range sources {
-		report.Blocks = append(report.Blocks, block(grouped[source], report.Metrics, options))
+	for _, own := range group.By(series, func(s record.Series) record.Source { return s.Source }) {
+		report.Blocks = append(report.Blocks, block(own, report.Metrics, options))
 	}
-	if slices.ContainsFunc(sources, func(s record.Source) bool { return s.Cell.File() != "" }) {
+	if slices.ContainsFunc(series, func(s record.Series) bool { return s.Cell.File() != "" }) {
 		const note = "With a data file, B is the fit on its true links, " +
 			"and intervals describe shuffles of that one file."
 		report.Notes = append(report.Notes, note)
@@ -136,16 +137,16 @@ func (r *Report) useMedians() {
 
 func block(series []record.Series, metrics []*metric.Metric, options Options) Block {
 	b := Block{Source: series[0].Source}
-	machine := commonestMachine(series...)
+	ranked := machines(series...)
 	isYardstick := func(s record.Series) bool { return IsYardstick(s.Estimator, options.Yardstick) }
 	yardstick := slices.IndexFunc(series, isYardstick)
 	rival := slices.IndexFunc(series, func(s record.Series) bool { return s.Label == options.Versus })
 	for i, s := range series {
 		row := newRow(s, metrics)
 		row.annotate(s, metrics, options)
-		timed := row.time(s, machine)
+		timed := row.time(s, ranked)
 		if yardstick >= 0 {
-			row.TimeRatio = new(median(record.TimeRatios(timed, series[yardstick].Outcomes)))
+			row.Values[metric.TimeRatio] = median(record.TimeRatios(timed, series[yardstick].Outcomes))
 		}
 		if rival >= 0 && rival != i {
 			row.Differences = differences(metrics, s, timed, series[rival])
@@ -166,7 +167,7 @@ func IsYardstick(e plugin.Estimator, name string) bool { return e.Name == name &
 // newRow has every metric but time, which depends on the rest of the block.
 func newRow(s record.Series, metrics []*metric.Metric) Row {
 	row := Row{
-		Estimator: s.Estimator, Trials: len(s.Outcomes), Missing: s.Missing, Searched: s.Searched,
+		Estimator: s.Estimator, Source: s.Source, Trials: len(s.Outcomes), Missing: s.Missing, Searched: s.Searched,
 		Failed: s.Count(record.Failed), Declined: s.Count(record.NotApplicable),
 		Values: map[string]Value{}, Best: map[string]bool{},
 	}
@@ -231,23 +232,27 @@ func (r Report) Cells() (cells []data.Cell) {
 	return cells
 }
 
+// Rows lists those of every block.
+func (r Report) Rows() (rows []Row) {
+	for _, b := range r.Blocks {
+		rows = append(rows, b.Rows...)
+	}
+	return rows
+}
+
 // Row returns the block's row with this label, which it must have.
 func (b Block) Row(label string) Row {
 	return b.Rows[slices.IndexFunc(b.Rows, func(row Row) bool { return row.Label == label })]
 }
 
 // AlwaysFailed lists the estimators that failed every trial they had.
-func (r Report) AlwaysFailed() []string {
-	var labels []string
-	worked := map[string]bool{}
-	for _, b := range r.Blocks {
-		for _, row := range b.Rows {
-			if row.Failed < row.Trials {
-				worked[row.Label] = true
-			} else if row.Failed > 0 && !slices.Contains(labels, row.Label) {
-				labels = append(labels, row.Label)
-			}
+func (r Report) AlwaysFailed() (labels []string) {
+	failed := func(row Row) bool { return row.Failed > 0 }
+	worked := func(row Row) bool { return row.Failed < row.Trials }
+	for _, rows := range group.By(r.Rows(), func(row Row) string { return row.Label }) {
+		if slices.ContainsFunc(rows, failed) && !slices.ContainsFunc(rows, worked) {
+			labels = append(labels, rows[0].Label)
 		}
 	}
-	return slices.DeleteFunc(labels, func(label string) bool { return worked[label] })
+	return labels
 }

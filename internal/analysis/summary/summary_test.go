@@ -59,12 +59,12 @@ func TestTimesFromDifferentCPUsAreNeverPooled(t *testing.T) {
 	rows := Summarize([]record.Series{mixed, yardstick, series("c", "rr", "desktop", 9)}, Options{Yardstick: "oracle-b"}).Blocks[0].Rows
 
 	require.Equal(t, 6.0, rows[0].Value(metric.Seconds).Estimate)
-	require.Equal(t, 3.0, rows[0].TimeRatio.Estimate)
-	require.Equal(t, 3, rows[0].TimeRatio.Covered)
+	require.Equal(t, 3.0, rows[0].Values[metric.TimeRatio].Estimate)
+	require.Equal(t, 3, rows[0].Values[metric.TimeRatio].Covered)
 	require.Contains(t, strings.Join(rows[0].Notes, ""), "5 more fits")
 	require.Equal(t, 8, rows[0].Value(metric.Recovery).Covered)
 	require.True(t, rows[2].OtherMachine)
-	require.True(t, math.IsNaN(rows[2].TimeRatio.Estimate))
+	require.True(t, math.IsNaN(rows[2].Values[metric.TimeRatio].Estimate))
 }
 
 func TestDifferencesUseCommonTrialsAndHolm(t *testing.T) {

@@ -34,21 +34,15 @@ func machines(series ...record.Series) []machine {
 	})
 }
 
-func commonestMachine(series ...record.Series) (commonest machine) {
-	if ranked := machines(series...); len(ranked) > 0 {
-		return ranked[0]
-	}
-	return commonest
-}
-
-// time summarises the times of one machine, the block's if possible, and notes
+// time summarises the times of one machine, the block's first if possible, and notes
 // the others. It returns the outcomes that it used.
-func (row *Row) time(s record.Series, preferred machine) (timed []record.Outcome) {
+func (row *Row) time(s record.Series, inBlock []machine) (timed []record.Outcome) {
 	row.Values[metric.Seconds.Name] = median(nil)
 	own := machines(s)
 	if len(own) == 0 {
 		return nil
 	}
+	preferred := inBlock[0]
 	if !slices.Contains(own, preferred) {
 		row.OtherMachine = true
 		row.notef("timed on (%v), unlike the rest of this cell (%v)", own[0].Value(), preferred.Value())

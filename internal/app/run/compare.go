@@ -111,7 +111,7 @@ func checkView(b *bench.Bench, r Request) error {
 		var block summary.Block
 		block.Cell = cell
 		for _, e := range b.Estimators {
-			block.Rows = append(block.Rows, summary.Row{Estimator: e.In(cell)})
+			block.Rows = append(block.Rows, summary.Row{Estimator: e.In(cell), Source: block.Source})
 		}
 		planned.Blocks = append(planned.Blocks, block)
 	}

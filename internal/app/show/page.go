@@ -41,22 +41,30 @@ func WritePage(
 	if err != nil {
 		return err
 	}
-	page := report.NewPage(result)
-	page.Tables = slices.Concat(sweep, page.Tables)
-	page.Provenance = Provenance(results.Runs, series)
+	var verdicts doc.Document
+	provenance := Provenance(results.Runs, series)
 	for _, run := range latestOfEachStudy(results.Runs) {
 		spec, err := study.Parse(run.Study, []byte(run.StudyText))
 		if err != nil {
 			return err
 		}
 		text := doc.Note{Text: run.Study, Verbatim: strings.Split(strings.TrimSpace(run.StudyText), "\n")}
-		page.Provenance = append(page.Provenance, doc.Section{Notes: []doc.Note{text}})
-		page.Claims = append(page.Claims, storedClaims(spec, run, results)...)
+		provenance = append(provenance, doc.Section{Notes: []doc.Note{text}})
+		verdicts = append(verdicts, storedClaims(spec, run, results)...)
 		specs = append(specs, StudyFigures(spec, result)...)
 	}
 	if specs == nil {
 		specs = defaultFigures(result)
 	}
+	page := doc.Page{Title: "Unshuffle report"}
+	if verdicts != nil {
+		page.Chapters = []doc.Chapter{{Title: "Claims", Tables: verdicts}}
+	}
+	page.Chapters = append(page.Chapters,
+		doc.Chapter{Title: "Tables", Tables: append(sweep, report.Summary(result).Document()...)},
+		doc.Chapter{Title: "Failures", Tables: report.Failures(result)},
+		doc.Chapter{Title: "Provenance", Tables: provenance},
+	)
 	page.Figures, err = PageFigures(a, specs, result)
 	if err != nil {
 		return err

@@ -68,9 +68,9 @@ func (v View) sweep(result summary.Report) (doc.Document, error) {
 	if !v.By.IsSet() {
 		return nil, nil
 	}
-	sweep, err := figure.NewTable(v.By, v.Metric, result)
+	sweep, err := v.Output(result)
 	if err != nil {
 		return nil, err
 	}
-	return sweep.Layout(true), nil
+	return sweep.Document(), nil
 }

@@ -1,11 +1,13 @@
 // Package doc is documents and their renderers. It knows nothing of estimators.
 //
 // A [Document] is titled tables with notes, in plain text. [Document.Write] renders it as text,
-// Markdown or LaTeX, and a [Page] as HTML. The rest helps with numbers, CSV and JSON.
+// Markdown or LaTeX, and a [Page] as HTML. Start at [Output], which holds a result's document
+// beside its CSV and JSON forms.
 package doc
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -52,49 +54,48 @@ func (s Section) groups() (groups []group) {
 type Note struct {
 	Text     string
 	Verbatim []string
+	// OnBold marks a note that explains bold type. Formats without that leave it out.
+	OnBold bool
 }
 
 // Write renders the document as a Table, Markdown or Latex.
 func (d Document) Write(out io.Writer, format string) error {
-	renderers := map[string]func(Section) (string, error){
-		Table:    renderText,
-		Markdown: renderMarkdown,
-		Latex:    renderLatex,
+	render := map[string]func(Section) string{Table: renderText, Markdown: renderMarkdown, Latex: renderLatex}[format]
+	var texts []string
+	for _, section := range d {
+		if format != Latex {
+			section.Notes = section.plainNotes()
+		}
+		texts = append(texts, render(section))
 	}
-	render := renderers[format]
-	for i, section := range d {
-		text, err := render(section)
-		if err != nil {
-			return err
-		}
-		if i > 0 {
-			text = "\n" + text
-		}
-		if _, err := io.WriteString(out, text); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := io.WriteString(out, strings.Join(texts, "\n"))
+	return err
+}
+
+func (s Section) plainNotes() []Note {
+	return slices.DeleteFunc(slices.Clone(s.Notes), func(n Note) bool { return n.OnBold })
 }
 
 // NotesOnly is what a format without room for notes leaves out.
 func (d Document) NotesOnly() (notes Document) {
 	for _, section := range d {
-		if len(section.Notes) > 0 {
+		if len(section.plainNotes()) > 0 {
 			notes = append(notes, Section{Title: section.Title, Notes: section.Notes})
 		}
 	}
 	return notes
 }
 
-// Note adds a remark.
-func (s *Section) Note(text string) { s.Notes = append(s.Notes, Note{Text: text}) }
+// Note adds remarks.
+func (s *Section) Note(texts ...string) {
+	for _, text := range texts {
+		s.Notes = append(s.Notes, Note{Text: text})
+	}
+}
 
 // Remarks is a section of notes alone.
 func Remarks(texts ...string) (s Section) {
-	for _, text := range texts {
-		s.Note(text)
-	}
+	s.Note(texts...)
 	return s
 }
 

@@ -3,8 +3,6 @@ package doc
 import (
 	"slices"
 	"strings"
-
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
 )
 
 // outputLines is how much of a failed plugin's output a table shows.
@@ -20,7 +18,7 @@ func Excerpt(output string) []string {
 	return mapped(lines[start:min(len(lines), start+outputLines)], func(line string) string {
 		// The end of a line of a trace has the file and the line number.
 		runes := []rune(Printable(line))
-		for twwidth.Width(string(runes)) > pageWidth-6 {
+		for textWidth(string(runes)) > pageWidth-6 {
 			runes = runes[max(1, len(runes)-pageWidth):]
 			runes[0] = '…'
 		}

@@ -51,8 +51,7 @@ func (f Float) MarshalJSON() ([]byte, error) {
 
 // Output is one result in each of its forms. A form is made only when it is wanted.
 type Output struct {
-	// Document is for people. The format lets it say what only that one shows.
-	Document func(format string) Document
+	Document func() Document
 	JSON     func() any
 	Frame    func() *Frame
 	// Notes are what the frame has no room for. By default they are the document's.
@@ -69,7 +68,7 @@ func (o Output) Write(out, remarks io.Writer, format string) error {
 	case format == CSV:
 		return errors.Join(o.Frame().WriteCSV(out), o.WriteNotes(remarks))
 	default:
-		return o.Document(format).Write(out, format)
+		return o.Document().Write(out, format)
 	}
 }
 
@@ -78,5 +77,5 @@ func (o Output) WriteNotes(out io.Writer) error {
 	if o.Notes != nil {
 		return o.Notes().Write(out, Table)
 	}
-	return o.Document(Table).NotesOnly().Write(out, Table)
+	return o.Document().NotesOnly().Write(out, Table)
 }

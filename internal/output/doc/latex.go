@@ -24,13 +24,13 @@ const (
 
 // renderLatex needs only the booktabs package. A character's code is far wider than the
 // character, so a section that needs any is laid out for each engine.
-func renderLatex(s Section) (string, error) {
+func renderLatex(s Section) string {
 	native := unicodeEngine.render(s)
 	coded := pdfEngine.render(s)
 	if native == coded {
-		return native, nil
+		return native
 	}
-	return "\\ifdefined\\Umathchar % XeLaTeX and LuaLaTeX\n" + native + "\\else % pdfLaTeX\n" + coded + "\\fi\n", nil
+	return "\\ifdefined\\Umathchar % XeLaTeX and LuaLaTeX\n" + native + "\\else % pdfLaTeX\n" + coded + "\\fi\n"
 }
 
 // render makes several floats of a table that is larger than a page, since a float cannot break.

@@ -2,6 +2,7 @@ package doc
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,7 +13,7 @@ import (
 // escape spells any text so that the engine compiles it and no character is lost.
 func (e latexEngine) escape(text string) string {
 	var out strings.Builder
-	letters := splitLetters(Printable(text))
+	letters := letterPattern.FindAllString(Printable(text), -1)
 	for i, letter := range letters {
 		spelled, ok := spellLatex(letter)
 		if !ok {
@@ -28,20 +29,8 @@ func (e latexEngine) escape(text string) string {
 
 func isDash(letter string) bool { return letter == "-" || letter == "–" || letter == "—" }
 
-// splitLetters keeps each character with the combining marks that follow it.
-func splitLetters(text string) (letters []string) {
-	start := 0
-	for at, r := range text {
-		if at > 0 && !unicode.Is(unicode.Mn, r) {
-			letters = append(letters, text[start:at])
-			start = at
-		}
-	}
-	if text == "" {
-		return nil
-	}
-	return append(letters, text[start:])
-}
+// letterPattern matches a character with the combining marks that follow it.
+var letterPattern = regexp.MustCompile(`.\p{Mn}*`)
 
 func isKnownToLatex(r rune) bool {
 	_, ok := spellLatex(string(r))

@@ -203,35 +203,8 @@ func (e latexEngine) fitting(paragraphs []string, lines int) int {
 	return len(paragraphs)
 }
 
-// wrap breaks text into at least one line: after a space or a separator if there is one
-// in the second half of the line, and never before a combining mark.
-func (e latexEngine) wrap(text string, width float64) (lines []string) {
-	for {
-		end := e.lineEnd(text, width)
-		lines = append(lines, text[:end])
-		text = text[end:]
-		if text == "" {
-			return lines
-		}
-	}
-}
-
-func (e latexEngine) lineEnd(text string, width float64) int {
-	used := 0.0
-	afterSeparator := 0
-	for at, r := range text {
-		used += e.runeWidth(r)
-		if used > width && at > 0 && !unicode.Is(unicode.Mn, r) {
-			if afterSeparator > at/2 {
-				return afterSeparator
-			}
-			return at
-		}
-		if strings.ContainsRune(" ,;:/_", r) {
-			afterSeparator = at + 1
-		}
-	}
-	return len(text)
+func (e latexEngine) wrap(text string, width float64) []string {
+	return Wrap(text, width, " ,;:/_", e.runeWidth)
 }
 
 func (e latexEngine) width(text string) (width float64) {

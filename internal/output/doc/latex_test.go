@@ -108,8 +108,7 @@ func TestLatexSetsOrNamesEveryCharacter(t *testing.T) {
 }
 
 func TestLatexLeavesOtherScriptsToUnicodeEngines(t *testing.T) {
-	source, err := renderLatex(Section{Header: []string{"температура воздуха", "中文"}})
-	require.NoError(t, err)
+	source := renderLatex(Section{Header: []string{"температура воздуха", "中文"}})
 	require.Regexp(t, `(?s)^\\ifdefined\\Umathchar.*температура воздуха & 中文 .*\\else % pdfLaTeX`, source)
 }
 

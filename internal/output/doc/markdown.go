@@ -4,9 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/renderer"
 )
 
 var (
@@ -19,26 +16,13 @@ func escapeMarkdown(text string) string {
 	return blockSyntax.ReplaceAllString(markdownSyntax.ReplaceAllString(Printable(text), `\$0`), `$1\$2`)
 }
 
-func renderMarkdown(s Section) (string, error) {
+func renderMarkdown(s Section) string {
 	var parts []string
 	if s.Title != "" {
 		parts = append(parts, "**"+escapeMarkdown(s.Title)+"**\n")
 	}
 	if len(s.Header) > 0 {
-		rows := make([][]string, len(s.Rows))
-		for i, row := range s.Rows {
-			rows[i] = mapped(row, escapeMarkdown)
-		}
-		header := slices.Clone(s.Header)
-		for column, group := range s.Groups { // Markdown has one row of headings
-			header[column] = strings.TrimPrefix(group+": "+header[column], ": ")
-		}
-		var text strings.Builder
-		table := newTable(&text, s, tablewriter.WithRenderer(renderer.NewMarkdown()))
-		if err := fillTable(table, mapped(header, escapeMarkdown), rows); err != nil {
-			return "", err
-		}
-		parts = append(parts, text.String())
+		parts = append(parts, markdownTable(s))
 	}
 	var notes strings.Builder
 	for _, note := range s.Notes {
@@ -51,5 +35,27 @@ func renderMarkdown(s Section) (string, error) {
 	if notes.Len() > 0 {
 		parts = append(parts, strings.TrimRight(notes.String(), "\n")+"\n")
 	}
-	return strings.Join(parts, "\n"), nil
+	return strings.Join(parts, "\n")
+}
+
+func markdownTable(s Section) string {
+	s.Header = slices.Clone(s.Header)
+	for column, group := range s.Groups { // Markdown has one row of headings.
+		s.Header[column] = strings.TrimPrefix(group+": "+s.Header[column], ": ")
+	}
+	rows := s.cells(escapeMarkdown)
+	widths := columnWidths(rows)
+	var lines, rules []string
+	for _, row := range rows {
+		lines = append(lines, "| "+strings.Join(s.aligned(row, widths), " | ")+" |\n")
+	}
+	for column, width := range widths {
+		if column < s.TextColumns {
+			rules = append(rules, ":"+strings.Repeat("-", width+1))
+		} else {
+			rules = append(rules, strings.Repeat("-", width+1)+":")
+		}
+	}
+	lines = slices.Insert(lines, 1, "|"+strings.Join(rules, "|")+"|\n")
+	return strings.Join(lines, "")
 }

@@ -5,17 +5,16 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"strings"
 )
 
 // Page is a report in one file that loads nothing else.
 type Page struct {
 	Title string
-	// Lead comes before all else.
+	// Lead comes before all else. A page without one starts with links to its chapters.
 	Lead     Document
 	Figures  []PageFigure
 	Chapters []Chapter
-
-	Claims, Tables, Failures, Provenance Document
 }
 
 // Chapter is tables and then figures, under one heading.
@@ -42,7 +41,8 @@ func (d Document) WriteFragment(out io.Writer) error { return writeHTML(out, "do
 
 func writeHTML(out io.Writer, name string, content any) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"best": func(s Section, row, column int) bool { return s.Best[Entry{row, column}] },
+		"best":  func(s Section, row, column int) bool { return s.Best[Entry{row, column}] },
+		"lower": strings.ToLower,
 		"data": func(mediaType string, content []byte) template.URL {
 			return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(content))
 		},

@@ -1,13 +1,11 @@
 package doc
 
 import (
-	"slices"
+	"cmp"
 	"strings"
+	"unicode"
 
-	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
 )
 
 const (
@@ -15,72 +13,82 @@ const (
 	columnGap = "  "
 )
 
-func renderText(s Section) (string, error) {
-	lines := wrap(s.Title, "", "  ")
+func renderText(s Section) string {
+	lines := indented(s.Title, "")
 	if len(s.Header) > 0 {
-		table, err := tableLines(s)
-		if err != nil {
-			return "", err
-		}
-		lines = append(lines, table...)
+		lines = append(lines, tableLines(s)...)
 	}
 	indent := ""
 	if len(lines) > 0 {
 		indent = "  "
 	}
 	for _, note := range s.Notes {
-		lines = append(lines, wrap(note.Text, indent, indent+"  ")...)
+		lines = append(lines, indented(note.Text, indent)...)
 		for _, line := range note.Verbatim {
 			lines = append(lines, indent+"    "+Printable(line))
 		}
 	}
-	return strings.Join(lines, "\n") + "\n", nil
+	return strings.Join(lines, "\n") + "\n"
 }
 
 // tableLines puts a label that is too wide for the page on a line of its own.
-func tableLines(s Section) ([]string, error) {
-	rows := make([][]string, len(s.Rows))
-	for i, row := range s.Rows {
-		rows[i] = mapped(row, Printable)
-	}
+func tableLines(s Section) []string {
+	rows := s.cells(Printable)
 	room := pageWidth
-	widths := make([]int, len(s.Header))
-	for column := 1; column < len(s.Header); column++ {
-		widths[column] = twwidth.Width(s.Header[column])
-		for _, row := range rows {
-			widths[column] = max(widths[column], twwidth.Width(row[column]))
-		}
-		room -= widths[column] + len(columnGap)
+	for _, width := range columnWidths(rows)[1:] {
+		room -= width + len(columnGap)
 	}
-	header := slices.Clone(s.Header)
-	overlong := map[int]string{}
-	if twwidth.Width(header[0]) > room {
-		header[0] = ""
-	}
+	overlong := make([]string, len(rows))
 	for i, row := range rows {
-		if twwidth.Width(row[0]) > room {
+		if textWidth(row[0]) > room {
 			overlong[i], row[0] = row[0], ""
 		}
-		widths[0] = max(widths[0], twwidth.Width(header[0]), twwidth.Width(row[0]))
 	}
-
-	var text strings.Builder
-	table := newTable(&text, s,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders:  tw.BorderNone,
-			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
-		})),
-		tablewriter.WithPadding(tw.Padding{Right: columnGap, Overwrite: true}),
-	)
-	if err := fillTable(table, header, rows); err != nil {
-		return nil, err
-	}
+	widths := columnWidths(rows)
 	lines := groupLines(s, widths)
-	for i, line := range strings.Split(strings.TrimRight(text.String(), "\n"), "\n") {
-		lines = append(append(lines, wrap(overlong[i-1], "", "  ")...), strings.TrimRight(line, " "))
+	for i, row := range rows {
+		if i > 0 {
+			lines = append(lines, indented(overlong[i], "")...)
+		}
+		line := strings.Join(s.aligned(row, widths), columnGap)
+		lines = append(lines, strings.TrimRight(line, " "))
 	}
-	return lines, nil
+	return lines
 }
+
+// cells has the header and then the rows, escaped.
+func (s Section) cells(escape func(string) string) (rows [][]string) {
+	for _, row := range append([][]string{s.Header}, s.Rows...) {
+		rows = append(rows, mapped(mapped(row, strings.TrimSpace), escape))
+	}
+	return rows
+}
+
+func columnWidths(rows [][]string) []int {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for column, text := range row {
+			widths[column] = max(widths[column], textWidth(text))
+		}
+	}
+	return widths
+}
+
+// aligned pads each cell to the width of its column.
+func (s Section) aligned(row []string, widths []int) (cells []string) {
+	for column, text := range row {
+		padding := strings.Repeat(" ", widths[column]-textWidth(text))
+		if column < s.TextColumns {
+			cells = append(cells, text+padding)
+		} else {
+			cells = append(cells, padding+text)
+		}
+	}
+	return cells
+}
+
+// textWidth counts a terminal's columns, whatever the locale.
+func textWidth(text string) int { return twwidth.WidthWithOptions(text, twwidth.Options{}) }
 
 // groupLines centres each group's title in a rule over its columns.
 func groupLines(s Section, widths []int) []string {
@@ -98,58 +106,46 @@ func groupLines(s Section, widths []int) []string {
 		if g.Title == "" {
 			title, fill = "", " "
 		}
-		spare := max(0, width-twwidth.Width(title))
+		spare := max(0, width-textWidth(title))
 		parts = append(parts, strings.Repeat(fill, spare/2)+title+strings.Repeat(fill, spare-spare/2))
 	}
 	return []string{strings.Join(parts, columnGap)}
 }
 
-func newTable(out *strings.Builder, s Section, options ...tablewriter.Option) *tablewriter.Table {
-	alignment := make(tw.Alignment, len(s.Header))
-	for column := range alignment {
-		alignment[column] = tw.AlignRight
-		if column < s.TextColumns {
-			alignment[column] = tw.AlignLeft
-		}
-	}
-	return tablewriter.NewTable(out, append(options,
-		tablewriter.WithAlignment(alignment),
-		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
-		tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithHeaderAutoFormat(tw.Off),
-		tablewriter.WithEastAsian(tw.Off),
-	)...)
-}
-
-func fillTable(table *tablewriter.Table, header []string, rows [][]string) error {
-	table.Header(header)
-	if err := table.Bulk(rows); err != nil {
-		return err
-	}
-	return table.Render()
-}
-
-// wrap breaks text at spaces to fit the page, and within a word only if it must.
-func wrap(text, first, later string) (lines []string) {
-	for rest, indent := []rune(Printable(text)), first; len(rest) > 0; indent = later {
-		end := 0
-		width := len(indent)
-		space := 0
-		for ; end < len(rest); end++ {
-			if rest[end] == ' ' {
-				space = end
-			}
-			width += twwidth.Width(string(rest[end]))
-			if width > pageWidth {
-				break
-			}
-		}
-		next := end
-		if end < len(rest) && space > 0 {
-			end, next = space, space+1
-		}
-		lines = append(lines, indent+string(rest[:end]))
-		rest = rest[next:]
+// indented breaks text to fit the page, and indents the later lines further.
+func indented(text, indent string) (lines []string) {
+	width := func(r rune) float64 { return float64(textWidth(string(r))) }
+	later := indent + "  "
+	for text = Printable(text); text != ""; indent = later {
+		end := lineEnd(text, float64(pageWidth-len(indent)), " ", width)
+		lines = append(lines, indent+strings.TrimRight(text[:end], " "))
+		text = text[end:]
 	}
 	return lines
+}
+
+// Wrap breaks text into at least one line. A line keeps the separator at which it was broken.
+func Wrap(text string, room float64, separators string, width func(rune) float64) (lines []string) {
+	for lines == nil || text != "" {
+		end := lineEnd(text, room, separators, width)
+		lines = append(lines, text[:end])
+		text = text[end:]
+	}
+	return lines
+}
+
+// lineEnd is after the last separator that fits, or within a word if there is none. It is never
+// before a space or a combining mark.
+func lineEnd(text string, room float64, separators string, width func(rune) float64) int {
+	afterSeparator := 0
+	for at, r := range text {
+		room -= width(r)
+		if room < 0 && at > 0 && r != ' ' && !unicode.Is(unicode.Mn, r) {
+			return cmp.Or(afterSeparator, at)
+		}
+		if strings.ContainsRune(separators, r) {
+			afterSeparator = at + 1
+		}
+	}
+	return len(text)
 }

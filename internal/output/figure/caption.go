@@ -13,7 +13,7 @@ import (
 
 // sortUnused splits the other settings into those that a caption names and those that vary.
 func (f *Figure) sortUnused(used []string) (fixed []data.Setting, varying []string) {
-	shown := f.points[0].source.Cell.Settings()
+	shown := f.points[0].Cell.Settings()
 	for _, axis := range f.dataAxes {
 		values := slices.DeleteFunc(distinct(f.points, axis), func(v string) bool { return v == "" })
 		isShown := func(s data.Setting) bool { return s.Axis == strings.TrimPrefix(axis, dataPrefix) }
@@ -65,7 +65,7 @@ func (f *Figure) trialsCaption() string {
 	if fewest < most {
 		text = fmt.Sprint(fewest, " to ", text)
 	}
-	if f.drawn && f.Plot != Phase && f.Intervals != noIntervals {
+	if f.Plot != Phase && f.Intervals != noIntervals {
 		text += ", with 95% intervals"
 	}
 	return text
@@ -104,7 +104,7 @@ func (f *Figure) Remarks() (remarks []string) {
 	if f.NoCaption {
 		remarks = append(remarks, "its caption would be: "+f.Caption)
 	}
-	if f.unmeasured != nil {
+	if len(f.unmeasured) > 0 {
 		remarks = append(remarks, "there is no "+f.Metric+" to draw for "+strings.Join(f.unmeasured, ", "))
 	}
 	if unscored := f.unscored(); unscored > 0 {

@@ -16,35 +16,51 @@ const mostBands = 3
 // spot is a point of a curve, at its place along the axis.
 type spot struct {
 	x float64
-	// A named place has no number. Alone means that no line joins it to a neighbour.
-	named, alone bool
+	// alone means that no line joins it to a neighbour. It may then step aside, or the intervals
+	// of several lines would merge.
+	alone bool
+	aside vg.Point
 	summary.Value
 }
 
-func (f *Figure) curves() (x, y axis, paint func(pen, line)) {
+func (f *Figure) curves() (x, y axis, paint panelPainter) {
 	x = settingAxis(f.against[0], f.LogX, distinct(f.points, f.against[0]))
 	y = f.metricAxis()
-	return x, y, func(p pen, l line) {
-		if p.front {
-			f.drawCurve(p, l, f.spots(l, x))
-		} else if f.Intervals != noIntervals {
-			f.drawIntervals(p, l, f.spots(l, x), y)
+	crowded := slices.ContainsFunc(f.panels, func(panel []point) bool { return len(lines(panel)) > mostBands })
+	banded := f.Intervals == bands || f.Intervals != bars && !crowded
+	return x, y, func(p pen, panel []point) {
+		for _, line := range lines(panel) {
+			style := f.looks[line[0].line]
+			if p.front {
+				drawCurve(p, style, f.spots(line, x))
+			} else if f.Intervals != noIntervals {
+				f.drawIntervals(p, style, f.spots(line, x), y, banded)
+			}
 		}
 	}
 }
 
-func (f *Figure) spots(l line, x axis) (spots []spot) {
-	for _, own := range l.points {
+func (f *Figure) spots(line []point, x axis) (spots []spot) {
+	count := vg.Length(len(f.legend))
+	fromCentre := vg.Length(slices.Index(f.legend, line[0].line)) - (count-1)/2
+	aside := vg.Point{X: min(maxStep, maxSpread/count) * fromCentre}
+	onePlace := len(distinct(f.points, f.against[0])) <= 1
+	for _, own := range line {
 		if !f.drawable(own) {
 			continue
 		}
-		if text, ok := own.settings[f.against[0]]; ok {
-			at, named := x.place(text)
-			spots = append(spots, spot{at, named, named, own.value})
-		} else {
+		text, ok := own.settings[f.against[0]]
+		if !ok {
 			// An estimator without this parameter is a level line across the panel.
 			spots = append(spots, spot{x: x.low, Value: own.value}, spot{x: x.high, Value: own.value})
+			continue
 		}
+		s := spot{Value: own.value}
+		s.x, s.alone = x.place(text)
+		if s.alone || onePlace { // Among other numbers, a number's place is its value.
+			s.aside = aside
+		}
+		spots = append(spots, s)
 	}
 	slices.SortFunc(spots, func(a, b spot) int { return cmp.Compare(a.x, b.x) })
 	if len(spots) == 1 || len(spots) > 1 && spots[1].alone {
@@ -53,32 +69,16 @@ func (f *Figure) spots(l line, x axis) (spots []spot) {
 	return spots
 }
 
-// aside is how far a lone point steps aside, or the lines' intervals would merge.
-func (f *Figure) aside(l line, s spot) vg.Point {
-	if !s.named && len(distinct(f.points, f.against[0])) > 1 {
-		return vg.Point{} // Among other numbers, its place is its value.
-	}
-	count := vg.Length(len(f.legend))
-	fromCentre := vg.Length(slices.Index(f.legend, l.name)) - (count-1)/2
-	return vg.Point{X: min(maxStep, maxSpread/count) * fromCentre}
-}
-
-func (f *Figure) banded() bool {
-	crowded := slices.ContainsFunc(f.panels, func(p panel) bool { return len(p.lines) > mostBands })
-	return f.Intervals == bands || f.Intervals != bars && !crowded
-}
-
-func (f *Figure) drawIntervals(p pen, l line, spots []spot, y axis) {
-	style := f.looks[l.name]
+func (f *Figure) drawIntervals(p pen, style look, spots []spot, y axis, banded bool) {
 	var band []vg.Point
 	for _, s := range spots {
 		low := p.at(s.x, y.clamp(s.Low, s.Estimate))
 		high := p.at(s.x, y.clamp(s.High, s.Estimate))
 		switch {
 		case s.alone:
-			ends := []vg.Point{low.Add(f.aside(l, s)), high.Add(f.aside(l, s))}
+			ends := []vg.Point{low.Add(s.aside), high.Add(s.aside)}
 			p.StrokeLines(draw.LineStyle{Color: style.colour, Width: barWidth}, ends)
-		case f.banded():
+		case banded:
 			band = slices.Concat([]vg.Point{low}, band, []vg.Point{high})
 		default:
 			drawBar(p, style, low, high)
@@ -94,8 +94,7 @@ func drawBar(p pen, style look, low, high vg.Point) {
 		[]vg.Point{low, high}, []vg.Point{low.Sub(half), low.Add(half)}, []vg.Point{high.Sub(half), high.Add(half)})
 }
 
-func (f *Figure) drawCurve(p pen, l line, spots []spot) {
-	style := f.looks[l.name]
+func drawCurve(p pen, style look, spots []spot) {
 	var joined []vg.Point
 	for _, s := range spots {
 		if !s.alone {
@@ -105,7 +104,7 @@ func (f *Figure) drawCurve(p pen, l line, spots []spot) {
 	p.StrokeLines(style.line(), joined)
 	for i, s := range spots {
 		if s.alone {
-			p.DrawGlyphNoClip(style.glyph(), p.at(s.x, s.Estimate).Add(f.aside(l, s)))
+			p.DrawGlyphNoClip(style.glyph(), p.at(s.x, s.Estimate).Add(s.aside))
 		} else if i%(1+len(spots)/maxMarkers) == 0 {
 			p.DrawGlyphNoClip(style.glyph(), p.at(s.x, s.Estimate))
 		}

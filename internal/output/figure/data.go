@@ -17,28 +17,20 @@ const DataStart = "panel,line,estimator,"
 func (f *Figure) WriteData(out io.Writer) error {
 	isDataAxis := func(name string) bool { return slices.Contains(f.dataAxes, name) }
 	others := slices.DeleteFunc(slices.Clone(f.against), isDataAxis)
-	var cells []data.Cell
-	for _, p := range f.points {
-		cells = append(cells, p.source.Cell)
-	}
-	axes := data.Columns(cells, others...)
+	axes := data.Columns(cellsOf(f.points), others...)
 	measures := []string{"metric", "estimate", "low", "high", "median", "trials", "failed", "covered"}
 	if f.Plot == Time {
 		measures = append(measures, "seconds", "seconds_low", "seconds_high")
 	}
 	names := slices.Concat([]string{"panel", "line", "estimator"}, axes, []string{seedAxis}, others, measures)
 	frame := doc.NewFrame(names...)
-	for _, panel := range f.panels {
-		for _, l := range panel.lines {
-			for _, p := range l.points {
-				row := append([]any{panel.title, l.name, p.Label}, report.CellValues(p.source.Cell, axes, p.written)...)
-				row = append(row, p.source.Seed)
-				for _, name := range others {
-					row = append(row, doc.Numeral(p.settings[name]))
-				}
-				frame.Add(append(row, f.measures(p)...)...)
-			}
+	for _, p := range slices.Concat(f.panels...) {
+		row := append([]any{p.panel, p.line, p.Label}, report.CellValues(p.Cell, axes, p.written)...)
+		row = append(row, p.Seed)
+		for _, name := range others {
+			row = append(row, doc.Numeral(p.settings[name]))
 		}
+		frame.Add(append(row, f.measures(p)...)...)
 	}
 	return frame.WriteCSV(out)
 }

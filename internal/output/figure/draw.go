@@ -101,23 +101,22 @@ func newSurface(format string, width, height vg.Length) vg.CanvasWriterTo {
 	}
 }
 
+// panelPainter draws the points of one panel.
+type panelPainter func(pen, []point)
+
 func (f *Figure) drawPanels(c draw.Canvas, rows, columns int) {
-	plots := map[string]func() (axis, axis, func(pen, line)){Curve: f.curves, Phase: f.phases, Time: f.tradeoff}
+	plots := map[string]func() (axis, axis, panelPainter){Curve: f.curves, Phase: f.phases, Time: f.tradeoff}
 	x, y, paint := plots[f.Plot]()
 	x.relabel(f.XLabel)
 	y.relabel(f.YLabel)
 	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: margin, PadY: margin}
 	for i, panel := range f.panels {
-		p := newPlot(panel.title, f.Plot != Phase)
+		p := newPlot(panel[0].panel, f.Plot != Phase)
 		tile := tiles.At(c, i%columns, i/columns)
 		shrinkToFit(&p.Title.TextStyle, p.Title.Text, tile.Size().X)
-		p.Add(painter(func(pen pen) {
-			for _, l := range panel.lines {
-				paint(pen, l)
-			}
-		}))
+		p.Add(painter(func(pen pen) { paint(pen, panel) }))
 		inner := tile.Size().Sub(vg.Point{X: axisRoom + lineHeight, Y: axisRoom})
-		if panel.title != "" {
+		if panel[0].panel != "" {
 			inner.Y -= lineHeight
 		}
 		x.mostTicks, y.mostTicks = int(inner.X/tickWidth)+1, int(inner.Y/tickHeight)+1

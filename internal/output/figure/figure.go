@@ -9,6 +9,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/suggest"
@@ -30,25 +31,13 @@ type Figure struct {
 	names    data.GridNames
 	points   []point
 	against  []string
-	panels   []panel
+	panels   [][]point       // within a panel, those of a line stand together
 	looks    map[string]look // by a line's name
 	legend   []string
 	// unmeasured lists the labels without any point.
 	unmeasured []string
 	// unfound counts the searches without a threshold, and failedFits the fits that failed in all searches.
 	unfound, failedFits int
-	// drawn is false for a table.
-	drawn bool
-}
-
-type panel struct {
-	title string
-	lines []line
-}
-
-type line struct {
-	name   string
-	points []point
 }
 
 // New lays out a figure. The built-in estimators' names fix their looks.
@@ -69,8 +58,9 @@ func newFigure(spec Spec, r summary.Report) *Figure {
 
 // finish sorts the points into panels and lines.
 func (f *Figure) finish(r summary.Report, builtins []string) error {
-	f.drawn = true
-	f.findUnmeasured(r)
+	drawn := group.Keys(f.points, func(p point) string { return p.Label })
+	labels := group.Keys(r.Rows(), func(row summary.Row) string { return row.Label })
+	f.unmeasured = slices.DeleteFunc(labels, func(label string) bool { return slices.Contains(drawn, label) })
 	if f.Plot == Curve && f.Against == nil {
 		f.Against = []setting.Value{{Text: f.widestAxis()}}
 	}
@@ -105,16 +95,6 @@ func (f *Figure) sortSettings() (varying, lineAxes []string, err error) {
 	fixed, varying := f.sortUnused(used)
 	f.Caption = f.caption(fixed)
 	return varying, lineAxes, nil
-}
-
-func (f *Figure) findUnmeasured(r summary.Report) {
-	for _, b := range r.Blocks {
-		for _, row := range b.Rows {
-			if !slices.ContainsFunc(f.points, func(p point) bool { return p.Label == row.Label }) {
-				f.unmeasured = appendNew(f.unmeasured, row.Label)
-			}
-		}
-	}
 }
 
 // useSettings finds the named settings. An estimator's parameter that is used leaves its label.
@@ -170,55 +150,36 @@ func (f *Figure) widestAxis() string {
 	return slices.MaxFunc(candidates, byValueCount)
 }
 
+// arrange gives each point its panel and its line, and each line its look.
 func (f *Figure) arrange(panelAxes, lineAxes, builtins []string) {
 	titles := f.labels(panelAxes)
 	pointLevels := f.labels(lineAxes)
-	var estimators, levels []string
-	for k, p := range f.points {
-		estimators = appendNew(estimators, p.estimator)
-		levels = appendNew(levels, pointLevels[k])
-	}
+	levels := group.Distinct(pointLevels)
+	estimators := group.Keys(f.points, func(p point) string { return p.estimator })
 	own := estimatorLooks(estimators, builtins)
 	f.looks = map[string]look{}
-	for k, p := range f.points {
-		title := titles[k]
-		name := p.estimator
-		level := pointLevels[k]
+	for k := range f.points {
+		p := &f.points[k]
+		p.panel, p.line = titles[k], p.estimator
 		if f.Plot == Phase {
-			title = strings.TrimSuffix(name+": "+title, ": ")
+			p.panel = strings.TrimSuffix(p.estimator+": "+p.panel, ": ")
 		}
 		style := own[p.estimator]
-		if level != "" {
-			name = name + ", " + level
+		if level := pointLevels[k]; level != "" {
+			p.line += ", " + level
 			style = style.variant(slices.Index(levels, level), len(levels), len(estimators) == 1)
 		}
-		f.looks[name] = style
-		f.legend = appendNew(f.legend, name)
-
-		i := slices.IndexFunc(f.panels, func(own panel) bool { return own.title == title })
-		if i < 0 {
-			i = len(f.panels)
-			f.panels = append(f.panels, panel{title: title})
-		}
-		lines := &f.panels[i].lines
-		j := slices.IndexFunc(*lines, func(own line) bool { return own.name == name })
-		if j < 0 {
-			j = len(*lines)
-			*lines = append(*lines, line{name: name})
-		}
-		(*lines)[j].points = append((*lines)[j].points, p)
+		f.looks[p.line] = style
 	}
-	if f.Plot == Phase {
-		f.legend = nil
+	for _, panel := range group.By(f.points, func(p point) string { return p.panel }) {
+		f.panels = append(f.panels, slices.Concat(lines(panel)...))
+	}
+	if f.Plot != Phase {
+		f.legend = group.Keys(f.points, func(p point) string { return p.line })
 	}
 }
 
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
-}
+func lines(panel []point) [][]point { return group.By(panel, func(p point) string { return p.line }) }
 
 // drawable is false for a point that a log axis has no place for.
 func (f *Figure) drawable(p point) bool {

@@ -111,16 +111,11 @@ func (f *Figure) headings(columns int) (headings []string) {
 
 // wrapped breaks headings between words.
 func wrapped(headings []string, width vg.Length) (lines []string) {
+	letterWidth := func(r rune) float64 { return float64(legendSlack * textStyle(headingSize).Width(string(r))) }
 	for _, heading := range headings {
-		line := ""
-		for _, word := range strings.Fields(heading) {
-			if line != "" && legendSlack*textStyle(headingSize).Width(line+" "+word) > width {
-				lines = append(lines, line)
-				line = ""
-			}
-			line = strings.TrimPrefix(line+" "+word, " ")
+		for _, line := range doc.Wrap(heading, float64(width), " ", letterWidth) {
+			lines = append(lines, strings.TrimSpace(line))
 		}
-		lines = append(lines, line)
 	}
 	return lines
 }

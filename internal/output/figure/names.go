@@ -4,29 +4,27 @@ import (
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 )
 
 // labels has a text for each point's values on these axes. A grid's name takes the place of some
 // only if all the points with those values have it, so names never split or join panels or lines.
 func (f *Figure) labels(axes []string) []string {
-	groups := map[string][]point{}
-	for _, p := range f.points {
-		plain := data.Describe(p.settingsOn(axes))
-		groups[plain] = append(groups[plain], p)
-	}
+	plain := func(p point) string { return data.Describe(p.settingsOn(axes)) }
 	named := map[string]string{}
 	uses := map[string]int{}
-	for plain, points := range groups {
+	for _, points := range group.By(f.points, plain) {
+		text := plain(points[0])
 		settings := points[0].settingsOn(axes)
-		named[plain] = plain
 		if name := f.sharedName(points); slices.ContainsFunc(settings, name.StandsFor) {
-			named[plain] = name.Describe(settings)
+			text = name.Describe(settings)
 		}
-		uses[named[plain]]++
+		named[plain(points[0])] = text
+		uses[text]++
 	}
 	labels := make([]string, len(f.points))
 	for i, p := range f.points {
-		labels[i] = data.Describe(p.settingsOn(axes))
+		labels[i] = plain(p)
 		if text := named[labels[i]]; uses[text] == 1 {
 			labels[i] = text
 		}
@@ -35,11 +33,11 @@ func (f *Figure) labels(axes []string) []string {
 }
 
 func (f *Figure) sharedName(points []point) data.GridName {
-	cells := make([]data.Cell, len(points))
-	for i, p := range points {
-		cells[i] = p.source.Cell
-	}
-	return f.names.Shared(cells[0], cells...)
+	return f.names.Shared(points[0].Cell, cellsOf(points)...)
+}
+
+func cellsOf(points []point) []data.Cell {
+	return group.Keys(points, func(p point) data.Cell { return p.Cell })
 }
 
 func (p point) settingsOn(axes []string) (settings []data.Setting) {

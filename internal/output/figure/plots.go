@@ -57,13 +57,13 @@ func (f *Figure) metricAxis() axis {
 	return f.valueAxis(f.metric, f.LogY, func(p point) summary.Value { return p.value })
 }
 
-func (f *Figure) tradeoff() (x, y axis, paint func(pen, line)) {
+func (f *Figure) tradeoff() (x, y axis, paint panelPainter) {
 	time := func(p point) summary.Value { return p.Value(metric.Seconds) }
 	x = f.valueAxis(metric.Seconds, true, time)
 	y = f.metricAxis()
-	return x, y, func(p pen, l line) {
-		style := f.looks[l.name]
-		for _, own := range l.points {
+	return x, y, func(p pen, panel []point) {
+		for _, own := range panel {
+			style := f.looks[own.line]
 			t, v := time(own), own.value
 			if p.front && f.drawable(own) {
 				seconds := x.clamp(t.Estimate, x.low)
@@ -82,7 +82,7 @@ func (f *Figure) tradeoff() (x, y axis, paint func(pen, line)) {
 }
 
 // phases gives each listed value a tile of the same size.
-func (f *Figure) phases() (x, y axis, paint func(pen, line)) {
+func (f *Figure) phases() (x, y axis, paint panelPainter) {
 	var values [2][]string
 	var axes [2]axis
 	for i, name := range f.against {
@@ -100,8 +100,8 @@ func (f *Figure) phases() (x, y axis, paint func(pen, line)) {
 		}
 	}
 	scale := f.metricAxis()
-	return axes[0], axes[1], func(p pen, l line) {
-		for _, own := range l.points {
+	return axes[0], axes[1], func(p pen, panel []point) {
+		for _, own := range panel {
 			i := float64(slices.Index(values[0], own.settings[f.against[0]]))
 			j := float64(slices.Index(values[1], own.settings[f.against[1]]))
 			if p.front && i >= 0 && j >= 0 {

@@ -4,27 +4,28 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
-	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 // point is one row of a summary.
 type point struct {
 	*summary.Row
-	source record.Source
-	value  summary.Value
+	value summary.Value
 	// estimator is the label, without the parameters that are axes.
 	estimator string
+	// panel and line name its place in a drawing.
+	panel, line string
 	// settings holds every parameter by name, those of the estimator included.
 	settings map[string]string
 	// written has texts that stand in place of its cell's values in the data file, by axis.
@@ -44,10 +45,8 @@ const dataPrefix = "data."
 // has too is the data's only if the cells differ in it.
 func dataAxes(r summary.Report) []string {
 	taken := map[string]string{}
-	for _, b := range r.Blocks {
-		for _, row := range b.Rows {
-			maps.Copy(taken, parameters(row.Identity))
-		}
+	for _, row := range r.Rows() {
+		maps.Copy(taken, parameters(row.Identity))
 	}
 	cells := r.Cells()
 	axes := data.Columns(cells)
@@ -67,16 +66,10 @@ func parameters(e plugin.Identity) (values map[string]string) {
 
 // collect makes a point of each row.
 func (f *Figure) collect(r summary.Report) {
-	for _, b := range r.Blocks {
-		for i := range b.Rows {
-			p := point{Row: &b.Rows[i], source: b.Source, estimator: b.Rows[i].Label}
-			p.value = p.Value(f.metric)
-			if f.Metric == metric.TimeRatio {
-				p.value = *cmp.Or(p.TimeRatio, &summary.Value{Kind: summary.Absent, Interval: stats.Unknown()})
-			}
-			f.addSettings(&p)
-			f.points = append(f.points, p)
-		}
+	for _, row := range r.Rows() {
+		p := point{Row: &row, value: row.Value(f.metric), estimator: row.Label}
+		f.addSettings(&p)
+		f.points = append(f.points, p)
 	}
 }
 
@@ -95,18 +88,18 @@ func (f *Figure) addSettings(p *point) {
 		}
 	}
 	for _, axis := range f.dataAxes {
-		p.settings[axis] = p.source.Cell.Value(strings.TrimPrefix(axis, dataPrefix))
+		p.settings[axis] = p.Cell.Value(strings.TrimPrefix(axis, dataPrefix))
 	}
-	p.settings[seedAxis] = strconv.FormatUint(p.source.Seed, 10)
+	p.settings[seedAxis] = strconv.FormatUint(p.Seed, 10)
 	for _, size := range data.Names(func(axis *data.Axis) bool { return axis.Type == data.Size }) {
-		if cell := p.source.Cell; f.asksFor(size+perRow) && cell.Value(size) != "" {
+		if cell := p.Cell; f.asksFor(size+perRow) && cell.Value(size) != "" {
 			p.settings[size+perRow] = short(cell.Number(size) / float64(cell.N))
 		}
 	}
 	if (f.Plot == Time || f.metric.Timed) && p.Value(metric.Seconds).Kind == summary.Measured {
 		p.settings[machineAxis] = p.Machine.String()
 	}
-	if v, ok := p.source.Cell.LogDetRatio(); ok {
+	if v, ok := p.Cell.LogDetRatio(); ok {
 		p.settings[logDet] = setting.FormatNumber(v)
 	}
 }
@@ -118,17 +111,16 @@ func (f *Figure) asksFor(name string) bool {
 // distinct lists a setting's values: numbers in rising order, and text as it comes.
 func distinct(points []point, name string) (values []string) {
 	for _, p := range points {
-		if v, ok := p.settings[name]; ok && !slices.Contains(values, v) {
+		if v, ok := p.settings[name]; ok {
 			values = append(values, v)
 		}
 	}
+	values = group.Distinct(values)
 	slices.SortStableFunc(values, func(a, b string) int {
-		if gap := number(a) - number(b); gap < 0 {
-			return -1
-		} else if gap > 0 {
-			return 1
+		if math.IsNaN(number(a) - number(b)) {
+			return 0
 		}
-		return 0
+		return cmp.Compare(number(a), number(b))
 	})
 	return values
 }
@@ -155,19 +147,23 @@ func asShares(points []point, keep []string) {
 			continue
 		}
 		spellings := make([][]string, len(points))
-		reach := map[string][]string{} // the values of n at which each spelling occurs
+		reach := map[string]int{} // at how many values of n each spelling occurs
+		var uses [][2]string
 		for i, p := range points {
-			spellings[i] = spellingsOf(p.settings[name], p.source.Cell.N)
+			spellings[i] = spellingsOf(p.settings[name], p.Cell.N)
 			for _, spelling := range spellings[i] {
-				reach[spelling] = appendNew(reach[spelling], p.settings[data.N])
+				uses = append(uses, [2]string{spelling, p.settings[data.N]})
 			}
+		}
+		for _, use := range group.Distinct(uses) {
+			reach[use[0]]++
 		}
 		chosen := widest(spellings, reach)
 		// With 0.25n and 0.5n at a doubling n, a size reaches as far as a share, but leaves more curves.
 		for i := range spellings {
 			spellings[i] = slices.Concat(spellings[i][1:], spellings[i][:1])
 		}
-		if shares := widest(spellings, reach); countDistinct(shares) < countDistinct(chosen) {
+		if shares := widest(spellings, reach); len(group.Distinct(shares)) < len(group.Distinct(chosen)) {
 			chosen = shares
 		}
 		for i, p := range points {
@@ -179,15 +175,11 @@ func asShares(points []point, keep []string) {
 }
 
 // widest picks the first of each list's spellings that occur at the most values of n.
-func widest(spellings [][]string, reach map[string][]string) (chosen []string) {
+func widest(spellings [][]string, reach map[string]int) (chosen []string) {
 	for _, own := range spellings {
-		chosen = append(chosen, slices.MaxFunc(own, func(a, b string) int { return len(reach[a]) - len(reach[b]) }))
+		chosen = append(chosen, slices.MaxFunc(own, func(a, b string) int { return reach[a] - reach[b] }))
 	}
 	return chosen
-}
-
-func countDistinct(texts []string) int {
-	return len(slices.Compact(slices.Sorted(slices.Values(texts))))
 }
 
 // spellingsOf lists a size as it is, and then as the shares of n that give it, round ones first.

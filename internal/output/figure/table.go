@@ -1,12 +1,11 @@
 package figure
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/setting"
@@ -22,7 +21,7 @@ func CheckTable(by, metricName setting.Value, r summary.Report) error {
 }
 
 func tablePoints(by, metricName setting.Value, r summary.Report) (f *Figure, varying []string, err error) {
-	spec := Spec{Plot: Curve, Against: by.Items()}
+	spec := Spec{Plot: Curve, Against: by.Items(), Intervals: noIntervals}
 	if len(spec.Against) != 1 {
 		return nil, nil, by.Errorf("name one parameter; any other that varies gets a column of its own")
 	}
@@ -50,40 +49,29 @@ func NewTable(by, metricName setting.Value, r summary.Report) (report.Sweep, err
 		Metric: f.metric, Axis: axis, AxisTitle: settingTitle(axis), Caption: f.Caption, Notes: r.Notes,
 		Values: distinct(f.points, axis), Others: varying,
 	}
-	rowOf := map[[2]string]int{}
-	for _, p := range f.inGroups(varying) {
-		key := [2]string{p.estimator, data.Describe(p.settingsOn(varying))}
-		if _, ok := rowOf[key]; !ok {
-			rowOf[key] = len(s.Rows)
-			s.Rows = append(s.Rows, p.newSweepRow(varying, len(s.Values)))
-		}
-		row := &s.Rows[rowOf[key]]
-		row.Told = row.Told.With(p.Told.Names())
-		for column, value := range s.Values {
-			// An estimator without this parameter is the same at every value.
-			if own, has := p.settings[axis]; own == value || !has {
-				row.Entries[column] = &report.SweepEntry{Row: p.Row, Value: p.value, Best: p.Best[f.Metric]}
-			}
+	others := func(p point) string { return data.Describe(p.settingsOn(varying)) }
+	for _, alike := range group.By(f.points, others) {
+		for _, points := range group.By(alike, func(p point) string { return p.estimator }) {
+			s.Rows = append(s.Rows, sweepRow(s, points))
 		}
 	}
 	return s, nil
 }
 
-// inGroups orders the points so that those with the same values of these settings stand together.
-func (f *Figure) inGroups(names []string) []point {
-	first := map[string]int{}
-	group := func(p point) string { return data.Describe(p.settingsOn(names)) }
-	for i, p := range slices.Backward(f.points) {
-		first[group(p)] = i
+// sweepRow takes one estimator's points under one setting of the other parameters.
+func sweepRow(s report.Sweep, points []point) report.SweepRow {
+	row := report.SweepRow{Label: points[0].estimator, Entries: make([]*summary.Row, len(s.Values))}
+	for _, name := range s.Others {
+		row.Settings = append(row.Settings, points[0].settings[name])
 	}
-	byGroup := func(a, b point) int { return cmp.Compare(first[group(a)], first[group(b)]) }
-	return slices.SortedStableFunc(slices.Values(f.points), byGroup)
-}
-
-func (p point) newSweepRow(others []string, columns int) report.SweepRow {
-	row := report.SweepRow{Label: p.estimator, Entries: make([]*report.SweepEntry, columns)}
-	for _, name := range others {
-		row.Settings = append(row.Settings, p.settings[name])
+	for _, p := range points {
+		row.Told = row.Told.With(p.Told.Names())
+		for column, value := range s.Values {
+			// An estimator without this parameter is the same at every value.
+			if own, has := p.settings[s.Axis]; own == value || !has {
+				row.Entries[column] = p.Row
+			}
+		}
 	}
 	return row
 }

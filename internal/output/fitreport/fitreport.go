@@ -19,7 +19,7 @@ const fitsAcross = 2
 // Output is the fits in each form.
 func Output(r fit.Result) doc.Output {
 	return doc.Output{
-		Document: func(string) doc.Document { return Layout(r) },
+		Document: func() doc.Document { return Layout(r) },
 		JSON:     func() any { return jsonResult(r) },
 		Frame:    func() *doc.Frame { return termFrame(r) },
 		Notes:    func() doc.Document { return append(doubts(r), overview(r)) },

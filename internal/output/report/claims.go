@@ -18,7 +18,7 @@ var ClaimFormats = []string{doc.Table, doc.Markdown, doc.JSON}
 // ClaimsOutput is the verdicts in each form.
 func ClaimsOutput(plan *claims.Plan) doc.Output {
 	return doc.Output{
-		Document: func(string) doc.Document { return Claims(plan) },
+		Document: func() doc.Document { return Claims(plan) },
 		JSON:     func() any { return jsonClaims(plan) },
 	}
 }
@@ -36,6 +36,14 @@ func Claims(plan *claims.Plan) (d doc.Document) {
 
 func claimName(c *claims.Claim) string { return cmp.Or(c.Name, c.Subject()) }
 
+// claimUnit is what the bounds are on. A ratio of times is a plain number.
+func claimUnit(c *claims.Claim) *metric.Metric {
+	if c.Ratio {
+		return metric.Unknown(metric.TimeRatio)
+	}
+	return c.Metric
+}
+
 func claimSection(c *claims.Claim, names data.GridNames) doc.Section {
 	verdict := strings.ToUpper(c.Verdict())
 	if c.Approximate() {
@@ -51,10 +59,7 @@ func claimSection(c *claims.Claim, names data.GridNames) doc.Section {
 	} else {
 		s.Note(c.Subject())
 	}
-	unit := c.Metric
-	if c.Ratio {
-		unit = metric.Unknown(metric.TimeRatio) // It is a plain number.
-	}
+	unit := claimUnit(c)
 	for _, k := range c.Comparisons {
 		where := comparisonCell(c, k, names)
 		relation := "≤ "
@@ -92,63 +97,30 @@ func comparisonCell(c *claims.Claim, k *claims.Comparison, names data.GridNames)
 	return names.Shared(k.Own.Cell, k.Rival.Cell).Describe(settings)
 }
 
-type claimsJSON struct {
-	Alpha  float64     `json:"alpha"`
-	Seed   uint64      `json:"seed"`
-	Claims []claimJSON `json:"claims"`
-}
-
-type claimJSON struct {
-	Name        string           `json:"name"`
-	Verdict     string           `json:"verdict"`
-	Approximate bool             `json:"approximate"`
-	Estimator   string           `json:"estimator"`
-	Versus      string           `json:"versus,omitempty"`
-	Metric      string           `json:"metric"`
-	Comparisons []comparisonJSON `json:"comparisons"`
-}
-
-type comparisonJSON struct {
-	Cell     data.Cell  `json:"cell"`
-	From     *data.Cell `json:"from,omitempty"`
-	Verdict  string     `json:"verdict"`
-	Estimate doc.Float  `json:"estimate"`
-	Low      doc.Float  `json:"low"`
-	High     doc.Float  `json:"high"`
-	AtLeast  *float64   `json:"at_least,omitempty"`
-	AtMost   *float64   `json:"at_most,omitempty"`
-	Trials   int        `json:"trials"`
-	Needed   int        `json:"trials_needed,omitempty"`
-	Notes    []string   `json:"notes,omitempty"`
-}
-
-func jsonClaims(plan *claims.Plan) claimsJSON {
-	out := claimsJSON{Alpha: plan.Alpha, Seed: plan.Seed}
+func jsonClaims(plan *claims.Plan) object {
+	var all []object
 	for _, c := range plan.Claims {
-		claim := claimJSON{
-			Name: claimName(c), Verdict: c.Verdict(), Approximate: c.Approximate(),
-			Estimator: c.Estimator.Text, Versus: c.Versus.Text, Metric: c.Metric.Name,
-		}
-		if c.Ratio {
-			claim.Metric = metric.TimeRatio
-		}
+		var comparisons []object
 		for _, k := range c.Comparisons {
-			row := comparisonJSON{
-				Cell: k.Own.Cell, Verdict: k.Verdict,
-				Estimate: doc.Float(k.Estimate), Low: doc.Float(k.Low), High: doc.Float(k.High),
-				Trials: k.Trials, Needed: k.Needed, Notes: k.Notes,
-			}
-			if k.Bound.AtLeast {
-				row.AtLeast = &k.Bound.Value
-			} else {
-				row.AtMost = &k.Bound.Value
-			}
-			if c.Along.IsSet() {
-				row.From = &k.Rival.Cell
-			}
-			claim.Comparisons = append(claim.Comparisons, row)
+			comparisons = append(comparisons, jsonComparison(c, k))
 		}
-		out.Claims = append(out.Claims, claim)
+		all = append(all, object{
+			"name": claimName(c), "verdict": c.Verdict(), "approximate": c.Approximate(),
+			"estimator": c.Estimator.Text, "metric": claimUnit(c).Name, "comparisons": comparisons,
+		}.withOptional(object{"versus": c.Versus.Text}))
 	}
-	return out
+	return object{"alpha": plan.Alpha, "seed": plan.Seed, "claims": all}
+}
+
+func jsonComparison(c *claims.Claim, k *claims.Comparison) object {
+	o := jsonInterval(k.Interval).with(object{"cell": &k.Own.Cell, "verdict": k.Verdict, "trials": k.Trials})
+	if k.Bound.AtLeast {
+		o["at_least"] = k.Bound.Value
+	} else {
+		o["at_most"] = k.Bound.Value
+	}
+	if c.Along.IsSet() {
+		o["from"] = &k.Rival.Cell
+	}
+	return o.withOptional(object{"trials_needed": k.Needed, "notes": k.Notes})
 }

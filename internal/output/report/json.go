@@ -2,95 +2,80 @@ package report
 
 import (
 	"encoding/json"
+	"maps"
+	"reflect"
 
+	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
-	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
-	"github.com/unshuffle/unshuffle/internal/record"
 )
 
-// object is for JSON that has a field for each axis of a cell.
-type object = map[string]any
+// object is a JSON object.
+type object map[string]any
 
-type reportJSON struct {
-	Cells  []object `json:"cells"`
-	Versus string   `json:"versus,omitempty"`
-	Notes  []string `json:"notes,omitempty"`
+// with adds fields.
+func (o object) with(fields object) object {
+	maps.Copy(o, fields)
+	return o
 }
 
-type rowJSON struct {
-	Label       string                    `json:"estimator"`
-	Name        string                    `json:"name"`
-	Params      json.RawMessage           `json:"params"`
-	Fingerprint string                    `json:"fingerprint"`
-	Told        []string                  `json:"told"`
-	Trials      int                       `json:"trials"`
-	Failed      int                       `json:"failed"`
-	Declined    int                       `json:"not_applicable"`
-	Missing     int                       `json:"missing"`
-	Capped      int                       `json:"capped"`
-	Metrics     map[string]valueJSON      `json:"metrics"`
-	Machine     record.Machine            `json:"machine,omitzero"`
-	Differences map[string]differenceJSON `json:"differences,omitempty"`
-	Failures    []summary.Failure         `json:"failures,omitempty"`
-	Methods     map[string]int            `json:"methods,omitempty"`
-	Notes       []string                  `json:"notes,omitempty"`
+// withOptional adds those of the fields that are neither zero nor empty.
+func (o object) withOptional(fields object) object {
+	for name, field := range fields {
+		v := reflect.ValueOf(field)
+		isList := v.Kind() == reflect.Slice || v.Kind() == reflect.Map
+		if !v.IsZero() && (!isList || v.Len() > 0) {
+			o[name] = field
+		}
+	}
+	return o
 }
 
-type valueJSON struct {
-	Status   string    `json:"status"`
-	Estimate doc.Float `json:"estimate"`
-	Low      doc.Float `json:"low"`
-	High     doc.Float `json:"high"`
-	Median   doc.Float `json:"median"`
-	Q1       doc.Float `json:"q1"`
-	Q3       doc.Float `json:"q3"`
-	Covered  int       `json:"covered"`
+func jsonReport(r summary.Report) object {
+	return object{"cells": jsonCells(r)}.withOptional(object{"versus": r.Versus, "notes": r.Notes})
 }
 
-type differenceJSON struct {
-	valueJSON
-	P     doc.Float `json:"p_value"`
-	HolmP doc.Float `json:"p_holm"`
-}
-
-func jsonReport(r summary.Report) reportJSON {
-	out := reportJSON{Cells: []object{}, Versus: r.Versus, Notes: r.Notes}
+func jsonCells(r summary.Report) []object {
+	cells := []object{}
 	for _, b := range r.Blocks {
-		var rows []rowJSON
+		var rows []object
 		for _, row := range b.Rows {
 			rows = append(rows, jsonRow(row))
 		}
-		cell := b.Cell.JSON()
-		cell["seed"], cell["estimators"] = b.Seed, rows
-		out.Cells = append(out.Cells, cell)
+		cells = append(cells, object(b.Cell.JSON()).with(object{"seed": b.Seed, "estimators": rows}))
 	}
-	return out
+	return cells
 }
 
-func jsonRow(row summary.Row) rowJSON {
-	out := rowJSON{
-		Label: row.Label, Name: row.Name, Params: json.RawMessage(row.Params),
-		Fingerprint: row.Fingerprint, Told: row.Told.Names(),
-		Trials: row.Trials, Failed: row.Failed, Declined: row.Declined, Missing: row.Missing, Capped: row.Capped,
-		Metrics: map[string]valueJSON{}, Differences: map[string]differenceJSON{},
-		Machine: row.Machine, Failures: row.Failures, Methods: row.Methods, Notes: row.Notes,
-	}
+func jsonRow(row summary.Row) object {
+	metrics, differences := object{}, object{}
 	for name, v := range row.Values {
-		out.Metrics[name] = jsonValue(v)
-	}
-	if row.TimeRatio != nil {
-		out.Metrics[metric.TimeRatio] = jsonValue(*row.TimeRatio)
+		metrics[name] = jsonValue(v)
 	}
 	for _, d := range row.Differences {
-		out.Differences[d.Metric.String()] = differenceJSON{jsonValue(d.Value), doc.Float(d.P), doc.Float(d.HolmP)}
+		test := object{"p_value": doc.Float(d.P), "p_holm": doc.Float(d.HolmP)}
+		differences[d.Metric.Name] = jsonValue(d.Value).with(test)
 	}
-	return out
+	return jsonCounts(row).with(object{
+		"estimator": row.Label, "name": row.Name, "params": json.RawMessage(row.Params),
+		"fingerprint": row.Fingerprint, "told": row.Told.Names(), "capped": row.Capped, "metrics": metrics,
+	}).withOptional(object{
+		"machine": row.Machine, "differences": differences,
+		"failures": row.Failures, "methods": row.Methods, "notes": row.Notes,
+	})
 }
 
-func jsonValue(v summary.Value) valueJSON {
-	return valueJSON{
-		Status: v.Kind, Estimate: doc.Float(v.Estimate), Low: doc.Float(v.Low), High: doc.Float(v.High),
-		Median: doc.Float(v.Median), Q1: doc.Float(v.Q1), Q3: doc.Float(v.Q3), Covered: v.Covered,
-	}
+func jsonCounts(row summary.Row) object {
+	return object{"trials": row.Trials, "failed": row.Failed, "not_applicable": row.Declined, "missing": row.Missing}
+}
+
+func jsonValue(v summary.Value) object {
+	return jsonInterval(v.Interval).with(object{
+		"status": v.Kind, "covered": v.Covered,
+		"median": doc.Float(v.Median), "q1": doc.Float(v.Q1), "q3": doc.Float(v.Q3),
+	})
+}
+
+func jsonInterval(i stats.Interval) object {
+	return object{"estimate": doc.Float(i.Estimate), "low": doc.Float(i.Low), "high": doc.Float(i.High)}
 }

@@ -11,9 +11,12 @@ import (
 )
 
 func layout(r summary.Report) (d doc.Document) {
-	shown := map[string]bool{}
+	shown := map[[2]string]bool{}
 	for _, b := range r.Blocks {
 		section := blockSection(r, b)
+		if d == nil {
+			section.Notes = []doc.Note{boldNote}
+		}
 		for _, row := range b.Rows {
 			section.Notes = append(section.Notes, rowNotes(row, shown)...)
 		}
@@ -28,13 +31,11 @@ func layout(r summary.Report) (d doc.Document) {
 	return d
 }
 
-func explainBold(d doc.Document) doc.Document {
-	const explanation = "Bold: the best, oracles aside, and those that a paired test at 5% cannot tell from it. " +
-		"A value that leaves out failed trials does not compete."
-	if i := slices.IndexFunc(d, func(s doc.Section) bool { return s.Best != nil }); i >= 0 {
-		d[i].Notes = slices.Insert(d[i].Notes, 0, doc.Note{Text: explanation})
-	}
-	return d
+// boldNote goes under the first table that marks the best.
+var boldNote = doc.Note{
+	Text: "Bold: the best, oracles aside, and those that a paired test at 5% cannot tell from it. " +
+		"A value that leaves out failed trials does not compete.",
+	OnBold: true,
 }
 
 // column is one of a block's table.
@@ -61,8 +62,8 @@ func blockSection(r summary.Report, b summary.Block) doc.Section {
 	for _, m := range append(accuracyShown(r, b), metric.Seconds) {
 		columns = append(columns, metricColumns(m)...)
 	}
-	if first.TimeRatio != nil {
-		ratio := func(row summary.Row) string { return doc.Number(row.TimeRatio.Estimate) }
+	if _, ok := first.Values[metric.TimeRatio]; ok {
+		ratio := func(row summary.Row) string { return doc.Number(row.Values[metric.TimeRatio].Estimate) }
 		columns = append(columns, column{heading: "× " + r.Yardstick, entry: ratio})
 	}
 	if slices.ContainsFunc(b.Rows, func(row summary.Row) bool { return row.Failed > 0 }) {
@@ -115,24 +116,30 @@ func metricColumns(m *metric.Metric) []column {
 }
 
 // rowNotes shows a plugin's output once for each cause, not in every block.
-func rowNotes(row summary.Row, shown map[string]bool) (notes []doc.Note) {
+func rowNotes(row summary.Row, shown map[[2]string]bool) (notes []doc.Note) {
 	for _, f := range row.Failures {
-		var note doc.Note
-		note.Text = fmt.Sprintf("%s: %d failed (%s), first in trial %d: %s",
+		id := [2]string{row.Label, f.Cause}
+		if shown[id] {
+			f.Stderr = ""
+		}
+		shown[id] = true
+		text := fmt.Sprintf("%s: %d failed (%s), first in trial %d: %s",
 			row.Label, f.Count, f.Cause, f.Trial, f.Message)
-		if id := row.Label + "\x00" + f.Cause; !shown[id] {
-			shown[id] = true
-			note.Verbatim = doc.Excerpt(f.Stderr)
-		}
-		if f.Replay != "" {
-			note.Verbatim = append(note.Verbatim, f.Replay)
-		}
-		notes = append(notes, note)
+		notes = append(notes, doc.Note{Text: text, Verbatim: failureLines(f)})
 	}
 	for _, text := range row.Notes {
 		notes = append(notes, doc.Note{Text: row.Label + ": " + text})
 	}
 	return notes
+}
+
+// failureLines is what the plugin printed, and the command that runs the trial again.
+func failureLines(f summary.Failure) []string {
+	lines := doc.Excerpt(f.Stderr)
+	if f.Replay != "" {
+		lines = append(lines, f.Replay)
+	}
+	return lines
 }
 
 func pairedSection(r summary.Report, b summary.Block) doc.Section {

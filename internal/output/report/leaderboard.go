@@ -8,6 +8,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/analysis/leaderboard"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
 
@@ -19,7 +20,7 @@ const leaderboardKey = "A score is the share of successes over all of a set-up's
 // Leaderboard is each set-up's table, and the verdicts.
 func Leaderboard(l leaderboard.Leaderboard) doc.Output {
 	return doc.Output{
-		Document: func(string) doc.Document { return leaderboardLayout(l) },
+		Document: func() doc.Document { return leaderboardLayout(l) },
 		JSON:     func() any { return jsonLeaderboard(l) },
 		Frame:    func() *doc.Frame { return leaderboardFrame(l) },
 	}
@@ -94,46 +95,30 @@ func addBoardNotes(s *doc.Section, b leaderboard.Board) {
 		s.Note("With so few trials the test can tell no two estimators apart, so none is ranked.")
 	}
 	for _, e := range b.Entries {
-		s.Notes = append(s.Notes, entryNotes(b, e)...)
+		addEntryNotes(s, b, e)
 	}
-	s.Notes = append(s.Notes, declinedNotes(b)...)
+	// Estimators that declined as often for the same reason share a note.
+	declined := slices.DeleteFunc(slices.Clone(b.Entries), func(e leaderboard.Entry) bool { return e.Declined == 0 })
+	for _, alike := range group.By(declined, func(e leaderboard.Entry) string { return whyDeclined(b, e) }) {
+		labels := group.Keys(alike, func(e leaderboard.Entry) string { return e.Label })
+		s.Note(strings.Join(labels, ", ") + ": " + whyDeclined(b, alike[0]))
+	}
 }
 
-// declinedNotes names together the estimators that declined as often for the same reason.
-func declinedNotes(b leaderboard.Board) (notes []doc.Note) {
-	var texts []string
-	labels := map[string][]string{}
-	for _, e := range b.Entries {
-		if e.Declined == 0 {
-			continue
-		}
-		text := "not applicable: " + e.Reason
-		if e.Standing != leaderboard.NotApplicable {
-			text = fmt.Sprintf("not applicable in %d of %d trials, which count as misses: %s",
-				e.Declined, len(b.Report.Blocks)*b.Trials, e.Reason)
-		}
-		if labels[text] == nil {
-			texts = append(texts, text)
-		}
-		labels[text] = append(labels[text], e.Label)
+func whyDeclined(b leaderboard.Board, e leaderboard.Entry) string {
+	if e.Standing == leaderboard.NotApplicable {
+		return "not applicable: " + e.Reason
 	}
-	for _, text := range texts {
-		notes = append(notes, doc.Note{Text: strings.Join(labels[text], ", ") + ": " + text})
-	}
-	return notes
+	return fmt.Sprintf("not applicable in %d of %d trials, which count as misses: %s",
+		e.Declined, len(b.Report.Blocks)*b.Trials, e.Reason)
 }
 
-func entryNotes(b leaderboard.Board, e leaderboard.Entry) (notes []doc.Note) {
-	notef := func(format string, args ...any) {
-		notes = append(notes, doc.Note{Text: e.Label + ": " + fmt.Sprintf(format, args...)})
-	}
+func addEntryNotes(s *doc.Section, b leaderboard.Board, e leaderboard.Entry) {
+	notef := func(format string, args ...any) { s.Note(e.Label + ": " + fmt.Sprintf(format, args...)) }
 	fits := len(b.Report.Blocks) * b.Trials
 	if e.Failure != nil {
 		notef("%d of %d fits failed, first (%s): %s", e.Failed, fits, e.Failure.Cause, e.Failure.Message)
-		notes[0].Verbatim = doc.Excerpt(e.Failure.Stderr)
-		if e.Failure.Replay != "" {
-			notes[0].Verbatim = append(notes[0].Verbatim, e.Failure.Replay)
-		}
+		s.Notes[len(s.Notes)-1].Verbatim = failureLines(*e.Failure)
 	}
 	if e.Standing == leaderboard.NotApplicable && e.Reason == "" {
 		notef("its answers have no %s", b.Score.Name)
@@ -144,7 +129,6 @@ func entryNotes(b leaderboard.Board, e leaderboard.Entry) (notes []doc.Note) {
 	if e.OtherMachine {
 		notef("* timed on another machine, or with other numbers of threads or workers")
 	}
-	return notes
 }
 
 // pointNames gives only the settings in which a board's points differ.
@@ -167,4 +151,46 @@ func pointNames(b leaderboard.Board, cells []data.Cell) string {
 		names = append(names, data.Describe(own))
 	}
 	return strings.Join(names, "; ")
+}
+
+func jsonLeaderboard(l leaderboard.Leaderboard) object {
+	verdicts := object{}
+	for _, label := range l.Yours {
+		verdicts[label] = l.Verdict(label)
+	}
+	var setUps []object
+	for _, b := range l.Boards {
+		var entries []object
+		for _, e := range b.Entries {
+			entries = append(entries, object{
+				"estimator": e.Label, "told": e.Told.Names(), "standing": e.Standing,
+				"score": doc.Float(e.Score.Estimate), "low": doc.Float(e.Score.Low), "high": doc.Float(e.Score.High),
+				"p_holm": doc.Float(e.HolmP), "seconds": doc.Float(e.Seconds),
+				"failed": e.Failed, "not_applicable": e.Declined, "missing": e.Missing,
+			})
+		}
+		setUps = append(setUps, object{
+			"name": b.Name, "version": b.Version, "about": b.About, "follows": b.Follows, "differs": b.Differs,
+			"quick": b.Quick, "metric": b.Score.Name, "trials": b.Trials, "seed": b.Seed,
+			"estimators": entries, "cells": jsonCells(b.Report),
+		})
+	}
+	return object{"setups": setUps, "verdicts": verdicts}
+}
+
+func leaderboardFrame(l leaderboard.Leaderboard) *doc.Frame {
+	f := doc.NewFrame(
+		"setup", "version", "quick", "estimator", "told", "standing", "metric", "score", "low", "high", "p_holm",
+		"seconds", "points", "trials", "seed", "failed", "not_applicable", "missing",
+	)
+	for _, b := range l.Boards {
+		for _, e := range b.Entries {
+			f.Add(
+				b.Name, b.Version, b.Quick, e.Label, string(e.Told), string(e.Standing), b.Score.Name,
+				e.Score.Estimate, e.Score.Low, e.Score.High, e.HolmP,
+				e.Seconds, len(b.Report.Blocks), b.Trials, b.Seed, e.Failed, e.Declined, e.Missing,
+			)
+		}
+	}
+	return f
 }

@@ -31,14 +31,7 @@ type SweepRow struct {
 	Told     plugin.Told
 	Settings []string
 	// An entry is nil where there is no such cell.
-	Entries []*SweepEntry
-}
-
-// SweepEntry is a summary's row, with its value of the sweep's metric.
-type SweepEntry struct {
-	*summary.Row
-	Value summary.Value
-	Best  bool
+	Entries []*summary.Row
 }
 
 // incompleteMark follows a value that does not rest on an answer in every trial.
@@ -46,12 +39,10 @@ const incompleteMark = "†"
 
 // Output is the table in each form.
 func (s Sweep) Output() doc.Output {
-	document := func(format string) doc.Document { return s.Layout(format == doc.Latex) }
-	return doc.Output{Document: document, JSON: s.json, Frame: s.frame}
+	return doc.Output{Document: s.layout, JSON: s.json, Frame: s.frame}
 }
 
-// Layout explains bold type if the format has it.
-func (s Sweep) Layout(bold bool) doc.Document {
+func (s Sweep) layout() doc.Document {
 	t := doc.Section{Title: s.Metric.Title + ": " + s.Caption, Best: map[doc.Entry]bool{}}
 	t.Header = []string{"estimator"}
 	told := slices.ContainsFunc(s.Rows, func(row SweepRow) bool { return row.Told != "" })
@@ -75,55 +66,55 @@ func (s Sweep) Layout(bold bool) doc.Document {
 			texts = append(texts, cmp.Or(value, doc.Absent))
 		}
 		for _, e := range row.Entries {
-			t.Best[doc.Entry{Row: i, Column: len(texts)}] = e != nil && e.Best
+			t.Best[doc.Entry{Row: i, Column: len(texts)}] = e != nil && e.Best[s.Metric.Name]
 			texts = append(texts, s.text(e))
 		}
 		t.Rows = append(t.Rows, texts)
 	}
 	s.addNotes(&t)
-	if bold {
-		return explainBold(doc.Document{t})
-	}
 	return doc.Document{t}
 }
 
-func (s Sweep) text(e *SweepEntry) string {
+func (s Sweep) text(e *summary.Row) string {
 	switch {
 	case e == nil:
 		return doc.Absent
-	case e.Value.Kind == summary.Given:
+	case e.Value(s.Metric).Kind == summary.Given:
 		return summary.Given
 	case e.Declined > 0 && e.Declined == e.Trials:
 		return "n/a"
-	case e.incomplete():
-		return MetricValue(s.Metric, e.Value.Estimate) + incompleteMark
+	case s.incomplete(e):
+		return MetricValue(s.Metric, e.Value(s.Metric).Estimate) + incompleteMark
 	default:
-		return MetricValue(s.Metric, e.Value.Estimate)
+		return MetricValue(s.Metric, e.Value(s.Metric).Estimate)
 	}
 }
 
-func (e *SweepEntry) incomplete() bool {
+func (s Sweep) incomplete(e *summary.Row) bool {
 	partlyDeclined := e.Declined > 0 && e.Declined < e.Trials
-	uncovered := e.Value.Kind == summary.Measured && e.Value.Covered < e.Trials
+	uncovered := e.Value(s.Metric).Kind == summary.Measured && e.Value(s.Metric).Covered < e.Trials
 	return e.Failed > 0 || e.Missing > 0 || partlyDeclined || uncovered
 }
 
 func (s Sweep) addNotes(t *doc.Section) {
-	widest, incomplete := math.Inf(-1), false
-	var failures []string
+	t.Notes = []doc.Note{boldNote}
+	var entries []*summary.Row
 	for _, row := range s.Rows {
-		for _, e := range slices.DeleteFunc(slices.Clone(row.Entries), func(e *SweepEntry) bool { return e == nil }) {
-			incomplete = incomplete || e.incomplete()
-			if reach := s.reach(e.Value); reach > widest {
-				widest = reach
-			}
-			if e.Failures != nil && !slices.Contains(failures, e.Label) {
-				failures = append(failures, e.Label)
-				t.Note(fmt.Sprintf("%s first failed (%s): %s", e.Label, e.Failures[0].Cause, e.Failures[0].Message))
-			}
+		entries = append(entries, row.Entries...)
+	}
+	entries = slices.DeleteFunc(entries, func(e *summary.Row) bool { return e == nil })
+	widest := math.Inf(-1)
+	failed := map[string]bool{}
+	for _, e := range entries {
+		if reach := s.reach(e.Value(s.Metric)); reach > widest {
+			widest = reach
+		}
+		if e.Failures != nil && !failed[e.Label] {
+			failed[e.Label] = true
+			t.Note(fmt.Sprintf("%s first failed (%s): %s", e.Label, e.Failures[0].Cause, e.Failures[0].Message))
 		}
 	}
-	if incomplete {
+	if slices.ContainsFunc(entries, s.incomplete) {
 		t.Note(incompleteMark + " Some trials failed, are missing or have no value. " +
 			"A failure counts against a share, and is left out of anything else.")
 	}
@@ -134,9 +125,7 @@ func (s Sweep) addNotes(t *doc.Section) {
 	default:
 		t.Note(fmt.Sprintf("The 95%% intervals are within %s%% of the values.", doc.Number(100*widest)))
 	}
-	for _, note := range s.Notes {
-		t.Note(note)
-	}
+	t.Note(s.Notes...)
 }
 
 // reach is how far the interval goes from the value: as a share of that, unless it is a percentage. It may be NaN.
@@ -149,4 +138,49 @@ func (s Sweep) reach(v summary.Value) float64 {
 		return math.NaN()
 	}
 	return reach / math.Abs(v.Estimate)
+}
+
+func (s Sweep) json() any {
+	var rows []object
+	for _, row := range s.Rows {
+		settings := object{}
+		for k, name := range s.Others {
+			settings[name] = row.Settings[k]
+		}
+		entries := make([]object, len(row.Entries))
+		for k, e := range row.Entries {
+			if e != nil {
+				entries[k] = jsonValue(e.Value(s.Metric)).with(jsonCounts(*e))
+				entries[k]["best"] = e.Best[s.Metric.Name]
+			}
+		}
+		rows = append(rows, object{
+			"estimator": row.Label, "told": row.Told.Names(), "settings": settings, "entries": entries,
+		})
+	}
+	o := object{"by": s.Axis, "metric": s.Metric.Name, "caption": s.Caption, "values": s.Values, "rows": rows}
+	return o.withOptional(object{"notes": s.Notes})
+}
+
+// frame has the estimates alone.
+func (s Sweep) frame() *doc.Frame {
+	f := doc.NewFrame(slices.Concat([]string{"estimator", "told"}, s.Others)...)
+	for _, value := range s.Values {
+		f.Names = append(f.Names, s.Axis+"="+value)
+	}
+	for _, row := range s.Rows {
+		values := []any{row.Label, string(row.Told)}
+		for _, value := range row.Settings {
+			values = append(values, doc.Numeral(value))
+		}
+		for _, e := range row.Entries {
+			if e == nil {
+				values = append(values, nil)
+			} else {
+				values = append(values, e.Value(s.Metric).Estimate)
+			}
+		}
+		f.Add(values...)
+	}
+	return f
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/setting"
@@ -30,7 +31,8 @@ func (t table1) layout() doc.Document {
 	t.addGroup(&values, "SNR needed", t.along(data.SNR, thresholdValue, twoDigits))
 	t.addGroup(&values, "time: ms (× "+t.Times.Yardstick+")", t.cost)
 	t.addGroup(&values, "largest h/n", t.along(data.H, thresholdValue, t.roundedShare))
-	values.Notes = doc.Remarks(append([]string{t.method()}, thresholdNotes(t.Result)...)...).Notes
+	values.Note(t.method())
+	values.Note(thresholdNotes(t.Result)...)
 
 	spans := t.newSection("95% intervals of the thresholds")
 	t.addGroup(&spans, "SNR needed", t.along(data.SNR, thresholdSpan, setting.FormatNumber))
@@ -40,17 +42,15 @@ func (t table1) layout() doc.Document {
 
 func (t table1) newSection(title string) doc.Section {
 	s := doc.Section{Title: title, Groups: []string{""}, Header: []string{"m, p:"}, TextColumns: 1}
-	for _, search := range t.Searches {
-		if !slices.ContainsFunc(s.Rows, func(row []string) bool { return row[0] == search.Label }) {
-			s.Rows = append(s.Rows, []string{search.Label})
-		}
+	for _, label := range group.Keys(t.Searches, func(s *threshold.Search) string { return s.Label }) {
+		s.Rows = append(s.Rows, []string{label})
 	}
 	return s
 }
 
-func (t table1) addGroup(s *doc.Section, group string, text entry) {
+func (t table1) addGroup(s *doc.Section, title string, text entry) {
 	for _, b := range t.Times.Blocks {
-		s.Groups = append(s.Groups, group)
+		s.Groups = append(s.Groups, title)
 		s.Header = append(s.Header, fmt.Sprintf("%d, %d", b.Cell.M, b.Cell.P))
 		for i, row := range s.Rows {
 			s.Rows[i] = append(row, text(b, row[0]))
@@ -78,32 +78,22 @@ func (t table1) exactShare(h float64) string {
 }
 
 func (t table1) method() string {
-	var noise []string
-	for _, b := range t.Times.Blocks {
-		text := fmt.Sprintf("SNR %s for m = %d", b.Cell.Text(data.SNR), b.Cell.M)
-		if !slices.Contains(noise, text) {
-			noise = append(noise, text)
-		}
-	}
+	noise := group.Keys(t.Times.Blocks, func(b summary.Block) string {
+		return fmt.Sprintf("SNR %s for m = %d", b.Cell.Text(data.SNR), b.Cell.M)
+	})
 	cell := t.firstCell()
 	return strings.Join([]string{
 		fmt.Sprintf("n %d, %s a point, seed %d.", cell.N, doc.Count(t.Trials, "trial"), t.Seed),
 		fmt.Sprintf("SNR needed: for %s at h %d, searched up to 1e15.", target(t.Result), cell.H),
 		fmt.Sprintf("Largest h/n: for the same, at %s.", strings.Join(noise, " and ")),
-		fmt.Sprintf("Time: the median at that noise and h %d, on %v.", cell.H, timedOn(t.Times.Blocks)),
+		fmt.Sprintf("Time: the median at that noise and h %d, on %v.", cell.H, timedOn(t.Times)),
 		fmt.Sprintf("† marks an estimator that falls short of %s there.", target(t.Result)),
 	}, " ")
 }
 
-func timedOn(blocks []summary.Block) string {
-	var machines []string
-	for _, b := range blocks {
-		for _, row := range b.Rows {
-			if row.Machine.CPU != "" && !slices.Contains(machines, row.Machine.String()) {
-				machines = append(machines, row.Machine.String())
-			}
-		}
-	}
+func timedOn(r summary.Report) string {
+	timed := slices.DeleteFunc(r.Rows(), func(row summary.Row) bool { return row.Machine.CPU == "" })
+	machines := group.Keys(timed, func(row summary.Row) string { return row.Machine.String() })
 	return strings.Join(machines, " or on ")
 }
 
@@ -117,7 +107,8 @@ func (t table1) cost(b summary.Block, label string) string {
 	if t.FallsShort(row) {
 		mark = "†"
 	}
-	return fmt.Sprintf("%s%s (%s)", mark, twoDigits(1000*time.Estimate), twoDigits(row.TimeRatio.Estimate))
+	ratio := row.Values[metric.TimeRatio]
+	return fmt.Sprintf("%s%s (%s)", mark, twoDigits(1000*time.Estimate), twoDigits(ratio.Estimate))
 }
 
 func twoDigits(v float64) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
@@ -24,7 +25,7 @@ func Thresholds(r threshold.Result) doc.Output {
 // thresholdOutput adds any times to the thresholds.
 func thresholdOutput(t threshold.Table1, layout func() doc.Document) doc.Output {
 	return doc.Output{
-		Document: func(string) doc.Document { return layout() },
+		Document: layout,
 		JSON:     func() any { return jsonThresholds(t) },
 		Frame:    func() *doc.Frame { return thresholdFrame(t) },
 		Notes:    doc.Document{doc.Remarks(thresholdNotes(t.Result)...)}.NotesOnly,
@@ -40,9 +41,9 @@ func thresholdFrame(t threshold.Table1) *doc.Frame {
 	table := newTidy(cells)
 	for _, s := range t.Searches {
 		none := math.NaN()
+		source := record.Source{Seed: t.Seed, Cell: s.Cell}
 		table.add(tidyRow{
-			Row:    summary.Row{Estimator: s.Estimator, Trials: t.Trials, Failed: s.Failed},
-			Source: record.Source{Seed: t.Seed, Cell: s.Cell},
+			Row:    summary.Row{Estimator: s.Estimator, Source: source, Trials: t.Trials, Failed: s.Failed},
 			metric: s.Axis + "_threshold", written: SearchedSettings(s),
 			value: summary.Value{
 				Kind: s.Status, Interval: s.Interval, Covered: s.Fits, Q1: none, Median: none, Q3: none,
@@ -109,12 +110,10 @@ func target(r threshold.Result) string {
 func thresholdNotes(r threshold.Result) (notes []string) {
 	for _, s := range r.Searches {
 		for _, text := range s.Notes {
-			if note := s.Label + ": " + text; !slices.Contains(notes, note) {
-				notes = append(notes, note)
-			}
+			notes = append(notes, s.Label+": "+text)
 		}
 	}
-	return notes
+	return group.Distinct(notes)
 }
 
 type numberFormat func(float64) string
@@ -151,4 +150,22 @@ func thresholdSpan(s *threshold.Search, number numberFormat) string {
 	default:
 		return number(s.Low) + "–" + number(s.High)
 	}
+}
+
+// jsonThresholds leaves out of each cell the values that change along the search.
+func jsonThresholds(t threshold.Table1) object {
+	var rows []object
+	for _, s := range t.Searches {
+		row := object(s.Cell.JSON())
+		for name := range SearchedSettings(s) {
+			delete(row, name)
+		}
+		rows = append(rows, row.with(jsonInterval(s.Interval)).with(object{
+			"estimator": s.Label, "metric": s.Axis + "_threshold", "share": s.Metric.Name, "status": s.Status,
+			"told": s.Told.Names(), "failed": s.Failed, "not_applicable": s.Declined,
+			"notes": append([]string{}, s.Notes...), "sizes": s.Shares,
+		}))
+	}
+	o := object{"target": t.Target, "trials": t.Trials, "seed": t.Seed, "thresholds": rows}
+	return o.withOptional(object{"cells": jsonCells(t.Times)})
 }

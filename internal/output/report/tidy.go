@@ -7,7 +7,6 @@ import (
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
-	"github.com/unshuffle/unshuffle/internal/record"
 )
 
 // tidy has a row for each estimator, cell and metric.
@@ -20,7 +19,6 @@ type tidy struct {
 // tidyRow is one line.
 type tidyRow struct {
 	summary.Row
-	record.Source
 	metric string
 	value  summary.Value
 	// written has texts that stand in place of the cell's values, by axis.
@@ -53,20 +51,16 @@ func (t tidy) add(r tidyRow) {
 }
 
 func (t tidy) addReport(r summary.Report) {
-	for _, b := range r.Blocks {
-		for _, row := range b.Rows {
-			for _, m := range r.Metrics {
-				t.add(tidyRow{Row: row, Source: b.Source, metric: m.Name, value: row.Value(m)})
-			}
-			if ratio := row.TimeRatio; ratio != nil {
-				t.add(tidyRow{Row: row, Source: b.Source, metric: metric.TimeRatio, value: *ratio, versus: r.Yardstick})
-			}
-			for _, d := range row.Differences {
-				t.add(tidyRow{
-					Row: row, Source: b.Source, metric: d.Metric.Name + "_diff", value: d.Value,
-					versus: r.Versus, p: d.P, holm: d.HolmP,
-				})
-			}
+	for _, row := range r.Rows() {
+		for _, m := range r.Metrics {
+			t.add(tidyRow{Row: row, metric: m.Name, value: row.Value(m)})
+		}
+		if ratio, ok := row.Values[metric.TimeRatio]; ok {
+			t.add(tidyRow{Row: row, metric: metric.TimeRatio, value: ratio, versus: r.Yardstick})
+		}
+		for _, d := range row.Differences {
+			name := d.Metric.Name + "_diff"
+			t.add(tidyRow{Row: row, metric: name, value: d.Value, versus: r.Versus, p: d.P, holm: d.HolmP})
 		}
 	}
 }
