@@ -1,5 +1,5 @@
-// Package analysis is how the analyses below it ask for trials. They own their results' types,
-// which the output packages only render.
+// Package analysis is how the analyses below it ask for trials: needs go into a [Source], and
+// records come out. They own their results' types, which the output packages only render.
 package analysis
 
 import (

@@ -8,8 +8,8 @@ import (
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
-// side gives the verdict of being surely above or surely below the bound.
-func side(bound study.Bound, above, below bool) string {
+// verdictOf gives the verdict of being surely above or surely below the bound.
+func verdictOf(bound study.Bound, above, below bool) string {
 	switch above {
 	case below:
 		return Undecided
@@ -89,13 +89,13 @@ func (s shares) verdict(level, growth float64) string {
 			return signVerdict(t, s.bound, level)
 		}
 		limits := s.limits(t, level)
-		return side(s.bound, limits.Low >= s.bound.Value, limits.High <= s.bound.Value)
+		return verdictOf(s.bound, limits.Low >= s.bound.Value, limits.High <= s.bound.Value)
 	}
 	return combine(test(s.harshest), test(s.kindest))
 }
 
 func signVerdict(t tally, bound study.Bound, level float64) string {
-	return side(bound, stats.SignTail(t.plus, t.minus) <= level, stats.SignTail(t.minus, t.plus) <= level)
+	return verdictOf(bound, stats.SignTail(t.plus, t.minus) <= level, stats.SignTail(t.minus, t.plus) <= level)
 }
 
 // medians is the evidence on times and their ratios.
@@ -130,7 +130,7 @@ func (m means) verdict(level, growth float64) string {
 		}
 		limits := stats.Mean(values, 2*level)
 		half := (limits.High - limits.Estimate) / math.Sqrt(growth)
-		return side(m.bound, limits.Estimate-half >= m.bound.Value, limits.Estimate+half <= m.bound.Value)
+		return verdictOf(m.bound, limits.Estimate-half >= m.bound.Value, limits.Estimate+half <= m.bound.Value)
 	}
 	return combine(test(m.harshest), test(m.scored))
 }

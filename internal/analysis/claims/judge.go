@@ -28,8 +28,8 @@ type Result struct {
 
 // sample is the first trials of a comparison's one or two sides.
 type sample struct {
+	*Comparison
 	claim  *Claim
-	bound  study.Bound
 	trials int
 	sides  []record.Series
 }
@@ -42,7 +42,7 @@ type evidence interface {
 }
 
 // judge spends alpha over the looks that the limit of trials allows.
-func (s sample) judge(alpha float64, limit int) Result {
+func (s sample) judge(alpha float64) Result {
 	r := Result{Trials: s.trials}
 	note := func(format string, args ...any) { r.Notes = append(r.Notes, fmt.Sprintf(format, args...)) }
 	// A blocked comparison cannot hold. A broken one fails, since one side failed in every trial.
@@ -67,7 +67,7 @@ func (s sample) judge(alpha float64, limit int) Result {
 	}
 
 	e, obstacle := s.evidence()
-	level := alpha / float64(len(looks(limit)))
+	level := alpha / float64(len(looks(s.limit)))
 	r.Interval = e.interval(level)
 	r.Verdict = e.verdict(level, 1)
 	blocked = blocked || obstacle != ""
@@ -80,7 +80,7 @@ func (s sample) judge(alpha float64, limit int) Result {
 	case r.Verdict != Undecided:
 	case obstacle != "":
 		note("%s", obstacle)
-	case !blocked && s.trials == limit:
+	case !blocked && s.trials == s.limit:
 		r.Needed = s.project(e, alpha)
 		if r.Needed > 0 {
 			note("about %d trials would settle it, if the results so far are typical", r.Needed)
@@ -174,14 +174,14 @@ func (s sample) comparableTimes(spans []span) (kept []span) {
 func (s sample) evidence() (e evidence, obstacle string) {
 	spans := s.spans()
 	if s.claim.Metric.Summary == metric.Share {
-		return newShares(spans, s.bound, len(s.sides) == 2), ""
+		return newShares(spans, s.Bound, len(s.sides) == 2), ""
 	}
 	var scored, worst []float64
 	for _, v := range spans {
 		if !math.IsNaN(v.scored) {
 			scored = append(scored, v.scored)
 		}
-		worst = append(worst, v.least(s.bound))
+		worst = append(worst, v.least(s.Bound))
 	}
 	switch {
 	case len(spans) == 0:
@@ -192,9 +192,9 @@ func (s sample) evidence() (e evidence, obstacle string) {
 		obstacle = "every trial gives the same value, which decides nothing about a mean; make the claim on recovery"
 	}
 	if s.claim.onMedian() {
-		return medians{scored, s.bound}, obstacle
+		return medians{scored, s.Bound}, obstacle
 	}
-	return means{scored, worst, s.bound}, obstacle
+	return means{scored, worst, s.Bound}, obstacle
 }
 
 // least is the value least favourable to the bound.

@@ -2,9 +2,11 @@ package claims
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/unshuffle/unshuffle/internal/analysis"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
@@ -39,17 +41,16 @@ func (p *Plan) Run(source analysis.Source) error {
 			return err
 		}
 		for _, d := range due {
-			sample, err := d.sample(found)
-			if err != nil {
+			if err := d.take(found); err != nil {
 				return fmt.Errorf("%s: %w", d.claim.Origin, err)
 			}
-			d.Result = sample.judge(p.Alpha/float64(p.comparisons), d.limit)
+			d.Result = d.judge(p.Alpha / float64(p.comparisons))
 		}
 	}
 }
 
 // bindLate gives the claims on plugins' metrics what the scores so far say of those.
-func bindLate(due []pending, series []record.Series, found map[analysis.Side]record.Series) error {
+func bindLate(due []sample, series []record.Series, found map[analysis.Side]record.Series) error {
 	metrics := sync.OnceValue(func() []*metric.Metric { return record.Metrics(series) })
 	bound := map[*Claim]bool{}
 	for _, d := range due {
@@ -77,58 +78,47 @@ func scoringProblem(s record.Series) string {
 	return ""
 }
 
-// pending is a comparison with a look to come.
-type pending struct {
-	*Comparison
-	claim  *Claim
-	trials int
-}
-
-func (p *Plan) due(look int) (due []pending, needs []analysis.Need) {
-	index := map[analysis.Side]int{}
-	need := func(side analysis.Side, trials int) {
-		if _, ok := index[side]; !ok {
-			index[side] = len(needs)
-			needs = append(needs, analysis.Need{Side: side})
-		}
-		needs[index[side]].Trials = max(needs[index[side]].Trials, trials)
-	}
+func (p *Plan) due(look int) (due []sample, needs []analysis.Need) {
+	var all []analysis.Need
 	for _, c := range p.Claims {
 		if c.Verdict() == Fails {
 			continue
 		}
 		for _, k := range c.Comparisons {
 			if at := looks(k.limit); k.Verdict == Undecided && look < len(at) {
-				due = append(due, pending{k, c, at[look]})
-				need(k.Own, at[look])
+				due = append(due, sample{Comparison: k, claim: c, trials: at[look]})
+				all = append(all, analysis.Need{Side: k.Own, Trials: at[look]})
 				if k.Rival != nil && k.stored == nil {
-					need(*k.Rival, at[look])
+					all = append(all, analysis.Need{Side: *k.Rival, Trials: at[look]})
 				}
 			}
 		}
 	}
+	for _, same := range group.By(all, func(n analysis.Need) analysis.Side { return n.Side }) {
+		needs = append(needs, slices.MaxFunc(same, func(a, b analysis.Need) int { return a.Trials - b.Trials }))
+	}
 	return due, needs
 }
 
-// sample takes the first trials, however many are stored.
-func (d pending) sample(found map[analysis.Side]record.Series) (sample, error) {
-	s := sample{claim: d.claim, bound: d.Bound, trials: d.trials, sides: []record.Series{found[d.Own]}}
-	if d.stored != nil {
-		s.sides = append(s.sides, *d.stored)
+// take fills the sides with the first trials, however many are stored.
+func (s *sample) take(found map[analysis.Side]record.Series) error {
+	s.sides = []record.Series{found[s.Own]}
+	if s.stored != nil {
+		s.sides = append(s.sides, *s.stored)
 		s.sides[1].Label = "the baseline"
-	} else if d.Rival != nil {
-		s.sides = append(s.sides, found[*d.Rival])
+	} else if s.Rival != nil {
+		s.sides = append(s.sides, found[*s.Rival])
 	}
 	for i := range s.sides {
 		side := &s.sides[i]
-		side.Outcomes = record.Between(side.Outcomes, 0, d.trials)
+		side.Outcomes = record.Between(side.Outcomes, 0, s.trials)
 		if declined := side.First(record.NotApplicable); declined != nil {
-			return s, fmt.Errorf("%s is not applicable in (%v): %s", side.Label, side.Cell, declined.Detail.Message)
+			return fmt.Errorf("%s is not applicable in (%v): %s", side.Label, side.Cell, declined.Detail.Message)
 		}
-		if !side.Measures(d.claim.Metric) {
-			return s, fmt.Errorf("%s returns nothing that %v measures%s",
-				side.Label, d.claim.Metric, scoringProblem(*side))
+		if !side.Measures(s.claim.Metric) {
+			return fmt.Errorf("%s returns nothing that %v measures%s",
+				side.Label, s.claim.Metric, scoringProblem(*side))
 		}
 	}
-	return s, nil
+	return nil
 }

@@ -1,5 +1,5 @@
 // Package leaderboard ranks estimators over all the points of a set-up. A study's records and
-// their summary go in, and a [Board] comes out.
+// their summary go in, and a [Board] comes out. Start at [New].
 package leaderboard
 
 import (
@@ -10,6 +10,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
@@ -61,9 +62,8 @@ const (
 // New takes the series of every estimator at every point, with their summary.
 func New(setUp SetUp, series []record.Series, report summary.Report) Board {
 	b := Board{SetUp: setUp, Report: report}
-	for _, row := range report.Blocks[0].Rows {
-		others := func(s record.Series) bool { return s.Label != row.Label }
-		b.Entries = append(b.Entries, b.newEntry(slices.DeleteFunc(slices.Clone(series), others)))
+	for _, own := range group.By(series, func(s record.Series) string { return s.Label }) {
+		b.Entries = append(b.Entries, b.newEntry(own))
 	}
 	slices.SortStableFunc(b.Entries, func(x, y Entry) int {
 		return cmp.Or(x.group()-y.group(), cmp.Compare(y.Score.Estimate, x.Score.Estimate))

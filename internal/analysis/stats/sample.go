@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -80,4 +81,11 @@ func quantile(sorted []float64, p float64) float64 {
 		return low
 	}
 	return low + fraction*(sorted[int(index)+1]-low)
+}
+
+// Round keeps so many significant digits. It goes through decimal text, so the result is the same
+// on every processor.
+func Round(v float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
+	return rounded
 }

@@ -1,4 +1,5 @@
-// Package stats provides intervals and tests. It knows nothing of estimators.
+// Package stats turns counts and samples into intervals and p-values. It knows nothing of
+// estimators. Start at [Interval].
 //
 // Each interval takes alpha, its chance of missing, split equally between its ends.
 package stats

@@ -33,7 +33,8 @@ type Options struct {
 	// Precision is the half-width that the run aimed at, if any.
 	Precision float64
 	// Replay, if set, returns the command that runs a trial again.
-	Replay    func(s record.Series, trial int) string
+	Replay func(s record.Series, trial int) string
+	// GridNames are for captions.
 	GridNames data.GridNames
 	// Medians take the place of means.
 	Medians bool
@@ -41,13 +42,11 @@ type Options struct {
 
 // Report is a summary of a study.
 type Report struct {
+	Options
 	Blocks []Block
 	// Metrics lists those that the rows have, in order.
-	Metrics           []*metric.Metric
-	Versus, Yardstick string
-	Notes             []string
-	// GridNames are for captions.
-	GridNames data.GridNames
+	Metrics []*metric.Metric
+	Notes   []string
 }
 
 // Block is one cell under one seed.
@@ -107,8 +106,7 @@ type Value struct {
 
 // Summarize groups series into blocks, keeping their order.
 func Summarize(series []record.Series, options Options) Report {
-	report := Report{Metrics: record.Metrics(series), Versus: options.Versus, Yardstick: options.Yardstick}
-	report.GridNames = options.GridNames
+	report := Report{Metrics: record.Metrics(series), Options: options}
 	if options.Medians {
 		report.useMedians()
 	}

@@ -41,7 +41,7 @@ func (s *Search) conclude() {
 	} else if sure == 0 {
 		s.Status = Always
 	}
-	if s.Status == summary.Measured && math.IsNaN(s.Estimate) && s.relapse < 0 {
+	if s.Status == summary.Measured && math.IsNaN(s.Estimate) && s.easyMiss < 0 {
 		s.notef("unclear: the crossing seems to lie beyond the range, and only more --trials can show that")
 	}
 	s.concludeScan()
@@ -49,19 +49,19 @@ func (s *Search) conclude() {
 
 // countFits adds up the points, and notes the trials that gave no answer. It returns the number
 // of answers without a value of the metric.
-func (s *Search) countFits() (silent int) {
+func (s *Search) countFits() (unscored int) {
 	var missing int
 	for _, p := range s.points {
 		s.Fits += p.trials - p.missing
 		s.Failed += p.failed
 		s.Declined += p.declined
 		missing += p.missing
-		silent += p.silent
+		unscored += p.unscored
 	}
 	if s.Status == summary.Measured && s.Declined > 0 && s.Declined == s.Fits {
 		s.Status = summary.Absent
 		s.notef("not applicable: %s", s.reason)
-		return silent
+		return unscored
 	}
 	if s.Failed+missing > 0 {
 		s.notef("%d of %d fits failed and %d were skipped; they count as %s", s.Failed, s.Fits, missing, s.miss())
@@ -69,7 +69,7 @@ func (s *Search) countFits() (silent int) {
 	if s.Declined > 0 {
 		s.notef("not applicable in %d of %d fits, which count as %s: %s", s.Declined, s.Fits, s.miss(), s.reason)
 	}
-	return silent
+	return unscored
 }
 
 func (s *Search) notef(format string, args ...any) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 )
 
 // Lattices are made of short decimals, which are the same on every processor, so that stored
@@ -20,8 +22,7 @@ const (
 // SNRLattice is the default one along SNR, from the hardest value to the easiest.
 func SNRLattice() (values []float64) {
 	for step := lowestPower * perDecade; step <= highestPower*perDecade; step++ {
-		v, _ := strconv.ParseFloat(strconv.FormatFloat(math.Pow(10, float64(step)/perDecade), 'e', 2, 64), 64)
-		values = append(values, v)
+		values = append(values, stats.Round(math.Pow(10, float64(step)/perDecade), 3))
 	}
 	return values
 }

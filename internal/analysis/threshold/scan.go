@@ -18,8 +18,8 @@ import (
 const (
 	// scanSteps is the number of equal parts into which the probes cut the lattice.
 	scanSteps = 8
-	// glance is the number of trials after which an easier probe that is doing well is left alone.
-	glance = 20
+	// probeTrials is the number of trials after which an easier probe that is doing well is left alone.
+	probeTrials = 20
 )
 
 // chooseProbes returns places in the lattice, in order. Small counts take up little of a lattice,
@@ -45,20 +45,20 @@ func (s *Search) chooseProbes() (probes []int) {
 // lookBeyond returns the trials that the probes on the easy side of the crossing still need. It
 // records the first at which the share is surely below the target.
 func (s *Search) lookBeyond(trials int) (steps []step) {
-	s.relapse = -1
+	s.easyMiss = -1
 	for _, index := range s.probes {
 		if index <= s.bisections[1].low {
 			continue
 		}
 		p := s.point(index)
 		toPass, toFail := p.toSettle(s.bisections[0].needed, trials)
-		doingWell := p.trials >= glance && p.recovered*trials >= s.bisections[0].needed*p.trials
+		doingWell := p.trials >= probeTrials && p.successes*trials >= s.bisections[0].needed*p.trials
 		switch {
 		case toFail <= 0:
-			s.relapse = index
+			s.easyMiss = index
 			return steps
 		case toPass > 0 && !doingWell:
-			steps = append(steps, step{index, min(trials, p.trials+glance)})
+			steps = append(steps, step{index, min(trials, p.trials+probeTrials)})
 		}
 	}
 	return steps
@@ -66,16 +66,16 @@ func (s *Search) lookBeyond(trials int) (steps []step) {
 
 // concludeScan withdraws an answer that rests on the share being monotone where it is not.
 func (s *Search) concludeScan() {
-	if s.relapse < 0 {
+	if s.easyMiss < 0 {
 		return
 	}
 	at := func(index int) string { return s.Axis + " " + setting.FormatNumber(s.Values[index]) }
 	if s.bisections[1].low > 0 {
-		s.notef("%v is not monotone: it misses the target again at %s", s.Metric, at(s.relapse))
+		s.notef("%v is not monotone: it misses the target again at %s", s.Metric, at(s.easyMiss))
 		return
 	}
 	s.Status = summary.Measured
 	s.Interval = stats.Unknown()
 	s.notef("unclear: %v reaches the target at the hard end, %s, but not at %s; "+
-		"turn the range round or narrow it with --between EASY,HARD", s.Metric, at(0), at(s.relapse))
+		"turn the range round or narrow it with --between EASY,HARD", s.Metric, at(0), at(s.easyMiss))
 }

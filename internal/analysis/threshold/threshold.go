@@ -49,12 +49,12 @@ type Search struct {
 
 	reason     string // why a trial did not apply
 	probes     []int
-	relapse    int // an easy probe that misses the target, or -1
+	easyMiss   int // an easy probe that misses the target, or -1
 	points     map[int]*point
 	bisections [3]bisection // for the upper limit of the rate, the rate, and its lower limit
 }
 
-// bisection looks for the first point with so many recoveries, from low up to high.
+// bisection looks for the first point with so many successes, from low up to high.
 type bisection struct {
 	needed, low, high int
 	// scan has the probes to try in turn before it starts to halve.
@@ -81,11 +81,11 @@ func (b *bisection) settle(index int, passed bool) {
 }
 
 // point is what is known so far of the trials at one value.
-type point struct{ trials, recovered, failed, declined, missing, silent int }
+type point struct{ trials, successes, failed, declined, missing, unscored int }
 
-// toSettle gives how many more recoveries, or misses, would decide whether the point has those needed.
+// toSettle gives how many more successes, or misses, would decide whether the point has those needed.
 func (p *point) toSettle(needed, trials int) (toPass, toFail int) {
-	return needed - p.recovered, trials - needed + 1 - (p.trials - p.recovered)
+	return needed - p.successes, trials - needed + 1 - (p.trials - p.successes)
 }
 
 func (s *Search) point(index int) *point {
@@ -99,7 +99,7 @@ func (s *Search) point(index int) *point {
 func (s *Search) Rising() bool { return len(s.Values) > 1 && s.Values[0] < s.Values[1] }
 
 func (s *Search) start(target float64, trials int) {
-	s.relapse = -1
+	s.easyMiss = -1
 	s.points = map[int]*point{}
 	s.Interval = stats.Unknown()
 	s.Status = summary.Measured
@@ -133,7 +133,7 @@ func (s *Search) advance(trials int) (steps []step) {
 			toPass, toFail := p.toSettle(b.needed, trials)
 			if toPass > 0 && toFail > 0 {
 				// A point that is doing well gets all that it needs to pass, and any other enough to fail.
-				more := max(batch, min(toPass, max(toFail, p.recovered)))
+				more := max(batch, min(toPass, max(toFail, p.successes)))
 				steps = append(steps, step{index, min(trials, p.trials+more)})
 				break
 			}
@@ -166,9 +166,9 @@ func (s *Search) receive(from step, series record.Series) {
 		}
 		for _, o := range series.Outcomes {
 			if v := o.Value(s.Metric); math.IsNaN(v) {
-				p.silent++
+				p.unscored++
 			} else {
-				p.recovered += int(v)
+				p.successes += int(v)
 			}
 		}
 		s.points[from.index] = p

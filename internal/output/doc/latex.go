@@ -39,13 +39,13 @@ func (e latexEngine) render(s Section) string {
 	for _, note := range s.Notes {
 		notes = append(notes, note.Text)
 	}
-	if len(s.Header) == 0 && s.Title != "" { // Without a table there is no caption to hold it.
-		notes = append([]string{s.Title}, notes...)
-	}
-	if len(s.Header) == 0 && notes == nil {
-		return ""
-	}
 	if len(s.Header) == 0 {
+		if s.Title != "" { // Without a table there is no caption to hold it.
+			notes = append([]string{s.Title}, notes...)
+		}
+		if notes == nil {
+			return ""
+		}
 		return "{\\raggedright\n" + e.notes(e.paragraphs(notes)) + "}\n"
 	}
 	table := e.newTable(s)

@@ -1,14 +1,14 @@
-// Package export writes datasets and records for other programs to read.
+// Package export writes for other programs to read: [Dataset] turns a problem into .csv and .npy
+// files, and [RecordsCSV] and [RecordsJSON] turn stored records into one table or array.
 package export
 
 import (
 	"bytes"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/sbinet/npyio"
 	"gonum.org/v1/gonum/mat"
@@ -54,13 +54,11 @@ func partsOf(d *data.Problem) []part {
 func Dataset(dir string, d *data.Problem) (names []string, err error) {
 	files := map[string][]byte{}
 	for _, part := range partsOf(d) {
-		var table, array bytes.Buffer
-		tableErr := writeMatrix(csv.NewWriter(&table), part.table, part.format)
-		arrayErr := npyio.Write(&array, part.array)
-		if err := errors.Join(tableErr, arrayErr); err != nil {
+		var array bytes.Buffer
+		if err := npyio.Write(&array, part.array); err != nil {
 			return nil, err
 		}
-		files[filepath.Join(dir, part.name+".csv")] = table.Bytes()
+		files[filepath.Join(dir, part.name+".csv")] = matrixCSV(part.table, part.format)
 		files[filepath.Join(dir, part.name+".npy")] = array.Bytes()
 		names = append(names, part.name)
 	}
@@ -84,14 +82,13 @@ func writeAll(dir string, files map[string][]byte) error {
 	return nil
 }
 
-func writeMatrix(w *csv.Writer, m *mat.Dense, format byte) error {
-	fields := make([]string, m.RawMatrix().Cols)
+func matrixCSV(m *mat.Dense, format byte) (text []byte) {
 	for i := range m.RawMatrix().Rows {
-		for j, v := range m.RawRowView(i) {
-			fields[j] = strconv.FormatFloat(v, format, -1, 64)
+		var fields []string
+		for _, v := range m.RawRowView(i) {
+			fields = append(fields, strconv.FormatFloat(v, format, -1, 64))
 		}
-		_ = w.Write(fields) // the writer keeps its first error for the end
+		text = fmt.Appendln(text, strings.Join(fields, ","))
 	}
-	w.Flush()
-	return w.Error()
+	return text
 }

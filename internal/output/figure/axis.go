@@ -3,13 +3,16 @@ package figure
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot"
 
+	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
+
+// These are shares of an axis: the room at each end, and the step from one named place to the next.
+const axisMargin, namedStep = 1.0 / 40, 1.0 / 6
 
 // axis is a range that all panels share. Values that are not finite numbers, such as a
 // kind of design or an infinite SNR, have named places after the others.
@@ -51,32 +54,40 @@ func settingAxis(name string, log bool, texts []string) axis {
 		values = append(values, number(text))
 	}
 	a := newAxis(settingTitle(name), log, values)
-	step := (a.high - a.low) / 6
+	numbers := a
 	for i, text := range texts {
 		if !math.IsNaN(values[i]) && !math.IsInf(values[i], 0) {
 			continue
 		}
-		switch {
-		case a.log:
-			a.high *= math.Pow(a.high/a.low, 1.0/6)
-		case step != 0:
-			a.high += step
-		default:
-			a.low = 0.6
-			a.high = float64(len(a.named) + 1)
+		place := float64(len(a.named) + 1)
+		if numbers.low < numbers.high {
+			place = numbers.at(1 + place*namedStep)
 		}
-		a.named = append(a.named, plot.Tick{Value: a.high, Label: text})
+		a.named = append(a.named, plot.Tick{Value: place, Label: text})
 	}
-	switch {
-	case step == 0:
-		a.high += 0.4
-	case a.named == nil:
-	case a.log:
-		a.high *= math.Pow(a.high/a.low, 1.0/30)
-	default:
-		a.high += step / 5
+	named := float64(len(a.named))
+	if numbers.low == numbers.high { // There are only names, at 1, 2 and so on.
+		a.low, a.high = 0.6, named+0.4
+	} else if named > 0 {
+		a.high = numbers.at(1 + (named+0.2)*namedStep)
 	}
 	return a
+}
+
+// share is how far along the axis a value lies.
+func (a axis) share(v float64) float64 {
+	if a.log {
+		return math.Log(max(v, a.low)/a.low) / math.Log(a.high/a.low)
+	}
+	return (v - a.low) / (a.high - a.low)
+}
+
+// at is the inverse of share, and goes on beyond the ends.
+func (a axis) at(share float64) float64 {
+	if a.log {
+		return a.low * math.Pow(a.high/a.low, share)
+	}
+	return a.low + share*(a.high-a.low)
 }
 
 // relabel takes a title that is set, even an empty one.
@@ -103,16 +114,12 @@ func (a axis) clamp(limit, estimate float64) float64 {
 }
 
 func (a axis) apply(to *plot.Axis) {
-	margin := (a.high - a.low) / 40
-	to.Min = a.low - margin
-	to.Max = a.high + margin
+	to.Min = a.at(-axisMargin)
+	to.Max = a.at(1 + axisMargin)
 	to.Tick.Marker = a
 	to.Label.Text = a.title
 	to.Padding = 0
 	if a.log {
-		margin = math.Pow(a.high/a.low, 1.0/40)
-		to.Min = a.low / margin
-		to.Max = a.high * margin
 		to.Scale = plot.LogScale{}
 	}
 }
@@ -184,7 +191,4 @@ func logTicks(low, high float64) (values []float64) {
 	return values
 }
 
-func short(v float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 5, 64), 64)
-	return setting.FormatNumber(rounded + 0)
-}
+func short(v float64) string { return setting.FormatNumber(stats.Round(v, 6) + 0) }

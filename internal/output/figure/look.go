@@ -120,16 +120,14 @@ func (l look) glyph() draw.GlyphStyle {
 	return draw.GlyphStyle{Color: l.colour, Radius: 2.6, Shape: markers[l.marker]}
 }
 
-func (l look) bar() draw.LineStyle {
-	c := color.NRGBAModel.Convert(l.colour).(color.NRGBA)
-	c.A = 150
-	return draw.LineStyle{Color: c, Width: 0.5}
-}
+func (l look) bar() draw.LineStyle { return draw.LineStyle{Color: l.faded(150), Width: 0.5} }
 
 // band is fainter among many lines.
-func (l look) band(lines int) color.Color {
+func (l look) band(lines int) color.Color { return l.faded(min(40, 100/lines)) }
+
+func (l look) faded(alpha int) color.Color {
 	c := color.NRGBAModel.Convert(l.colour).(color.NRGBA)
-	c.A = uint8(min(40, 100/lines))
+	c.A = uint8(alpha)
 	return c
 }
 

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/metric"
 )
@@ -94,7 +95,7 @@ func (f *Figure) phases() (x, y axis, paint panelPainter) {
 		for k := 0; k < len(values[i]); k += 1 + (len(values[i])-1)/maxTicks {
 			label := values[i][k]
 			if v := number(label); !math.IsNaN(v) && v != math.Trunc(v) {
-				label = short(roundTo3(v))
+				label = short(stats.Round(v, 3))
 			}
 			axes[i].named = append(axes[i].named, plot.Tick{Value: float64(k), Label: label})
 		}
@@ -110,17 +111,4 @@ func (f *Figure) phases() (x, y axis, paint panelPainter) {
 			}
 		}
 	}
-}
-
-func roundTo3(v float64) float64 {
-	unit := math.Pow(10, math.Floor(math.Log10(math.Abs(v)))-2)
-	return unit * math.Round(v/unit)
-}
-
-// share is how far along the axis a value lies.
-func (a axis) share(v float64) float64 {
-	if a.log {
-		return math.Log(max(v, a.low)/a.low) / math.Log(a.high/a.low)
-	}
-	return (v - a.low) / (a.high - a.low)
 }

@@ -17,7 +17,7 @@ const (
 )
 
 var (
-	sizePattern = regexp.MustCompile(`^([\d.]+) *(?:in|cm|mm|pt)? *[x×] *([\d.]+) *(in|cm|mm|pt)$`)
+	sizePattern = regexp.MustCompile(`^([\d.]+) *(in|cm|mm|pt)? *[x×] *([\d.]+) *(in|cm|mm|pt)$`)
 	units       = map[string]vg.Length{"in": vg.Inch, "cm": vg.Centimeter, "mm": vg.Millimeter, "pt": 1}
 )
 
@@ -27,16 +27,12 @@ func parseSize(v setting.Value) (size vg.Point, err error) {
 		return size, nil
 	}
 	parts := sizePattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(v.Text)))
-	if parts == nil || mixesUnits(parts[0], parts[3]) {
+	if parts == nil || parts[2] != "" && parts[2] != parts[4] {
 		return size, v.Errorf("write a width, a height and one unit, as in 3.5x2.5in or 85x60mm")
 	}
-	size = vg.Point{X: vg.Length(number(parts[1])), Y: vg.Length(number(parts[2]))}.Scale(units[parts[3]])
+	size = vg.Point{X: vg.Length(number(parts[1])), Y: vg.Length(number(parts[3]))}.Scale(units[parts[4]])
 	if !(min(size.X, size.Y) >= shortestSide && max(size.X, size.Y) <= longestSide) {
 		return size, v.Errorf("each side must be from 1.5 to 20 inches (39 to 508 mm)")
 	}
 	return size, nil
-}
-
-func mixesUnits(text, unit string) bool {
-	return strings.ContainsAny(strings.ReplaceAll(text, unit, ""), "icmp")
 }

@@ -1,7 +1,7 @@
 // Package figure draws a summary: curves, phase diagrams, and accuracy against time.
 //
 // [NewSpec] checks a request, [New] sorts a report's rows into panels and lines, and
-// [Figure.Write] draws them.
+// [Figure.Write] draws them as SVG, PDF or PNG. [NewTable] sets the same points out as one table.
 package figure
 
 import (

@@ -38,7 +38,7 @@ func thresholdPoints(spec Spec, t threshold.Result) (*Figure, summary.Report) {
 	first := t.Searches[0]
 	m := metric.Unknown(first.Axis + "_threshold")
 	m.Title = report.ThresholdHeading(t, first)
-	r := summary.Report{Metrics: []*metric.Metric{m}, GridNames: t.GridNames}
+	r := summary.Report{Metrics: []*metric.Metric{m}, Options: summary.Options{GridNames: t.GridNames}}
 	for _, s := range t.Searches {
 		value := summary.Value{Kind: summary.Measured, Interval: s.Interval, Median: math.NaN(), Covered: t.Trials}
 		// An open end of an interval runs to the edge of the panel.

@@ -1,5 +1,5 @@
-// Package pluginreport lays out what is learnt of plugins outside a study: what they are, whether
-// they keep the contract, and how long they would take.
+// Package pluginreport turns what is learnt of plugins outside a study into documents: what they
+// are ([Describe]), whether they keep the contract ([Findings]), and how long they would take ([Forecast]).
 package pluginreport
 
 import (

@@ -1,4 +1,5 @@
-// Package progress tells the user how a run is going.
+// Package progress tells the user how a run is going. Counts of planned and finished fits go in,
+// and a bar or a line now and then comes out. Start at [Display].
 package progress
 
 import (

@@ -18,7 +18,7 @@ func layout(r summary.Report) (d doc.Document) {
 			section.Notes = []doc.Note{boldNote}
 		}
 		for _, row := range b.Rows {
-			section.Notes = append(section.Notes, rowNotes(row, shown)...)
+			addRowNotes(&section, row, shown)
 		}
 		d = append(d, section)
 		if paired := pairedSection(r, b); len(paired.Rows) > 0 {
@@ -115,8 +115,8 @@ func metricColumns(m *metric.Metric) []column {
 	return columns
 }
 
-// rowNotes shows a plugin's output once for each cause, not in every block.
-func rowNotes(row summary.Row, shown map[[2]string]bool) (notes []doc.Note) {
+// addRowNotes shows a plugin's output once for each cause, not in every block.
+func addRowNotes(s *doc.Section, row summary.Row, shown map[[2]string]bool) {
 	for _, f := range row.Failures {
 		id := [2]string{row.Label, f.Cause}
 		if shown[id] {
@@ -125,12 +125,11 @@ func rowNotes(row summary.Row, shown map[[2]string]bool) (notes []doc.Note) {
 		shown[id] = true
 		text := fmt.Sprintf("%s: %d failed (%s), first in trial %d: %s",
 			row.Label, f.Count, f.Cause, f.Trial, f.Message)
-		notes = append(notes, doc.Note{Text: text, Verbatim: failureLines(f)})
+		s.Notes = append(s.Notes, doc.Note{Text: text, Verbatim: failureLines(f)})
 	}
 	for _, text := range row.Notes {
-		notes = append(notes, doc.Note{Text: row.Label + ": " + text})
+		s.Note(row.Label + ": " + text)
 	}
-	return notes
 }
 
 // failureLines is what the plugin printed, and the command that runs the trial again.

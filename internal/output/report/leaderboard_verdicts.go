@@ -34,7 +34,7 @@ func Verdicts(l leaderboard.Leaderboard) doc.Document {
 		for _, b := range l.Boards {
 			if own := b.Entry(label); own != nil {
 				s.Rows = append(s.Rows, verdictRow(b, *own))
-				s.Notes = append(s.Notes, walkover(b, *own)...)
+				s.Notes = append(s.Notes, unansweredNote(b, *own)...)
 			}
 		}
 		setUps := l.Verdict(label)
@@ -52,8 +52,8 @@ func Verdicts(l leaderboard.Leaderboard) doc.Document {
 	return d
 }
 
-// walkover says so if an estimator wins over one that did not answer every trial.
-func walkover(b leaderboard.Board, own leaderboard.Entry) []doc.Note {
+// unansweredNote says so if an estimator wins over one that did not answer every trial.
+func unansweredNote(b leaderboard.Board, own leaderboard.Entry) []doc.Note {
 	other := b.BestBut(own.Label)
 	if own.Standing != leaderboard.Wins || other == nil || other.Failed+other.Declined+other.Missing == 0 {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/analysis/stats"
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
 	"github.com/unshuffle/unshuffle/internal/data"
@@ -115,7 +116,7 @@ func twoDigits(v float64) string {
 	if math.IsNaN(v) {
 		return doc.Absent
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 1, 64), 64)
+	rounded := stats.Round(v, 2)
 	switch {
 	case rounded >= 1e5:
 		return setting.FormatNumber(rounded)
