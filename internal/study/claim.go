@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -43,39 +44,16 @@ type Bound struct {
 	AtLeast bool
 }
 
-func (n node) claims() (claims []Claim, err error) {
-	items, err := n.itemsUpTo(maxClaims)
-	if err != nil {
-		return nil, err
-	}
-	for _, item := range items {
-		item.key = "a claim"
-		claim, err := item.claim()
-		if err != nil {
-			return nil, err
-		}
-		claims = append(claims, claim)
-	}
-	return claims, nil
-}
-
 func (n node) claim() (Claim, error) {
 	c := Claim{Origin: n.position()}
-	fields, err := n.fields(claimKeys)
-	if err != nil {
+	set, where, err := n.scalars(claimKeys, "where")
+	if err == nil && where != nil {
+		c.Where, err = where.grid()
+	}
+	if err := cmp.Or(err, c.Where.checkNoReading()); err != nil {
 		return c, err
 	}
-	set := map[string]setting.Value{}
-	for _, field := range fields {
-		if field.key == "where" {
-			c.Where, err = field.where()
-		} else {
-			set[field.key], err = field.value()
-		}
-		if err != nil {
-			return c, err
-		}
-	}
+	c.Where = c.Where.respelled()
 	c.Name = set["name"].Text
 	c.Estimator = set["estimator"]
 	c.Versus = set["versus"]
@@ -96,14 +74,6 @@ func (n node) claim() (Claim, error) {
 		return c, n.errorf("a claim on %s needs versus, and at_least or at_most", metric.TimeRatio)
 	}
 	return c, nil
-}
-
-func (n node) where() (Grid, error) {
-	grid, err := n.grid()
-	if err != nil {
-		return nil, err
-	}
-	return grid.respelled(), grid.checkNoReading()
 }
 
 func builtinMetrics() []string {

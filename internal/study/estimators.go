@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,31 +13,37 @@ import (
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
-func (n node) estimators() (specs []catalog.Spec, err error) {
-	items, err := n.items()
+func (n node) estimators() ([]catalog.Spec, error) {
+	return readList(n, maxEstimators, "estimators", node.estimator)
+}
+
+// estimator reads a name, or expands {name, label, params} into every combination of params.
+func (n node) estimator() (specs []catalog.Spec, err error) {
+	set := map[string]setting.Value{}
+	var params *node
+	if n.Kind != yaml.MappingNode {
+		set["name"], err = n.value()
+	} else if set, params, err = n.scalars([]string{"name", "params", "label"}, "params"); err != nil {
+		err = fmt.Errorf("%w (as in {name: twostage, params: {c: [1, 2]}})", err)
+	}
 	if err != nil {
 		return nil, err
 	}
-	for _, item := range items {
-		more := make([]catalog.Spec, 1)
-		if item.Kind == yaml.MappingNode {
-			more, err = item.estimatorGrid()
-		} else {
-			more[0], err = item.estimator()
-		}
-		if err != nil {
-			return nil, err
-		}
-		specs = append(specs, more...)
-		if len(specs) > maxEstimators {
-			return nil, item.tooManyEstimators()
-		}
+	name := set["name"]
+	spec := catalog.Parse(name.Text)
+	spec.Label = set["label"].Text
+	spec.Dir = filepath.Dir(n.file)
+	spec.Origin = name.Place + ":"
+	switch {
+	case !name.IsSet():
+		return nil, n.errorf("an estimator needs a name: a built-in or a path")
+	case strings.Contains(spec.Plugin, ",") && !strings.Contains(spec.Plugin, "/"):
+		return nil, name.Errorf("write a list in brackets, as in [onestep, altmin]")
+	case params == nil:
+		return []catalog.Spec{spec}, n.checkParameters(len(spec.Params))
+	default:
+		return params.combinations(spec)
 	}
-	return specs, nil
-}
-
-func (n node) tooManyEstimators() error {
-	return n.errorf("a study may have at most %d estimators; split it", maxEstimators)
 }
 
 func (n node) checkParameters(count int) error {
@@ -47,96 +54,39 @@ func (n node) checkParameters(count int) error {
 	return nil
 }
 
-func (n node) estimator() (catalog.Spec, error) {
-	v, err := n.value()
-	if err != nil {
-		return catalog.Spec{}, err
-	}
-	spec := catalog.Parse(v.Text)
-	spec.Dir = filepath.Dir(n.file)
-	spec.Origin = n.position() + ":"
-	if strings.Contains(spec.Plugin, ",") && !strings.Contains(spec.Plugin, "/") {
-		return spec, v.Errorf("write a list in brackets, as in [onestep, altmin]")
-	}
-	return spec, n.checkParameters(len(spec.Params))
-}
-
-// estimatorGrid expands {name, label, params} into every combination of params.
-func (n node) estimatorGrid() ([]catalog.Spec, error) {
-	fields, err := n.keyed("name", "params", "label")
-	if err != nil {
-		return nil, fmt.Errorf("%w (as in {name: twostage, params: {c: [1, 2]}})", err)
-	}
-	if fields["name"].Node == nil {
-		return nil, n.errorf("an estimator needs a name: a built-in or a path")
-	}
-	base, err := fields["name"].estimator()
-	if err != nil {
-		return nil, err
-	}
-	if field, ok := fields["label"]; ok {
-		label, err := field.value()
-		if err != nil {
-			return nil, err
-		}
-		base.Label = label.Text
-	}
-	params, ok := fields["params"]
-	if !ok {
-		return []catalog.Spec{base}, nil
-	}
-	return params.combinations(base)
-}
-
-// parameter is one key of params with its values.
-type parameter struct {
-	name   string
-	values []setting.Value
-}
-
 // combinations adds each choice of the params to base. The last one varies fastest.
-func (n node) combinations(base catalog.Spec) ([]catalog.Spec, error) {
+func (n node) combinations(base catalog.Spec) (specs []catalog.Spec, err error) {
 	fields, err := n.fields(nil)
-	if err != nil {
+	if err := cmp.Or(err, n.checkParameters(len(base.Params)+len(fields))); err != nil {
 		return nil, err
 	}
-	if err := n.checkParameters(len(base.Params) + len(fields)); err != nil {
-		return nil, err
-	}
-	var params []parameter
+	params := Grid{}
+	var names []string
 	count := 1
 	for _, field := range fields {
-		values, err := field.values(false)
+		params[field.key], err = field.values(false)
 		if err != nil {
 			return nil, err
 		}
-		count *= len(values)
+		names = append(names, field.key)
+		count *= len(params[field.key])
 		if count > maxEstimators {
-			return nil, field.tooManyEstimators()
+			return nil, field.tooMany(count, maxEstimators, "estimators")
 		}
-		params = append(params, parameter{field.key, values})
 	}
-	specs := make([]catalog.Spec, count)
-	for i := range specs {
-		specs[i] = combination(base, params, i, count)
-		if err := n.spend(len(specs[i].String()) + len(specs[i].Label)); err != nil {
+	for choice := range params.combinations(names) {
+		spec := base
+		spec.Params = slices.Clone(base.Params)
+		for _, name := range names {
+			spec.Params = append(spec.Params, catalog.Param{Name: name, Value: choice[name].Text})
+			if spec.Label != "" && len(params[name]) > 1 {
+				spec.Label += ":" + name + "=" + choice[name].Text
+			}
+		}
+		if err := n.spend(len(spec.String()) + len(spec.Label)); err != nil {
 			return nil, err
 		}
+		specs = append(specs, spec)
 	}
 	return specs, nil
-}
-
-// combination returns the one at this index, of so many in all.
-func combination(spec catalog.Spec, params []parameter, index, count int) catalog.Spec {
-	spec.Params = slices.Clone(spec.Params)
-	period := count
-	for _, p := range params {
-		period /= len(p.values)
-		text := p.values[index/period%len(p.values)].Text
-		spec.Params = append(spec.Params, catalog.Param{Name: p.name, Value: text})
-		if spec.Label != "" && len(p.values) > 1 {
-			spec.Label += ":" + p.name + "=" + text
-		}
-	}
-	return spec
 }

@@ -49,22 +49,6 @@ func (f Figure) Described() setting.Value {
 	return cmp.Or(f.Plot, f.Against, f.Lines, f.Log, f.Title, f.Size, f.XLabel, f.YLabel, f.NoCaption, f.Intervals)
 }
 
-func (n node) figures() (figures []Figure, err error) {
-	items, err := n.itemsUpTo(maxFigures)
-	if err != nil {
-		return nil, err
-	}
-	for _, item := range items {
-		item.key = "a figure"
-		figure, err := item.figure()
-		if err != nil {
-			return nil, err
-		}
-		figures = append(figures, figure)
-	}
-	return figures, nil
-}
-
 func (n node) figure() (figure Figure, err error) {
 	options := figure.Options()
 	fields, err := n.fields(setting.Names(options))

@@ -2,7 +2,6 @@ package study
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -60,13 +59,17 @@ func Parse(path string, text []byte) (Spec, error) {
 		case "metrics":
 			spec.Metrics, err = field.estimators()
 		case "claims":
-			spec.Claims, err = field.claims()
+			spec.Claims, err = readMappings(field, maxClaims, "a claim", node.claim)
 		case "figures":
-			spec.Figures, err = field.figures()
+			spec.Figures, err = readMappings(field, maxFigures, "a figure", node.figure)
 		case setUpKey:
 			spec.SetUp, err = field.setUp()
 		default:
-			err = cmp.Or(field.set(options), field.setProgram(interpreters))
+			if program := setting.Find(interpreters, field.key); program != nil {
+				err = field.setProgram(program)
+			} else {
+				err = field.set(options)
+			}
 		}
 		if err != nil {
 			return spec, err
@@ -88,7 +91,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func rootNode(path string, text []byte) (root node, err error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	shared := &document{file: path, mappings: map[mappingID]*mapping{}}
+	shared := &document{file: path, mappings: map[mappingID][]node{}}
 	for {
 		var next yaml.Node
 		err := decoder.Decode(&next)
@@ -123,26 +126,20 @@ func syntaxError(path string, text []byte, err error) error {
 	return fmt.Errorf("%s: not valid YAML: %s", path, message)
 }
 
-func (n node) grids() (grids []Grid, err error) {
-	items, err := n.items()
-	if err != nil {
-		return nil, err
-	}
-	values := 0
-	for _, item := range items {
+// grids stops early where the cells are sure to be too many: each further value makes at least one.
+func (n node) grids() ([]Grid, error) {
+	cells := 0
+	return readMappings(n, MaxCells, n.key, func(item node) (Grid, error) {
 		grid, err := item.grid(nameKey)
-		if err != nil {
-			return nil, err
+		cells++
+		for _, values := range grid {
+			cells += len(values) - 1
 		}
-		for _, axis := range grid {
-			values += len(axis) - 1
-		}
-		grids = append(grids, grid)
-		if values+len(grids) > MaxCells {
+		if cells > MaxCells {
 			return nil, item.errorf("the study has more than the limit of %d cells; split it", MaxCells)
 		}
-	}
-	return grids, nil
+		return grid, err
+	})
 }
 
 func (n node) grid(otherKeys ...string) (Grid, error) {
@@ -162,7 +159,8 @@ func (n node) grid(otherKeys ...string) (Grid, error) {
 		case field.key == nameKey:
 			grid[field.key], err = field.gridName()
 		default:
-			grid[field.key], err = field.joined()
+			grid[field.key] = make([]setting.Value, 1)
+			grid[field.key][0], err = field.joined()
 		}
 		if err != nil {
 			return nil, err
@@ -175,7 +173,8 @@ func (n node) axisValues(axis *data.Axis) ([]setting.Value, error) {
 	if axis.Type == data.Plugin {
 		return n.generators()
 	}
-	if axis.Type == data.Matrix && n.isListOfLists() {
+	items := n.items()
+	if axis.Type == data.Matrix && len(items) > 0 && items[0].Kind == yaml.SequenceNode {
 		return n.matrix()
 	}
 	values, err := n.values(axis.Whole())
@@ -195,23 +194,12 @@ func (n node) axisValues(axis *data.Axis) ([]setting.Value, error) {
 // matrix reads a list of rows as one value.
 func (n node) matrix() ([]setting.Value, error) {
 	var rows []string
-	for _, raw := range n.Content {
-		entries, err := n.child(n.key, raw).values(false)
+	for _, item := range n.items() {
+		entries, err := item.values(false)
 		if err != nil {
 			return nil, err
 		}
-		var row []string
-		for _, entry := range entries {
-			row = append(row, entry.Text)
-		}
-		rows = append(rows, strings.Join(row, " "))
+		rows = append(rows, strings.Join(texts(entries), " "))
 	}
 	return []setting.Value{n.written(strings.Join(rows, "; "))}, nil
-}
-
-func (n node) isListOfLists() bool {
-	if n.Kind != yaml.SequenceNode || len(n.Content) == 0 {
-		return false
-	}
-	return n.child(n.key, n.Content[0]).Kind == yaml.SequenceNode
 }

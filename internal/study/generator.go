@@ -43,53 +43,37 @@ func (n node) generators() (values []setting.Value, err error) {
 
 // generatorSpecs gives each of the grid's generators every combination of its generator.NAME keys.
 func (g Grid) generatorSpecs() (specs []catalog.Spec) {
-	var params []parameter
-	count := 1
-	for _, key := range slices.Sorted(maps.Keys(g)) {
-		if name, ok := strings.CutPrefix(key, data.ParameterPrefix); ok {
-			params = append(params, parameter{name, g[key]})
-			count *= len(g[key])
+	keys := g.parameterKeys()
+	for choice := range g.combinations(append([]string{data.GeneratorAxis}, keys...)) {
+		spec := catalog.Parse(choice[data.GeneratorAxis].Text)
+		spec.Origin = choice[data.GeneratorAxis].Origin
+		for _, key := range keys {
+			name := strings.TrimPrefix(key, data.ParameterPrefix)
+			spec.Params = append(spec.Params, catalog.Param{Name: name, Value: choice[key].Text})
 		}
-	}
-	for _, v := range g[data.GeneratorAxis] {
-		base := catalog.Parse(v.Text)
-		base.Origin = v.Origin
-		for i := range count {
-			specs = append(specs, combination(base, params, i, count))
-		}
+		specs = append(specs, spec)
 	}
 	return specs
 }
 
-func (g Grid) checkNoParameters() error {
-	for _, key := range slices.Sorted(maps.Keys(g)) {
-		if data.IsParameter(key) {
-			return g[key][0].Errorf("this is a parameter of a generator, and the grid has none")
-		}
-	}
-	return nil
+// parameterKeys lists the generator.NAME keys in order.
+func (g Grid) parameterKeys() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(g)), func(key string) bool { return !data.IsParameter(key) })
 }
 
-func (s *Study) addGeneratorCells(g Grid) error {
+// generatorCells expands a grid that names generators.
+func (s *Study) generatorCells(g Grid) ([]gridCell, error) {
 	if files := g[data.FileAxis]; files != nil {
-		return files[0].Errorf("data come from a file or from a generator; name one of the two")
+		return nil, files[0].Errorf("data come from a file or from a generator; name one of the two")
 	}
 	if err := g.checkNoReading(); err != nil {
-		return err
+		return nil, err
 	}
 	generators, err := s.openGenerators(g.generatorSpecs())
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, generator := range generators {
-		if err := g.checkSuits(generator); err != nil {
-			return err
-		}
-		if err := s.addCellsOf(g, generator); err != nil {
-			return err
-		}
-	}
-	return nil
+	return flatMap(generators, func(generator Generator) ([]gridCell, error) { return s.cellsDrawnBy(g, generator) })
 }
 
 // checkSuits refuses an axis that would stand in captions and change nothing in the data.
@@ -123,66 +107,65 @@ func (g Grid) checkSuits(generator Generator) error {
 	return nil
 }
 
-// addCellsOf first sets what the generator reads. A draw then shows the other sizes, and who moves the rows.
-func (s *Study) addCellsOf(g Grid, generator Generator) error {
+// cellsDrawnBy first sets what the generator reads. A draw then shows the other sizes, and who moves the rows.
+func (s *Study) cellsDrawnBy(g Grid, generator Generator) ([]gridCell, error) {
+	if err := g.checkSuits(generator); err != nil {
+		return nil, err
+	}
 	known := func(axis *data.Axis) bool {
 		return generator.reads(axis.Name) || g[axis.Name] != nil && slices.Contains(sizeAxes, axis.Name)
 	}
 	base := data.Cell{}.WithGenerator(generator.Tag, generator.Parameters).With(data.Shuffle, data.Unsettled)
-	orders := &Study{sizes: map[data.Cell]string{}}
-	if err := orders.addCombinations(g, base, known); err != nil {
-		return err
+	orders, err := s.cellsFrom(g, base, known)
+	if err != nil {
+		return nil, err
 	}
 	var drawn data.Generated
-	for i, order := range orders.Cells {
-		if order.Bytes() > data.MaxBytes {
-			return fmt.Errorf("one trial of (%v) holds more than the limit of 1 GiB", order.With(data.Shuffle, ""))
+	return flatMap(orders, func(order gridCell) ([]gridCell, error) {
+		cell := order.Cell
+		if cell.Bytes() > data.MaxBytes {
+			return nil, fmt.Errorf("one trial of (%v) holds more than the limit of 1 GiB", cell.With(data.Shuffle, ""))
 		}
-		cell := order
-		if i == 0 || min(order.N, order.P, order.M) == 0 {
-			var err error
-			drawn, err = generator.Draw(order, s.Source().GeneratorSeed(0))
+		if drawn.X == nil || min(cell.N, cell.P, cell.M) == 0 {
+			drawn, err = generator.Draw(cell, s.Source().GeneratorSeed(0))
 			if err != nil {
-				return err
+				return nil, err
 			}
 			cell.N, cell.P = drawn.X.Dims()
 			_, cell.M = drawn.Y.Dims()
 		}
-		cell = cell.With(data.Gives, drawn.Names())
-		first := len(s.Cells)
-		if err := s.addMoves(g, generator, cell, drawn.Permutation != nil); err != nil {
-			return err
+		cells, err := s.withMoves(g, generator, cell.With(data.Gives, drawn.Names()), drawn.Permutation != nil)
+		for i := range cells {
+			cells[i].sizes = order.sizes + "; " + cells[i].sizes
 		}
-		for _, added := range s.Cells[first:] {
-			s.sizes[added] = orders.sizes[order] + "; " + s.sizes[added]
-		}
-	}
-	return nil
+		return cells, err
+	})
 }
 
-// addMoves sets the axes that say how rows move. Where a generator moves them unasked, h is n, since any row may move.
-func (s *Study) addMoves(g Grid, generator Generator, cell data.Cell, byGenerator bool) error {
+// withMoves sets the axes that say how rows move. Where a generator moves them unasked, h is n, since any row may move.
+func (s *Study) withMoves(g Grid, generator Generator, cell data.Cell, byGenerator bool) ([]gridCell, error) {
 	for _, v := range g[data.Shuffle] {
 		if strings.EqualFold(v.Text, data.ByGenerator) != byGenerator {
-			return v.Errorf("rows are moved by the generator if it returns a permutation, and otherwise by the host")
+			return nil, v.Errorf("rows are moved by the generator if it returns a permutation, " +
+				"and otherwise by the host")
 		}
 	}
 	if !byGenerator {
 		open := func(axis *data.Axis) bool { return axis.WithFile && !generator.reads(axis.Name) }
-		return s.addCombinations(g, cell.With(data.Shuffle, ""), open)
+		return s.cellsFrom(g, cell.With(data.Shuffle, ""), open)
 	}
 	const refusal = "the generator %s moves the rows itself, and does not read this; leave it out"
 	if g[data.Block] != nil {
-		return g[data.Block][0].Errorf(refusal, generator.Label)
+		return nil, g[data.Block][0].Errorf(refusal, generator.Label)
 	}
 	if !generator.reads(data.H) {
 		cell.H = cell.N
 		for _, v := range g[data.H] {
 			if v.Count(cell.N) != float64(cell.N) {
-				return v.Errorf(refusal, generator.Label)
+				return nil, v.Errorf(refusal, generator.Label)
 			}
 		}
 	}
 	open := func(axis *data.Axis) bool { return axis.SetByHost() && axis.Shapes == 0 }
-	return s.addCombinations(g, cell.With(data.Shuffle, data.ByGenerator), open)
+	return s.cellsFrom(g, cell.With(data.Shuffle, data.ByGenerator), open)
 }

@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -16,34 +17,50 @@ import (
 // also has the keys of a [Reading], with one value each.
 type Grid map[string][]setting.Value
 
-// expand adds the grids' cells in order.
+// gridCell is a cell with its sizes as they were written, such as 0.1n.
+type gridCell struct {
+	data.Cell
+	sizes string
+}
+
+// expand adds the grids' cells in order. A repeated cell is listed once.
 func (s *Study) expand(grids []Grid) error {
-	if err := checkExtent(grids); err != nil {
-		return err
-	}
-	s.sizes = map[data.Cell]string{}
-	s.Files = data.Files{}
-	s.Readings = map[string]Reading{}
 	for _, grid := range grids {
-		if err := s.addGrid(grid); err != nil {
+		found, err := s.cellsOf(grid)
+		if err != nil {
+			return err
+		}
+		var cells []data.Cell
+		for _, c := range found {
+			cells = append(cells, c.Cell)
+			if _, listed := s.sizes[c.Cell]; !listed {
+				s.sizes[c.Cell] = c.sizes
+				s.Cells = append(s.Cells, c.Cell)
+			}
+		}
+		if err := s.name(grid, cells); err != nil {
 			return err
 		}
 	}
-	return s.nameGrids(grids)
+	return nil
 }
 
-func (s *Study) addGrid(g Grid) error {
+// cellsOf expands one grid, whose data come from a generator, from a file or from the built-in model.
+func (s *Study) cellsOf(g Grid) ([]gridCell, error) {
 	g = g.respelled()
 	if g[data.GeneratorAxis] != nil {
-		return s.addGeneratorCells(g)
+		return s.generatorCells(g)
 	}
-	if err := g.checkNoParameters(); err != nil {
-		return err
+	if parameters := g.parameterKeys(); len(parameters) > 0 {
+		return nil, g[parameters[0]][0].Errorf("this is a parameter of a generator, and the grid has none")
 	}
 	if g[data.FileAxis] != nil {
-		return s.addFileCells(g)
+		return s.fileCells(g)
 	}
-	return s.addCells(g)
+	if err := g.checkNoReading(); err != nil {
+		return nil, err
+	}
+	return s.cellsFrom(g, data.Cell{}, func(*data.Axis) bool { return true })
 }
 
 // checkExtent counts the cells and their text without making any.
@@ -75,86 +92,89 @@ func checkExtent(grids []Grid) error {
 	return nil
 }
 
-func (s *Study) addCells(g Grid) error {
-	if err := g.checkNoReading(); err != nil {
-		return err
-	}
-	return s.addCombinations(g, data.Cell{}, func(*data.Axis) bool { return true })
-}
-
-// addCombinations sets the open axes of a base cell in every way that the grid lists.
-func (s *Study) addCombinations(g Grid, base data.Cell, open func(*data.Axis) bool) error {
+// cellsFrom sets the open axes of a base cell in every way that the grid lists.
+func (s *Study) cellsFrom(g Grid, base data.Cell, open func(*data.Axis) bool) (cells []gridCell, err error) {
 	if err := g.checkHasBlocks(base); err != nil && open(data.Find(data.Tell)) {
-		return err
+		return nil, err
 	}
 	full, _ := g.completed() // checkExtent has found any error.
-	e := expansion{study: s, grid: full, written: data.Written{}}
-	// Axes that shape no draw vary fastest, so that neighbouring cells share their draws.
-	var fastest []*data.Axis
-	for _, axis := range data.Axes {
-		switch {
-		case axis.Type == data.Path || axis.Type == data.Found || !open(axis):
-		case axis.Shapes == 0:
-			fastest = append(fastest, axis)
-		default:
-			e.axes = append(e.axes, axis)
+	axes := data.Names(func(axis *data.Axis) bool {
+		return axis.Type != data.Path && axis.Type != data.Found && open(axis)
+	})
+	slices.SortFunc(axes, slowestFirst)
+	for written := range full.combinations(axes) {
+		cell, err := newCell(base, axes, written)
+		if err == nil {
+			err = s.checkMoves(cell.Cell, written[data.H])
 		}
-	}
-	e.axes = append(e.axes, fastest...)
-	return e.from(base, e.axes)
-}
-
-// expansion is a walk through one grid's cells.
-type expansion struct {
-	study   *Study
-	grid    Grid
-	axes    []*data.Axis
-	written data.Written
-}
-
-func (e expansion) from(cell data.Cell, unset []*data.Axis) error {
-	if len(unset) == 0 {
-		return e.add(cell)
-	}
-	axis := unset[0]
-	if !axis.AppliesTo(cell) || e.grid[axis.Name] == nil {
-		return e.from(cell, unset[1:])
-	}
-	for _, v := range e.grid[axis.Name] {
-		next, err := axis.Set(cell, v)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		e.written[axis.Name] = v
-		if err := e.from(next, unset[1:]); err != nil {
-			return err
-		}
+		cells = append(cells, cell)
 	}
-	return nil
+	return cells, nil
 }
 
-// add lists a repeated cell once.
-func (e expansion) add(cell data.Cell) error {
-	if e.study.sizes[cell] != "" {
-		return nil
+// newCell sets each of the axes that applies, and then checks the whole.
+func newCell(cell data.Cell, axes []string, written data.Written) (_ gridCell, err error) {
+	for _, name := range axes {
+		if v, ok := written[name]; ok && data.Find(name).AppliesTo(cell) {
+			cell, err = data.Find(name).Set(cell, v)
+		}
+		if err != nil {
+			return gridCell{}, err
+		}
 	}
 	var sizes []data.Setting
-	for _, axis := range e.axes {
-		if axis.Check != nil && cell.Text(axis.Name) != "" {
-			if err := axis.Check(cell, e.written); err != nil {
-				return err
-			}
+	for _, name := range axes {
+		axis := data.Find(name)
+		if err == nil && axis.Check != nil && cell.Text(name) != "" {
+			err = axis.Check(cell, written)
 		}
 		if axis.Type == data.Size && axis.AppliesTo(cell) {
-			sizes = append(sizes, data.Setting{Axis: axis.Name, Value: e.written[axis.Name].Text})
+			sizes = append(sizes, data.Setting{Axis: name, Value: written[name].Text})
 		}
 	}
-	if err := e.study.checkMoves(cell, e.written[data.H]); err != nil {
-		return err
+	return gridCell{cell, data.Describe(sizes)}, err
+}
+
+// combinations yields every choice of one value for each of the keys that the grid has. The last varies fastest.
+func (g Grid) combinations(keys []string) iter.Seq[data.Written] {
+	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return g[key] == nil })
+	count := 1
+	for _, key := range keys {
+		count *= len(g[key])
 	}
-	e.study.sizes[cell] = data.Describe(sizes)
-	e.study.Cells = append(e.study.Cells, cell)
-	return nil
+	return func(yield func(data.Written) bool) {
+		for i := range count {
+			choice := make(data.Written, len(keys))
+			period := count
+			for _, key := range keys {
+				period /= len(g[key])
+				choice[key] = g[key][i/period%len(g[key])]
+			}
+			if !yield(choice) {
+				return
+			}
+		}
+	}
+}
+
+// slowestFirst orders keys by how fast they vary. Files come first, and the axes that shape no draw
+// last, so that neighbouring cells share their draws.
+func slowestFirst(a, b string) int {
+	rank := func(key string) int {
+		axis := data.Find(key)
+		switch {
+		case axis == nil || axis.Type == data.Path:
+			return -1
+		case axis.Shapes == 0:
+			return len(data.Axes) + slices.Index(data.Axes, axis)
+		default:
+			return slices.Index(data.Axes, axis)
+		}
+	}
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b))
 }
 
 // completed fills in the axes that are left out. A refinement implies its kind.
@@ -177,7 +197,14 @@ func (g Grid) completed() (Grid, error) {
 		case !includes(g[kind.Axis], kind.Value):
 			return nil, first.Errorf("this applies only when %s is %s", kind.Axis, kind.Value)
 		}
-		addImplied(implied, axis, g[axis.Name])
+		if axis.Implies == nil {
+			continue
+		}
+		for _, v := range g[axis.Name] {
+			for _, s := range axis.Implies(v) {
+				implied[s.Axis] = s.Value
+			}
+		}
 	}
 	for _, axis := range data.Axes {
 		standard := cmp.Or(implied[axis.Name], axis.Default)
@@ -186,17 +213,6 @@ func (g Grid) completed() (Grid, error) {
 		}
 	}
 	return full, nil
-}
-
-func addImplied(defaults map[string]string, axis *data.Axis, values []setting.Value) {
-	if axis.Implies == nil {
-		return
-	}
-	for _, v := range values {
-		for _, s := range axis.Implies(v) {
-			defaults[s.Axis] = s.Value
-		}
-	}
 }
 
 // includes reports whether a fixed word is among the values, in any letter case.
@@ -222,4 +238,25 @@ func (g Grid) AxisOptions() (options []setting.Option) {
 		options = append(options, option)
 	}
 	return options
+}
+
+// dropOtherRefinements takes out each refinement that applies to none of the kinds that are chosen.
+func (g Grid) dropOtherRefinements(chosen Grid) {
+	for _, axis := range data.Axes {
+		if kinds := chosen[axis.Refines.Axis]; kinds != nil && !includes(kinds, axis.Refines.Value) {
+			delete(g, axis.Name)
+		}
+	}
+}
+
+// flatMap joins what each item expands to, and stops at the first error.
+func flatMap[T, U any](items []T, expand func(T) ([]U, error)) (all []U, err error) {
+	for _, item := range items {
+		more, err := expand(item)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, more...)
+	}
+	return all, nil
 }

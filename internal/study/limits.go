@@ -1,8 +1,6 @@
 package study
 
-import "go.yaml.in/yaml/v3"
-
-// Limits on a study. Each is checked before the work that it bounds.
+// Limits on a study. Each is checked as the work that it bounds is done, or before.
 const (
 	// MaxCells is the most cells in a study.
 	MaxCells = 100_000
@@ -32,10 +30,7 @@ func (n node) spend(bytes int) error {
 	return nil
 }
 
-// itemsUpTo is items for a list that has a limit.
-func (n node) itemsUpTo(limit int) ([]node, error) {
-	if n.Kind == yaml.SequenceNode && len(n.Content) > limit {
-		return nil, n.errorf("the study has %d %s, and the limit is %d; split it", len(n.Content), n.key, limit)
-	}
-	return n.items()
+// tooMany is the error of a list that has passed its limit.
+func (n node) tooMany(count, limit int, what string) error {
+	return n.errorf("there are at least %d %s, and the limit is %d; split the study", count, what, limit)
 }

@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/data"
@@ -48,9 +49,6 @@ func spell(value float64) string {
 
 // sweep makes the study's lines. Its cells are one from each.
 func (s *Study) sweep(grids []Grid, sweep Sweep) error {
-	if err := cmp.Or(checkExtent(grids), s.expand(nil)); err != nil {
-		return err
-	}
 	s.openGenerators = reusingDraws(s.openGenerators)
 	seen := map[[3]data.Cell]bool{}
 	for _, grid := range grids {
@@ -169,4 +167,37 @@ func (g Grid) checkSweep(axis *data.Axis) error {
 			kind.Axis, kind.Value, g[kind.Axis][0].Text)
 	}
 	return nil
+}
+
+// singles splits a grid into grids with one value on each axis, in the order of its cells. Sizes
+// stay as they were written.
+func (s *Study) singles(g Grid) ([]Grid, error) {
+	g = g.respelled()
+	if g[data.GeneratorAxis] == nil {
+		if g[data.FileAxis] == nil {
+			g, _ = g.completed() // checkExtent has found any error.
+		}
+		return g.split(), nil
+	}
+	return flatMap(g.split(), func(single Grid) ([]Grid, error) {
+		generators, err := s.openGenerators(single.generatorSpecs())
+		// A generator takes only the defaults that it reads, and this one has several values.
+		if err == nil && generators[0].reads(data.SNR) && single[data.SNR] == nil {
+			single[data.SNR] = single.first(data.SNR).Items()
+		}
+		return single.split(), err
+	})
+}
+
+// split leaves a refinement out of the grids that have another kind.
+func (g Grid) split() (singles []Grid) {
+	for choice := range g.combinations(slices.SortedFunc(maps.Keys(g), slowestFirst)) {
+		single := Grid{}
+		for key, v := range choice {
+			single[key] = []setting.Value{v}
+		}
+		single.dropOtherRefinements(single)
+		singles = append(singles, single)
+	}
+	return singles
 }

@@ -43,23 +43,6 @@ func joins(r rune) bool {
 	return unicode.Is(unicode.Join_Control, r) || firstTag <= r && r <= lastTag
 }
 
-// nameGrids gives the cells of each named grid its name.
-func (s *Study) nameGrids(grids []Grid) error {
-	for _, grid := range grids {
-		if grid[nameKey] == nil {
-			continue
-		}
-		cells, err := s.cellsOf(grid)
-		if err != nil {
-			return err
-		}
-		if err := s.name(grid, cells); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // name refuses a name that would mean two things. A cell with two names gets neither.
 func (s *Study) name(g Grid, cells []data.Cell) error {
 	if g[nameKey] == nil {

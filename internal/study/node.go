@@ -13,8 +13,9 @@ import (
 
 // document is what the nodes of one study file share.
 type document struct {
-	file          string
-	mappings      map[mappingID]*mapping
+	file string
+	// mappings has the fields of each that has been read, and nil for one whose merges are being read.
+	mappings      map[mappingID][]node
 	expandedBytes int
 }
 
@@ -39,18 +40,43 @@ func (n node) errorf(format string, args ...any) error {
 }
 
 // items returns a list's members. Anything else is a list of one.
-func (n node) items() ([]node, error) {
+func (n node) items() (items []node) {
 	if n.Kind != yaml.SequenceNode {
-		return []node{n}, nil
+		return []node{n}
 	}
-	if len(n.Content) == 0 {
+	for _, raw := range n.Content {
+		items = append(items, n.child(n.key, raw))
+	}
+	return items
+}
+
+// readList reads each item of a list. One item may stand for several results, as a range does.
+// It stops as soon as they are more than the limit; what is their name in that error.
+func readList[T any](n node, limit int, what string, read func(node) ([]T, error)) (all []T, err error) {
+	items := n.items()
+	if len(items) == 0 {
 		return nil, n.errorf("%s is an empty list", n.key)
 	}
-	items := make([]node, len(n.Content))
-	for i, raw := range n.Content {
-		items[i] = n.child(n.key, raw)
+	for i, item := range items {
+		more, err := read(item)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, more...)
+		if len(all) > limit {
+			return nil, item.tooMany(len(all)+len(items[i+1:]), limit, what)
+		}
 	}
-	return items, nil
+	return all, nil
+}
+
+// readMappings is readList for items that each give one result. Errors call an item by the noun.
+func readMappings[T any](n node, limit int, noun string, read func(node) (T, error)) ([]T, error) {
+	return readList(n, limit, n.key, func(item node) ([]T, error) {
+		item.key = noun
+		result, err := read(item)
+		return []T{result}, err
+	})
 }
 
 func (n node) value() (setting.Value, error) {
@@ -72,20 +98,14 @@ func (n node) written(text string) setting.Value {
 	return setting.Value{Text: text, Origin: fmt.Sprintf("%s: %.80s", place, n.key), Place: place}
 }
 
-// set gives the node's value to the option of its key, if there is one.
+// set gives the node's value to the option of its key, which must be among them.
 func (n node) set(options []setting.Option) error {
 	option := setting.Find(options, n.key)
-	if option == nil {
-		return nil
-	}
+	read := n.value
 	if option.Form == setting.Several {
-		list, err := n.joined()
-		if err != nil {
-			return err
-		}
-		return option.Set(list[0])
+		read = n.joined
 	}
-	v, err := n.value()
+	v, err := read()
 	if err != nil {
 		return err
 	}
@@ -93,11 +113,7 @@ func (n node) set(options []setting.Option) error {
 }
 
 // setProgram is set for a name on PATH, or a path from the file's folder.
-func (n node) setProgram(options []setting.Option) error {
-	option := setting.Find(options, n.key)
-	if option == nil {
-		return nil
-	}
+func (n node) setProgram(option *setting.Option) error {
 	v, err := n.value()
 	if err == nil && strings.Contains(v.Text, "/") {
 		v.Text, err = filepath.Abs(n.fromFile(v).Text)
@@ -106,34 +122,21 @@ func (n node) setProgram(options []setting.Option) error {
 }
 
 // values reads a value, a range, or a list of either. Whole rounds ranges.
-func (n node) values(whole bool) (values []setting.Value, err error) {
-	items, err := n.items()
-	if err != nil {
-		return nil, err
-	}
-	for _, item := range items {
-		more := make([]setting.Value, 1)
+func (n node) values(whole bool) ([]setting.Value, error) {
+	return readList(n, MaxCells, "values", func(item node) ([]setting.Value, error) {
 		if item.Kind == yaml.MappingNode {
-			more, err = item.spread(whole)
-		} else {
-			more[0], err = item.value()
+			return item.spread(whole)
 		}
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, more...)
-		if len(values) > MaxCells {
-			return nil, n.errorf("%.80s has more than %d values; list fewer", n.key, MaxCells)
-		}
-	}
-	return values, nil
+		v, err := item.value()
+		return []setting.Value{v}, err
+	})
 }
 
 // joined reads a list as one value, spelled as its flag would be.
-func (n node) joined() ([]setting.Value, error) {
+func (n node) joined() (setting.Value, error) {
 	values, err := n.values(false)
 	if err != nil {
-		return nil, err
+		return setting.Value{}, err
 	}
 	var texts []string
 	for _, v := range values {
@@ -142,5 +145,5 @@ func (n node) joined() ([]setting.Value, error) {
 		}
 		texts = append(texts, v.Text)
 	}
-	return []setting.Value{values[0].WithText(strings.Join(texts, ","))}, nil
+	return values[0].WithText(strings.Join(texts, ",")), nil
 }

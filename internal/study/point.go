@@ -23,7 +23,7 @@ func (s *Study) rows(g Grid, axis *data.Axis) (int, error) {
 		rest := maps.Clone(g)
 		delete(rest, axis.Name)
 		if cells, err := s.cellsOf(rest); err == nil {
-			cell = cells[0]
+			cell = cells[0].Cell
 		}
 		return cell.N, nil
 	}
@@ -74,17 +74,7 @@ func (s *Study) cellAt(g Grid, axis *data.Axis, text string) (data.Cell, error) 
 	if err != nil {
 		return data.Cell{}, err
 	}
-	return cells[0], nil
-}
-
-// cellsOf expands a grid without adding its cells to the study.
-func (s *Study) cellsOf(g Grid) ([]data.Cell, error) {
-	scratch := *s
-	scratch.Cells = nil
-	scratch.sizes = map[data.Cell]string{}
-	err := scratch.addGrid(g)
-	s.Notes = scratch.Notes
-	return scratch.Cells, err
+	return cells[0].Cell, nil
 }
 
 // sharesOf has the cell's sizes that follow n.

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -8,8 +9,6 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
-
-var rangeKeys = []string{"from", "to", "points", "scale"}
 
 // rangeDigits keeps a range's values short, and the same on every processor.
 const rangeDigits = 6
@@ -52,42 +51,23 @@ func (n node) spread(whole bool) ([]setting.Value, error) {
 }
 
 func (n node) span() (s span, err error) {
-	fields, err := n.keyed(rangeKeys...)
+	set, _, err := n.scalars([]string{"from", "to", "points", "scale"}, "")
 	if err != nil {
 		return s, err
 	}
-	set := map[string]setting.Value{"scale": {Text: "linear"}}
-	for _, key := range rangeKeys {
-		field, ok := fields[key]
-		if !ok {
-			continue
-		}
-		set[key], err = field.value()
-		if err != nil {
-			return s, err
-		}
-	}
-	if len(set) < len(rangeKeys) {
+	if !set["from"].IsSet() || !set["to"].IsSet() || !set["points"].IsSet() {
 		return s, n.errorf("a range needs from, to and points, as in {from: 1, to: 10, points: 8, scale: log}")
 	}
-	s.points, err = set["points"].Int(2, MaxCells)
-	if err != nil {
-		return s, err
-	}
-	scale, err := set["scale"].OneOf("linear", "log")
-	if err != nil {
-		return s, err
-	}
+	scale, errScale := set["scale"].Or("scale", "linear").OneOf("linear", "log")
 	s.logarithmic = scale == "log"
 	if strings.HasSuffix(strings.ToLower(set["from"].Text), "n") {
 		s.suffix = "n"
 	}
-	s.from, err = s.end(set["from"])
-	if err != nil {
-		return s, err
-	}
-	s.to, err = s.end(set["to"])
-	return s, err
+	var errPoints, errFrom, errTo error
+	s.points, errPoints = set["points"].Int(2, MaxCells)
+	s.from, errFrom = s.end(set["from"])
+	s.to, errTo = s.end(set["to"])
+	return s, cmp.Or(errPoints, errScale, errFrom, errTo)
 }
 
 func (s span) end(v setting.Value) (float64, error) {

@@ -111,11 +111,13 @@ func (r Reading) source() (s linked.Source, err error) {
 	return s, err
 }
 
-func words(list setting.Value) (texts []string, _ error) {
-	for _, word := range list.Items() {
-		texts = append(texts, word.Text)
+func words(list setting.Value) ([]string, error) { return texts(list.Items()), nil }
+
+func texts(values []setting.Value) (all []string) {
+	for _, v := range values {
+		all = append(all, v.Text)
 	}
-	return texts, nil
+	return all
 }
 
 // choose returns the value of a word, in any letter case.

@@ -1,8 +1,6 @@
 package study
 
 import (
-	"cmp"
-
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
@@ -18,31 +16,22 @@ type SetUp struct {
 	QuickSettings Settings
 }
 
-func (n node) setUp() (s SetUp, err error) {
-	const quickKey = "quick"
-	options := []setting.Option{
-		setting.Written(&s.Version, "version", "", ""), setting.Written(&s.About, "about", "", ""),
-		setting.Written(&s.Follows, "follows", "", ""), setting.Written(&s.Differs, "differs", "", ""),
-		setting.Written(&s.Score, "score", "", ""),
+func (n node) setUp() (SetUp, error) {
+	set, quick, err := n.scalars([]string{"version", "about", "follows", "differs", "score", "quick"}, "quick")
+	s := SetUp{
+		Version: set["version"], About: set["about"], Follows: set["follows"], Differs: set["differs"],
+		Score: set["score"],
 	}
-	fields, err := n.fields(append(setting.Names(options), quickKey))
-	for _, field := range fields {
-		err = cmp.Or(err, field.set(options))
-		if field.key == quickKey {
-			err = cmp.Or(err, s.setQuick(field))
-		}
+	if err != nil || quick == nil {
+		return s, err
 	}
-	return s, err
-}
-
-func (s *SetUp) setQuick(n node) (err error) {
 	const trialsKey = "trials"
-	s.QuickData, err = n.grid(trialsKey)
+	s.QuickData, err = quick.grid(trialsKey)
 	if trials := s.QuickData[trialsKey]; trials != nil {
 		delete(s.QuickData, trialsKey)
-		return s.QuickSettings.Options(trialsKey)[0].Set(trials[0])
+		err = s.QuickSettings.Options(trialsKey)[0].Set(trials[0])
 	}
-	return err
+	return s, err
 }
 
 // Quick is the study on the points and trials of a quick run.

@@ -12,25 +12,22 @@ import (
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
-// addFileCells adds the cells of a grid that names files.
-func (s *Study) addFileCells(g Grid) error {
+// fileCells expands a grid that names files.
+func (s *Study) fileCells(g Grid) ([]gridCell, error) {
 	open := (*data.Axis).SetByHost
 	for _, axis := range data.Axes {
 		if g[axis.Name] != nil && !axis.WithFile {
 			allowed := suggest.Join(data.Names(open))
-			return g[axis.Name][0].Errorf("a data file settles this; only %s go with it", allowed)
+			return nil, g[axis.Name][0].Errorf("a data file settles this; only %s go with it", allowed)
 		}
 	}
-	for _, path := range g[data.FileAxis] {
+	return flatMap(g[data.FileAxis], func(path setting.Value) ([]gridCell, error) {
 		file, err := s.load(g.reading(path))
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if err := s.addCombinations(g, file.Cell(), open); err != nil {
-			return err
-		}
-	}
-	return nil
+		return s.cellsFrom(g, file.Cell(), open)
+	})
 }
 
 // checkMoves is for the blocks of a file, which no axis describes.

@@ -1,7 +1,8 @@
 // Package study turns flags or a study file into cells, estimators and settings.
 //
 // [Load] reads a file into a [Spec], which is still as the user wrote it. [Spec.Override] lays
-// flags over it, and [Spec.Resolve] checks it and expands it into a [Study].
+// flags over it, and [Spec.Resolve] checks it and expands it into a [Study]. Start reading at [Parse] for the
+// file, and at [Spec.Resolve] for the cells.
 package study
 
 import (
@@ -93,10 +94,8 @@ func (s Spec) Override(flags Spec) Spec {
 func (g Grid) override(flags Grid) Grid {
 	merged := maps.Clone(g)
 	// Another kind from a flag leaves the file's refinement nothing to refine.
+	merged.dropOtherRefinements(flags)
 	for _, axis := range data.Axes {
-		if kinds := flags[axis.Refines.Axis]; kinds != nil && !includes(kinds, axis.Refines.Value) {
-			delete(merged, axis.Name)
-		}
 		if flags[axis.Rival()] != nil {
 			delete(merged, axis.Name)
 		}
@@ -115,6 +114,12 @@ func (s Spec) Resolve() (*Study, error) {
 	study.Claims = s.Claims
 	study.openGenerators = s.OpenGenerators
 	study.given = s.Given
+	study.sizes = map[data.Cell]string{}
+	study.Files = data.Files{}
+	study.Readings = map[string]Reading{}
+	if err := checkExtent(s.Grids); err != nil {
+		return study, err
+	}
 	if s.Sweep != nil {
 		return study, study.sweep(s.Grids, *s.Sweep)
 	}
@@ -150,4 +155,16 @@ func (s *Study) CheckSize(estimators int) error {
 			records, maxRecords)
 	}
 	return nil
+}
+
+// WrittenSizes has a cell's sizes as they were written. Along n, a share such as 0.1n is one value.
+func (s *Study) WrittenSizes(cell data.Cell) string { return s.sizes[cell] }
+
+// SetCells gives the study the cells of a stored run, each with its WrittenSizes.
+func (s *Study) SetCells(cells []data.Cell, sizes []string) {
+	s.Cells = cells
+	s.sizes = map[data.Cell]string{}
+	for i, written := range sizes {
+		s.sizes[cells[i]] = written
+	}
 }
