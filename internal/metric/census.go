@@ -5,13 +5,6 @@ import (
 	"slices"
 )
 
-// Census finds the metrics of some records. The zero value has seen none.
-type Census struct {
-	others map[string]bool
-	// forms has those that each scorer's values took, by name.
-	forms map[string]map[string]form
-}
-
 // form is a set of the types that a plugin's value has had.
 type form int
 
@@ -21,42 +14,28 @@ const (
 	fraction
 )
 
-// Add looks at one record's values.
-func (c *Census) Add(v *Values) {
-	if v.named == nil {
-		return
+// Census finds the metrics of some records: the table's, then those of these scorers, and then any others
+// that were seen. A plugin's metric whose name is not its alone gets the plugin's label too.
+func Census(scorers []*Scorer, records ...*Values) []*Metric {
+	others := map[string]bool{}
+	forms := map[string]map[string]form{} // by scorer and name
+	for _, s := range scorers {
+		forms[s.ID] = map[string]form{}
 	}
-	if c.others == nil {
-		c.others = map[string]bool{}
-		c.forms = map[string]map[string]form{}
-	}
-	for _, other := range v.Others() {
-		c.others[other.Name] = true
-	}
-	for _, scored := range v.Scores() {
-		if c.forms[scored.Scorer] == nil {
-			c.forms[scored.Scorer] = map[string]form{}
+	for _, values := range records {
+		for _, other := range values.Others() {
+			others[other.Name] = true
 		}
-		forms := c.forms[scored.Scorer]
-		for _, share := range scored.Shares {
-			forms[share.Name] |= boolean
-		}
-		for _, mean := range scored.Means {
-			forms[mean.Name] |= formOf(mean.Value)
+		for _, s := range scorers {
+			scored, _ := values.ScoredBy(s.ID)
+			for _, share := range scored.Shares {
+				forms[s.ID][share.Name] |= boolean
+			}
+			for _, mean := range scored.Means {
+				forms[s.ID][mean.Name] |= formOf(mean.Value)
+			}
 		}
 	}
-}
-
-func formOf(number float64) form {
-	if number == 0 || number == 1 {
-		return 0
-	}
-	return fraction
-}
-
-// Metrics lists the table's, then those of these scorers, and then any others that were seen.
-// A plugin's metric whose name is not its alone gets the plugin's label too.
-func (c *Census) Metrics(scorers []*Scorer) []*Metric {
 	metrics := slices.Clone(Table)
 	labels := map[*Metric]string{}
 	for _, s := range scorers {
@@ -64,13 +43,13 @@ func (c *Census) Metrics(scorers []*Scorer) []*Metric {
 			metrics = append(metrics, s.Builtin)
 			continue
 		}
-		for _, name := range slices.Sorted(maps.Keys(c.forms[s.ID])) {
-			m := s.metric(name, c.forms[s.ID][name])
+		for _, name := range slices.Sorted(maps.Keys(forms[s.ID])) {
+			m := s.metric(name, forms[s.ID][name])
 			labels[m] = s.Label
 			metrics = append(metrics, m)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.others)) {
+	for _, name := range slices.Sorted(maps.Keys(others)) {
 		if Find(Table, name) == nil {
 			metrics = append(metrics, Unknown(name))
 		}
@@ -108,4 +87,11 @@ func qualify(metrics []*Metric, labels map[*Metric]string) {
 			m.Title = m.Name
 		}
 	}
+}
+
+func formOf(number float64) form {
+	if number == 0 || number == 1 {
+		return 0
+	}
+	return fraction
 }

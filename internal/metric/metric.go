@@ -2,7 +2,7 @@
 //
 // [Table] is the one table of metrics: records, summaries, claims, thresholds, reports and
 // figures all read it. [Score] applies it to a fit. A [Scorer] adds metrics that a study asks for,
-// and a [Census] finds all that some records have.
+// and [Census] finds all that some records have.
 package metric
 
 import (

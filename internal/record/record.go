@@ -1,5 +1,8 @@
 // Package record defines one estimator's outcome on one trial, and what makes
 // two outcomes the same work.
+//
+// Start reading at [Outcome] and [Key]. Outcomes go into a [Set] in any order, and come out in order of trial,
+// as the [Series] that analyses read.
 package record
 
 import (

@@ -52,11 +52,11 @@ func (s Series) Measures(m *metric.Metric) bool {
 
 // Metrics lists the table's metrics, those of the series' scorers, and then the estimators' extras.
 func Metrics(series []Series) []*metric.Metric {
-	var census metric.Census
+	var records []*metric.Values
 	var scorers []*metric.Scorer
 	for _, s := range series {
 		for i := range s.Outcomes {
-			census.Add(&s.Outcomes[i].Values)
+			records = append(records, &s.Outcomes[i].Values)
 		}
 		for _, scorer := range s.Scorers {
 			if !slices.ContainsFunc(scorers, func(own *metric.Scorer) bool { return own.ID == scorer.ID }) {
@@ -64,7 +64,7 @@ func Metrics(series []Series) []*metric.Metric {
 			}
 		}
 	}
-	return census.Metrics(scorers)
+	return metric.Census(scorers, records...)
 }
 
 // For returns the outcomes that bear on a metric. If its scorer has seen only the first trials, the

@@ -3,11 +3,14 @@ package runner
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"math/bits"
 	"runtime"
 	"slices"
 	"time"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin"
@@ -40,60 +43,53 @@ type EstimatorForecast struct {
 	Failure *plugin.Detail
 }
 
-// timing is the mean time of an estimator's pilot fits in one cell.
-type timing struct {
-	cell    data.Cell
-	seconds float64
-	fits    int
-}
-
 // Forecast times a small pilot, whose records are thrown away.
-func (r *Runner) Forecast(ctx context.Context, requests []Request) (Forecast, error) {
-	var f Forecast
-	cells := r.plan(requests).cells
-	busy := slices.DeleteFunc(slices.Clone(cells), func(c *cellPlan) bool { return slices.Max(c.toDo) == 0 })
-	p := pilot{
-		source:   r.config.Source,
-		scorers:  r.config.Scorers,
-		timings:  map[plugin.Identity][]timing{},
-		failures: map[plugin.Identity]*plugin.Detail{},
-	}
+func (r *Runner) Forecast(ctx context.Context, requests []Request) (f Forecast, err error) {
 	options := r.config.Host
 	options.LoadTimeout = options.Timeout
 	options.Timeout = min(options.Timeout, pilotTimeout)
-	session := host.NewSession(options)
-	defer session.Close()
-	var err error
-	f.Piloted, err = p.fly(ctx, session, Scattered(busy))
+	p := pilot{
+		Config: r.config, session: host.NewSession(options),
+		timings: map[plugin.Identity]map[data.Cell][]float64{}, failures: map[plugin.Identity]*plugin.Detail{},
+	}
+	defer p.session.Close()
+	cells := r.plan(requests).cells
+	busy := slices.DeleteFunc(slices.Clone(cells), func(c *cellPlan) bool { return c.jobs() == 0 })
+	f.Cells = len(busy)
+	f.Piloted, err = p.run(ctx, Scattered(busy))
 	if err != nil {
 		return f, err
 	}
 
 	jobs := 0
 	for _, c := range cells {
-		jobs += slices.Max(c.toDo)
-		for i, e := range c.estimators {
-			k := slices.IndexFunc(f.Estimators, func(own EstimatorForecast) bool { return own.Identity == e.Identity })
+		jobs += c.jobs()
+		for _, s := range c.series {
+			k := slices.IndexFunc(f.Estimators, func(own EstimatorForecast) bool { return own.Identity == s.Identity })
 			if k < 0 {
 				k = len(f.Estimators)
-				first := EstimatorForecast{Estimator: e.Estimator, Failure: p.failures[e.Identity]}
+				first := EstimatorForecast{Estimator: s.Estimator.Estimator, Failure: p.failures[s.Identity]}
 				f.Estimators = append(f.Estimators, first)
 			}
 			own := &f.Estimators[k]
-			own.ToDo += c.toDo[i]
-			own.Stored += c.shard.size(c.trials[i]) - c.toDo[i]
-			if c.toDo[i] > 0 {
-				seconds := float64(c.toDo[i]) * p.expected(e.Identity, c.cell)
+			own.ToDo += s.toDo
+			own.Stored += c.shard.size(s.trials) - s.toDo
+			if s.toDo > 0 {
+				seconds := float64(s.toDo) * p.expected(s.Identity, c.cell)
 				own.Seconds += seconds
 				f.Seconds += seconds
 			}
 		}
 	}
-	f.Cells = len(busy)
 	room := runtime.GOMAXPROCS(0) / max(1, options.Threads)
 	parallel := max(1, min(r.config.Workers, jobs, room))
 	f.Seconds /= float64(parallel)
 	return f, nil
+}
+
+// jobs is roughly how many datasets the cell still needs.
+func (c *cellPlan) jobs() int {
+	return slices.MaxFunc(c.series, func(a, b *seriesPlan) int { return a.toDo - b.toDo }).toDo
 }
 
 // Scattered reorders items by the reversed bits of their places, so that any first few are
@@ -108,28 +104,30 @@ func Scattered[T any](items []T) (spread []T) {
 	return spread
 }
 
+// pilot times a few fits, one at a time.
 type pilot struct {
-	source   Source
-	scorers  []Scorer
-	timings  map[plugin.Identity][]timing
+	Config
+	session *host.Session
+	// timings has the seconds of each estimator's fits, by cell.
+	timings  map[plugin.Identity]map[data.Cell][]float64
 	failures map[plugin.Identity]*plugin.Detail
 }
 
-// fly fits until the budget is spent, and every estimator with work at least once.
-func (p *pilot) fly(ctx context.Context, session *host.Session, cells []*cellPlan) (reached int, err error) {
+// run fits until the budget is spent, and every estimator with work at least once.
+func (p *pilot) run(ctx context.Context, cells []*cellPlan) (reached int, err error) {
 	deadline := time.Now().Add(pilotBudget)
 	for round := range pilotRounds {
 		for _, c := range cells {
 			var due []*host.Estimator
-			for i, e := range c.estimators {
-				if c.toDo[i] > 0 && (time.Now().Before(deadline) || p.timings[e.Identity] == nil) {
-					due = append(due, e)
+			for _, s := range c.series {
+				if s.toDo > 0 && (time.Now().Before(deadline) || p.timings[s.Identity] == nil) {
+					due = append(due, s.Estimator)
 				}
 			}
 			if len(due) == 0 {
 				continue
 			}
-			if err := p.trial(ctx, session, job{cell: c.cell, trial: round, estimators: due}); err != nil {
+			if err := p.trial(ctx, c.cell, round, due); err != nil {
 				return reached, err
 			}
 			if round == 0 {
@@ -140,65 +138,57 @@ func (p *pilot) fly(ctx context.Context, session *host.Session, cells []*cellPla
 	return reached, nil
 }
 
-func (p *pilot) trial(ctx context.Context, session *host.Session, j job) error {
+func (p *pilot) trial(ctx context.Context, cell data.Cell, number int, estimators []*host.Estimator) error {
 	// Starting a process is paid once, so it must not be multiplied by the trials.
-	for _, e := range p.plugins(j) {
-		if err := session.Start(ctx, e); err != nil {
+	plugins := append(slices.Clone(estimators), p.Source.Generators[cell.Generator()])
+	for _, s := range p.Scorers {
+		plugins = append(plugins, s.Plugin)
+	}
+	for _, e := range slices.DeleteFunc(plugins, func(e *host.Estimator) bool { return e == nil }) {
+		if err := p.session.Start(ctx, e); err != nil {
 			return err
 		}
 	}
 	start := time.Now()
-	trial, err := p.source.trialOf(ctx, session, j)
+	dataset, err := p.Source.Dataset(ctx, p.session, cell, number)
 	if err != nil {
 		return err
 	}
-	drawShare := time.Since(start).Seconds() / float64(len(j.estimators))
-	for _, e := range j.estimators {
+	trial := NewTrial(dataset)
+	drawShare := time.Since(start).Seconds() / float64(len(estimators))
+	for _, e := range estimators {
 		start = time.Now()
-		outcome, err := trial.Fit(ctx, session, e, p.scorers...)
+		outcome, err := trial.Fit(ctx, p.session, e, p.Scorers...)
 		if err != nil {
 			return err
 		}
 		seconds := drawShare + time.Since(start).Seconds()
+		if p.timings[e.Identity] == nil {
+			p.timings[e.Identity] = map[data.Cell][]float64{}
+		}
+		p.timings[e.Identity][cell] = append(p.timings[e.Identity][cell], seconds)
 		if outcome.Status == record.Failed {
 			p.failures[e.Identity] = outcome.Detail
 		}
-		own := p.timings[e.Identity]
-		i := slices.IndexFunc(own, func(t timing) bool { return t.cell == j.cell })
-		if i < 0 {
-			i = len(own)
-			own = append(own, timing{cell: j.cell})
-		}
-		own[i].fits++
-		own[i].seconds += (seconds - own[i].seconds) / float64(own[i].fits)
-		p.timings[e.Identity] = own
 	}
 	return nil
-}
-
-// plugins lists all that a job needs.
-func (p *pilot) plugins(j job) []*host.Estimator {
-	plugins := append(slices.Clone(j.estimators), p.source.Generators[j.cell.Generator()])
-	for _, s := range p.scorers {
-		plugins = append(plugins, s.Plugin)
-	}
-	return slices.DeleteFunc(plugins, func(e *host.Estimator) bool { return e == nil })
 }
 
 // expected scales the time in the most similar piloted cell by the work of one
 // assignment and one regression.
 func (p *pilot) expected(e plugin.Identity, cell data.Cell) float64 {
-	distance := func(t timing) float64 {
-		if t.cell == cell {
+	distance := func(other data.Cell) float64 {
+		if other == cell {
 			return -1 // The cell itself beats any other of the same size.
 		}
-		inWork := gap(work(t.cell), work(cell))
-		inResponses := gap(float64(t.cell.M), float64(cell.M))
-		inSNR := gap(float64(t.cell.SNR), float64(cell.SNR))
+		inWork := gap(work(other), work(cell))
+		inResponses := gap(float64(other.M), float64(cell.M))
+		inSNR := gap(float64(other.SNR), float64(cell.SNR))
 		return inWork + inResponses + inSNR
 	}
-	nearest := slices.MinFunc(p.timings[e], func(a, b timing) int { return cmp.Compare(distance(a), distance(b)) })
-	return nearest.seconds * work(cell) / work(nearest.cell)
+	piloted := slices.Collect(maps.Keys(p.timings[e]))
+	nearest := slices.MinFunc(piloted, func(a, b data.Cell) int { return cmp.Compare(distance(a), distance(b)) })
+	return stat.Mean(p.timings[e][nearest], nil) * work(cell) / work(nearest)
 }
 
 // work is roughly the number of operations in one assignment and one regression.

@@ -11,14 +11,19 @@ import (
 	"github.com/unshuffle/unshuffle/internal/record"
 )
 
-// job is one dataset and the estimators that still need it.
+// job is one dataset and the fits that still need it.
 type job struct {
-	cell       data.Cell
-	trial      int
-	estimators []*host.Estimator
-	parts      func() *synth.Parts // shared with the neighbours along SNR
-	// unscored has the stored records that lack only some scores.
-	unscored map[*host.Estimator]*record.Outcome
+	cell  data.Cell
+	trial int
+	fits  []fit
+	parts func() *synth.Parts // shared with the neighbours along SNR
+}
+
+// fit is one estimator's part in a job.
+type fit struct {
+	*host.Estimator
+	// unscored, if set, is its stored record, which lacks only some scores.
+	unscored *record.Outcome
 }
 
 // plan is the fits that some requests lack.
@@ -28,15 +33,20 @@ type plan struct {
 }
 
 type cellPlan struct {
-	cell       data.Cell
-	drawn      data.Cell // equal for cells that share their draws
-	shard      Shard
-	estimators []*host.Estimator
-	trials     []int    // asked of each estimator
-	toDo       []int    // of those
-	lacks      [][]bool // by estimator and trial
-	// stored has each estimator's records as they were when the plan was made.
-	stored [][]record.Outcome
+	cell   data.Cell
+	drawn  data.Cell // equal for cells that share their draws
+	shard  Shard
+	series []*seriesPlan
+}
+
+// seriesPlan is one estimator's work in one cell.
+type seriesPlan struct {
+	*host.Estimator
+	trials int    // asked for
+	toDo   int    // of those
+	lacks  []bool // by trial
+	// stored has its records as they were when the plan was made.
+	stored []record.Outcome
 }
 
 // plan merges requests by cell and identity, so that no fit is done twice and a
@@ -52,43 +62,41 @@ func (r *Runner) plan(requests []Request) plan {
 			p.cells = append(p.cells, c)
 		}
 		for _, e := range request.Estimators {
-			same := func(other *host.Estimator) bool { return other.Identity == e.Identity }
-			i := slices.IndexFunc(c.estimators, same)
+			i := slices.IndexFunc(c.series, func(s *seriesPlan) bool { return s.Identity == e.Identity })
 			if i < 0 {
-				i = len(c.estimators)
-				c.estimators = append(c.estimators, e)
-				c.trials = append(c.trials, 0)
+				c.series = append(c.series, r.planSeries(request, e))
+			} else if request.Trials > c.series[i].trials {
+				c.series[i] = r.planSeries(request, c.series[i].Estimator)
 			}
-			c.trials[i] = max(c.trials[i], request.Trials)
 		}
 	}
 	for _, c := range p.cells {
-		for i, e := range c.estimators {
-			lacks, count := r.lacking(r.key(c.cell, e), c.trials[i], c.shard)
-			c.lacks = append(c.lacks, lacks)
-			c.stored = append(c.stored, r.config.Known.Outcomes(r.key(c.cell, e)))
-			c.toDo = append(c.toDo, count)
-			p.fits += count
+		for _, s := range c.series {
+			p.fits += s.toDo
 		}
 	}
 	return p
 }
 
-func (r *Runner) lacking(key record.Key, trials int, shard Shard) (lacks []bool, count int) {
-	lacks = make([]bool, trials)
-	count = shard.size(trials)
-	for trial := range lacks {
-		lacks[trial] = shard.Has(trial)
+// planSeries finds the trials of a request that an estimator lacks.
+func (r *Runner) planSeries(request Request, e *host.Estimator) *seriesPlan {
+	key := r.key(request.Cell, e)
+	s := &seriesPlan{
+		Estimator: e, trials: request.Trials, toDo: request.Shard.size(request.Trials),
+		lacks: make([]bool, request.Trials), stored: r.config.Known.Outcomes(key),
 	}
-	for _, o := range record.Between(r.config.Known.Outcomes(key), 0, trials) {
+	for trial := range s.lacks {
+		s.lacks[trial] = request.Shard.Has(trial)
+	}
+	for _, o := range record.Between(s.stored, 0, s.trials) {
 		retry := r.config.RetryFailed && o.Trial >= r.retried[key]
 		refit := retry && o.Status == record.Failed
-		if !refit && lacks[o.Trial] && Unscored(o, r.config.Scorers, retry) == nil {
-			lacks[o.Trial] = false
-			count--
+		if !refit && s.lacks[o.Trial] && Unscored(o, r.config.Scorers, retry) == nil {
+			s.lacks[o.Trial] = false
+			s.toDo--
 		}
 	}
-	return lacks, count
+	return s
 }
 
 // batches yields the jobs, with neighbours that share their parts together. It takes every cell's
@@ -101,7 +109,7 @@ func (p plan) batches(source Source) iter.Seq[[]job] {
 				var jobs []job
 				jobs, cells = firstBatch(cells, trial, source)
 				for _, j := range jobs {
-					left -= len(j.estimators)
+					left -= len(j.fits)
 				}
 				if len(jobs) > 0 && !yield(jobs) {
 					return
@@ -116,28 +124,23 @@ func firstBatch(cells []*cellPlan, trial int, source Source) (jobs []job, rest [
 	first := cells[0]
 	parts := sync.OnceValue(func() *synth.Parts { return source.Parts(first.cell, trial) })
 	for rest = cells; len(rest) > 0 && rest[0].drawn == first.drawn; rest = rest[1:] {
-		next := rest[0].job(trial)
-		next.parts = parts
-		if len(next.estimators) > 0 {
-			jobs = append(jobs, next)
+		if fits := rest[0].fitsOf(trial); fits != nil {
+			jobs = append(jobs, job{cell: rest[0].cell, trial: trial, fits: fits, parts: parts})
 		}
 	}
 	return jobs, rest
 }
 
-func (c *cellPlan) job(trial int) job {
-	next := job{cell: c.cell, trial: trial}
-	for i, lacks := range c.lacks {
-		if trial >= len(lacks) || !lacks[trial] {
+func (c *cellPlan) fitsOf(trial int) (fits []fit) {
+	for _, s := range c.series {
+		if trial >= s.trials || !s.lacks[trial] {
 			continue
 		}
-		next.estimators = append(next.estimators, c.estimators[i])
-		if stored := record.Between(c.stored[i], trial, trial+1); len(stored) > 0 && stored[0].Status == record.OK {
-			if next.unscored == nil {
-				next.unscored = map[*host.Estimator]*record.Outcome{}
-			}
-			next.unscored[c.estimators[i]] = &stored[0]
+		next := fit{Estimator: s.Estimator}
+		if stored := record.Between(s.stored, trial, trial+1); len(stored) > 0 && stored[0].Status == record.OK {
+			next.unscored = &stored[0]
 		}
+		fits = append(fits, next)
 	}
-	return next
+	return fits
 }

@@ -28,66 +28,49 @@ func Unscored(o record.Outcome, scorers []Scorer, retry bool) (due []Scorer) {
 	return due
 }
 
-// record makes a new record, or completes the stored one if that is not nil.
-func (r *Runner) record(
-	ctx context.Context, session *host.Session, t Trial, e *host.Estimator, stored *record.Outcome,
-) (record.Outcome, error) {
-	if stored != nil {
-		return r.rescore(ctx, session, t, e, *stored)
+// record makes a new record, or adds scores to a stored one and changes none of its figures. Those
+// scores come from its kept answer, or else from a fit that repeats it.
+func (r *Runner) record(ctx context.Context, session *host.Session, t Trial, f fit) (record.Outcome, error) {
+	due := r.config.Scorers
+	if f.unscored != nil {
+		due = Unscored(*f.unscored, due, r.config.RetryFailed)
+		if answer, ok := r.keptAnswer(t, f); ok {
+			return t.score(ctx, session, answer, due, *f.unscored)
+		}
 	}
-	outcome, answer, err := t.answer(ctx, session, e)
+	outcome, answer, err := t.answer(ctx, session, f.Estimator)
 	outcome.Machine = r.machine
+	if err == nil && f.unscored != nil {
+		problem := departure(*f.unscored, outcome)
+		outcome = *f.unscored
+		if problem != "" {
+			for _, s := range due {
+				outcome.Values.AddScores(metric.Scored{Scorer: s.ID, Problem: problem})
+			}
+			return outcome, nil
+		}
+	}
 	if err != nil || outcome.Status != record.OK {
 		return outcome, err
 	}
-	return r.scoreAndKeep(ctx, session, t, answer, r.config.Scorers, outcome)
-}
-
-// scoreAndKeep completes the record of an answer that has just been given.
-func (r *Runner) scoreAndKeep(
-	ctx context.Context, session *host.Session, t Trial, answer host.Answer, due []Scorer, outcome record.Outcome,
-) (record.Outcome, error) {
-	err := t.score(ctx, session, answer, due, &outcome)
-	if err == nil && r.config.Archive != nil {
+	outcome, err = t.score(ctx, session, answer, due, outcome)
+	if err == nil {
 		outcome.Kept, err = r.config.Archive.Keep(answer.Encoded)
 	}
 	return outcome, err
 }
 
-// rescore adds scores to a stored record, and changes none of its figures. They come from its kept
-// answer, or else from a fit that repeats it.
-func (r *Runner) rescore(
-	ctx context.Context, session *host.Session, t Trial, e *host.Estimator, stored record.Outcome,
-) (record.Outcome, error) {
-	due := Unscored(stored, r.config.Scorers, r.config.RetryFailed)
-	if answer, ok := r.keptAnswer(t, e, stored); ok {
-		err := t.score(ctx, session, answer, due, &stored)
-		return stored, err
-	}
-	again, answer, err := t.answer(ctx, session, e)
-	if err != nil {
-		return stored, err
-	}
-	if problem := departure(stored, again); problem != "" {
-		for _, s := range due {
-			stored.Values.AddScores(metric.Scored{Scorer: s.ID, Problem: problem})
-		}
-		return stored, nil
-	}
-	return r.scoreAndKeep(ctx, session, t, answer, due, stored)
-}
-
 // keptAnswer also makes sure that the answer is to these data.
-func (r *Runner) keptAnswer(t Trial, e *host.Estimator, stored record.Outcome) (answer host.Answer, ok bool) {
-	if stored.Kept == nil || r.config.Archive == nil {
+func (r *Runner) keptAnswer(t Trial, f fit) (answer host.Answer, ok bool) {
+	if f.unscored.Kept == nil {
 		return answer, false
 	}
-	response := r.config.Archive.Load(stored.Kept)
+	response := r.config.Archive.Load(f.unscored.Kept)
 	if response == nil {
 		return answer, false
 	}
 	answer, err := t.task.Check(response)
-	return answer, err == nil && stored.Values.Agrees(new(metric.Score(t.fitOf(answer), e.Estimator)))
+	return answer, err == nil && f.unscored.Values.Agrees(new(metric.Score(t.fitOf(answer), f.Estimator.Estimator)))
 }
 
 // departure says why a second fit cannot stand for the stored one, or returns "".

@@ -1,8 +1,12 @@
 // Package runner delivers records: from those it already has where it can, and
 // otherwise by drawing trials and fitting them.
+//
+// A [Request] goes in, and a [record.Series] for each of its estimators comes out. Start reading at [Runner.Run],
+// which plans the missing fits and hands them to the workers one dataset at a time.
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -35,7 +39,6 @@ type Request struct {
 type Config struct {
 	Source  Source
 	Scorers []Scorer
-	// Archive may be nil.
 	Archive Archive
 	Workers int
 	Host    host.Options
@@ -43,7 +46,7 @@ type Config struct {
 	Known *record.Set
 	// RetryFailed fits again the trials that Known has as failures, and scores again where a metric failed.
 	RetryFailed bool
-	// Save, if set, keeps each new record. An error from it ends the run.
+	// Save keeps each new record. An error from it ends the run.
 	Save     func(record.Source, plugin.Estimator, record.Outcome) error
 	Observer Observer
 }
@@ -69,9 +72,6 @@ type Runner struct {
 
 // New starts no process yet.
 func New(config Config) *Runner {
-	if config.Known == nil {
-		config.Known = &record.Set{}
-	}
 	r := &Runner{
 		config:   config,
 		machine:  unique.Make(ThisMachine(config.Host.Threads, config.Workers)),
@@ -100,9 +100,7 @@ func (r *Runner) Close() {
 // error, which may be ctx's, they hold what was finished.
 func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, error) {
 	plan := r.plan(requests)
-	if r.config.Observer != nil {
-		r.config.Observer.Planned(plan.fits)
-	}
+	r.config.Observer.Planned(plan.fits)
 	defer wire.Ballast()()
 	queue, release := newQueue(plan.batches(r.config.Source), r.sharesDraw)
 	defer release()
@@ -124,10 +122,7 @@ func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, 
 			r.retried[key] = max(r.retried[key], request.Trials)
 		}
 	}
-	if ctx.Err() != nil {
-		err = ctx.Err()
-	}
-	return r.collect(requests), err
+	return r.collect(requests), cmp.Or(ctx.Err(), err)
 }
 
 func (r *Runner) key(cell data.Cell, e *host.Estimator) record.Key {
@@ -168,34 +163,33 @@ func (r *Runner) skips(key record.Key) bool {
 func (r *Runner) sharesDraw(jobs []job) bool {
 	users := 0
 	for _, j := range jobs {
-		needsData := func(e *host.Estimator) bool { return r.needsData(j, e) }
-		if j.cell.Generator() == "" && slices.ContainsFunc(j.estimators, needsData) {
+		needsData := func(f fit) bool { return r.needsData(j.cell, f) }
+		if j.cell.Generator() == "" && slices.ContainsFunc(j.fits, needsData) {
 			users++
 		}
 	}
 	return users > 1
 }
 
-func (r *Runner) needsData(j job, e *host.Estimator) bool {
-	return j.unscored[e] != nil || !r.skips(r.key(j.cell, e))
+func (r *Runner) needsData(cell data.Cell, f fit) bool {
+	return f.unscored != nil || !r.skips(r.key(cell, f.Estimator))
 }
 
 // work gives one dataset to each estimator, in an order that rotates with the trial.
 func (r *Runner) work(ctx context.Context, session *host.Session, job job) error {
 	draw := sync.OnceValues(func() (Trial, error) { return r.config.Source.trialOf(ctx, session, job) })
-	for i := range job.estimators {
+	for i := range job.fits {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		e := job.estimators[(i+job.trial)%len(job.estimators)]
-		key := r.key(job.cell, e)
+		f := job.fits[(i+job.trial)%len(job.fits)]
 		var outcome *record.Outcome
-		if r.needsData(job, e) {
+		if r.needsData(job.cell, f) {
 			trial, err := draw()
 			if err != nil {
 				return err
 			}
-			made, err := r.record(ctx, session, trial, e, job.unscored[e])
+			made, err := r.record(ctx, session, trial, f)
 			if err != nil {
 				return err
 			}
@@ -203,19 +197,18 @@ func (r *Runner) work(ctx context.Context, session *host.Session, job job) error
 			made.Drawn = trial.drawn
 			outcome = &made
 		}
-		if err := r.finish(key, e.Estimator, outcome); err != nil {
+		if err := r.finish(job.cell, f.Estimator, outcome); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *Runner) finish(key record.Key, e plugin.Estimator, outcome *record.Outcome) error {
+func (r *Runner) finish(cell data.Cell, e *host.Estimator, outcome *record.Outcome) error {
+	key := r.key(cell, e)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.config.Observer != nil {
-		r.config.Observer.Finished(e, outcome)
-	}
+	r.config.Observer.Finished(e.Estimator, outcome)
 	if outcome == nil {
 		return nil
 	}
@@ -225,8 +218,5 @@ func (r *Runner) finish(key record.Key, e plugin.Estimator, outcome *record.Outc
 		delete(r.timeouts, key)
 	}
 	r.config.Known.Add(key, *outcome)
-	if r.config.Save == nil {
-		return nil
-	}
 	return r.config.Save(key.Source, e.In(key.Cell), *outcome)
 }

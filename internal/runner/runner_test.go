@@ -19,6 +19,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/testkit"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 func TestMain(m *testing.M) {
@@ -39,9 +40,25 @@ func resolve(t *testing.T, texts ...string) []*host.Estimator {
 	return estimators
 }
 
+// bystander keeps no answer and shows no progress.
+type bystander struct{}
+
+func (bystander) Planned(int)                                  {}
+func (bystander) Finished(plugin.Estimator, *record.Outcome)   {}
+func (bystander) Keep(*wire.FitResponse) (*record.Kept, error) { return nil, nil }
+func (bystander) Load(*record.Kept) *wire.FitResponse          { return nil }
+
+func newRunner(workers int, options host.Options) *Runner {
+	return New(Config{
+		Source: Source{Source: synth.Source{Seed: 1}}, Workers: workers, Host: options,
+		Known: &record.Set{}, Archive: bystander{}, Observer: bystander{},
+		Save: func(record.Source, plugin.Estimator, record.Outcome) error { return nil },
+	})
+}
+
 func run(t *testing.T, options host.Options, requests ...Request) []record.Series {
 	t.Helper()
-	r := New(Config{Source: Source{Source: synth.Source{Seed: 1}}, Workers: 1, Host: options})
+	r := newRunner(1, options)
 	defer r.Close()
 	series, err := r.Run(t.Context(), requests)
 	require.NoError(t, err)
@@ -150,7 +167,7 @@ func TestAPluginEditedDuringARunIsNotMixedIn(t *testing.T) {
 	dir, script := t.TempDir(), "#!/bin/sh\nexec "+testkit.Build(t, testkit.Faulty)+"\n"
 	estimators := resolve(t, testkit.Write(t, dir, "wrapper", script))
 	testkit.Write(t, dir, "wrapper", script+"# edited\n")
-	r := New(Config{Source: Source{Source: synth.Source{Seed: 1}}, Workers: 2, Host: patient})
+	r := newRunner(2, patient)
 	defer r.Close()
 	series, err := r.Run(t.Context(), []Request{{Cell: stillCell, Estimators: estimators, Trials: 5}})
 	require.ErrorContains(t, err, "changed during the run")
@@ -161,10 +178,11 @@ func TestOrderRotatesAndNothingIsFittedTwice(t *testing.T) {
 	faulty := testkit.Build(t, testkit.Faulty)
 	estimators := resolve(t, faulty, faulty+":needs=h", faulty+":fault=none")
 	var told []bool
-	r := New(Config{Source: Source{Source: synth.Source{Seed: 1}}, Workers: 1, Host: patient, Save: func(_ record.Source, e plugin.Estimator, _ record.Outcome) error {
+	r := newRunner(1, patient)
+	r.config.Save = func(_ record.Source, e plugin.Estimator, _ record.Outcome) error {
 		told = append(told, e.Told == "h")
 		return nil
-	}})
+	}
 	defer r.Close()
 	for _, trials := range []int{2, 1, 3} {
 		series, err := r.Run(t.Context(), slices.Repeat([]Request{{Cell: stillCell, Estimators: estimators, Trials: trials}}, 2))

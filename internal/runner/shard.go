@@ -34,11 +34,11 @@ func (r *Runner) Unfinished(requests []Request, count int) (shards []int, fits i
 	dealt := 0
 	for _, request := range requests {
 		for _, e := range request.Estimators {
-			lacks, toDo := r.lacking(r.key(request.Cell, e), request.Trials, Shard{})
-			for trial, lacking := range lacks {
+			s := r.planSeries(Request{Cell: request.Cell, Trials: request.Trials}, e)
+			for trial, lacking := range s.lacks {
 				busy[(dealt+trial)%count] = busy[(dealt+trial)%count] || lacking
 			}
-			fits += toDo
+			fits += s.toDo
 		}
 		dealt += request.Trials
 	}

@@ -32,7 +32,7 @@ func (s Source) Dataset(ctx context.Context, session *host.Session, cell data.Ce
 
 // trialOf lets the neighbours along SNR share the parts that no generator draws.
 func (s Source) trialOf(ctx context.Context, session *host.Session, j job) (Trial, error) {
-	if j.parts != nil && j.cell.Generator() == "" {
+	if j.cell.Generator() == "" {
 		return NewTrial(j.parts().At(j.cell)), nil
 	}
 	dataset, err := s.Dataset(ctx, session, j.cell, j.trial)
@@ -40,9 +40,7 @@ func (s Source) trialOf(ctx context.Context, session *host.Session, j job) (Tria
 		return Trial{}, err
 	}
 	trial := NewTrial(dataset)
-	if j.cell.Generator() != "" {
-		trial.drawn = dataset.Signature()
-	}
+	trial.drawn = dataset.Signature()
 	return trial, nil
 }
 

@@ -36,17 +36,15 @@ func (t Trial) Fit(
 	ctx context.Context, session *host.Session, e *host.Estimator, scorers ...Scorer,
 ) (record.Outcome, error) {
 	outcome, answer, err := t.answer(ctx, session, e)
-	if err == nil && outcome.Status == record.OK {
-		err = t.score(ctx, session, answer, scorers, &outcome)
+	if err != nil || outcome.Status != record.OK {
+		return outcome, err
 	}
-	return outcome, err
+	return t.score(ctx, session, answer, scorers, outcome)
 }
 
 // ScoreGuess scores a poor answer that needs no estimator.
 func (t Trial) ScoreGuess(ctx context.Context, session *host.Session, scorers ...Scorer) (record.Outcome, error) {
-	outcome := record.Outcome{Values: metric.NoValues()}
-	err := t.score(ctx, session, t.task.Guess(), scorers, &outcome)
-	return outcome, err
+	return t.score(ctx, session, t.task.Guess(), scorers, record.Outcome{Values: metric.NoValues()})
 }
 
 // answer applies only the table's metrics.
@@ -87,8 +85,8 @@ func (t Trial) fitOf(answer host.Answer) metric.Fit {
 
 // score adds each scorer's values to the outcome, or why it has none.
 func (t Trial) score(
-	ctx context.Context, session *host.Session, answer host.Answer, scorers []Scorer, outcome *record.Outcome,
-) error {
+	ctx context.Context, session *host.Session, answer host.Answer, scorers []Scorer, outcome record.Outcome,
+) (record.Outcome, error) {
 	for _, s := range scorers {
 		if !s.Stored() {
 			continue
@@ -99,7 +97,7 @@ func (t Trial) score(
 		}
 		response, err := session.Score(ctx, s.Plugin, t.task, answer)
 		if err != nil {
-			return err
+			return outcome, err
 		}
 		scored := metric.Scored{Scorer: s.ID, Problem: response.Error}
 		if response.Error == "" {
@@ -107,5 +105,5 @@ func (t Trial) score(
 		}
 		outcome.Values.AddScores(scored)
 	}
-	return nil
+	return outcome, nil
 }

@@ -2,20 +2,16 @@ package store
 
 import (
 	"bytes"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"hash/crc32"
 )
 
 // checksumField is the last of a line. It holds the CRC-32 of all the bytes before it.
 const checksumField = `,"checksum":"`
 
-func checksum(body []byte) string {
-	hash := crc32.NewIEEE()
-	_, _ = hash.Write(body) // A hash never fails.
-	return hex.EncodeToString(hash.Sum(nil))
-}
+func checksum(body []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(body)) }
 
 // body is the line as it is written, up to its checksum.
 func (l Line) body() ([]byte, error) {

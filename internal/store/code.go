@@ -72,6 +72,7 @@ func (c *Code) Admits(used Uses) bool {
 // addUses keeps a run apart from earlier ones that have its fingerprint but are another version. That
 // happens when runs could not see each other, as in two folders.
 func (r *Results) addUses(run *Run) {
+	run.variants = map[CodeID]string{}
 	for i, used := range run.Uses {
 		fingerprint := plugin.FreeVariant(used.Fingerprint, func(fingerprint string) bool {
 			other := r.codes[CodeID{used.Name, fingerprint}]
@@ -81,9 +82,6 @@ func (r *Results) addUses(run *Run) {
 			fingerprint = plugin.Variant(used.Fingerprint, "mixed-"+run.ID)
 		}
 		if fingerprint != used.Fingerprint {
-			if run.variants == nil {
-				run.variants = map[CodeID]string{}
-			}
 			run.variants[used.CodeID] = fingerprint
 			run.Uses[i].Fingerprint = fingerprint
 		}
@@ -96,7 +94,7 @@ func (r *Results) addUses(run *Run) {
 
 // keptApart gives an estimator of this run the fingerprint that addUses chose.
 func (run *Run) keptApart(e Estimator) Estimator {
-	if run.variants == nil {
+	if len(run.variants) == 0 {
 		return e
 	}
 	written := plugin.Identity{Name: e.Name, Fingerprint: e.Fingerprint}

@@ -1,7 +1,7 @@
 // Package store keeps records in a folder, with one append-only file for each writer.
 //
-// Start at [Line], which is one record. [Create] writes a folder and [Read] opens some. No other package
-// knows the formats, past or present.
+// Outcomes go in through the [Writer] that [Create] returns, and [Read] gives them back as [Results]. Start
+// reading at [Line], which is one record. No other package knows the formats, past or present.
 package store
 
 import (
@@ -83,22 +83,9 @@ type Line struct {
 	Checksum string `json:"checksum,omitempty"`
 }
 
-// fieldOf is where a line has a core metric.
-func (l *Line) fieldOf(m *metric.Metric) **float64 {
-	switch m {
-	case metric.Recovery:
-		return &l.Recovery
-	case metric.WrongRows:
-		return &l.WrongRows
-	case metric.PermDistance:
-		return &l.PermDistance
-	case metric.BError:
-		return &l.BError
-	case metric.FitError:
-		return &l.FitError
-	default:
-		return &l.Seconds
-	}
+// coreFields has the line's fields for the first metrics of the table, in its order.
+func (l *Line) coreFields() [6]**float64 {
+	return [...]**float64{&l.Recovery, &l.WrongRows, &l.PermDistance, &l.BError, &l.FitError, &l.Seconds}
 }
 
 // NewLine encodes a record.
@@ -113,9 +100,9 @@ func NewLine(source record.Source, e plugin.Estimator, o record.Outcome) *Line {
 	if o.Status == record.Failed && !metric.Recovery.GivenTo(e) {
 		o.Values.Set(metric.Recovery, 0) // The mean of the column is then the rate.
 	}
-	for _, m := range metric.Table {
-		if v := o.Values.Get(m); m.Core() && !math.IsNaN(v) {
-			*l.fieldOf(m) = &v
+	for i, field := range l.coreFields() {
+		if v := o.Values.Get(metric.Table[i]); !math.IsNaN(v) {
+			*field = &v
 		}
 	}
 	l.setNamedValues(&o.Values)
@@ -138,11 +125,11 @@ func (l *Line) outcome() (record.Outcome, error) {
 	if o.Status != record.OK {
 		return o, nil
 	}
-	for _, m := range metric.Table {
-		if !m.Core() || *l.fieldOf(m) == nil {
+	for i, field := range l.coreFields() {
+		if *field == nil {
 			continue
 		}
-		v := **l.fieldOf(m)
+		m, v := metric.Table[i], **field
 		if v < m.Low || v > m.High {
 			return o, fmt.Errorf("%v is %v", m, v)
 		}
@@ -169,12 +156,14 @@ func (l *Line) checkMetrics() error {
 // errNewer is no damage, so its message gives other advice.
 var errNewer = errors.New("a newer compare wrote this; upgrade to read it")
 
-func checkFormat(format int) error {
-	if format > Format {
+// checkFormat takes the error from decoding. A newer format may be the cause of that, so it comes first.
+func checkFormat(format int, err error) error {
+	switch {
+	case format > Format:
 		return fmt.Errorf("format %d: %w", format, errNewer)
-	}
-	if format < 1 {
+	case err == nil && format < 1:
 		return errors.New("it has no format version")
+	default:
+		return err
 	}
-	return nil
 }

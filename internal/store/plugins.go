@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,6 +42,7 @@ func (run *Run) Scorers() (scorers []*metric.Scorer) {
 
 // addPlugins takes in a run's generators and metrics, under the fingerprints that addUses chose.
 func (r *Results) addPlugins(run *Run) error {
+	run.tags = map[string]string{}
 	for i, p := range run.Plugins {
 		written := p.Decoded().Identity
 		v, err := r.addPlugin(run, &run.Plugins[i])
@@ -55,39 +57,15 @@ func (r *Results) addPlugins(run *Run) error {
 		} else {
 			r.generators[now] = v
 		}
-		if before == now {
-			continue
-		}
-		if run.tags == nil {
-			run.tags = map[string]string{}
-		}
 		run.tags[before] = now
 	}
 	for i, m := range run.Metrics {
 		run.Metrics[i].ID = run.retagged(m.ID)
 	}
-	for i, cell := range run.Cells {
-		if tagged := run.retaggedCell(cell); tagged != cell {
-			run.Cells[i] = tagged
-			run.listed[tagged] = run.Adaptive
-		}
-	}
 	return nil
 }
 
-func (run *Run) retagged(tag string) string {
-	if now, ok := run.tags[tag]; ok {
-		return now
-	}
-	return tag
-}
-
-func (run *Run) retaggedCell(cell data.Cell) data.Cell {
-	if run.tags == nil {
-		return cell
-	}
-	return cell.With(data.GeneratorAxis, run.retagged(cell.Generator()))
-}
+func (run *Run) retagged(tag string) string { return cmp.Or(run.tags[tag], tag) }
 
 // Generator returns the version that drew a cell, or nil if no run describes one.
 func (r *Results) Generator(cell data.Cell) *Version { return r.generators[cell.Generator()] }
@@ -105,7 +83,7 @@ func (r *Results) IsOutdatedScorer(s *metric.Scorer) bool {
 }
 
 // scorersAskedFor lists those of all the runs, each under its latest label.
-func (r *Results) scorersAskedFor(allVersions bool) (scorers []*metric.Scorer) {
+func (r *Results) scorersAskedFor() (scorers []*metric.Scorer) {
 	for i := range r.Runs {
 		for _, s := range r.Runs[i].Scorers() {
 			if k := slices.IndexFunc(scorers, func(own *metric.Scorer) bool { return own.ID == s.ID }); k >= 0 {
@@ -115,6 +93,12 @@ func (r *Results) scorersAskedFor(allVersions bool) (scorers []*metric.Scorer) {
 			}
 		}
 	}
+	return scorers
+}
+
+// shownScorers has those of earlier versions only if allVersions is set, and then marks their labels.
+func (r *Results) shownScorers(allVersions bool) []*metric.Scorer {
+	scorers := r.scorersAskedFor()
 	if !allVersions {
 		return slices.DeleteFunc(scorers, r.IsOutdatedScorer)
 	}
@@ -128,11 +112,9 @@ func (r *Results) scorersAskedFor(allVersions bool) (scorers []*metric.Scorer) {
 
 // OutdatedScorers lists the labels of the metric plugins that have scores from an earlier version.
 func (r *Results) OutdatedScorers() (labels []string) {
-	for i := range r.Runs {
-		for _, s := range r.Runs[i].Scorers() {
-			if r.IsOutdatedScorer(s) {
-				labels = appendNew(labels, s.Label)
-			}
+	for _, s := range r.scorersAskedFor() {
+		if r.IsOutdatedScorer(s) {
+			labels = appendNew(labels, s.Label)
 		}
 	}
 	return labels

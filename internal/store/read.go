@@ -94,7 +94,6 @@ func ReadFor(files data.Files, dirs ...string) (*Results, error) {
 	delete(r.renamed, "") // A synthetic cell has no file to rename.
 	for i := range r.Runs {
 		run := &r.Runs[i]
-		run.rename(r.renamed)
 		r.runs[run.ID] = run
 		if err := r.addRun(run); err != nil {
 			return nil, err
@@ -159,10 +158,7 @@ func wasCutShort(text []byte) bool {
 func (r *Results) addLine(text []byte) error {
 	var line Line
 	err := json.Unmarshal(text, &line)
-	if formatErr := checkFormat(line.Format); err == nil || errors.Is(formatErr, errNewer) {
-		err = formatErr
-	}
-	if err != nil {
+	if err := checkFormat(line.Format, err); err != nil {
 		return err
 	}
 	outcome, err := line.outcome()
@@ -175,7 +171,7 @@ func (r *Results) addLine(text []byte) error {
 		return err
 	}
 	r.noteWriter(version, run)
-	cell := run.retaggedCell(r.cell(line.Cell))
+	cell := r.present(r.cell(line.Cell), run)
 	if err := line.addNamedValues(&outcome.Values, run); err != nil {
 		return err
 	}
@@ -186,7 +182,7 @@ func (r *Results) addLine(text []byte) error {
 	source := record.Source{Generator: line.Generator, Seed: *line.Seed, Cell: cell}
 	key := record.Key{Source: source, Identity: version.Identity}
 	r.Records.Add(key, outcome)
-	if run.searched(cell) {
+	if run.Adaptive && !run.listed[cell] { // Only a threshold search comes to a cell by itself.
 		r.searched[key] = max(r.searched[key], outcome.Trial+1)
 	}
 	return nil
@@ -194,7 +190,6 @@ func (r *Results) addLine(text []byte) error {
 
 // cell decodes each plain cell once, since a million lines may repeat it.
 func (r *Results) cell(stored Cell) data.Cell {
-	stored.File = cmp.Or(r.renamed[stored.File], stored.File)
 	if stored.Axes != nil {
 		return stored.cell()
 	}
@@ -204,6 +199,12 @@ func (r *Results) cell(stored Cell) data.Cell {
 		r.cells[stored.Fields] = cell
 	}
 	return cell
+}
+
+// present is a run's cell, with the names that its data file and its generator now have.
+func (r *Results) present(cell data.Cell, run *Run) data.Cell {
+	cell = cell.With(data.FileAxis, cmp.Or(r.renamed[cell.File()], cell.File()))
+	return cell.With(data.GeneratorAxis, run.retagged(cell.Generator()))
 }
 
 // share keeps one copy of a detail that many records repeat.

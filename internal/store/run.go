@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin"
@@ -57,7 +59,7 @@ type Run struct {
 	variants map[CodeID]string
 	// tags has the generators' tags and the scorers' IDs that follow from those.
 	tags map[string]string
-	// listed has the Cells of an adaptive run, unless it searched those too.
+	// listed has the Cells, unless they stand for the lines of a search.
 	listed map[data.Cell]bool
 }
 
@@ -84,16 +86,13 @@ func readRun(path string) (run Run, err error) {
 		return run, err
 	}
 	err = json.Unmarshal(text, &run)
-	if formatErr := checkFormat(run.Format); errors.Is(formatErr, errNewer) {
-		return run, fmt.Errorf("%s: %w", path, formatErr)
-	} else if err == nil {
-		err = formatErr
+	err = checkFormat(run.Format, err)
+	if errors.Is(err, errNewer) {
+		return run, fmt.Errorf("%s: %w", path, err)
 	}
-	err = cmp.Or(err, locate(run.Estimators, filepath.Dir(path)), locate(run.Plugins, filepath.Dir(path)))
-	for _, reading := range run.Files {
-		if reading != nil {
-			reading["file"] = filepath.Join(filepath.Dir(path), reading["file"])
-		}
+	for _, e := range slices.Concat(run.Estimators, run.Plugins) {
+		_, errDecode := e.decode()
+		err = cmp.Or(err, errDecode)
 	}
 	for _, stored := range run.StoredCells {
 		err = cmp.Or(err, stored.check())
@@ -103,7 +102,7 @@ func readRun(path string) (run Run, err error) {
 		err = errors.New("sizes and cells differ in length")
 	}
 	if err == nil {
-		return run, nil
+		return run.withPaths(func(file string) string { return filepath.Join(filepath.Dir(path), file) }), nil
 	}
 	line := 1
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -112,35 +111,23 @@ func readRun(path string) (run Run, err error) {
 	return run, fmt.Errorf("%s:%d: damaged run file: %w; deleting the file loses no records", path, line, err)
 }
 
-// locate checks a run file's plugins, and makes their paths start from the current folder.
-func locate(plugins []RunEstimator, dir string) error {
-	for i, e := range plugins {
-		if _, err := e.decode(); err != nil {
-			return err
-		}
-		if e.File != "" {
-			plugins[i].File = filepath.Join(dir, e.File)
+// withPaths returns a copy in which the path of each plugin and data file is converted.
+func (run Run) withPaths(convert func(path string) string) Run {
+	run.Estimators = slices.Clone(run.Estimators)
+	run.Plugins = slices.Clone(run.Plugins)
+	for _, plugins := range [][]RunEstimator{run.Estimators, run.Plugins} {
+		for i, e := range plugins {
+			if e.File != "" {
+				plugins[i].File = convert(e.File)
+			}
 		}
 	}
-	return nil
+	run.Files = maps.Clone(run.Files)
+	for name, reading := range run.Files {
+		if reading != nil {
+			run.Files[name] = maps.Clone(reading)
+			run.Files[name]["file"] = convert(reading["file"])
+		}
+	}
+	return run
 }
-
-// rename gives the run's data files their present names, and lists its cells.
-func (run *Run) rename(renamed map[string]string) {
-	for former, name := range renamed {
-		if reading, ok := run.Files[former]; ok {
-			delete(run.Files, former)
-			run.Files[name] = reading
-		}
-	}
-	run.listed = map[data.Cell]bool{}
-	for i, cell := range run.Cells {
-		run.Cells[i] = cell.With(data.FileAxis, cmp.Or(renamed[cell.File()], cell.File()))
-		if run.Adaptive && run.Vary == "" {
-			run.listed[run.Cells[i]] = true
-		}
-	}
-}
-
-// searched reports whether the run came to a cell by itself, as only a threshold search does.
-func (run *Run) searched(cell data.Cell) bool { return run.Adaptive && !run.listed[cell] }

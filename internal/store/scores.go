@@ -17,11 +17,9 @@ type Scores struct {
 	Problem string             `json:"problem,omitempty"`
 }
 
-func encodeNamed(values []metric.Named) (encoded map[string]float64) {
+func encodeNamed(values []metric.Named) map[string]float64 {
+	encoded := map[string]float64{}
 	for _, v := range values {
-		if encoded == nil {
-			encoded = map[string]float64{}
-		}
 		encoded[v.Name] = v.Value
 	}
 	return encoded
@@ -37,10 +35,8 @@ func decodeNamed(encoded map[string]float64) (values []metric.Named) {
 
 func (l *Line) setNamedValues(values *metric.Values) {
 	l.Metrics = encodeNamed(values.Others())
+	l.Scores = map[string]Scores{}
 	for _, scored := range values.Scores() {
-		if l.Scores == nil {
-			l.Scores = map[string]Scores{}
-		}
 		l.Scores[scored.Scorer] = Scores{encodeNamed(scored.Means), encodeNamed(scored.Shares), scored.Problem}
 	}
 }

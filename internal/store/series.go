@@ -50,7 +50,7 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 	})
 
 	estimators, hidden := r.labelled(allVersions)
-	scorers := r.scorersAskedFor(allVersions)
+	scorers := r.shownScorers(allVersions)
 	for _, key := range keys {
 		e := estimators[key.Identity].In(key.Cell)
 		s := record.Series{Source: key.Source, Estimator: e, Outcomes: r.Records.Outcomes(key)}

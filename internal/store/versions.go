@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 )
 
@@ -54,11 +55,11 @@ func (r *Results) version(e Estimator, run string) (*Version, error) {
 
 // AddRun adds the latest run, whose records its caller has put in Records.
 func (r *Results) AddRun(run Run) error {
-	run.rename(nil)
 	r.Runs = append(r.Runs, run)
 	return r.addRun(&r.Runs[len(r.Runs)-1])
 }
 
+// addRun takes in a run's plugins, and gives them, its data files and its cells the names that they now have.
 func (r *Results) addRun(run *Run) error {
 	r.addUses(run)
 	for i := range run.Estimators {
@@ -66,7 +67,21 @@ func (r *Results) addRun(run *Run) error {
 			return err
 		}
 	}
-	return r.addPlugins(run)
+	if err := r.addPlugins(run); err != nil {
+		return err
+	}
+	for former, name := range r.renamed {
+		if reading, ok := run.Files[former]; ok {
+			delete(run.Files, former)
+			run.Files[name] = reading
+		}
+	}
+	run.listed = map[data.Cell]bool{}
+	for i, cell := range run.Cells {
+		run.Cells[i] = r.present(cell, run)
+		run.listed[run.Cells[i]] = run.Vary == ""
+	}
+	return nil
 }
 
 // addPlugin notes that the run had an estimator, a generator or a metric, and where that was.

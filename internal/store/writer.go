@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -59,10 +57,11 @@ func create(dir string, run Run) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	run, err = run.relativeTo(dir)
-	if err != nil {
-		return nil, err
-	}
+	// Paths start from the results folder, so that a project can move.
+	run = run.withPaths(func(path string) string {
+		relative, _ := filepath.Rel(dir, path) // Both are absolute.
+		return relative
+	})
 	run.Format = PlainFormat
 	run.StoredCells = make([]Cell, len(run.Cells))
 	for i, cell := range run.Cells {
@@ -77,31 +76,6 @@ func create(dir string, run Run) (*Writer, error) {
 	recordsPath := filepath.Join(dir, run.ID+recordsSuffix)
 	w.file, err = os.OpenFile(recordsPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o666)
 	return w, err
-}
-
-// relativeTo returns a copy whose paths start from the results folder, so that a project can move.
-func (run Run) relativeTo(dir string) (_ Run, err error) {
-	for _, plugins := range []*[]RunEstimator{&run.Estimators, &run.Plugins} {
-		*plugins = slices.Clone(*plugins)
-		for i, e := range *plugins {
-			if e.File == "" {
-				continue
-			}
-			(*plugins)[i].File, err = filepath.Rel(dir, e.File)
-			if err != nil {
-				return run, err
-			}
-		}
-	}
-	run.Files = maps.Clone(run.Files)
-	for name, reading := range run.Files {
-		run.Files[name] = maps.Clone(reading)
-		run.Files[name]["file"], err = filepath.Rel(dir, reading["file"])
-		if err != nil {
-			return run, err
-		}
-	}
-	return run, nil
 }
 
 func (w *Writer) writeRun() error {
@@ -170,26 +144,19 @@ func (w *Writer) checkPresent() error {
 	return nil
 }
 
-// Close flushes the file, or removes it if there was nothing to write.
-func (w *Writer) Close() error {
-	var errEstimates error
-	if w.estimates != nil {
-		errEstimates = errors.Join(w.estimates.Sync(), w.estimates.Close())
-	}
-	return errors.Join(w.closeRecords(), errEstimates)
-}
-
-func (w *Writer) closeRecords() error {
+// Close flushes the files, and removes that of the records if there was nothing to write.
+func (w *Writer) Close() (err error) {
 	if w.err == nil {
-		if err := w.checkPresent(); err != nil {
-			return errors.Join(err, w.file.Close())
-		}
+		err = w.checkPresent()
+	}
+	if w.estimates != nil {
+		err = errors.Join(err, w.estimates.Sync(), w.estimates.Close())
 	}
 	if w.wrote {
-		return errors.Join(w.file.Sync(), w.file.Close())
+		return errors.Join(err, w.file.Sync(), w.file.Close())
 	}
 	_ = os.Remove(w.file.Name()) // An empty file does no harm.
-	return w.file.Close()
+	return errors.Join(err, w.file.Close())
 }
 
 // Withdraw removes a closed run that has no records, and so takes back whatever it set aside.

@@ -9,7 +9,7 @@ import (
 
 // KnownMetrics lists those whose names are known before any fit.
 func (b *Bench) KnownMetrics() []*metric.Metric {
-	return new(metric.Census).Metrics(b.Scorers.Builtin)
+	return metric.Census(b.Scorers.Builtin)
 }
 
 // MayNameMetrics reports whether a plugin could bring metrics that only a fit will show.

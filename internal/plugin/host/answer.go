@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -69,53 +70,55 @@ func check(r *wire.FitResponse, problem *data.Problem, foreign bool) (Answer, er
 	// A text that a plugin gives as both kinds counts once, as a doubt.
 	isDoubt := func(warning string) bool { return slices.Contains(answer.Doubts, warning) }
 	answer.Warnings = slices.DeleteFunc(clipAll(r.Warnings), isDoubt)
-	err := checkPermutation(answer.Permutation, rows, n, foreign && problem.Permutation != nil)
-	if err == nil {
-		answer.Coefficients, err = checkMatrix("coefficients", r.Coefficients, p, m)
+	var errCoefficients, errStandardErrors, errInference error
+	answer.Coefficients, errCoefficients = checkMatrix("coefficients", r.Coefficients, p, m)
+	answer.StandardErrors, errStandardErrors = checkMatrix("standard errors", r.StandardErrors, p, m)
+	if r.Inference != nil {
+		answer.Inference, errInference = checkInference(r.Inference, rows, p, m)
 	}
-	if err == nil {
-		answer.StandardErrors, err = checkMatrix("standard errors", r.StandardErrors, p, m)
-	}
-	if err == nil {
-		err = checkProbabilities(answer.Estimate, rows)
-	}
-	if err == nil && r.Inference != nil {
-		answer.Inference, err = checkInference(r.Inference, rows, p, m)
-	}
-	return answer, err
+	return answer, cmp.Or(
+		checkPermutation(answer.Permutation, rows, n, foreign && problem.Permutation != nil),
+		errCoefficients,
+		errStandardErrors,
+		checkNumbers("moved share", []float64{r.GetMovedShare()}, 1, 0, 1),
+		checkNumbers("in-place probabilities", r.InPlace, rows, 0, 1),
+		checkNumbers("link probabilities, one for each entry of the permutation,",
+			r.LinkProbability, len(answer.Permutation), 0, 1),
+		errInference,
+	)
 }
 
-func checkInference(r *wire.Inference, n, p, m int) (*framework.Inference, error) {
-	in := &framework.Inference{
+func checkInference(r *wire.Inference, n, p, m int) (in *framework.Inference, err error) {
+	in = &framework.Inference{
 		Intercept: r.Intercept, Freedom: r.Freedom, Weights: r.Weights, Sigma: r.Sigma,
 		ShareInterval: r.ShareInterval, Ceiling: r.Ceiling, Notes: clipAll(r.Notes),
 	}
-	for _, part := range []struct {
-		name        string
-		values      []float64
-		count       int
-		least, most float64
-	}{
-		{"intercept", r.Intercept, m, -math.MaxFloat64, math.MaxFloat64},
-		{"sigma", r.Sigma, m, 0, math.MaxFloat64},
-		{"weights", r.Weights, n, 0, 1},
-		{"share interval", r.ShareInterval, 2, 0, 1},
-		{"ceiling", []float64{r.GetCeiling()}, 1, 0, 1},
-		{"freedom", []float64{r.Freedom}, 1, 0, math.MaxFloat64},
-	} {
-		outside := func(v float64) bool { return !(v >= part.least && v <= part.most) }
-		if part.values != nil && (len(part.values) != part.count || slices.ContainsFunc(part.values, outside)) {
-			return nil, fmt.Errorf("the inference's %s must be %d numbers from %.3g to %.3g",
-				part.name, part.count, part.least, part.most)
+	if r.Covariance != nil {
+		size := (p + min(len(r.Intercept), 1)) * m
+		in.Covariance, err = checkPart("the covariance", "square", r.Covariance, size, size)
+	}
+	return in, cmp.Or(
+		checkNumbers("inference's intercept", r.Intercept, m, -math.MaxFloat64, math.MaxFloat64),
+		checkNumbers("inference's sigma", r.Sigma, m, 0, math.MaxFloat64),
+		checkNumbers("inference's weights", r.Weights, n, 0, 1),
+		checkNumbers("inference's share interval", r.ShareInterval, 2, 0, 1),
+		checkNumbers("inference's ceiling", []float64{r.GetCeiling()}, 1, 0, 1),
+		checkNumbers("inference's freedom", []float64{r.Freedom}, 1, 0, math.MaxFloat64),
+		err,
+	)
+}
+
+// checkNumbers lets an optional part be absent.
+func checkNumbers(name string, values []float64, count int, least, most float64) error {
+	if values != nil && len(values) != count {
+		return fmt.Errorf("the %s must be %d numbers, not %d", name, count, len(values))
+	}
+	for _, v := range values {
+		if !(v >= least && v <= most) {
+			return fmt.Errorf("the %s must be from %.3g to %.3g, not %v", name, least, most, v)
 		}
 	}
-	if r.Covariance == nil {
-		return in, nil
-	}
-	var err error
-	size := (p + min(len(r.Intercept), 1)) * m
-	in.Covariance, err = checkPart("the covariance", "square", r.Covariance, size, size)
-	return in, err
+	return nil
 }
 
 // checkPermutation wants a different one of the n rows of X for each row of Y that is not foreign.
@@ -169,21 +172,6 @@ func checkMatrix(name string, encoded *wire.Matrix, p, m int) (*mat.Dense, error
 		}
 	}
 	return matrix, nil
-}
-
-func checkProbabilities(e framework.Estimate, n int) error {
-	outside := func(v float64) bool { return !(v >= 0 && v <= 1) }
-	if e.MovedShare != nil && outside(*e.MovedShare) {
-		return fmt.Errorf("the moved share is %v, outside 0 to 1", *e.MovedShare)
-	}
-	if e.InPlace != nil && (len(e.InPlace) != n || slices.ContainsFunc(e.InPlace, outside)) {
-		return fmt.Errorf("the in-place probabilities must be %d numbers from 0 to 1", n)
-	}
-	links := e.LinkProbability
-	if links != nil && (len(links) != len(e.Permutation) || slices.ContainsFunc(links, outside)) {
-		return errors.New("the link probabilities must be a number from 0 to 1 for each entry of the permutation")
-	}
-	return nil
 }
 
 func clipAll(texts []string) (clipped []string) {

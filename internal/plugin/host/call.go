@@ -1,16 +1,20 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"regexp"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/plugin/uses"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // exitTime is how long a process may take to end after its connection has.
@@ -41,6 +45,32 @@ type Printed interface {
 
 var panicLine = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
 
+// method is one of the protocol's, bound to a process.
+type method[Request, Response any] func(context.Context, Request, ...grpc.CallOption) (Response, error)
+
+// ask is the call for a fit, a draw or a score. It also reports what a script has used for it.
+func ask[Request, Response any](
+	ctx context.Context, p *process, e *Estimator, send method[Request, Response], request Request,
+	options ...grpc.CallOption,
+) (response Response, err error) {
+	err = p.call(ctx, p.options.Timeout, func(ctx context.Context) (err error) {
+		response, err = send(ctx, request, options...)
+		return err
+	})
+	usedMore := p.log != nil && p.options.Used != nil && p.reported[e] != p.log.All.Size()
+	if usedMore && (err == nil || isFailure(err)) {
+		p.reported[e] = p.log.All.Size()
+		if errUsed := p.options.Used(e, p.log.All); errUsed != nil {
+			p.stop()
+			err = errUsed
+		}
+	}
+	if changed, ok := errors.AsType[*uses.ChangedError](err); ok {
+		err = ChangedError{Label: e.Label, File: changed.Path}
+	}
+	return response, err
+}
+
 // call makes one request. On an error the process has been stopped, and the error is
 // ErrCutShort, a *Failure, or one from following the files that a script uses.
 func (p *process) call(ctx context.Context, timeout time.Duration, request func(context.Context) error) error {
@@ -48,7 +78,10 @@ func (p *process) call(ctx context.Context, timeout time.Duration, request func(
 	// would look like an error.
 	callCtx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer p.watch(timeout, cancel)()
+	// Neither watch starts a goroutine, since that would wake a thread in every call. The first is needed
+	// because a child of a plugin that has ended may be holding the connection open.
+	defer context.AfterFunc(p.group.running, func() { cancel(nil) })()
+	defer afterAwake(timeout, func() { cancel(context.DeadlineExceeded) })()
 
 	start := time.Now()
 	err := request(callCtx)
@@ -61,25 +94,13 @@ func (p *process) call(ctx context.Context, timeout time.Duration, request func(
 		err = p.diagnose(err, timedOut, timeout)
 	}
 	// A failure depends on the script's files as much as an answer does.
-	if errLog := p.readLog(start); errLog != nil {
-		err = errLog
+	if p.log != nil {
+		err = cmp.Or(p.log.Read(start), err)
 	}
 	if err != nil {
 		p.stop()
 	}
 	return err
-}
-
-// watch cancels a call when the plugin ends, or when the host has been awake for the time-out. It
-// starts no goroutine, since that would wake a thread in every call.
-func (p *process) watch(timeout time.Duration, cancel context.CancelCauseFunc) (stop func()) {
-	// A child of the plugin may be holding the connection open.
-	stopExit := context.AfterFunc(p.group.running, func() { cancel(nil) })
-	stopAlarm := afterAwake(timeout, func() { cancel(context.DeadlineExceeded) })
-	return func() {
-		stopExit()
-		stopAlarm()
-	}
 }
 
 func (p *process) diagnose(err error, timedOut bool, timeout time.Duration) *Failure {
@@ -90,7 +111,7 @@ func (p *process) diagnose(err error, timedOut bool, timeout time.Duration) *Fai
 		return p.fail(plugin.CauseTimeout, fmt.Sprintf("no answer within %v", timeout))
 	case disconnected && p.group.exitsWithin(exitTime):
 		failure := p.fail(plugin.CauseCrash, "the plugin ended with "+p.group.plugin.ProcessState.String())
-		failure.signalled = p.group.signalled()
+		_, failure.signalled = wire.OutsideSignal(p.group.plugin.ProcessState)
 		if line := panicLine.FindString(failure.Stderr); line != "" {
 			failure.Message = line
 		}
@@ -110,9 +131,8 @@ func (p *process) fail(cause, message string) *Failure {
 	return &Failure{Detail: plugin.Detail{Cause: cause, Message: message, Stderr: p.group.output.text()}}
 }
 
-func (p *process) readLog(start time.Time) error {
-	if p.log == nil {
-		return nil
-	}
-	return p.log.Read(start)
+// reject is fail for a call that ended in order, but whose response is an error or is not valid.
+func (p *process) reject(cause, message string) *Failure {
+	defer p.stop()
+	return p.fail(cause, message)
 }

@@ -58,22 +58,19 @@ type Estimator struct {
 type Probe struct {
 	// Estimators describes each under its default parameters.
 	Estimators []*wire.Info
-	plugin     Plugin
-	options    Options
 	process    *process
 	loaded     uses.Set
 }
 
 // NewProbe starts the plugin. Close the probe to stop it.
 func NewProbe(ctx context.Context, source Plugin, timeout time.Duration) (*Probe, error) {
-	probe := &Probe{plugin: source, options: Options{Timeout: timeout}}
-	var err error
-	probe.process, err = start(ctx, source, probe.options, firstStartTime)
+	proc, err := start(ctx, source, Options{Timeout: timeout}, firstStartTime)
 	if err != nil {
 		return nil, err
 	}
-	err = probe.process.load(ctx, probe.options, func(ctx context.Context) error {
-		response, err := probe.process.List(ctx, &wire.ListRequest{Kind: source.Kind})
+	probe := &Probe{process: proc}
+	err = proc.load(ctx, func(ctx context.Context) error {
+		response, err := proc.List(ctx, &wire.ListRequest{Kind: source.Kind})
 		// A plugin that has only estimators may ignore the kind.
 		otherKind := func(info *wire.Info) bool { return info.Kind != source.Kind }
 		probe.Estimators = slices.DeleteFunc(response.GetEstimators(), otherKind)
@@ -83,7 +80,7 @@ func NewProbe(ctx context.Context, source Plugin, timeout time.Duration) (*Probe
 		return err
 	})
 	if source.Script {
-		probe.loaded.Add(probe.process.log.All)
+		probe.loaded.Add(proc.log.All)
 	}
 	return probe, err
 }
@@ -91,7 +88,7 @@ func NewProbe(ctx context.Context, source Plugin, timeout time.Duration) (*Probe
 // Describe has the plugin validate a full set of parameters. After an error the
 // probe is closed.
 func (p *Probe) Describe(ctx context.Context, name string, values map[string]string) (*Estimator, error) {
-	e, err := p.process.describe(ctx, p.plugin, p.options, name, values)
+	e, err := p.process.describe(ctx, name, values)
 	if err != nil {
 		return nil, err
 	}
@@ -103,12 +100,12 @@ func (p *Probe) Describe(ctx context.Context, name string, values map[string]str
 func (p *Probe) Close() { p.process.dismiss() }
 
 // load is a call in which a script may be running its imports.
-func (p *process) load(ctx context.Context, options Options, request func(context.Context) error) error {
-	err := p.call(ctx, options.loadTime(), request)
+func (p *process) load(ctx context.Context, request func(context.Context) error) error {
+	limit := max(p.options.Timeout, p.options.LoadTimeout, leastLoadTime)
+	err := p.call(ctx, limit, request)
 	failure, ok := errors.AsType[*Failure](err)
 	if ok && failure.Cause == plugin.CauseTimeout {
-		failure.Message = fmt.Sprintf("it did not load within %v; if it needs longer, raise --timeout",
-			options.loadTime())
+		failure.Message = fmt.Sprintf("it did not load within %v; if it needs longer, raise --timeout", limit)
 	}
 	// No record will show the output of a plugin that never loaded.
 	if ok && failure.Cause != plugin.CauseError {
@@ -119,11 +116,10 @@ func (p *process) load(ctx context.Context, options Options, request func(contex
 	return err
 }
 
-func (p *process) describe(
-	ctx context.Context, source Plugin, options Options, name string, values map[string]string,
-) (*Estimator, error) {
+func (p *process) describe(ctx context.Context, name string, values map[string]string) (*Estimator, error) {
+	source := p.source
 	var info *wire.Info
-	err := p.load(ctx, options, func(ctx context.Context) (err error) {
+	err := p.load(ctx, func(ctx context.Context) (err error) {
 		info, err = p.Describe(ctx, &wire.DescribeRequest{Estimator: name, Params: values, Kind: source.Kind})
 		return err
 	})

@@ -82,14 +82,13 @@ func checkAgainstCell(drawn data.Generated, cell data.Cell) error {
 	}
 }
 
-func checkSide(inputs map[string]*wire.Matrix, n int) (data.Side, error) {
-	side := data.Side{}
+func checkSide(inputs map[string]*wire.Matrix, n int) (side data.Side, err error) {
+	side = data.Side{}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		role := data.FindRole(name)
 		if role == nil || role.Offered == nil {
 			return nil, fmt.Errorf("it returned %.80q, which is no side information", name)
 		}
-		var err error
 		side[name], err = checkRole(role, inputs[name], n)
 		if err != nil {
 			return nil, err

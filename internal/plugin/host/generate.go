@@ -25,22 +25,65 @@ type sample struct {
 	drawn data.Generated
 }
 
-var errUnrepeatable = errors.New("it drew different data for the same seed; take random numbers only from " +
-	"the seed that generate is given, and keep nothing from one call to the next")
-
 // Generate returns a checked draw. The error is a *Failure if the generator is at fault. The
 // first call for a generator must end before any other session calls it.
 func (s *Session) Generate(ctx context.Context, g *Estimator, order Order) (data.Generated, error) {
-	if err := s.Start(ctx, g); err != nil {
+	proc, err := s.process(ctx, g)
+	// State that is set as a script loads differs only between processes.
+	if err == nil && len(proc.draws) == 0 && g.sample != nil {
+		err = proc.repeat(ctx, g, *g.sample)
+	}
+	if err != nil {
 		return data.Generated{}, err
 	}
-	proc := s.processes[g.processID()]
-	drawn, err := s.generateRepeatably(ctx, proc, g, order)
-	if err != nil {
-		proc.stop()
-		delete(s.processes, g.processID())
+	drawn, err := proc.draw(ctx, g, order)
+	if err == nil && proc.draws[order.Cell]%repeatEvery == 0 {
+		if err := checkDirection(drawn); err != nil {
+			return drawn, proc.reject(plugin.CauseInvalid, err.Error())
+		}
+		err = proc.repeat(ctx, g, sample{order, drawn})
+	}
+	proc.draws[order.Cell]++
+	if g.sample == nil && err == nil {
+		g.sample = &sample{order, drawn}
 	}
 	return drawn, err
+}
+
+func (p *process) repeat(ctx context.Context, g *Estimator, first sample) error {
+	again, err := p.draw(ctx, g, first.Order)
+	if err == nil && !sameDraw(first.drawn, again) {
+		return p.reject(plugin.CauseInvalid, "it drew different data for the same seed; take random numbers only from "+
+			"the seed that generate is given, and keep nothing from one call to the next")
+	}
+	return err
+}
+
+// draw is one request. It stops the process unless that gives a valid dataset.
+func (p *process) draw(ctx context.Context, g *Estimator, order Order) (drawn data.Generated, err error) {
+	request := &wire.GenerateRequest{
+		Generator: g.Info.Name, Params: order.Cell.Parameters(), Seed: order.Seed, Axes: map[string]float64{},
+	}
+	// A cell has no place for an empty value.
+	for name := range g.Values {
+		request.Params[name] = order.Cell.Text(data.ParameterPrefix + name)
+	}
+	for _, axis := range g.Info.Uses {
+		request.Axes[axis] = order.Cell.Number(axis)
+	}
+	p.group.output.reset(false)
+	response, err := ask(ctx, p, g, p.Generate, request)
+	if err != nil {
+		return drawn, err
+	}
+	if response.Error != "" {
+		return drawn, p.reject(plugin.CauseError, clip(response.Error))
+	}
+	drawn, err = checkDraw(response, order.Cell)
+	if err != nil {
+		return drawn, p.reject(plugin.CauseInvalid, err.Error())
+	}
+	return drawn, nil
 }
 
 // ErrIgnoresSeed is the fault of a generator whose trials would all be one dataset.
@@ -65,76 +108,6 @@ func (s *Session) Varies(ctx context.Context, g *Estimator, order Order) (varies
 		varies = !sameDraw(first, other)
 	}
 	return varies, hasNoise(first), nil
-}
-
-func (s *Session) generateRepeatably(
-	ctx context.Context, proc *process, g *Estimator, order Order,
-) (drawn data.Generated, err error) {
-	// State that is set as a script loads differs only between processes.
-	if len(proc.draws) == 0 && g.sample != nil {
-		if err := s.repeat(ctx, proc, g, *g.sample); err != nil {
-			return drawn, err
-		}
-	}
-	drawn, err = s.generateOnce(ctx, proc, g, order)
-	if err != nil {
-		return drawn, err
-	}
-	if proc.draws[order.Cell]%repeatEvery == 0 {
-		if err := checkDirection(drawn); err != nil {
-			return drawn, proc.fail(plugin.CauseInvalid, err.Error())
-		}
-		err = s.repeat(ctx, proc, g, sample{order, drawn})
-	}
-	proc.draws[order.Cell]++
-	if g.sample == nil && err == nil {
-		g.sample = &sample{order, drawn}
-	}
-	return drawn, err
-}
-
-func (s *Session) repeat(ctx context.Context, proc *process, g *Estimator, first sample) error {
-	again, err := s.generateOnce(ctx, proc, g, first.Order)
-	if err == nil && !sameDraw(first.drawn, again) {
-		return proc.fail(plugin.CauseInvalid, errUnrepeatable.Error())
-	}
-	return err
-}
-
-func (s *Session) generateOnce(ctx context.Context, proc *process, g *Estimator, order Order) (data.Generated, error) {
-	proc.group.output.reset(false)
-	response, err := s.requestDraw(ctx, proc, g, order)
-	if err != nil {
-		return data.Generated{}, err
-	}
-	if response.Error != "" {
-		return data.Generated{}, proc.fail(plugin.CauseError, clip(response.Error))
-	}
-	drawn, err := checkDraw(response, order.Cell)
-	if err != nil {
-		return drawn, proc.fail(plugin.CauseInvalid, err.Error())
-	}
-	return drawn, nil
-}
-
-func (s *Session) requestDraw(
-	ctx context.Context, proc *process, g *Estimator, order Order,
-) (response *wire.GenerateResponse, err error) {
-	request := &wire.GenerateRequest{
-		Generator: g.Info.Name, Params: order.Cell.Parameters(), Seed: order.Seed, Axes: map[string]float64{},
-	}
-	// A cell has no place for an empty value.
-	for name := range g.Values {
-		request.Params[name] = order.Cell.Text(data.ParameterPrefix + name)
-	}
-	for _, axis := range g.Info.Uses {
-		request.Axes[axis] = order.Cell.Number(axis)
-	}
-	err = s.request(ctx, proc, g, func(ctx context.Context) (err error) {
-		response, err = proc.Generate(ctx, request)
-		return err
-	})
-	return response, err
 }
 
 // Blamed puts a generator's name before its failure. The result is never a

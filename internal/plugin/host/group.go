@@ -11,8 +11,6 @@ import (
 	"sync"
 	"syscall"
 	"time"
-
-	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // watchdog leads the plugin's process group. Its input ends when the host does,
@@ -117,13 +115,6 @@ func (g *group) exitsWithin(limit time.Duration) bool {
 	case <-time.After(limit):
 		return false
 	}
-}
-
-// signalled reports whether the plugin, which has exited, died of a signal that people,
-// schedulers and the kernel send.
-func (g *group) signalled() bool {
-	_, ok := wire.OutsideSignal(g.plugin.ProcessState)
-	return ok
 }
 
 func (g *group) ID() string {

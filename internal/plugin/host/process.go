@@ -51,8 +51,6 @@ const (
 	longestSocketRoot = 56
 )
 
-func (o Options) loadTime() time.Duration { return max(o.Timeout, o.LoadTimeout, leastLoadTime) }
-
 var threadVariables = []string{
 	"GOMAXPROCS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS",
 	"VECLIB_MAXIMUM_THREADS", "NUMEXPR_NUM_THREADS", "NUMBA_NUM_THREADS",
@@ -63,9 +61,12 @@ var shortages = []error{syscall.EMFILE, syscall.ENFILE, syscall.ENOMEM, syscall.
 
 type process struct {
 	wire.EstimatorClient
+	source  Plugin
+	options Options
 	client  *goplugin.Client
 	group   *group
 	address net.Addr
+	stopped bool
 
 	// log is nil unless the plugin is a script.
 	log *uses.Log
@@ -78,7 +79,7 @@ type process struct {
 // start waits for the plugin's handshake as long as its patience lasts.
 func start(ctx context.Context, p Plugin, options Options, patience time.Duration) (*process, error) {
 	g := &group{plugin: exec.Command(p.Command[0], p.Command[1:]...), output: newOutput(options.Echo)}
-	proc := &process{group: g, reported: map[*Estimator]int{}, draws: map[data.Cell]int{}}
+	proc := &process{source: p, options: options, group: g, reported: map[*Estimator]int{}, draws: map[data.Cell]int{}}
 	proc.client = goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		Plugins:          goplugin.PluginSet{wire.PluginName: &wire.Plugin{}},
@@ -97,7 +98,10 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 		},
 		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, socketDir string) (_ runner.Runner, err error) {
 			g.socketDir = socketDir
-			g.plugin.Env = environment(template.Env, options.Threads)
+			g.plugin.Env = append(os.Environ(), template.Env...)
+			for _, name := range threadVariables {
+				g.plugin.Env = append(g.plugin.Env, name+"="+strconv.Itoa(max(options.Threads, 1)))
+			}
 			if p.Script {
 				proc.log, err = uses.NewLog(p.File, socketDir)
 			}
@@ -118,14 +122,6 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 	}
 	detail := plugin.Detail{Cause: plugin.CauseCrash, Message: g.explainStart(err), Stderr: g.output.text()}
 	return nil, &Failure{Detail: detail}
-}
-
-func environment(handshake []string, threads int) []string {
-	variables := append(os.Environ(), handshake...)
-	for _, name := range threadVariables {
-		variables = append(variables, name+"="+strconv.Itoa(max(threads, 1)))
-	}
-	return variables
 }
 
 // dial asks for a socket that holds a whole dataset. With the usual one, the host and the plugin
@@ -199,6 +195,7 @@ func (p *process) dismiss() {
 
 // stop ends the process at once, and releases all that it held. It may be called again.
 func (p *process) stop() {
+	p.stopped = true
 	if p.log != nil {
 		p.log.Close()
 	}

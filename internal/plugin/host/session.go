@@ -4,14 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
-	"google.golang.org/grpc"
-
-	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/internal/plugin"
-	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -31,93 +25,30 @@ func NewSession(options Options) *Session {
 
 func (e *Estimator) processID() string { return e.Plugin.ID() + "\x00" + e.Name }
 
-// fitOnce is Fit without second attempts. It also returns how long the call took.
-func (s *Session) fitOnce(ctx context.Context, e *Estimator, task *Task) (Answer, span, error) {
-	if err := s.Start(ctx, e); err != nil {
-		return Answer{}, span{}, err
-	}
+// Runs reports whether the session has a process for the plugin. Any failure stops that.
+func (s *Session) Runs(e *Estimator) bool {
 	proc := s.processes[e.processID()]
-	proc.group.output.reset(false)
-	elapsed := stopwatch()
-	answer, err := s.ask(ctx, proc, e, task)
-	if failure, ok := errors.AsType[*Failure](err); ok {
-		task.explain(e, failure)
-	}
-	if err != nil {
-		delete(s.processes, e.processID())
-	}
-	return answer, elapsed(), err
+	return proc != nil && !proc.stopped
 }
-
-// ask stops the process unless it gives a valid answer.
-func (s *Session) ask(ctx context.Context, proc *process, e *Estimator, task *Task) (Answer, error) {
-	response, err := s.call(ctx, proc, e, task)
-	if err != nil {
-		return Answer{}, err
-	}
-	if response.Error != "" {
-		defer proc.stop()
-		return Answer{}, proc.fail(plugin.CauseError, clip(response.Error))
-	}
-	answer, err := check(response, task.Problem, slices.Contains(e.Info.Uses, framework.Foreign))
-	if err != nil {
-		defer proc.stop()
-		return Answer{}, proc.fail(plugin.CauseInvalid, err.Error())
-	}
-	// In Go an unset Converged is false, so it counts only beside iterations. The bridge
-	// sends false only when a script says so.
-	answer.Capped = !answer.Converged && (answer.Iterations > 0 || e.Plugin.Script)
-	return answer, nil
-}
-
-func (s *Session) call(ctx context.Context, proc *process, e *Estimator, task *Task) (*wire.FitResponse, error) {
-	var response *wire.FitResponse
-	err := s.request(ctx, proc, e, func(ctx context.Context) (err error) {
-		request := task.request(e, e.Told.On(task.Problem))
-		response, err = proc.Fit(ctx, request, grpc.ForceCodecV2(wire.Codec))
-		return err
-	})
-	return response, err
-}
-
-// request makes a call, and reports what the plugin used for it.
-func (s *Session) request(ctx context.Context, proc *process, e *Estimator, send func(context.Context) error) error {
-	err := proc.call(ctx, s.options.Timeout, send)
-	if err == nil || isFailure(err) {
-		if errUsed := s.reportUses(proc, e); errUsed != nil {
-			proc.stop()
-			err = errUsed
-		}
-	}
-	if changed, ok := errors.AsType[*uses.ChangedError](err); ok {
-		err = ChangedError{Label: e.Label, File: changed.Path}
-	}
-	return err
-}
-
-func (s *Session) reportUses(proc *process, e *Estimator) error {
-	if proc.log == nil || s.options.Used == nil || proc.reported[e] == proc.log.All.Size() {
-		return nil
-	}
-	proc.reported[e] = proc.log.All.Size()
-	return s.options.Used(e, proc.log.All)
-}
-
-// Runs reports whether the session has a process for the plugin.
-func (s *Session) Runs(e *Estimator) bool { return s.processes[e.processID()] != nil }
 
 // Start makes sure that the estimator's process is running, and has had a small problem, so that
 // one-off costs stay out of the times. No trial has begun yet, so its error is never a *Failure.
 func (s *Session) Start(ctx context.Context, e *Estimator) error {
+	_, err := s.process(ctx, e)
+	return err
+}
+
+// process is Start, and returns the process.
+func (s *Session) process(ctx context.Context, e *Estimator) (*process, error) {
 	id := e.processID()
-	if s.processes[id] != nil {
-		return nil
+	if s.Runs(e) {
+		return s.processes[id], nil
 	}
 	proc, err := s.launch(ctx, e)
 	timed := e.Plugin.Kind == wire.KindEstimator
 	if err == nil && timed && !s.cold[id] {
 		proc.group.output.reset(true)
-		_, err = s.call(ctx, proc, e, WarmUp())
+		_, err = proc.requestFit(ctx, e, WarmUp())
 		if isFailure(err) {
 			s.cold[id] = true
 			proc, err = s.launch(ctx, e)
@@ -126,7 +57,7 @@ func (s *Session) Start(ctx context.Context, e *Estimator) error {
 	if err == nil {
 		s.processes[id] = proc
 	}
-	return err
+	return proc, err
 }
 
 // launch tries twice. The plugin has started before, so what stops it now is the machine's state.
@@ -148,7 +79,7 @@ func (s *Session) startVerified(ctx context.Context, e *Estimator) (*process, er
 	proc, err := start(ctx, e.Plugin, s.options, startTime)
 	var current *Estimator
 	if err == nil {
-		current, err = proc.describe(ctx, e.Plugin, s.options, e.Info.Name, e.Values)
+		current, err = proc.describe(ctx, e.Info.Name, e.Values)
 	}
 	if err != nil {
 		// A plugin that is half rewritten fails to start.

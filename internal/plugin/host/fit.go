@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
+
+	"google.golang.org/grpc"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/plugin"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // maxPausedFits bounds the repeats on a host that is suspended again and again.
@@ -43,8 +47,16 @@ func (s *Session) Fit(ctx context.Context, e *Estimator, task *Task) (Answer, er
 // it may have overrun its time-out unseen.
 func (s *Session) fitAwake(ctx context.Context, e *Estimator, task *Task) (Answer, error) {
 	for fits := 1; ; fits++ {
-		answer, took, err := s.fitOnce(ctx, e, task)
-		if err != nil || !took.spoilsTiming() {
+		proc, err := s.process(ctx, e)
+		if err != nil {
+			return Answer{}, err
+		}
+		elapsed := stopwatch()
+		answer, err := proc.fit(ctx, e, task)
+		if failure, ok := errors.AsType[*Failure](err); ok {
+			task.explain(e, failure)
+		}
+		if err != nil || !elapsed().spoilsTiming() {
 			return answer, err
 		}
 		if fits == maxPausedFits {
@@ -53,6 +65,30 @@ func (s *Session) fitAwake(ctx context.Context, e *Estimator, task *Task) (Answe
 			return answer, nil
 		}
 	}
+}
+
+// fit is one attempt. It stops the process unless that gives a valid answer.
+func (p *process) fit(ctx context.Context, e *Estimator, task *Task) (Answer, error) {
+	p.group.output.reset(false)
+	response, err := p.requestFit(ctx, e, task)
+	if err != nil {
+		return Answer{}, err
+	}
+	if response.Error != "" {
+		return Answer{}, p.reject(plugin.CauseError, clip(response.Error))
+	}
+	answer, err := check(response, task.Problem, slices.Contains(e.Info.Uses, framework.Foreign))
+	if err != nil {
+		return Answer{}, p.reject(plugin.CauseInvalid, err.Error())
+	}
+	// In Go an unset Converged is false, so it counts only beside iterations. The bridge
+	// sends false only when a script says so.
+	answer.Capped = !answer.Converged && (answer.Iterations > 0 || e.Plugin.Script)
+	return answer, nil
+}
+
+func (p *process) requestFit(ctx context.Context, e *Estimator, task *Task) (*wire.FitResponse, error) {
+	return ask(ctx, p, e, p.Fit, task.request(e, e.Told.On(task.Problem)), grpc.ForceCodecV2(wire.Codec))
 }
 
 var memoryKillCount = regexp.MustCompile(`(?m)^oom_kill \d+$`)
