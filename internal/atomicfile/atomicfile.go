@@ -1,5 +1,5 @@
 // Package atomicfile writes a file so that a reader, a crash or a full disk finds either
-// all of its new content or all of its old.
+// all of its new content or all of its old. Its one function is [Write].
 package atomicfile
 
 import (

@@ -1,7 +1,7 @@
 // Package interrupt makes the first Ctrl-C end the program, whatever it is doing.
 //
 // Work that watches the context stops in good order. Work that does not, such as a library
-// parsing a file or a read from a pipe, is abandoned after a moment.
+// parsing a file or a read from a pipe, is abandoned after a moment. Start reading at [Context].
 package interrupt
 
 import (

@@ -17,16 +17,18 @@ const (
 	smallestValue = 1e-100
 )
 
-// Scorer is a source of metrics that a study has asked for: a built-in one, or a plugin.
+// Scorer is a source of metrics that a study has asked for: a built-in one, or a plugin. Run files list them.
 type Scorer struct {
-	// ID marks its scores in records, and changes with its code and parameters.
-	ID, Label string
+	// ID marks its scores in records. It is a built-in's text, or a plugin's tag and then its parameters.
+	ID    string `json:"id"`
+	Label string `json:"label"`
 	// Builtin is nil for a plugin, whose metrics are known only from its scores.
-	Builtin *Metric
+	Builtin *Metric `json:"-"`
 	// Needs names the optional part of an answer without which a built-in one has no value.
-	Needs string
+	Needs string `json:"-"`
 	// Higher and Lower name those of a plugin's metrics that go against the usual direction.
-	Higher, Lower []string
+	Higher []string `json:"higher_is_better,omitempty"`
+	Lower  []string `json:"lower_is_better,omitempty"`
 }
 
 // Stored reports whether it needs an estimate, so that its scores are part of a record.

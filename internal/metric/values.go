@@ -47,15 +47,6 @@ func NoValues() (values Values) {
 	return values
 }
 
-// NewValues takes values of the table's first metrics, in its order.
-func NewValues(numbers ...float64) Values {
-	values := NoValues()
-	for i, v := range numbers {
-		values.Set(Table[i], v)
-	}
-	return values
-}
-
 // Get returns NaN for a metric that was not measured.
 func (v *Values) Get(m *Metric) float64 {
 	switch {

@@ -10,7 +10,7 @@ import (
 )
 
 func scoredOutcome(trial int, recovery float64, scores ...metric.Scored) record.Outcome {
-	o := record.Outcome{Trial: trial, Values: metric.NewValues(recovery)}
+	o := record.Outcome{Trial: trial, Values: firstValues(recovery)}
 	for _, scored := range scores {
 		o.Values.AddScores(scored)
 	}

@@ -1,4 +1,5 @@
-// Package slurm writes and submits a job array.
+// Package slurm writes and submits a job array. Start reading at [Array]: its shards, command and options go in,
+// and a script for sbatch comes out.
 package slurm
 
 import (

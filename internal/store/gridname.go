@@ -53,7 +53,10 @@ func (r *Results) GridNames() data.GridNames {
 				if i < 0 || i >= len(run.Cells) {
 					continue // A damaged name is no reason to withhold the records.
 				}
-				name := stored.of(run.Cells[i])
+				name := data.GridName{Text: stored.Name}
+				for _, axis := range stored.Axes {
+					name.For = append(name.For, data.Setting{Axis: axis, Value: run.Cells[i].Text(axis)})
+				}
 				names[run.Cells[i]] = name
 				meanings[name.Text] = name.For
 			}
@@ -65,12 +68,4 @@ func (r *Results) GridNames() data.GridNames {
 		}
 	}
 	return names
-}
-
-func (stored GridName) of(cell data.Cell) data.GridName {
-	name := data.GridName{Text: stored.Name}
-	for _, axis := range stored.Axes {
-		name.For = append(name.For, data.Setting{Axis: axis, Value: cell.Text(axis)})
-	}
-	return name
 }

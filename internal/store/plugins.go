@@ -11,15 +11,6 @@ import (
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-// RunMetric is a scorer that a run asked for.
-type RunMetric struct {
-	// ID is a built-in's text, or a plugin's tag and then its parameters.
-	ID     string   `json:"id"`
-	Label  string   `json:"label"`
-	Higher []string `json:"higher_is_better,omitempty"`
-	Lower  []string `json:"lower_is_better,omitempty"`
-}
-
 // ScorerID marks a metric plugin's scores.
 func ScorerID(m plugin.Identity) string {
 	if m.Params == "{}" {
@@ -32,7 +23,7 @@ func ScorerID(m plugin.Identity) string {
 func (run *Run) Scorers() (scorers []*metric.Scorer) {
 	for _, m := range run.Metrics {
 		if strings.Contains(m.ID, "#") {
-			scorers = append(scorers, &metric.Scorer{ID: m.ID, Label: m.Label, Higher: m.Higher, Lower: m.Lower})
+			scorers = append(scorers, &m)
 		} else if builtin, err := metric.Parse(m.ID); err == nil {
 			scorers = append(scorers, builtin)
 		}

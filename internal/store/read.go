@@ -64,27 +64,16 @@ func ReadFor(files data.Files, dirs ...string) (*Results, error) {
 		renamed: map[string]string{}, searched: map[record.Key]int{}, cells: map[Fields]data.Cell{},
 		generators: map[string]*Version{}, scorers: map[string]*Version{},
 	}
-	var recordFiles []string
-	for _, dir := range dirs {
-		entries, err := os.ReadDir(dir)
+	runFiles, recordFiles, err := listFiles(dirs...)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range runFiles {
+		run, err := readRun(path)
 		if err != nil {
-			return nil, fmt.Errorf("not a results folder: %w", err)
+			return nil, err
 		}
-		for _, entry := range entries {
-			name := entry.Name()
-			path := filepath.Join(dir, name)
-			switch {
-			case strings.HasPrefix(name, "."): // such as the ._ twins that macOS leaves
-			case strings.HasSuffix(name, recordsSuffix):
-				recordFiles = append(recordFiles, path)
-			case strings.HasSuffix(name, runSuffix):
-				run, err := readRun(path)
-				if err != nil {
-					return nil, err
-				}
-				r.Runs = append(r.Runs, run)
-			}
-		}
+		r.Runs = append(r.Runs, run)
 	}
 	slices.SortFunc(r.Runs, func(a, b Run) int { return cmp.Compare(a.ID, b.ID) })
 	for _, run := range r.Runs {
@@ -107,6 +96,25 @@ func ReadFor(files data.Files, dirs ...string) (*Results, error) {
 		}
 	}
 	return r, nil
+}
+
+func listFiles(dirs ...string) (runFiles, recordFiles []string, _ error) {
+	for _, dir := range dirs {
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			return nil, nil, fmt.Errorf("not a results folder: %w", err)
+		}
+		for _, entry := range entries {
+			switch name := entry.Name(); {
+			case strings.HasPrefix(name, "."): // such as the ._ twins that macOS leaves
+			case strings.HasSuffix(name, recordsSuffix):
+				recordFiles = append(recordFiles, filepath.Join(dir, name))
+			case strings.HasSuffix(name, runSuffix):
+				runFiles = append(runFiles, filepath.Join(dir, name))
+			}
+		}
+	}
+	return runFiles, recordFiles, nil
 }
 
 func (r *Results) readRecords(path string) error {
@@ -223,16 +231,11 @@ func (r *Results) share(detail plugin.Detail) *plugin.Detail {
 
 // CheckFolder returns an error unless dir holds results.
 func CheckFolder(dir string) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return fmt.Errorf("not a results folder: %w", err)
+	runFiles, recordFiles, err := listFiles(dir)
+	if err == nil && runFiles == nil && recordFiles == nil {
+		return fmt.Errorf("%s holds no results; name a folder that --out wrote", dir)
 	}
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), recordsSuffix) || strings.HasSuffix(entry.Name(), runSuffix) {
-			return nil
-		}
-	}
-	return fmt.Errorf("%s holds no results; name a folder that --out wrote", dir)
+	return err
 }
 
 // IsOwnName reports whether a file is named like those of a results folder. Some file systems ignore case.

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 )
@@ -35,9 +36,9 @@ type Run struct {
 	record.Machine
 	Estimators []RunEstimator `json:"estimators"`
 	// Plugins has the generators and the metric plugins, and Metrics all that was asked for.
-	Plugins []RunEstimator `json:"plugins,omitempty"`
-	Metrics []RunMetric    `json:"metrics,omitempty"`
-	Cells   []data.Cell    `json:"-"`
+	Plugins []RunEstimator  `json:"plugins,omitempty"`
+	Metrics []metric.Scorer `json:"metrics,omitempty"`
+	Cells   []data.Cell     `json:"-"`
 	// StoredCells is Cells as the file has them.
 	StoredCells []Cell `json:"cells"`
 	// Files says how each data file was read, by its name in the cells. The path, under

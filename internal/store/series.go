@@ -49,15 +49,16 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 		return cmp.Or(bySeed, bySource, byVersion)
 	})
 
-	estimators, hidden := r.labelled(allVersions)
+	estimators := r.labelled(allVersions)
 	scorers := r.shownScorers(allVersions)
 	for _, key := range keys {
-		e := estimators[key.Identity].In(key.Cell)
-		s := record.Series{Source: key.Source, Estimator: e, Outcomes: r.Records.Outcomes(key)}
+		e, isShown := estimators[key.Identity]
+		e = cmp.Or(e, r.versions[key.Identity].Estimator)
+		s := record.Series{Source: key.Source, Estimator: e.In(key.Cell), Outcomes: r.Records.Outcomes(key)}
 		s.Missing = wanted[key] - len(record.Between(s.Outcomes, 0, wanted[key]))
 		s.Scorers = scorers
 		s.Searched = r.searched[key] > wanted[key]
-		if !hidden[key.Identity] && (allVersions || !r.HasOutdatedGenerator(key.Cell)) {
+		if isShown && (allVersions || !r.HasOutdatedGenerator(key.Cell)) {
 			shown = append(shown, s)
 		} else if len(s.Outcomes) > 0 {
 			outdated = append(outdated, s)
@@ -66,30 +67,25 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 	return shown, outdated
 }
 
-// labelled gives each version that is shown a label of its own. The latest keeps
-// the plain one.
-func (r *Results) labelled(allVersions bool) (
-	estimators map[plugin.Identity]plugin.Estimator, hidden map[plugin.Identity]bool,
-) {
-	estimators = map[plugin.Identity]plugin.Estimator{}
-	hidden = map[plugin.Identity]bool{}
+// labelled has the versions that are shown, each with a label of its own. The latest keeps the plain one.
+func (r *Results) labelled(allVersions bool) map[plugin.Identity]plugin.Estimator {
+	estimators := map[plugin.Identity]plugin.Estimator{}
 	taken := map[string]bool{}
 	versions := r.Versions()
+	if !allVersions {
+		versions = slices.DeleteFunc(versions, r.Outdated)
+	}
 	slices.SortStableFunc(versions, func(a, b *Version) int { return cmp.Compare(b.lastRun, a.lastRun) })
 	for _, v := range versions {
 		e := v.Estimator
-		outdated := r.Outdated(v)
-		hidden[v.Identity] = outdated && !allVersions
-		if !hidden[v.Identity] {
-			if outdated {
-				e.Label += "@" + e.Fingerprint
-			}
-			if taken[e.Label] {
-				e.Label = fmt.Sprintf("%s (%s %s %s)", e.Label, e.Name, e.Params, e.Fingerprint)
-			}
-			taken[e.Label] = true
+		if r.Outdated(v) {
+			e.Label += "@" + e.Fingerprint
 		}
+		if taken[e.Label] {
+			e.Label = fmt.Sprintf("%s (%s %s %s)", e.Label, e.Name, e.Params, e.Fingerprint)
+		}
+		taken[e.Label] = true
 		estimators[v.Identity] = e
 	}
-	return estimators, hidden
+	return estimators
 }

@@ -26,7 +26,7 @@ var (
 )
 
 func success(trial int) record.Outcome {
-	return record.Outcome{Trial: trial, Values: metric.NewValues(0, 0.04, math.Sqrt2, 1.0/3, 1e-17, 0.001), Machine: machine, Iterations: 3, Capped: true}
+	return record.Outcome{Trial: trial, Values: firstValues(0, 0.04, math.Sqrt2, 1.0/3, 1e-17, 0.001), Machine: machine, Iterations: 3, Capped: true}
 }
 
 func failure(trial int, message string) record.Outcome {

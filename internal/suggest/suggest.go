@@ -1,4 +1,4 @@
-// Package suggest words the error for a name that is not known.
+// Package suggest words the error for a name that is not known. [Unknown] takes it with the known names.
 package suggest
 
 import (

@@ -1,4 +1,5 @@
-// Package testkit builds and watches the real processes that tests need.
+// Package testkit builds and watches the real processes that tests need. [Build] compiles a program, and
+// [Start] runs it for a [Result].
 package testkit
 
 import (

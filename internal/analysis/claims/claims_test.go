@@ -10,7 +10,6 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/analysis"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
-	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/study"
@@ -33,7 +32,7 @@ func (w world) series(side analysis.Side, trials int) record.Series {
 	s := record.Series{Source: record.Source{Generator: synth.Version, Seed: 1, Cell: side.Cell}, Estimator: plugin.Estimator{Label: side.Label}}
 	for trial := range trials {
 		v := w(side, trial)
-		o := record.Outcome{Trial: trial, Values: metric.NewValues(v, v, v, v, v, v)}
+		o := record.Outcome{Trial: trial, Values: firstValues(v, v, v, v, v, v)}
 		if math.IsNaN(v) {
 			o.Status, o.Detail = record.Failed, &plugin.Detail{}
 		}

@@ -26,9 +26,9 @@ func series(label, trials, cpu string, seconds float64) record.Series {
 			s.Missing++
 			continue
 		case 'r':
-			o.Values = metric.NewValues(1, 0, 0, 0.1, 0.1, seconds)
+			o.Values = firstValues(1, 0, 0, 0.1, 0.1, seconds)
 		case 'w':
-			o.Values = metric.NewValues(0, 0.5, 3, 0.3, 0.3, seconds)
+			o.Values = firstValues(0, 0.5, 3, 0.3, 0.3, seconds)
 		case 'f':
 			o.Status, o.Detail = record.Failed, &plugin.Detail{Cause: plugin.CauseCrash}
 		case 'n':

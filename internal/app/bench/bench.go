@@ -172,7 +172,7 @@ func (b *Bench) Provenance(adaptive bool) store.Run {
 	run.Estimators = b.runPlugins(b.Estimators)
 	run.Plugins = b.runPlugins(b.OtherPlugins())
 	for _, s := range b.Scorers.All() {
-		run.Metrics = append(run.Metrics, store.RunMetric{ID: s.ID, Label: s.Label, Higher: s.Higher, Lower: s.Lower})
+		run.Metrics = append(run.Metrics, *s.Scorer)
 	}
 	return run
 }

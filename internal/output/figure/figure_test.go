@@ -25,7 +25,7 @@ func recovered(cell data.Cell, successes int) record.Series {
 	identity := plugin.Identity{Name: "mine", Params: "{}"}
 	s := record.Series{Source: record.Source{Cell: cell}, Estimator: plugin.Estimator{Identity: identity, Label: "mine"}}
 	for trial := range 4 {
-		o := record.Outcome{Trial: trial, Values: metric.NewValues(0), Machine: unique.Make(record.Machine{})}
+		o := record.Outcome{Trial: trial, Values: firstValues(0), Machine: unique.Make(record.Machine{})}
 		if trial < successes {
 			o.Values.Set(metric.Recovery, 1)
 		}

@@ -1,4 +1,7 @@
 // Package catalog turns the names and paths that users type into estimators.
+//
+// [Parse] makes a [Spec] of what was typed. Start reading at [Catalog.Resolve], which finds and starts each
+// spec's plugin, and returns a [host.Estimator] with its parameters settled.
 package catalog
 
 import (

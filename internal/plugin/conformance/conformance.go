@@ -1,5 +1,7 @@
 // Package conformance checks that a plugin keeps the contract. It does not judge
 // accuracy: a weak estimator passes.
+//
+// A plugin goes in, and a [Finding] for each check comes out. Start reading at [Check], which is for estimators.
 package conformance
 
 import (
@@ -29,6 +31,16 @@ type Finding struct {
 	// Failure is the fit that went wrong, if one did: trial 0 of Cell.
 	Failure *host.Failure
 	Cell    data.Cell
+}
+
+func passed(check string) Finding { return Finding{Check: check, Verdict: Passed} }
+
+func failed(check, reason string) Finding {
+	return Finding{Check: check, Verdict: Failed, Reason: reason}
+}
+
+func unchecked(check, reason string) Finding {
+	return Finding{Check: check, Verdict: Unchecked, Reason: reason}
 }
 
 // attempt is a dataset with either an answer or a failure.
@@ -87,25 +99,22 @@ func Check(ctx context.Context, e *host.Estimator, options host.Options) (findin
 	var answered []attempt
 	declined := 0
 	for i, a := range attempts {
-		f := Finding{Check: "answers " + problems[i].name, Verdict: Passed, Failure: a.failure, Cell: a.cell}
+		f := passed("answers " + problems[i].name)
 		switch {
 		case a.answered():
 			answered = append(answered, a)
 		case a.failure != nil:
-			f.Verdict = Failed
-			f.Reason = a.failure.Message
+			f = failed(f.Check, a.failure.Message)
 		default:
-			f.Verdict = Unchecked
-			f.Reason = "not applicable: " + a.answer.NotApplicable
+			f = unchecked(f.Check, "not applicable: "+a.answer.NotApplicable)
 			declined++
 		}
+		f.Failure, f.Cell = a.failure, a.cell
 		findings = append(findings, f)
 	}
 	if declined == len(attempts) {
-		findings = append(findings, Finding{
-			Check: "answers some problem", Verdict: Failed,
-			Reason: "it declined every problem, so nothing could be checked",
-		})
+		const reason = "it declined every problem, so nothing could be checked"
+		findings = append(findings, failed("answers some problem", reason))
 	}
 	if len(answered) == 0 {
 		return findings, nil

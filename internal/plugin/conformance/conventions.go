@@ -28,41 +28,35 @@ func checkDirection(attempts []attempt) Finding {
 	}
 	// A guess hits about one row of each problem, in either direction.
 	evidence := min(2*len(attempts)+2, max(telling, 3))
-	f := Finding{Check: "direction of the permutation", Verdict: Passed}
+	const check = "direction of the permutation"
 	switch {
 	case backward >= evidence && backward > clearFactor*forward:
-		f.Verdict = Failed
-		f.Reason = fmt.Sprintf("the permutation is inverted: "+
+		return failed(check, fmt.Sprintf("the permutation is inverted: "+
 			"%d moved rows agree with the inverse of the truth, and %d with the truth. "+
 			"Entry i must be the row of X that row i of Y belongs to; "+
-			"invert yours with np.argsort in Python or order in R", backward, forward)
+			"invert yours with np.argsort in Python or order in R", backward, forward))
 	case telling == 0:
-		f.Verdict = Unchecked
-		f.Reason = "it returns no permutation"
+		return unchecked(check, "it returns no permutation")
 	case forward < evidence:
-		f.Verdict = Unchecked
-		f.Reason = "it matched too few moved rows to tell"
+		return unchecked(check, "it matched too few moved rows to tell")
 	}
-	return f
+	return passed(check)
 }
 
 // checkOrientation needs a square B: elsewhere the shape gives a transpose away.
 func checkOrientation(attempts []attempt) Finding {
-	f := Finding{Check: "orientation of the coefficients", Verdict: Unchecked, Reason: "it returns no coefficients"}
+	f := unchecked("orientation of the coefficients", "it returns no coefficients")
 	for _, a := range attempts {
 		estimate := a.answer.Coefficients
-		truth := a.data.B
 		if estimate == nil {
 			continue
 		}
-		f.Verdict, f.Reason = Passed, ""
 		square := a.cell.P == a.cell.M && a.cell.P > 1
-		if square && distance(estimate.T(), truth) < distance(estimate, truth)/clearFactor {
-			f.Verdict = Failed
-			f.Reason = "the coefficients are transposed: their transpose is far closer to B. " +
-				"They must be p×m, so that Y ≈ X·B"
-			break
+		if square && distance(estimate.T(), a.data.B) < distance(estimate, a.data.B)/clearFactor {
+			return failed(f.Check, "the coefficients are transposed: their transpose is far closer to B. "+
+				"They must be p×m, so that Y ≈ X·B")
 		}
+		f = passed(f.Check)
 	}
 	return f
 }

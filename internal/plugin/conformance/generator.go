@@ -23,38 +23,29 @@ var generatorSettings = [][]float64{
 
 // CheckGenerator runs every check. Its error is for a run that could not go on.
 func CheckGenerator(ctx context.Context, g *host.Estimator, options host.Options) (findings []Finding, err error) {
-	var first, second []data.Generated
+	var first []data.Generated // for two seeds, in the first setting that it drew
 	for _, order := range ordersFor(g) {
-		finding := Finding{Check: "draws" + describeOrder(g, order), Verdict: Passed}
+		f := passed("draws" + describeOrder(g, order))
 		draws, err := drawTwoSeeds(ctx, g, options, order)
-		if failure, ok := errors.AsType[*host.Failure](err); ok {
-			finding.blame(failure)
-		} else if err != nil {
+		switch failure, ok := errors.AsType[*host.Failure](err); {
+		case ok && failure.Cause == plugin.CauseError: // It may refuse what it was not written for.
+			f = unchecked(f.Check, failure.Message)
+		case ok:
+			f = failed(f.Check, failure.Message)
+		case err != nil:
 			return nil, err
-		} else {
-			first = append(first, draws[0])
-			second = append(second, draws[1])
+		case first == nil:
+			first = draws[:]
 		}
-		findings = append(findings, finding)
+		findings = append(findings, f)
 	}
+	variety := passed("other data for another seed")
 	if first == nil {
-		return append(findings, Finding{Check: "draws some setting", Verdict: Failed, Reason: "it drew none"}), nil
-	}
-	variety := Finding{Check: "other data for another seed", Verdict: Passed}
-	if mat.Equal(first[0].X, second[0].X) && mat.Equal(first[0].Y, second[0].Y) {
-		variety.Verdict = Failed
-		variety.Reason = host.ErrIgnoresSeed.Error()
+		variety = failed("draws some setting", "it drew none")
+	} else if mat.Equal(first[0].X, first[1].X) && mat.Equal(first[0].Y, first[1].Y) {
+		variety = failed(variety.Check, host.ErrIgnoresSeed.Error())
 	}
 	return append(findings, variety), nil
-}
-
-// blame fails a check, unless the plugin raised an error: it may refuse what it was not written for.
-func (f *Finding) blame(failure *host.Failure) {
-	f.Verdict = Failed
-	f.Reason = failure.Message
-	if failure.Cause == plugin.CauseError {
-		f.Verdict = Unchecked
-	}
 }
 
 // ordersFor sets only the axes that the generator reads.

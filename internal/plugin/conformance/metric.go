@@ -28,24 +28,24 @@ func CheckMetric(ctx context.Context, m *host.Estimator, options host.Options) (
 	}
 	scored := false
 	for i, e := range examples {
-		finding := Finding{Check: "scores " + e.name, Verdict: Passed, Reason: scores[i].Error}
+		finding := passed("scores " + e.name)
 		if scores[i].Error != "" {
-			finding.Verdict = Unchecked
+			finding = unchecked(finding.Check, scores[i].Error)
 		}
 		scored = scored || len(scores[i].Means)+len(scores[i].Shares) > 0
 		findings = append(findings, finding)
 	}
 	if !scored {
-		return append(findings, Finding{Check: "scores some answer", Verdict: Failed, Reason: "it gave no value"}), nil
+		return append(findings, failed("scores some answer", "it gave no value")), nil
 	}
 
 	slices.Reverse(examples)
 	again, err := scoreAll(ctx, m, options, task, examples)
 	slices.Reverse(again)
-	repeatable := Finding{Check: "same scores for the same answer", Verdict: Passed}
+	repeatable := passed("same scores for the same answer")
 	if !slices.EqualFunc(scores, again, func(a, b *wire.ScoreResponse) bool { return proto.Equal(a, b) }) {
-		repeatable.Verdict = Failed
-		repeatable.Reason = "its scores vary; keep nothing between calls, and take random numbers only from the seed"
+		repeatable = failed(repeatable.Check,
+			"its scores vary; keep nothing between calls, and take random numbers only from the seed")
 	}
 	return append(findings, repeatable), err
 }

@@ -39,22 +39,18 @@ func checkRepeatable(ctx context.Context, e *host.Estimator, options host.Option
 	}
 	slices.Reverse(runs[2])
 
-	seed := Finding{Check: "same answer for the same seed", Verdict: Passed}
-	state := Finding{Check: "no state kept between calls", Verdict: Passed}
+	seed := passed("same answer for the same seed")
+	state := passed("no state kept between calls")
 	if !slices.EqualFunc(runs[0], runs[1], sameAnswer) {
-		seed.Verdict = Failed
-		seed.Reason = "it gave different answers for one seed and dataset; " +
-			"draw random numbers only from the seed that fit is given"
-		state.Verdict = Unchecked
-		state.Reason = "its answers vary anyway"
+		seed = failed(seed.Check, "it gave different answers for one seed and dataset; "+
+			"draw random numbers only from the seed that fit is given")
+		state = unchecked(state.Check, "its answers vary anyway")
 	} else if !slices.EqualFunc(runs[0], runs[2], sameAnswer) {
-		state.Verdict = Failed
-		state.Reason = "it keeps state between calls: an answer depended on the fits before it. " +
-			"Look for a global variable, a cache, or a random generator that is seeded only once"
+		state = failed(state.Check, "it keeps state between calls: an answer depended on the fits before it. "+
+			"Look for a global variable, a cache, or a random generator that is seeded only once")
 	} else if i := slices.IndexFunc(runs[0], func(a attempt) bool { return a.failure != nil }); i >= 0 {
-		state.Verdict = Failed
-		state.Reason = "it failed on " + runs[0][i].cell.String() + ": " + runs[0][i].failure.Message
-		state.Check = "answers in a longer run"
+		state = failed("answers in a longer run",
+			"it failed on "+runs[0][i].cell.String()+": "+runs[0][i].failure.Message)
 	}
 	return []Finding{seed, state}, nil
 }

@@ -48,16 +48,16 @@ func checkRespect(e *host.Estimator, attempts []attempt) (findings []Finding) {
 }
 
 func respects(check, input string, attempts []attempt) Finding {
-	f := Finding{Check: check, Verdict: Unchecked, Reason: "it returned no permutation when told"}
+	f := unchecked(check, "it returned no permutation when told")
 	for _, a := range attempts {
 		side := data.Side{input: a.data.Side[input]}
 		if !side.Has(input) || a.answer.Permutation == nil {
 			continue
 		}
 		if breach := side.Breach(a.answer.Permutation); breach != "" {
-			return Finding{Check: check, Verdict: Failed, Reason: "in (" + a.cell.String() + ") it " + breach}
+			return failed(check, "in ("+a.cell.String()+") it "+breach)
 		}
-		f = Finding{Check: check, Verdict: Passed}
+		f = passed(check)
 	}
 	return f
 }

@@ -22,11 +22,12 @@ type output struct {
 	handshake     *io.PipeReader
 	handshakeSink *io.PipeWriter
 	echo          io.Writer
+	// version is the protocol's, from the handshake. Read it only once consume has ended.
+	version string
 
-	mu      sync.Mutex
-	tail    []byte
-	muted   bool
-	version string // of the protocol, once the handshake has come
+	mu    sync.Mutex
+	tail  []byte
+	muted bool
 }
 
 func newOutput(echo io.Writer) *output {
@@ -39,9 +40,7 @@ func (o *output) consume(pipe io.Reader) {
 	for read := 0; read < maxPreamble; {
 		line, err := lines.ReadSlice('\n')
 		if match := handshakeLine.FindSubmatch(line); match != nil {
-			o.mu.Lock()
 			o.version = string(match[1])
-			o.mu.Unlock()
 			_, _ = o.handshakeSink.Write(match[0])
 			break
 		}
@@ -77,10 +76,4 @@ func (o *output) text() string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return strings.ToValidUTF8(strings.TrimSpace(string(o.tail)), "?")
-}
-
-func (o *output) protocolVersion() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.version
 }

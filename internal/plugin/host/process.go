@@ -155,11 +155,12 @@ func socketRoot() string {
 	return "/tmp"
 }
 
+// explainStart is for a group that has been killed.
 func (g *group) explainStart(err error) string {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == g.plugin.Path {
 		return fmt.Sprintf("not a plugin: it cannot be run (%v)", pathErr.Err)
 	}
-	theirs := g.output.protocolVersion()
+	theirs := g.output.version
 	ours := strconv.Itoa(int(wire.Handshake.ProtocolVersion))
 	switch {
 	case g.started() && theirs == "":

@@ -1,4 +1,5 @@
-// Package scaffold writes a working plugin for a plugin author to edit.
+// Package scaffold writes a working plugin for a plugin author to edit. [New] takes a kind, a language and
+// a folder, and fills the folder from the templates.
 package scaffold
 
 import (
