@@ -52,13 +52,16 @@ type Entry struct {
 // With equally many rows this is [Solve] with Y on the left and F on the right, which
 // maximises Σᵢ ⟨Yᵢ, F_perm[i]⟩. With fewer it is not: each row of F that is used also
 // costs ‖Fⱼ‖²/2, so the scale of F matters.
-func Match(ctx context.Context, y, f *mat.Dense) ([]int, error) { return matchFrom(ctx, y, f, nil) }
+func Match(ctx context.Context, y, f *mat.Dense) ([]int, error) {
+	return matchFrom(ctx, Scores{Left: y, Right: f}, nil)
+}
 
-func matchFrom(ctx context.Context, y, f *mat.Dense, last *memory) ([]int, error) {
-	if needsDistances(y, f) {
-		return matchRectangle(ctx, y, f)
+// matchFrom takes Y on the left and F on the right.
+func matchFrom(ctx context.Context, sides Scores, last *memory) ([]int, error) {
+	if needsDistances(sides) {
+		return matchRectangle(ctx, sides.Left, sides.Right)
 	}
-	return solveFrom(ctx, Scores{Left: y, Right: f}, last)
+	return solveFrom(ctx, sides, last)
 }
 
 // Identity is the permutation that moves none of n rows.
@@ -91,24 +94,22 @@ func solveFrom(ctx context.Context, scores Scores, last *memory) ([]int, error) 
 	if !s.load(scores) {
 		return nil, cmp.Or(checkFinite("Left", scores.Left), checkFinite("Right", scores.Right))
 	}
-	if s.n < s.width {
-		return s.solveRectangle(ctx, scores)
+	var perm []int
+	var err error
+	switch plain := len(scores.Sparse) == 0; {
+	case plain && s.k == 1 || s.width == 1:
+		perm = matchByRank(mat.Col(nil, 0, scores.Left), mat.Col(nil, 0, scores.Right))
+	case s.n < s.width:
+		perm, err = s.solveRectangle(ctx, scores)
+	case plain && s.hasTwinColumns():
+		perm, err = matchApart(ctx, scores.Left, scores.Right) // This may decline.
 	}
-	sortable := s.k == 1 && len(scores.Sparse) == 0
-	if sortable || s.n == 1 {
-		perm := matchByRank(mat.Col(nil, 0, scores.Left), mat.Col(nil, 0, scores.Right))
+	if err != nil {
+		return nil, err
+	}
+	if perm != nil {
 		s.settleTies(scores, perm)
 		return perm, nil
-	}
-	if len(scores.Sparse) == 0 && s.hasTwinColumns() {
-		perm, err := matchApart(ctx, scores.Left, scores.Right)
-		if err != nil {
-			return nil, err
-		}
-		if perm != nil {
-			s.settleTies(scores, perm)
-			return perm, nil
-		}
 	}
 	if last.serves(s.n) {
 		return s.solveAgain(ctx, scores, last)

@@ -1,7 +1,6 @@
 package assign
 
 import (
-	"cmp"
 	"math"
 )
 
@@ -79,12 +78,10 @@ func (s *solver) phase(step float64, bids int) (settled bool, err error) {
 	few := int(min(stragglers*float64(s.n), stragglersPerRoot*math.Sqrt(float64(s.n))))
 	budget := bids * s.n
 	for round := 0; len(s.free) > few && budget > 0; round++ {
-		if s.scansTree() {
-			budget -= s.bidSideBySide(step, budget)
-			err = s.ctx.Err()
-		} else {
-			budget -= s.bidOneByOne(step, budget, round > 0)
-			err = cmp.Or(s.ctx.Err(), s.scan(s.free, fullRank, step/2))
+		budget -= s.bidInTurn(step, budget, round > 0)
+		err := s.ctx.Err()
+		if err == nil && !s.scansTree() {
+			err = s.scan(s.free, fullRank, step/2)
 			budget -= len(s.free)
 		}
 		if err != nil {
@@ -99,7 +96,7 @@ func (s *solver) phase(step float64, bids int) (settled bool, err error) {
 func (s *solver) releaseUnhappy(tolerance, rounding float64) error {
 	releaseIfUnhappy := func(row int32) bool {
 		size := math.Abs(s.held[row]) + math.Abs(s.prices[s.column[row]])
-		unhappy := s.listsBetter(row, tolerance+rounding*size)
+		unhappy := s.bestListed(row) > s.profit(row)+(tolerance+rounding*size)
 		if unhappy {
 			s.leave(row)
 			s.free = append(s.free, row)

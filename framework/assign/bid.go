@@ -2,26 +2,24 @@ package assign
 
 import "math"
 
-// These constants affect only the speed. They were set by trial.
-const (
-	// With a tree no row waits for a scan, so after longestChain bids the others get their turn.
-	longestChain = 130
-	chainsAtOnce = 4
-)
+// After longestChain bids the other free rows get their turn. It affects only the speed, and was set by trial.
+const longestChain = 130
 
-// bidOneByOne lets each free row bid, and then each row that is outbid, until one takes a vacancy or must
+// bidInTurn lets each free row bid, and then each row that is outbid, until one takes a vacancy or must
 // wait. It stops at about the budget, and returns the number of bids.
 //
 // A row whose list has run dry waits for the filter, which is fastest on a tile of rows. It is scanned
-// at once if it has just waited, since rows that are alike spoil each other's lists.
-func (s *solver) bidOneByOne(step float64, budget int, waited bool) (bids int) {
+// at once if it has just waited, since rows that are alike spoil each other's lists. No row waits for a tree.
+func (s *solver) bidInTurn(step float64, budget int, waited bool) (bids int) {
 	waiting := s.spare[:0]
 	for _, row := range s.free {
-		for mayScan := waited; row != unassigned && bids <= budget; bids++ {
+		last := min(budget, bids+longestChain)
+		for mayScan := waited; row != unassigned && bids <= last; bids++ {
 			if outbid, ok := s.bid(row, step); ok {
 				row = outbid
-			} else if mayScan {
-				s.scanAlone(row, step)
+			} else if mayScan || s.scansTree() {
+				s.reviewTree()
+				s.scanners[0].scanTile([]int32{row}, fullRank, step/2)
 			} else {
 				break
 			}
@@ -33,48 +31,6 @@ func (s *solver) bidOneByOne(step float64, budget int, waited bool) (bids int) {
 	}
 	s.free, s.spare = waiting, s.free
 	return bids
-}
-
-// chain is a free row, and the number of bids that have led to it.
-type chain struct {
-	row  int32
-	bids int
-}
-
-// bidSideBySide is bidOneByOne for a tree, where no row waits for a scan. It follows a few chains
-// in turn, so that one's list can come from memory while the others bid.
-func (s *solver) bidSideBySide(step float64, budget int) (bids int) {
-	waiting, unstarted := s.spare[:0], s.free
-	chains := make([]chain, 0, chainsAtOnce)
-	for len(chains)+len(unstarted) > 0 {
-		for ; len(chains) < chainsAtOnce && len(unstarted) > 0; unstarted = unstarted[1:] {
-			chains = append(chains, chain{row: unstarted[0]})
-		}
-		going := chains[:0]
-		for _, c := range chains {
-			if bids > budget || c.bids > longestChain {
-				waiting = append(waiting, c.row)
-				continue
-			}
-			bids++
-			next, ok := s.bid(c.row, step)
-			if !ok {
-				s.scanAlone(c.row, step)
-			}
-			if next != unassigned {
-				s.lists[next].prefetch()
-				going = append(going, chain{next, c.bids + 1})
-			}
-		}
-		chains = going
-	}
-	s.free, s.spare = waiting, s.free
-	return bids
-}
-
-func (s *solver) scanAlone(row int32, step float64) {
-	s.reviewTree()
-	s.scanners[0].scanTile([]int32{row}, fullRank, step/2)
 }
 
 // bid takes the row's best column, and raises its price until the second best is as

@@ -6,13 +6,40 @@ import "math"
 // to count as rounding. It is a small margin over one, not a derived bound.
 const roundingUlps = 4
 
-// settleTies leaves rows in place wherever moving them gains nothing. The scores are those loaded.
+// settleTies leaves rows in place wherever moving them gains nothing. Square scores must be those loaded.
 func (p *problem) settleTies(scores Scores, perm []int) {
-	if p.merged.of != nil || p.transposed || p.hasTree() {
+	whole := perm
+	if n := scores.Right.RawMatrix().Rows; len(perm) < n {
+		p.load(scores.padded())
+		whole = closeChains(perm, n)
+	} else if p.merged.of != nil || p.transposed || p.hasTree() {
 		p.load(scores)
 	}
-	p.restoreTiedRows(perm)
-	p.undoIdleCycles(perm)
+	p.restoreTiedRows(whole)
+	p.undoIdleCycles(whole)
+	copy(perm, whole)
+}
+
+// closeChains extends perm to a permutation of n rows. A chain of moves that vacates one
+// column and ends in a spare one becomes a cycle of its own, and so is judged on its own.
+func closeChains(perm []int, n int) []int {
+	whole := Identity(n)
+	copy(whole, perm)
+	taken := make([]bool, n)
+	for _, j := range perm {
+		taken[j] = true
+	}
+	for first := range perm {
+		if taken[first] {
+			continue
+		}
+		end := first
+		for end < len(perm) {
+			end = perm[end]
+		}
+		whole[end] = first
+	}
+	return whole
 }
 
 // undoIdleCycles puts back every cycle of perm whose gain over staying in place
@@ -73,10 +100,7 @@ func putBack(perm []int, first int) {
 // restoreTiedRows gives a row its own column back wherever the exchange costs nothing,
 // as it does among copies of a row.
 func (p *problem) restoreTiedRows(perm []int) {
-	holder := make([]int, p.n)
-	for i, j := range perm {
-		holder[j] = i
-	}
+	holder := inverse(perm)
 	pending := Identity(p.n)
 	for len(pending) > 0 {
 		i := pending[len(pending)-1]

@@ -10,10 +10,11 @@ import (
 
 // needsDistances reports whether Y has fewer rows than F, so that the largest inner
 // product is not the least distance. It leaves faulty matrices for [Solve] to name.
-func needsDistances(y, f *mat.Dense) bool {
-	if (Scores{Left: y, Right: f}).validate() != nil {
+func needsDistances(sides Scores) bool {
+	if sides.validate() != nil {
 		return false
 	}
+	y, f := sides.Left, sides.Right
 	return y.RawMatrix().Rows < f.RawMatrix().Rows && finite(largest(y)) && finite(largest(f))
 }
 

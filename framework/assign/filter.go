@@ -89,17 +89,29 @@ func (f *filter) loadColumns(p *problem, prices []float64) {
 		f.hide(j)
 	}
 
-	axes := make([]kernel.Axis, k)
+	// The tilt makes up for the gap between the sides' means. No row of the left lies beyond the reach,
+	// so none would pay more out there, and a huge price would drown the scores. There the parabola goes on straight.
+	tilts, reaches := make([]float64, k), make([]float64, k)
 	for c, up := range f.up {
-		// The tilt makes up for the gap between the sides' means. No row of the left lies beyond the
-		// reach, so none would pay more out there, and a huge price would drown the scores.
-		axes[c] = kernel.Axis{Stretch: up, Reach: 2 / up, Tilt: p.left.mean[c]/up - p.right.mean[c]*up}
+		tilts[c] = p.left.mean[c]/up - p.right.mean[c]*up
+		reaches[c] = 2 / up
 	}
-	for first := 0; first < p.cols; first += kernel.Panel {
-		rows := p.right.rows[first*k : min(first+kernel.Panel, p.cols)*k]
-		kernel.Lay(f.panels[f.position(first):], f.squares[first:], prices[first:], rows, axes)
-	}
-	for j, price := range prices[:p.cols] {
+	ups := f.up[:k]
+	for j := range p.cols {
+		var square, price float64
+		column := f.panels[f.position(j):]
+		for c, v := range p.rightRow(j)[:k] {
+			// The conversions keep a product from being fused with a sum, so every processor gives the same bits.
+			v = float64(v * ups[c])
+			column[c*kernel.Panel] = float32(v)
+			square += float64(v * v)
+			inner := v
+			if math.Abs(v) > reaches[c] {
+				inner = math.Copysign(reaches[c], v)
+			}
+			price += float64(inner*(v-float64(inner/2))) + float64(v*tilts[c])
+		}
+		f.squares[j], prices[j] = square, price
 		f.setPrice(j, price)
 	}
 }

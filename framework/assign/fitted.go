@@ -12,14 +12,13 @@ import (
 
 // MatchFitted is [Match] of Y against X·B, at the cost of the smaller of p and m.
 func MatchFitted(ctx context.Context, y, x, b *mat.Dense) ([]int, error) {
-	return matchFittedFrom(ctx, y, x, b, nil)
+	return (*Partition)(nil).matchFitted(ctx, y, x, b, nil)
 }
 
-func matchFittedFrom(ctx context.Context, y, x, b *mat.Dense, last *memory) ([]int, error) {
+func (p *Partition) matchFitted(ctx context.Context, y, x, b *mat.Dense, last *Matcher) ([]int, error) {
 	scratch := kernel.Borrow()
 	defer scratch.Release()
-	factors := thinFactors(scratch, y, x, b)
-	return matchFrom(ctx, factors.Left, factors.Right, last)
+	return p.run(ctx, thinFactors(scratch, y, x, b), matchFrom, last)
 }
 
 // Fitted returns scores whose optimum is that of [MatchFitted]. A sparse term added to them
@@ -33,7 +32,7 @@ func matchFittedFrom(ctx context.Context, y, x, b *mat.Dense, last *memory) ([]i
 // far outside the range of a sparse entry, are scaled back to that size.
 func Fitted(y, x, b *mat.Dense) Scores {
 	factors := thinFactors(nil, y, x, b)
-	if needsDistances(factors.Left, factors.Right) {
+	if needsDistances(factors) {
 		return distanceScores(factors.Left, factors.Right)
 	}
 	return factors

@@ -96,10 +96,6 @@ func (s *solver) branch(row, root int32, base, now float64) {
 		if distance >= keys[j] || now >= keys[j] {
 			continue
 		}
-		if firstOffer := math.IsInf(keys[j], 1); firstOffer && s.vacant[j] == 0 {
-			holder := s.seats.seats[s.first[j]].row
-			s.lists[holder].prefetch()
-		}
 		d.queue.set(j, max(distance, now))
 		d.via[j] = candidateRow{row, list.scores[t]}
 		s.forest.root[j] = root

@@ -12,38 +12,41 @@ import (
 //
 // It is not safe for concurrent use.
 type Matcher struct {
-	// Either the partition is nil and the memory is of the whole, or the partition has one for each part.
 	partition *Partition
-	whole     memory
+	// If the partition is nil the memory is of the whole, and otherwise the larger parts have their own.
+	whole    memory
+	memories map[int]*memory
 }
 
 // Matcher returns a [Matcher] that keeps to the parts.
 func (p *Partition) Matcher() *Matcher {
-	if p == nil {
-		return &Matcher{}
-	}
-	own := *p
-	own.memories = map[int]*memory{}
-	for part, rows := range p.parts {
+	m := &Matcher{partition: p, memories: map[int]*memory{}}
+	for part, rows := range p.Parts(0) {
 		if len(rows) > smallRows {
-			own.memories[part] = new(memory)
+			m.memories[part] = new(memory)
 		}
 	}
-	return &Matcher{partition: &own}
+	return m
 }
 
 // Solve is [Partition.Solve].
 func (m *Matcher) Solve(ctx context.Context, scores Scores) ([]int, error) {
-	if m.partition != nil {
-		return m.partition.Solve(ctx, scores)
-	}
-	return solveFrom(ctx, scores, &m.whole)
+	return m.partition.run(ctx, scores, solveFrom, m)
 }
 
 // MatchFitted is [Partition.MatchFitted].
 func (m *Matcher) MatchFitted(ctx context.Context, y, x, b *mat.Dense) ([]int, error) {
-	if m.partition != nil {
-		return m.partition.MatchFitted(ctx, y, x, b)
+	return m.partition.matchFitted(ctx, y, x, b, m)
+}
+
+// memoryOf is nil if the Matcher is, or if the part is too small to need one.
+func (m *Matcher) memoryOf(part int) *memory {
+	switch {
+	case m == nil:
+		return nil
+	case m.partition == nil:
+		return &m.whole
+	default:
+		return m.memories[part]
 	}
-	return matchFittedFrom(ctx, y, x, b, &m.whole)
 }

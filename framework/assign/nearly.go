@@ -34,16 +34,11 @@ func (s *solver) solveFromSquare(ctx context.Context, scores Scores) ([]int, err
 	if !s.canFlip() {
 		return nil, errLongPaths
 	}
-	if s.transposed {
-		if err := s.flip(); err != nil {
-			return nil, err
-		}
+	given := s.givenPrices()
+	for j := range given {
+		given[j] += scores.Left.At(0, k-1) * scores.Right.At(j, k-1)
 	}
-	order, given := s.permutation(), make([]float64, n)
-	for col, price := range s.prices {
-		j := s.right.givenPlace(int32(col))
-		given[j] = s.givenPrice(col, price) + scores.Left.At(0, k-1)*scores.Right.At(j, k-1)
-	}
+	order := s.permutation()
 
 	s.load(scores.padded().withColumns(order))
 	s.hasPadding = true

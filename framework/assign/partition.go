@@ -5,9 +5,6 @@ import (
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/unshuffle/unshuffle/framework/internal/kernel"
-	"github.com/unshuffle/unshuffle/framework/lsq"
 )
 
 // Partition divides the rows into parts, and lets a row be matched only within its own.
@@ -17,8 +14,6 @@ import (
 type Partition struct {
 	parts [][]int
 	n     int
-	// memories is by part, and only a Matcher has any.
-	memories map[int]*memory
 }
 
 // NewPartition makes a part of the rows that share a block, and one of each fixed row. Blocks are
@@ -35,16 +30,12 @@ func NewPartition(blocks []int, fixed []bool) *Partition {
 	partOf, sizes := numberParts(n, blocks, fixed)
 	p := &Partition{parts: make([][]int, len(sizes)), n: n}
 	room := make([]int, n)
-	next := make([]int, len(sizes))
-	first := 0
 	for part, size := range sizes {
-		p.parts[part] = room[first : first+size : first+size]
-		next[part] = first
-		first += size
+		p.parts[part] = room[:0:size]
+		room = room[size:]
 	}
 	for row, part := range partOf {
-		room[next[part]] = row
-		next[part]++
+		p.parts[part] = append(p.parts[part], row)
 	}
 	return p
 }
@@ -92,47 +83,15 @@ func (p *Partition) Parts(n int) [][]int {
 // Solve is [Solve] among the permutations that keep to the parts, which it solves in parallel.
 // Sparse entries between parts count for nothing, as do the values of a row that is alone.
 func (p *Partition) Solve(ctx context.Context, scores Scores) ([]int, error) {
-	if p == nil {
-		return Solve(ctx, scores)
-	}
-	return p.eachPart(ctx, scores, func(w *worker, part Scores) ([]int, error) {
-		if perm := w.small.solve(part); perm != nil {
-			return perm, nil
-		}
-		return solveFrom(ctx, part, w.memory)
-	})
+	return p.run(ctx, scores, solveFrom, nil)
 }
 
 // Match is [Match] among the permutations that keep to the parts.
 func (p *Partition) Match(ctx context.Context, y, f *mat.Dense) ([]int, error) {
-	if p == nil {
-		return Match(ctx, y, f)
-	}
-	return p.eachPart(ctx, Scores{Left: y, Right: f}, func(w *worker, part Scores) ([]int, error) {
-		if perm := w.small.solve(part); perm != nil {
-			return perm, nil
-		}
-		return matchFrom(ctx, part.Left, part.Right, w.memory)
-	})
+	return p.run(ctx, Scores{Left: y, Right: f}, matchFrom, nil)
 }
 
 // MatchFitted is [MatchFitted] among the permutations that keep to the parts.
 func (p *Partition) MatchFitted(ctx context.Context, y, x, b *mat.Dense) ([]int, error) {
-	if rows, cols := b.Dims(); p == nil || cols > rows || cols != y.RawMatrix().Cols || !safe(b) {
-		scratch := kernel.Borrow()
-		defer scratch.Release()
-		factors := thinFactors(scratch, y, x, b)
-		return p.Match(ctx, factors.Left, factors.Right)
-	}
-	// Each part's fitted values are used while they are in the cache, and X·B is never held whole.
-	perm, err := p.run(ctx, Scores{Left: y, Right: x}, func(w *worker, part Scores) ([]int, error) {
-		if perm := w.small.solve(Scores{Left: part.Left, Right: w.fit(part.Right, b)}); perm != nil {
-			return perm, nil
-		}
-		return matchFittedFrom(ctx, part.Left, part.Right, b, w.memory)
-	})
-	if err != nil && ctx.Err() == nil {
-		return p.Match(ctx, y, lsq.Mul(x, b)) // This names the cause.
-	}
-	return perm, err
+	return p.matchFitted(ctx, y, x, b, nil)
 }

@@ -14,22 +14,17 @@ import (
 // workPerRow is what a row of a small part costs, in multiplications. It was set by trial.
 const workPerRow = 1 << 11
 
-// partSolver solves one part, whose rows are numbered from 0.
-type partSolver func(*worker, Scores) ([]int, error)
+// method is solveFrom or matchFrom.
+type method func(context.Context, Scores, *memory) ([]int, error)
 
-// eachPart is run for scores that may be faulty. A part would name a faulty value by its own numbering.
-func (p *Partition) eachPart(ctx context.Context, scores Scores, solve partSolver) ([]int, error) {
+// run applies a method to each part. It starts from what the Matcher remembers, unless that is nil.
+func (p *Partition) run(ctx context.Context, scores Scores, solve method, last *Matcher) ([]int, error) {
+	if p == nil {
+		return solve(ctx, scores, last.memoryOf(0))
+	}
 	if err := scores.validate(); err != nil {
 		return nil, err
 	}
-	perm, err := p.run(ctx, scores, solve)
-	if err != nil {
-		return nil, cmp.Or(checkFinite("Left", scores.Left), checkFinite("Right", scores.Right), err)
-	}
-	return perm, nil
-}
-
-func (p *Partition) run(ctx context.Context, scores Scores, solve partSolver) ([]int, error) {
 	left, right := scores.Left.RawMatrix().Rows, scores.Right.RawMatrix().Rows
 	if right != p.n || left > right {
 		return nil, fmt.Errorf("assign: the partition has %d rows, but Left has %d and Right %d", p.n, left, right)
@@ -42,12 +37,24 @@ func (p *Partition) run(ctx context.Context, scores Scores, solve partSolver) ([
 		if w.err == nil && part%cancelPeriod == 0 {
 			w.err = ctx.Err()
 		}
-		w.memory = p.memories[part]
-		w.solve(perm, p.parts[part], Scores{scores.Left, scores.Right, sparse[part]}, solve)
+		rows := p.parts[part]
+		present, _ := slices.BinarySearch(rows, left)
+		if w.err != nil || present == 0 || len(rows) == 1 {
+			return
+		}
+		own := Scores{gather(&w.left, scores.Left, rows[:present]), gather(&w.right, scores.Right, rows), sparse[part]}
+		places := w.small.solve(own)
+		if places == nil {
+			places, w.err = solve(ctx, own, last.memoryOf(part))
+		}
+		for i, j := range places {
+			perm[rows[i]] = rows[j]
+		}
 	})
 	for thread := range workers {
 		if err := workers[thread].err; err != nil {
-			return nil, err
+			// A part would name a faulty value by its own numbering.
+			return nil, cmp.Or(checkFinite("Left", scores.Left), checkFinite("Right", scores.Right), err)
 		}
 	}
 	return perm, ctx.Err()
@@ -81,34 +88,9 @@ func (p *Partition) split(entries []Entry) [][]Entry {
 
 // worker is one thread's memory, and its first error.
 type worker struct {
-	left, right, fitted []float64
-	small               small
-	memory              *memory // the current part's, or nil
-	err                 error
-}
-
-// solve takes whole factors with the part's own sparse term, and writes the part's entries of perm.
-func (w *worker) solve(perm, rows []int, scores Scores, solve partSolver) {
-	present, _ := slices.BinarySearch(rows, len(perm))
-	if w.err != nil || present == 0 || len(rows) == 1 {
-		return
-	}
-	scores.Left = gather(&w.left, scores.Left, rows[:present])
-	scores.Right = gather(&w.right, scores.Right, rows)
-	var own []int
-	own, w.err = solve(w, scores)
-	for i, j := range own {
-		perm[rows[i]] = rows[j]
-	}
-}
-
-// fit returns X·B, which is valid until the next call.
-func (w *worker) fit(x, b *mat.Dense) *mat.Dense {
-	n, m := x.RawMatrix().Rows, b.RawMatrix().Cols
-	w.fitted = filled(w.fitted, n*m, 0)
-	fitted := mat.NewDense(n, m, w.fitted)
-	kernel.MulAdd(kernel.View(fitted), kernel.View(x), kernel.View(b), 1)
-	return fitted
+	left, right []float64
+	small       small
+	err         error
 }
 
 // gather returns some rows of m, one after another. Unless they lie so already, it copies them

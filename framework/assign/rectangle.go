@@ -32,16 +32,11 @@ var errLongPaths = errors.New("assign: the augmenting paths are too long")
 // only the prices of taken columns. An auction would leave dear columns vacant. So if the
 // rows compete hard enough to need one, they go into a square problem instead.
 func (s *solver) solveRectangle(ctx context.Context, scores Scores) ([]int, error) {
-	if s.k == 1 && len(scores.Sparse) == 0 {
-		perm := matchByRank(mat.Col(nil, 0, scores.Left), mat.Col(nil, 0, scores.Right))
-		return s.settleRectangleTies(scores, perm), nil
-	}
-	rows := s.n
-	err := s.solveDirectly(ctx, scores.nearlySquare())
-	if errors.Is(err, errLongPaths) && scores.nearlySquare() {
-		var perm []int
-		if perm, err = s.solveFromSquare(ctx, scores); err == nil {
-			return s.settleRectangleTies(scores, perm), nil
+	rows, nearlySquare := s.n, scores.nearlySquare()
+	err := s.solveDirectly(ctx, nearlySquare)
+	if errors.Is(err, errLongPaths) && nearlySquare {
+		if perm, err := s.solveFromSquare(ctx, scores); !errors.Is(err, errLongPaths) {
+			return perm, err
 		}
 	}
 	if errors.Is(err, errLongPaths) {
@@ -50,20 +45,14 @@ func (s *solver) solveRectangle(ctx context.Context, scores Scores) ([]int, erro
 	if err != nil {
 		return nil, err
 	}
-	perm := s.permutation()[:rows]
-	return s.settleRectangleTies(scores, perm), nil
+	return s.permutation()[:rows], nil
 }
 
 // solveDirectly gives up at once on a jammed problem if there is a quicker way.
 func (s *solver) solveDirectly(ctx context.Context, hasQuickerWay bool) error {
 	s.ctx = ctx
-	if err := s.begin(); err != nil {
+	if err := s.beginMerged(); err != nil {
 		return err
-	}
-	if s.crowded(s.n) {
-		if err := s.restartIfMerged(); err != nil {
-			return err
-		}
 	}
 	if hasQuickerWay && jammed*len(s.free) > s.n {
 		return errLongPaths
@@ -100,37 +89,6 @@ func (s Scores) padded() Scores {
 	return s
 }
 
-// settleRectangleTies leaves rows in place wherever moving them gains nothing, as in a square problem.
-func (p *problem) settleRectangleTies(scores Scores, perm []int) []int {
-	square := scores.padded()
-	p.load(square)
-	whole := closeChains(perm, p.n)
-	p.settleTies(square, whole)
-	return whole[:len(perm):len(perm)]
-}
-
-// closeChains extends perm to a permutation of n rows. A chain of moves that vacates one
-// column and ends in a spare one becomes a cycle of its own, and so is judged on its own.
-func closeChains(perm []int, n int) []int {
-	whole := Identity(n)
-	copy(whole, perm)
-	taken := make([]bool, n)
-	for _, j := range perm {
-		taken[j] = true
-	}
-	for first := range perm {
-		if taken[first] {
-			continue
-		}
-		end := first
-		for end < len(perm) {
-			end = perm[end]
-		}
-		whole[end] = first
-	}
-	return whole
-}
-
 // matchRectangle is [Match] of finite matrices, where Y has fewer rows than F.
 func matchRectangle(ctx context.Context, y, f *mat.Dense) ([]int, error) {
 	scores := distanceScores(y, f)
@@ -153,7 +111,8 @@ func matchRectangle(ctx context.Context, y, f *mat.Dense) ([]int, error) {
 		return nil, err
 	}
 	// The line keeps its digits, but the scores by which ties are judged may not.
-	settled := new(problem).settleRectangleTies(scores, perm)
+	settled := slices.Clone(perm)
+	new(problem).settleTies(scores, settled)
 	if slices.Equal(settled, perm) {
 		return perm, nil
 	}

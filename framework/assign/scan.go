@@ -3,7 +3,6 @@ package assign
 import (
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
@@ -13,9 +12,8 @@ const (
 	capacity = 24
 	// A scan lists about one column fewer than its rank. All but first scans use fullRank.
 	// These were set by trial.
-	easyRank    = 2
-	crowdedRank = 8
-	fullRank    = 11
+	easyRank = 2
+	fullRank = 11
 	// revealRank is how many columns a path search asks of the tree at a time.
 	revealRank = 4
 	// rowPadding is a cache line of float32, so that a tile's rows start in different cache sets.
@@ -42,9 +40,6 @@ type shortlist struct {
 
 // forget leaves the list as if its row had never been scanned.
 func (list *shortlist) forget() { list.count, list.bound = 0, math.Inf(1) }
-
-// prefetch starts to fetch a list that will soon be read. The lists of a large problem outgrow the caches.
-func (list *shortlist) prefetch() { kernel.Prefetch(unsafe.Pointer(list)) }
 
 // scanner is one thread's working memory.
 type scanner struct {

@@ -127,7 +127,11 @@ func centre(centred []float64, m *mat.Dense) (spread float64, tame bool) {
 	n, k := m.Dims()
 	values := m.RawMatrix().Data[:n*k]
 	for c := range k {
-		mean := stridedSum(values[c:], k) / float64(n)
+		var sum float64
+		for at := c; at < len(values); at += k {
+			sum += values[at]
+		}
+		mean := sum / float64(n)
 		for at := c; at < len(values); at += k {
 			centred[at] = values[at] - mean
 		}
@@ -151,20 +155,6 @@ func centre(centred []float64, m *mat.Dense) (spread float64, tame bool) {
 func length(m *mat.Dense) float64 {
 	values := m.RawMatrix().Data[:m.RawMatrix().Rows*m.RawMatrix().Cols]
 	return math.Sqrt(floats.Dot(values, values))
-}
-
-// stridedSum adds every step-th value, in two chains that do not wait for each other.
-func stridedSum(values []float64, step int) float64 {
-	var even, odd float64
-	at := 0
-	for ; at+step < len(values); at += 2 * step {
-		even += values[at]
-		odd += values[at+step]
-	}
-	if at < len(values) {
-		even += values[at]
-	}
-	return even + odd
 }
 
 // scan fills in the row's profits, and returns a most profitable column.

@@ -63,13 +63,8 @@ func (s *solver) solve(ctx context.Context) error {
 
 // solvePrepared is solve once the choice between tree and filter is made.
 func (s *solver) solvePrepared() error {
-	if err := s.begin(); err != nil {
+	if err := s.beginMerged(); err != nil {
 		return err
-	}
-	if s.crowded(s.n) {
-		if err := s.restartIfMerged(); err != nil {
-			return err
-		}
 	}
 	if !s.crowded(s.n) {
 		return s.augment()
@@ -97,13 +92,16 @@ func (s *solver) finish() error {
 	return s.augment()
 }
 
-// restartIfMerged merges copies if there are enough, and then begins again. A tree has them merged already.
-func (s *solver) restartIfMerged() error {
-	merged := !s.hasTree() && s.mergeCopies()
-	if !merged {
-		return nil
+// beginMerged begins, and begins again if many rows collide and there are copies to merge. A tree has
+// them merged already.
+func (s *solver) beginMerged() error {
+	if err := s.begin(); err != nil {
+		return err
 	}
-	return s.begin()
+	if s.crowded(s.n) && !s.hasTree() && s.mergeCopies() {
+		return s.begin()
+	}
+	return nil
 }
 
 // crowded reports whether, to judge by so many rows, too many will collide.
@@ -118,7 +116,11 @@ func (s *solver) begin() error {
 	s.free = s.free[:0]
 	scanned := 0
 	for batch := range slices.Chunk(rows, kernel.TileRows*max(leastTiles, s.n/rowsPerTile)) {
-		if err := s.scan(batch, s.firstRank(scanned), 0); err != nil {
+		rank := easyRank // Only the best is listed, until rows turn out to collide.
+		if s.crowded(scanned) {
+			rank = fullRank
+		}
+		if err := s.scan(batch, rank, 0); err != nil {
 			return err
 		}
 		s.takeFirstChoices(batch, s.free)
@@ -133,18 +135,6 @@ func (s *solver) begin() error {
 		s.free = append(s.free, row)
 	}
 	return nil
-}
-
-// firstRank lists only the best, until rows turn out to collide.
-func (s *solver) firstRank(scanned int) int {
-	switch {
-	case !s.crowded(scanned):
-		return easyRank
-	case s.hasTree():
-		return fullRank
-	default:
-		return crowdedRank
-	}
 }
 
 // beginAt is begin from the given prices, for a problem that is known to be hard.
@@ -199,21 +189,9 @@ func (s *solver) profit(row int32) float64 { return s.held[row] - s.prices[s.col
 // bestListed is the best profit on a row's shortlist.
 func (s *solver) bestListed(row int32) float64 {
 	list := &s.lists[row]
-	best := math.Inf(-1)
+	best := orderedBits(math.Inf(-1))
 	for t, j := range list.cols[:list.count] {
-		best = max(best, list.scores[t]-s.prices[j])
+		best = max(best, orderedBits(list.scores[t]-s.prices[j]))
 	}
-	return best
-}
-
-// listsBetter reports whether a listed column beats the row's own by more than the tolerance.
-func (s *solver) listsBetter(row int32, tolerance float64) bool {
-	list := &s.lists[row]
-	enough := s.profit(row) + tolerance
-	for t, j := range list.cols[:list.count] {
-		if list.scores[t]-s.prices[j] > enough {
-			return true
-		}
-	}
-	return false
+	return fromOrderedBits(best)
 }

@@ -12,8 +12,6 @@ const (
 	twinGap = 0x1p-18
 	// With more comparisons than this for each row, looking for twins would cost more than assuming some.
 	mostComparisons = 256
-	// So few rows have hardly more pairs than a table has slots.
-	fewRows = 24
 )
 
 // twinFinder is the scratch memory of a hash table with chains.
@@ -30,9 +28,6 @@ func (s *solver) hasTwinColumns() bool {
 // them. No entry is larger than size. It takes time in proportion to the number of rows alone.
 func (f *twinFinder) hasTwins(rows []float64, k int, size float64) bool {
 	n, gap := len(rows)/k, twinGap*size
-	if n <= fewRows && firstEntriesDiffer(rows, k, gap) {
-		return false
-	}
 	perPlace := 1 / (8 * gap)
 	if !finite(perPlace) {
 		return size > 0
@@ -63,18 +58,6 @@ func (f *twinFinder) hasTwins(rows []float64, k int, size float64) bool {
 		f.next[i], f.first[at] = f.first[at], int32(i)
 	}
 	return false
-}
-
-func firstEntriesDiffer(rows []float64, k int, gap float64) bool {
-	for i := k; i < len(rows); i += k {
-		own := rows[i]
-		for j := 0; j < i; j += k {
-			if step := own - rows[j]; step*step <= gap*gap {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // nearest follows a chain, and returns the distance to a row within the gap, or else the gap.

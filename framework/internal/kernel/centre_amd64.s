@@ -1,7 +1,7 @@
 #include "textflag.h"
 
-// func centreAVX2(to, from []float64, scale float64, tallies []Tally)
-TEXT ·centreAVX2(SB), NOSPLIT, $0-80
+// func centreSIMD(to, from []float64, scale float64, tallies []Tally)
+TEXT ·centreSIMD(SB), NOSPLIT, $0-80
 	MOVQ to_base+0(FP), DI
 	MOVQ from_base+24(FP), SI
 	MOVQ from_len+32(FP), AX
@@ -36,8 +36,8 @@ tally:
 	VZEROUPPER
 	RET
 
-// func halvesAVX2(halves *[8]uint32, values []float64)
-TEXT ·halvesAVX2(SB), NOSPLIT, $0-32
+// func halvesSIMD(halves *[8]uint32, values []float64)
+TEXT ·halvesSIMD(SB), NOSPLIT, $0-32
 	MOVQ halves+0(FP), DI
 	MOVQ values_base+8(FP), SI
 	MOVQ values_len+16(FP), CX

@@ -12,8 +12,8 @@
 	MUL_D(v, v, v); \
 	ADD_D(squares, squares, v)
 
-// func centreNEON(to, from []float64, scale float64, tallies []Tally)
-TEXT ·centreNEON(SB), NOSPLIT, $0-80
+// func centreSIMD(to, from []float64, scale float64, tallies []Tally)
+TEXT ·centreSIMD(SB), NOSPLIT, $0-80
 	MOVD  to_base+0(FP), R0
 	MOVD  from_base+24(FP), R1
 	MOVD  from_len+32(FP), R2
@@ -38,8 +38,8 @@ tally:
 	CBNZ   R2, round
 	RET
 
-// func halvesNEON(halves *[8]uint32, values []float64)
-TEXT ·halvesNEON(SB), NOSPLIT, $0-32
+// func halvesSIMD(halves *[8]uint32, values []float64)
+TEXT ·halvesSIMD(SB), NOSPLIT, $0-32
 	MOVD halves+0(FP), R0
 	MOVD values_base+8(FP), R1
 	MOVD values_len+16(FP), R2

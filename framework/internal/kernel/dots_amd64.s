@@ -25,8 +25,8 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $56
 	VMULPD Y5, Y4, Y5; \
 	VADDPD Y5, sum, sum
 
-// func dotsAVX2(out, row, rows []float64, picks []int32)
-TEXT ·dotsAVX2(SB), NOSPLIT, $0-96
+// func dotsSIMD(out, row, rows []float64, picks []int32)
+TEXT ·dotsSIMD(SB), NOSPLIT, $0-96
 	MOVQ out_base+0(FP), DI
 	MOVQ row_base+24(FP), SI
 	MOVQ row_len+32(FP), CX

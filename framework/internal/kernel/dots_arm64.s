@@ -6,8 +6,8 @@
 	MUL_D(a, a, b); \
 	ADD_D(sum, sum, a)
 
-// func dotsNEON(out, row, rows []float64, picks []int32)
-TEXT ·dotsNEON(SB), NOSPLIT, $0-96
+// func dotsSIMD(out, row, rows []float64, picks []int32)
+TEXT ·dotsSIMD(SB), NOSPLIT, $0-96
 	MOVD out_base+0(FP), R0
 	MOVD row_base+24(FP), R1
 	MOVD row_len+32(FP), R2

@@ -1,5 +1,8 @@
-// Package kernel holds the inner loops of assignment, soft matching and least squares. Each has a
-// plain Go twin, and NEON, AVX2 and AVX-512 versions that are chosen at run time.
+// Package kernel holds the inner loops of assignment, soft matching and least squares. Slices of numbers
+// go in, and the results are written to slices that the caller supplies.
+//
+// Start at [Path], which lists the kernels. Each has a plain Go version beside its exported function, and NEON,
+// AVX2 or AVX-512 versions that are chosen at run time. The matrix products' assembly is written by gen.
 package kernel
 
 //go:generate go run ./gen
@@ -20,7 +23,6 @@ type Path struct {
 	above     func(scores []float32, cutoff float32, hits []Hits) int
 	profits   func(out, row, columns []float64) int
 	centre    func(to, from []float64, scale float64, tallies []Tally)
-	lay       func(panel []float32, squares, prices, rows []float64, axes []Axis)
 	dots      func(out, row, rows []float64, picks []int32)
 	exceeding func(profits []float64, floor float64) uint64
 	halves    func(halves *[2 * TallyLanes]uint32, values []float64)
@@ -33,7 +35,7 @@ type Path struct {
 var portable = &Path{
 	Name: "go", multiply: multiplyGo, scores: scoresGo, cutoff: cutoffGo, above: aboveGo, profits: profitsGo,
 	exponentiate: exponentiateGo, weigh: weighGo, scatter: scatterGo, centre: centreGo, halves: halvesGo,
-	lay: layGo, dots: dotsGo, exceeding: exceedingGo,
+	dots: dotsGo, exceeding: exceedingGo,
 }
 
 // Paths lists those that this processor can run, fastest first.

@@ -248,32 +248,3 @@ func TestDotsHaveTheBitsOfDot(t *testing.T) {
 		}
 	})
 }
-
-func TestLayEqualsItsDefinition(t *testing.T) {
-	onEveryPath(t, func(t *testing.T, rng *rand.Rand) {
-		for count := 1; count <= Panel; count++ {
-			axes := make([]Axis, 1+rng.IntN(6))
-			for c := range axes {
-				axes[c] = Axis{Stretch: 0.5 + rng.Float64(), Reach: 2 * rng.Float64(), Tilt: rng.NormFloat64()}
-			}
-			rows := gaussians(rng, count*len(axes))
-			panel, squares, prices := make([]float32, (len(axes)+1)*Panel), make([]float64, count+1), make([]float64, count+1)
-			wantPanel, wantSquares, wantPrices := slices.Clone(panel), slices.Clone(squares), slices.Clone(prices)
-			for i, v := range rows {
-				j, axis := i/len(axes), axes[i%len(axes)]
-				v *= axis.Stretch
-				beyond := max(math.Abs(v)-axis.Reach, 0)
-				wantPanel[i%len(axes)*Panel+j] = float32(v)
-				wantSquares[j] += v * v
-				wantPrices[j] += v*v/2 - beyond*beyond/2 + v*axis.Tilt
-			}
-			Lay(panel, squares, prices, rows, axes)
-			require.Equal(t, wantPanel, panel)
-			require.InDeltaSlice(t, wantSquares, squares, 1e-13)
-			require.InDeltaSlice(t, wantPrices, prices, 1e-13)
-			layGo(wantPanel, wantSquares[:count], wantPrices, rows, axes)
-			require.Equal(t, wantSquares, squares)
-			require.Equal(t, wantPrices, prices)
-		}
-	})
-}

@@ -21,7 +21,6 @@
 #define GREATER_INT_S(d, n, m) THREE(0x4ea03400, d, n, m) // CMGT
 #define ROUND_S(d, n) TWO(0x4e21a800, d, n) // FCVTNS
 #define FLOAT_S(d, n) TWO(0x4e21d800, d, n) // SCVTF
-#define NARROW_D(d, n) TWO(0x0e616800, d, n) // FCVTN
 #define ADD_LANES_D(d, n) TWO(0x7e70d800, d, n) // FADDP
 #define LEAST_LANE_S(d, n) TWO(0x6eb0c800, d, n) // FMINNMV
 #define LARGEST_LANE_D(d, n) TWO(0x7e70c800, d, n) // FMAXNMP

@@ -1,7 +1,7 @@
 #include "textflag.h"
 
-// func profitsAVX2(out, row, columns []float64) int
-TEXT ·profitsAVX2(SB), NOSPLIT, $0-80
+// func profitsSIMD(out, row, columns []float64) int
+TEXT ·profitsSIMD(SB), NOSPLIT, $0-80
 	MOVQ out_base+0(FP), DI
 	MOVQ out_len+8(FP), R8
 	MOVQ row_base+24(FP), SI
@@ -73,8 +73,8 @@ found:
 	VZEROUPPER
 	RET
 
-// func exceedingAVX2(profits []float64, floor float64) uint64
-TEXT ·exceedingAVX2(SB), NOSPLIT, $0-40
+// func exceedingSIMD(profits []float64, floor float64) uint64
+TEXT ·exceedingSIMD(SB), NOSPLIT, $0-40
 	MOVQ profits_base+0(FP), SI
 	MOVQ profits_len+8(FP), CX
 	VBROADCASTSD floor+24(FP), Y4

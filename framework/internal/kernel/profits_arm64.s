@@ -1,8 +1,8 @@
 #include "textflag.h"
 #include "neon_arm64.h"
 
-// func profitsNEON(out, row, columns []float64) int
-TEXT ·profitsNEON(SB), NOSPLIT, $0-80
+// func profitsSIMD(out, row, columns []float64) int
+TEXT ·profitsSIMD(SB), NOSPLIT, $0-80
 	MOVD out_base+0(FP), R0
 	MOVD out_len+8(FP), R1
 	MOVD row_base+24(FP), R2
@@ -83,8 +83,8 @@ found:
 	MOVD R8, ret+72(FP)
 	RET
 
-// func exceedingNEON(profits []float64, floor float64) uint64
-TEXT ·exceedingNEON(SB), NOSPLIT, $0-40
+// func exceedingSIMD(profits []float64, floor float64) uint64
+TEXT ·exceedingSIMD(SB), NOSPLIT, $0-40
 	MOVD  profits_base+0(FP), R0
 	MOVD  profits_len+8(FP), R1
 	FMOVD floor+24(FP), F30

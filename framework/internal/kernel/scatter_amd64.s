@@ -1,7 +1,7 @@
 #include "textflag.h"
 
-// func scatterAVX2(sums, rows []float64, groups []int32, width int)
-TEXT ·scatterAVX2(SB), NOSPLIT, $0-80
+// func scatterSIMD(sums, rows []float64, groups []int32, width int)
+TEXT ·scatterSIMD(SB), NOSPLIT, $0-80
 	MOVQ sums_base+0(FP), DI
 	MOVQ rows_base+24(FP), SI
 	MOVQ groups_base+48(FP), BX

@@ -1,8 +1,8 @@
 #include "textflag.h"
 #include "neon_arm64.h"
 
-// func scatterNEON(sums, rows []float64, groups []int32, width int)
-TEXT ·scatterNEON(SB), NOSPLIT, $0-80
+// func scatterSIMD(sums, rows []float64, groups []int32, width int)
+TEXT ·scatterSIMD(SB), NOSPLIT, $0-80
 	MOVD sums_base+0(FP), R0
 	MOVD rows_base+24(FP), R1
 	MOVD groups_base+48(FP), R2

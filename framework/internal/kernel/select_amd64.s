@@ -84,8 +84,8 @@ count:
 	VBLENDVPS counts, maxima, Y9, maxima; \
 	VMINPS maxima, Y9, Y9
 
-// func cutoffAVX2(scores []float32, rank int) float32
-TEXT ·cutoffAVX2(SB), NOSPLIT, $128-36
+// func cutoffSIMD(scores []float32, rank int) float32
+TEXT ·cutoffSIMD(SB), NOSPLIT, $128-36
 	MOVQ scores_base+0(FP), SI
 	MOVQ scores_len+8(FP), CX
 	VMOVUPS (SI), Y0
@@ -174,8 +174,8 @@ panel:
 	SHLQ $8, AX; \
 	ORQ BX, AX
 
-// func aboveAVX2(scores []float32, cutoff float32, hits []Hits) int
-TEXT ·aboveAVX2(SB), NOSPLIT, $0-64
+// func aboveSIMD(scores []float32, cutoff float32, hits []Hits) int
+TEXT ·aboveSIMD(SB), NOSPLIT, $0-64
 	MOVQ scores_base+0(FP), SI
 	MOVQ scores_len+8(FP), CX
 	MOVQ hits_base+32(FP), DI

@@ -12,8 +12,8 @@
 	VBSL V17.B16, maxima.B16, V18.B16; \
 	MIN_S(17, 17, 18)
 
-// func cutoffNEON(scores []float32, rank int) float32
-TEXT ·cutoffNEON(SB), NOSPLIT, $128-36
+// func cutoffSIMD(scores []float32, rank int) float32
+TEXT ·cutoffSIMD(SB), NOSPLIT, $128-36
 	MOVD scores_base+0(FP), R0
 	MOVD scores_len+8(FP), R1
 	VLD1.P 64(R0), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -83,8 +83,8 @@ count:
 	VUZP1 V18.B16, V16.B16, V16.B16; \
 	VAND  V31.B16, V16.B16, bytes.B16
 
-// func aboveNEON(scores []float32, cutoff float32, hits []Hits) int
-TEXT ·aboveNEON(SB), NOSPLIT, $0-64
+// func aboveSIMD(scores []float32, cutoff float32, hits []Hits) int
+TEXT ·aboveSIMD(SB), NOSPLIT, $0-64
 	MOVD  scores_base+0(FP), R0
 	MOVD  scores_len+8(FP), R1
 	MOVD  hits_base+32(FP), R2

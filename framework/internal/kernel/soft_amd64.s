@@ -17,8 +17,8 @@
 	VPADDD Y9, Y10, Y10; \
 	VMOVUPS Y10, offset(AX)
 
-// func exponentiateAVX2(panel []float32)
-TEXT ·exponentiateAVX2(SB), NOSPLIT, $0-24
+// func exponentiateSIMD(panel []float32)
+TEXT ·exponentiateSIMD(SB), NOSPLIT, $0-24
 	MOVQ panel_base+0(FP), SI
 	MOVQ panel_len+8(FP), DI
 	LEAQ (SI)(DI*4), DI
@@ -67,8 +67,8 @@ row:
 	VZEROUPPER
 	RET
 
-// func weighAVX2(sums, panel []float32, weights *[Panel]float32)
-TEXT ·weighAVX2(SB), NOSPLIT, $0-56
+// func weighSIMD(sums, panel []float32, weights *[Panel]float32)
+TEXT ·weighSIMD(SB), NOSPLIT, $0-56
 	MOVQ sums_base+0(FP), DX
 	MOVQ panel_base+24(FP), AX
 	MOVQ panel_len+32(FP), DI

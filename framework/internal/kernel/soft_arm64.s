@@ -24,8 +24,8 @@
 
 #define FOUR_POWERS(first) POWER(first); POWER(first+1); POWER(first+2); POWER(first+3)
 
-// func exponentiateNEON(panel []float32)
-TEXT ·exponentiateNEON(SB), NOSPLIT, $0-24
+// func exponentiateSIMD(panel []float32)
+TEXT ·exponentiateSIMD(SB), NOSPLIT, $0-24
 	MOVD panel_base+0(FP), R0
 	MOVD panel_len+8(FP), R1
 	ADD  R1<<2, R0, R1
@@ -66,8 +66,8 @@ row:
 	VFMLA c.S4, V18.S4, V22.S4; \
 	VFMLA d.S4, V19.S4, V23.S4
 
-// func weighNEON(sums, panel []float32, weights *[Panel]float32)
-TEXT ·weighNEON(SB), NOSPLIT, $0-56
+// func weighSIMD(sums, panel []float32, weights *[Panel]float32)
+TEXT ·weighSIMD(SB), NOSPLIT, $0-56
 	MOVD sums_base+0(FP), R0
 	MOVD panel_base+24(FP), R1
 	MOVD panel_len+32(FP), R2

@@ -36,7 +36,7 @@ func (s *shape) multiply(c, a, b Matrix, sign float64) {
 		depth: a.Cols, sign: sign,
 	}
 	widest := s.widest()
-	for col := s.multiplyRow(t, c, a, b); col < c.Cols; {
+	for col := 0; col < c.Cols; {
 		// Equal strips, since a narrow one cannot keep the multipliers busy.
 		left := (c.Cols - col + s.lanes - 1) / s.lanes
 		strips := (left + widest - 1) / widest
@@ -60,19 +60,6 @@ func (s *shape) multiply(c, a, b Matrix, sign float64) {
 		}
 		col += vectors * s.lanes
 	}
-}
-
-// multiplyRow does the whole strips of a single row in one call, and returns how many columns those cover.
-func (s *shape) multiplyRow(t tile, c, a, b Matrix) (done int) {
-	width := s.lanes * s.widest()
-	if c.Rows > 1 || c.Cols < width {
-		return 0
-	}
-	t.a, t.b, t.c = unsafe.Pointer(&a.Data[0]), unsafe.Pointer(&b.Data[0]), unsafe.Pointer(&c.Data[0])
-	t.count, t.bNext, t.cNext = c.Cols/width, 8*width, 8*width
-	t.laneBits, t.laneWords = 1<<s.lanes-1, [4]int64{-1, -1, -1, -1}
-	s.doubles[len(tileHeights)-1][s.widest()-1](t)
-	return t.count * width
 }
 
 func (s *shape) widest() int { return len(s.doubles[0]) }
