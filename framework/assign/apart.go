@@ -16,10 +16,7 @@ func matchApart(ctx context.Context, y, f *mat.Dense) ([]int, error) {
 	var stacked mat.Dense
 	stacked.Stack(y, f)
 	both := points{stacked.RawRowView, math.Ldexp(1, -exponent(largest(&stacked)))}
-	all := make([]doubt, stacked.RawMatrix().Rows)
-	for i := range all {
-		all[i].row = i
-	}
+	all := everyRow(&stacked)
 	extents := both.extents(all)
 	gap := clusterGap * slices.Max(extents)
 	var rows, cols [][]int

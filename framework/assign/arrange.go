@@ -42,7 +42,7 @@ func inverse[I int | int32](order []I) []I {
 }
 
 // picked returns the values at the given places.
-func picked[T any](values []T, places []int32) []T {
+func picked[T any, I int | int32](values []T, places []I) []T {
 	chosen := make([]T, len(places))
 	for t, place := range places {
 		chosen[t] = values[place]

@@ -16,11 +16,11 @@
 //   - auction.go brings the prices close with the bids of bid.go, forest.go places most of the rows
 //     that are then free, and augment.go finishes exactly.
 //   - refine.go solves again any tight cluster that lay too far from the centre to keep its digits.
-//     twins.go tells whether there can be one, and apart.go solves it apart from the start if it can.
+//     closepair.go tells whether there can be one, and apart.go solves it apart from the start if it can.
 //   - cycles.go settles ties in favour of leaving rows in place.
 //
-// A [Partition] solves blocks of rows apart, and small.go takes the small ones. A [Matcher] starts
-// each problem from the prices of the last.
+// A [Partition] solves blocks of rows apart in parts.go, and small.go takes the small ones.
+// A [Matcher] starts each problem from the prices of the last.
 // With fewer rows than columns, go on to rectangle.go, nearly.go, distance.go and line.go instead.
 package assign
 
@@ -101,7 +101,7 @@ func solveFrom(ctx context.Context, scores Scores, last *memory) ([]int, error) 
 		perm = matchByRank(mat.Col(nil, 0, scores.Left), mat.Col(nil, 0, scores.Right))
 	case s.n < s.width:
 		perm, err = s.solveRectangle(ctx, scores)
-	case plain && s.hasTwinColumns():
+	case plain && s.hasCloseColumns():
 		perm, err = matchApart(ctx, scores.Left, scores.Right) // This may decline.
 	}
 	if err != nil {

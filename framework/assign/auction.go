@@ -6,7 +6,7 @@ import (
 
 // These constants affect only the speed. They were set by trial.
 const (
-	// firstStep and lastStep are the auction's usual first step and its smallest, in grains.
+	// firstStep and lastStep are the auction's usual first step and its smallest, in score gaps.
 	firstStep = 0.05
 	lastStep  = 0.001
 	// The step grows until a phase settles, and is then divided by shrinkage. It grows gently
@@ -28,12 +28,12 @@ const (
 )
 
 // auction moves the prices towards the optimal ones, by Bertsekas's method with a shrinking step.
-// First and last are steps in grains. Exactness owes nothing to it: all that matters is that
+// First and last are steps in score gaps. Exactness owes nothing to it: all that matters is that
 // the shortlists' bounds stay true.
 func (s *solver) auction(first, last float64) error {
 	s.hadAuction = true
-	grain := s.grain()
-	step := first * grain
+	scoreGap := s.scoreGap()
+	step := first * scoreGap
 	for {
 		settled, err := s.tryStep(step)
 		if err != nil {
@@ -49,7 +49,7 @@ func (s *solver) auction(first, last float64) error {
 			step *= gentleGrowth
 		}
 	}
-	for step /= shrinkage; step >= last*grain; step /= shrinkage {
+	for step /= shrinkage; step >= last*scoreGap; step /= shrinkage {
 		if _, err := s.phase(step, phaseBids); err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ const (
 	groupSize = 4
 	// A problem of up to leastCoarsened rows is not made coarser.
 	leastCoarsened = 400
-	// coarseStep is the first step from a coarser problem's prices, in grains.
+	// coarseStep is the first step from a coarser problem's prices, in score gaps.
 	coarseStep = 2.4
 )
 

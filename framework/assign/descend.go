@@ -23,7 +23,7 @@ type descent struct {
 	// which is slower.
 	depth, top float64
 	profits    [leafSize]float64
-	// These count the searches since the bowls were fitted, and the columns of the leaves that they opened.
+	// These count the searches since the minorants were fitted, and the columns of the leaves that they opened.
 	descents, opened int
 }
 

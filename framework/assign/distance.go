@@ -2,7 +2,6 @@ package assign
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -28,7 +27,8 @@ func distanceScores(y, f *mat.Dense) Scores {
 	// The work is done near 1, where no square overflows or vanishes.
 	size := max(exponent(largest(y)), exponent(largest(f)))
 	y, f = shifted(y, -size), shifted(f, -size)
-	centre := nearestRow(f, medians(y))
+	medians, _ := typical(y, 1)
+	centre := nearestRow(f, medians)
 	left, right := centredAndWidened(y, centre), centredAndWidened(f, centre)
 
 	// The new columns share their product so that both are of the size of F − c.
@@ -47,20 +47,6 @@ func distanceScores(y, f *mat.Dense) Scores {
 	}
 	size = clampExponent(size)
 	return Scores{Left: shifted(left, size), Right: shifted(right, size)}
-}
-
-// medians returns each column's median over a few rows.
-func medians(m *mat.Dense) []float64 {
-	medians := make([]float64, m.RawMatrix().Cols)
-	column := make([]float64, min(m.RawMatrix().Rows, sampleRows))
-	for c := range medians {
-		for t := range column {
-			column[t] = m.At(scattered(t, m.RawMatrix().Rows), c)
-		}
-		slices.Sort(column)
-		medians[c] = column[len(column)/2]
-	}
-	return medians
 }
 
 // nearestRow measures by the sum of absolute differences.

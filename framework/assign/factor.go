@@ -61,7 +61,7 @@ func (f *factor) load(given *mat.Dense, scale float64) {
 	f.former, f.nodes = nil, nil
 	f.rows = resize(f.rows, n*k)
 	f.mean, f.spread = make([]float64, k), make([]float64, k)
-	centre, reach := f.typical()
+	centre, reach := typical(given, scale)
 	f.centre = centre
 	values := given.RawMatrix().Data
 	if given.RawMatrix().Stride != k {
@@ -86,14 +86,14 @@ func (f *factor) load(given *mat.Dense, scale float64) {
 }
 
 // typical returns each column's median over a few rows, and the distance from it
-// beyond which a value is an outlier.
-func (f *factor) typical() (centre, reach []float64) {
-	n, k := f.given.Dims()
+// beyond which a value is an outlier, both times the scale.
+func typical(m *mat.Dense, scale float64) (centre, reach []float64) {
+	n, k := m.Dims()
 	centre, reach = make([]float64, k), make([]float64, k)
 	var sample [sampleRows]float64
 	for c := range k {
 		for t := range sample {
-			sample[t] = f.scale * f.given.At(scattered(t, n), c)
+			sample[t] = scale * m.At(scattered(t, n), c)
 		}
 		slices.Sort(sample[:])
 		centre[c] = sample[sampleRows/2]

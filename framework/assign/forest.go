@@ -1,13 +1,16 @@
 package assign
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // These constants affect only the speed. They were set by trial.
 const (
 	mostSweeps = 3
 	// sweptShare is the share of the vacancies that one search reaches.
 	sweptShare = 0.5
-	// A search goes no farther than so many grains. A longer path may be a detour that a scan
+	// A search goes no farther than so many score gaps. A longer path may be a detour that a scan
 	// would cut short, and its prices would leave many rows discontent.
 	sweepReach = 30
 )
@@ -32,7 +35,7 @@ func (s *solver) sweep() error {
 	d.reset(s.cols, s.n)
 	f.root = resize(f.root, s.cols)
 	f.served = filled(f.served, s.n, false)
-	reach := sweepReach * s.grain()
+	reach := sweepReach * s.scoreGap()
 	for len(s.free) > 0 {
 		if err := s.ctx.Err(); err != nil {
 			return err
@@ -48,13 +51,7 @@ func (s *solver) sweep() error {
 			s.shiftAlongPath(sink)
 		}
 		d.queue.clear()
-		still := s.free[:0]
-		for _, row := range s.free {
-			if !f.served[row] {
-				still = append(still, row)
-			}
-		}
-		s.free = still
+		s.free = slices.DeleteFunc(s.free, func(row int32) bool { return f.served[row] })
 	}
 	return nil
 }

@@ -10,14 +10,14 @@ import (
 const (
 	// rowsPerScanner is the number of rows that justify another thread's working memory.
 	rowsPerScanner = 256
-	// refitWork is how often, on average, scans may look at each column before the bowls are fitted again.
+	// refitWork is how often, on average, scans may look at each column before the minorants are fitted again.
 	refitWork = 150
 	// The filter takes over if the tree opens one column in filterLead. It is worth that only from
-	// filterRank and filterColumns on, and if the grain is filterGrain times its rounding error.
-	filterLead    = 8
-	filterRank    = 3
-	filterColumns = 2000
-	filterGrain   = 100
+	// filterRank and filterColumns on, and if the score gap is filterScoreGap times its rounding error.
+	filterLead     = 8
+	filterRank     = 3
+	filterColumns  = 2000
+	filterScoreGap = 100
 )
 
 // treeRows is, by rank, the number of rows from which the tree is faster than the filter.
@@ -54,7 +54,7 @@ func (p *problem) hasTree() bool { return p.right.nodes != nil }
 
 func (s *solver) scansTree() bool { return s.hasTree() && !s.treeFailed }
 
-// reviewTree fits the bowls again once the scans have cost more than that would. If those scans opened
+// reviewTree fits the minorants again once the scans have cost more than that would. If those scans opened
 // too many columns, as they do where the prices run askew to the boxes, the filter takes over.
 // No column may be hidden.
 func (s *solver) reviewTree() {
@@ -68,12 +68,12 @@ func (s *solver) reviewTree() {
 	case opened/descents > s.cols/filterLead && s.suitsFilter():
 		s.abandonTree()
 	default:
-		s.fitBowls()
+		s.fitMinorants()
 	}
 }
 
 func (s *solver) suitsFilter() bool {
-	return s.k >= filterRank && s.cols >= filterColumns && s.grain() > filterGrain*s.filter.gamma*s.typicalScore()
+	return s.k >= filterRank && s.cols >= filterColumns && s.scoreGap() > filterScoreGap*s.filter.gamma*s.typicalScore()
 }
 
 func (s *solver) abandonTree() {
@@ -100,8 +100,8 @@ func (s *solver) loadIndex(start []float64) {
 	}
 	if s.scansTree() {
 		s.tree.load(&s.problem, s.prices)
-		s.tree.guessSuitors(&s.problem, s.filter.up)
-		s.fitBowls()
+		s.tree.guessBidders(&s.problem, s.filter.up)
+		s.fitMinorants()
 	}
 }
 

@@ -97,7 +97,7 @@ func (s *solver) resume(ctx context.Context, residuals []float64) error {
 	if err := s.beginAt(prices); err != nil {
 		return err
 	}
-	step := max(stepPerLoss*s.seatInPlace()/s.grain(), lastStep)
+	step := max(stepPerLoss*s.seatInPlace()/s.scoreGap(), lastStep)
 	if err := s.auction(step, lastStep); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package assign
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -23,8 +24,8 @@ type problem struct {
 	transposed bool
 	// hasPadding says that the last rows are zeros, added to make the problem square.
 	hasPadding bool
-	// knownGrain is 0 until it is measured.
-	knownGrain float64
+	// knownScoreGap is 0 until it is measured.
+	knownScoreGap float64
 }
 
 // load reuses the problem's memory. It reports false if a factor is not finite.
@@ -33,7 +34,7 @@ func (p *problem) load(s Scores) bool {
 	p.width, _ = s.Right.Dims()
 	p.cols = p.width
 	p.hasPadding = false
-	p.knownGrain = 0
+	p.knownScoreGap = 0
 	p.merged = groups{}
 	p.transposed = false
 	leftSize, rightSize := largest(s.Left), largest(s.Right)
@@ -60,14 +61,8 @@ func (p *problem) load(s Scores) bool {
 // loadSparse stores the entries times 2^exp by row, and adds up those at one position.
 func (p *problem) loadSparse(entries []Entry, exp int) {
 	p.sparse = append(p.sparse[:0], entries...)
-	p.rowStart = resize(p.rowStart, p.n+1)
-	slices.SortStableFunc(p.sparse, func(a, b Entry) int {
-		if a.Row != b.Row {
-			return a.Row - b.Row
-		}
-		return a.Col - b.Col
-	})
-	clear(p.rowStart)
+	p.rowStart = filled(p.rowStart, p.n+1, 0)
+	slices.SortStableFunc(p.sparse, func(a, b Entry) int { return cmp.Or(a.Row-b.Row, a.Col-b.Col) })
 	merged := p.sparse[:0]
 	for _, e := range p.sparse {
 		e.Value = math.Ldexp(e.Value, exp)

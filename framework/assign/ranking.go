@@ -63,7 +63,9 @@ func (r *ranking) dropBelowFloor() {
 	kept := 0
 	for _, found := range r.found {
 		r.found[kept] = found
-		kept += int(oneIf(found.profit >= r.floor))
+		if found.profit >= r.floor {
+			kept++
+		}
 	}
 	r.found = r.found[:kept]
 }
@@ -74,13 +76,6 @@ func orderedBits(v float64) int64 { return flipNegative(int64(math.Float64bits(v
 func fromOrderedBits(key int64) float64 { return math.Float64frombits(uint64(flipNegative(key))) }
 
 func flipNegative(bits int64) int64 { return bits ^ bits>>63&math.MaxInt64 }
-
-func oneIf(condition bool) uint8 {
-	if condition {
-		return 1
-	}
-	return 0
-}
 
 // keepBest moves the most profitable candidates to the front, and returns the best
 // profit among the rest. It is Hoare's quickselect.

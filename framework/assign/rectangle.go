@@ -93,7 +93,7 @@ func (s Scores) padded() Scores {
 func matchRectangle(ctx context.Context, y, f *mat.Dense) ([]int, error) {
 	scores := distanceScores(y, f)
 	if k := y.RawMatrix().Cols; k > 1 {
-		if !new(twinFinder).hasTwins(mat.DenseCopyOf(f).RawMatrix().Data, k, largest(f)) {
+		if !new(pairFinder).hasClosePair(mat.DenseCopyOf(f).RawMatrix().Data, k, largest(f)) {
 			return Solve(ctx, scores)
 		}
 		if perm, err := matchApart(ctx, y, f); perm != nil || err != nil {

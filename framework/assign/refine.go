@@ -32,7 +32,7 @@ type doubt struct {
 // doubts lists the rows of a solved problem that have another column nearly as profitable as their own.
 // Any cycle that would improve the answer passes through these alone. They are columns if it is transposed.
 func (s *solver) doubts() (doubts []doubt) {
-	if !s.hasTwinColumns() {
+	if !s.hasCloseColumns() {
 		return nil
 	}
 	for row := range int32(s.n) {
@@ -64,21 +64,17 @@ type points struct {
 	scale  float64
 }
 
-func (r refinement) sides() (left, right points) {
-	held := func(row int) []float64 { return r.Right.RawRowView(r.perm[row]) }
-	return points{r.Left.RawRowView, r.leftScale}, points{held, r.rightScale}
-}
-
 // refine rearranges the columns within each cluster: first of the columns, and then of the rows, which
 // differ where some rows must take columns far away.
 func (r refinement) refine(ctx context.Context, doubts []doubt) error {
-	left, right := r.sides()
+	held := func(row int) []float64 { return r.Right.RawRowView(r.perm[row]) }
+	left, right := points{r.Left.RawRowView, r.leftScale}, points{held, r.rightScale}
 	for _, pair := range [][2]points{{right, left}, {left, right}} {
 		for _, rows := range findTight(doubts, pair[0], pair[1], 0) {
 			if len(rows) == r.Right.RawMatrix().Rows {
 				continue // It has been solved around its own centre.
 			}
-			cols := r.heldBy(rows)
+			cols := picked(r.perm, rows)
 			part := Scores{pickedRows(r.Left, rows), pickedRows(r.Right, cols), within(r.Sparse, rows, cols)}
 			own, err := Solve(ctx, part)
 			if err != nil {
@@ -88,14 +84,6 @@ func (r refinement) refine(ctx context.Context, doubts []doubt) error {
 		}
 	}
 	return nil
-}
-
-func (r refinement) heldBy(rows []int) []int {
-	cols := make([]int, len(rows))
-	for t, row := range rows {
-		cols[t] = r.perm[row]
-	}
-	return cols
 }
 
 func (r refinement) assign(rows, cols, own []int) {
@@ -147,6 +135,15 @@ func findTight(doubts []doubt, own, other points, cutFrom float64) (groups [][]i
 		groups = append(groups, findTight(run, own, other, widest)...)
 	}
 	return groups
+}
+
+// everyRow puts all the rows of m in doubt.
+func everyRow(m *mat.Dense) []doubt {
+	all := make([]doubt, m.RawMatrix().Rows)
+	for row := range all {
+		all[row].row = row
+	}
+	return all
 }
 
 func rowsOf(doubts []doubt) []int {
@@ -202,10 +199,7 @@ func (s points) cut(doubts []doubt, extents []float64) (runs [][]doubt) {
 func refineRectangle(ctx context.Context, y, f *mat.Dense, perm []int) error {
 	scale := math.Ldexp(1, -max(exponent(largest(y)), exponent(largest(f))))
 	columns := points{f.RawRowView, scale}
-	all := make([]doubt, f.RawMatrix().Rows)
-	for col := range all {
-		all[col].row = col
-	}
+	all := everyRow(f)
 	extent := slices.Max(columns.extents(all))
 	for col := range all {
 		all[col].size = extent * extent
@@ -229,7 +223,7 @@ func refineRectangle(ctx context.Context, y, f *mat.Dense, perm []int) error {
 		if rows == nil {
 			continue
 		}
-		cols := append(r.heldBy(rows), spare...)
+		cols := append(picked(r.perm, rows), spare...)
 		own, err := Match(ctx, pickedRows(y, rows), pickedRows(f, cols))
 		if err != nil {
 			return err

@@ -37,7 +37,7 @@ type small struct {
 	// columns has minus the prices, and then each coordinate of the centred right.
 	columns, profits []float64
 	right            []float64
-	twins            twinFinder
+	pairs            pairFinder
 
 	perm, holder, free []int
 	distances          []float64
@@ -87,7 +87,7 @@ func (s *small) load(scores Scores) bool {
 	s.right = resize(s.right, s.n*s.k)
 	leftSpread, leftIsTame := centre(s.left, scores.Left)
 	rightSpread, rightIsTame := centre(s.right, scores.Right)
-	if !leftIsTame || !rightIsTame || s.twins.hasTwins(s.right, s.k, math.Sqrt(rightSpread)) {
+	if !leftIsTame || !rightIsTame || s.pairs.hasClosePair(s.right, s.k, math.Sqrt(rightSpread)) {
 		return false
 	}
 	size := length(scores.Left) * length(scores.Right)

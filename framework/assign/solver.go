@@ -32,7 +32,7 @@ type solver struct {
 	lists  []shortlist
 	search search
 	forest forest
-	twins  twinFinder
+	pairs  pairFinder
 
 	seats
 	prices []float64

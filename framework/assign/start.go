@@ -14,7 +14,7 @@ const (
 	// Prices from a coarser problem pay from ampleFineness on, and from leastFineness if most rows collide.
 	leastFineness = 40.0
 	ampleFineness = 150.0
-	// In a tree, the first step is stepPerFineness times the fineness, up to mostFirstStep grains,
+	// In a tree, the first step is stepPerFineness times the fineness, up to mostFirstStep score gaps,
 	// if more than one row in jammed collides.
 	stepPerFineness = 0.022
 	mostFirstStep   = 30.0
@@ -44,7 +44,7 @@ func (s *solver) spreadOut() error {
 	return s.auction(first, lastStep)
 }
 
-// coldStep is the first step from the usual starting prices, in grains.
+// coldStep is the first step from the usual starting prices, in score gaps.
 func (s *solver) coldStep() float64 {
 	if !s.hasTree() || jammed*len(s.free) <= s.n {
 		return firstStep
@@ -52,10 +52,10 @@ func (s *solver) coldStep() float64 {
 	return min(max(firstStep, stepPerFineness*s.fineness()), mostFirstStep)
 }
 
-// fineness is how many grains the prices must move to make up for chance, which puts about √n more
+// fineness is how many score gaps the prices must move to make up for chance, which puts about √n more
 // rows than columns on one side of the data.
 func (s *solver) fineness() float64 {
-	return s.typicalScore() / (s.grain() * math.Sqrt(float64(s.n)))
+	return s.typicalScore() / (s.scoreGap() * math.Sqrt(float64(s.n)))
 }
 
 // needsCoarser reports whether, given the collisions so far, the prices should start from a coarser problem.

@@ -9,9 +9,9 @@ import (
 
 // These constants affect only the speed. They were set by trial.
 const (
-	// Clustered rows have near neighbours, so their grain is below this share of a typical score.
-	coarsestGrain = 0.1
-	// clusterStep and transportStep are the first steps, in grains, from the prices of clusters.
+	// Clustered rows have near neighbours, so their score gap is below this share of a typical score.
+	coarsestScoreGap = 0.1
+	// clusterStep and transportStep are the first steps, in score gaps, from the prices of clusters.
 	clusterStep   = 0.4
 	transportStep = 2
 	// transportRise keeps a bid from taking a price far from its start, and transportEnd is the last step.
@@ -29,7 +29,7 @@ const (
 // Each of the first three terms makes a problem with only a few columns, and to first order their prices
 // add up. The last term is as small as the scores within a cluster.
 func (s *solver) clusterPrices() ([]float64, error) {
-	if s.cols <= clusterSample || s.grain() > coarsestGrain*s.typicalScore() {
+	if s.cols <= clusterSample || s.scoreGap() > coarsestScoreGap*s.typicalScore() {
 		return nil, nil
 	}
 	left := findClusters(mat.NewDense(s.n, s.k, s.left.rows), s.left.spread, s.filter.down)
@@ -89,7 +89,7 @@ func (c *clustering) transport(ctx context.Context, rows *mat.Dense, start []flo
 		return nil, err
 	}
 	if guess != nil {
-		s.longestRise = transportRise * s.grain()
+		s.longestRise = transportRise * s.scoreGap()
 		if err := s.auction(transportStep, transportEnd); err != nil {
 			return nil, err
 		}

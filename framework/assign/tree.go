@@ -8,10 +8,10 @@ import (
 
 // tree holds the columns in nested boxes, so that a scan can pass over most of them.
 //
-// Under the prices in each box lies a bowl, which is a parabola along each coordinate. No row can
-// profit more from the box's columns than from the best point of the bowl, and that is found one
-// coordinate at a time. Any bowl below the prices would do, and one shaped like them rules out
-// the most. Prices only rise, so an old bowl stays true.
+// Under the prices in each box lies a quadratic minorant, which is a parabola along each coordinate. No row can
+// profit more from the box's columns than from the best point of the minorant, and that is found one
+// coordinate at a time. Any function below the prices would do, and one shaped like them rules out
+// the most. Prices only rise, so an old minorant stays true.
 type tree struct {
 	k     int
 	nodes []node
@@ -19,7 +19,7 @@ type tree struct {
 	// strips has each leaf's columns as kernel.Profits takes them, with the negated prices first.
 	strips  []float64
 	priceAt []int     // by column, in strips
-	suitors []float64 // by column, the coordinates of a row that wants it
+	bidders []float64 // by column, the coordinates of a row that wants it
 	depths  []float64 // by row, how far below its best profit a scan should look
 	moments []moments // k for each node
 }
@@ -33,7 +33,7 @@ type node struct {
 	intercept  float64
 }
 
-// side is a node's box and bowl along one coordinate. Slope and curve are at the middle.
+// side is a node's box and minorant along one coordinate. Slope and curve are at the middle.
 type side struct {
 	middle, half float64
 	slope, curve float64
@@ -141,9 +141,9 @@ func (t *tree) ceilings(a, b int32, row []float64) (ofA, ofB float64) {
 	return ofA, ofB
 }
 
-// gain is the most that a row with this coordinate can make over the bowl.
+// gain is the most that a row with this coordinate can make over the minorant.
 func (s *side) gain(v float64) float64 {
-	pull := math.Abs(v - s.slope)
-	offset := min(pull*s.reach, s.half)
-	return v*s.middle + offset*(pull-0.5*s.curve*offset)
+	excess := math.Abs(v - s.slope)
+	offset := min(excess*s.reach, s.half)
+	return v*s.middle + offset*(excess-0.5*s.curve*offset)
 }

@@ -85,7 +85,7 @@ func TestTheFilterTakesOverOnlyFromATreeThatRulesOutTooLittle(t *testing.T) {
 		s.load(f.draw(rand.New(rand.NewPCG(35, 36)), 300, 3))
 		s.plantTree()
 		require.NoError(t, s.beginAt(nil))
-		_, err := s.phase(s.grain(), trialBids)
+		_, err := s.phase(s.scoreGap(), trialBids)
 		require.NoError(t, err)
 		s.abandonTree()
 		require.NoError(t, s.auction(firstStep, lastStep))
@@ -97,7 +97,7 @@ func TestTheFilterTakesOverOnlyFromATreeThatRulesOutTooLittle(t *testing.T) {
 func TestNoProfitIsAboveItsNodesCeiling(t *testing.T) {
 	for _, f := range families {
 		s := withTree(t, f.draw(rand.New(rand.NewPCG(19, 20)), 200, 3))
-		s.fitBowls()
+		s.fitMinorants()
 		for id, box := range s.tree.nodes {
 			for i := range s.n {
 				ceiling, _ := s.tree.ceilings(int32(id), 0, s.leftRow(i))

@@ -24,26 +24,17 @@ const (
 	smallOrder = 8
 )
 
-// cholesky solves the normal equations.
-type cholesky struct {
-	x *mat.Dense
-	w *mat.Dense // p×p, with W·Wᵀ = (XᵀX)⁻¹
-	// outer, unless nil, is what the design was multiplied by to give x.
-	outer *mat.Dense
-}
-
-// newCholesky reports false if x is too ill-conditioned for this method.
-func newCholesky(x *mat.Dense) (*cholesky, bool) {
-	w, condition := whitener(x)
-	if condition <= maxCondition {
-		return &cholesky{x: x, w: w}, true
+// byCholesky solves the normal equations, or else uses them to precondition x first. It reports false
+// if x is too ill-conditioned for both.
+func byCholesky(x *mat.Dense) (factors, bool) {
+	f := factors{q: x, p: x.RawMatrix().Cols}
+	var condition float64
+	f.w, condition = whitener(f.q)
+	if condition > maxCondition && condition <= maxSecondCondition {
+		f.q, f.outer = Mul(x, f.w), f.w
+		f.w, condition = whitener(f.q)
 	}
-	if !(condition <= maxSecondCondition) {
-		return nil, false
-	}
-	c := &cholesky{x: Mul(x, w), outer: w}
-	c.w, condition = whitener(c.x)
-	return c, condition <= maxCondition
+	return f, condition <= maxCondition
 }
 
 // whitener returns a W that makes the columns of X·W orthonormal, and a bound on the
@@ -134,23 +125,4 @@ func invertSmallFactor(w, g kernel.Matrix) {
 			}
 		}
 	}
-}
-
-func (c *cholesky) solve(y *mat.Dense) *mat.Dense {
-	b := Mul(c.w, Mul(c.w.T(), Mul(c.x.T(), y)))
-	if c.outer != nil {
-		return Mul(c.outer, b)
-	}
-	return b
-}
-
-func (c *cholesky) basis() *mat.Dense { return Mul(c.x, c.w) }
-
-func (c *cholesky) rank() int { return c.w.RawMatrix().Cols }
-
-func (c *cholesky) root() *mat.Dense {
-	if c.outer != nil {
-		return Mul(c.outer, c.w)
-	}
-	return c.w
 }

@@ -6,6 +6,7 @@
 package lsq
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -20,26 +21,42 @@ import (
 type Design struct {
 	x     *mat.Dense // rows already multiplied by roots
 	roots []float64  // square roots of the weights; nil when there are none
-	solver
+	factors
 }
 
-// solver is a factorisation of X.
-type solver interface {
-	solve(y *mat.Dense) *mat.Dense
-	// basis has orthonormal columns that span those of X. It is nil at rank 0.
-	basis() *mat.Dense
-	// root is an R with R·Rᵀ = (XᵀX)⁺. It is nil at rank 0.
-	root() *mat.Dense
-	rank() int
+// factors write X·Outer = Q, where Q·W has orthonormal columns that span those of X. Least squares
+// is then B = Outer·W·Wᵀ·Qᵀ·Y. A nil W or Outer is the identity, and Q is nil at rank 0.
+type factors struct {
+	q, w, outer *mat.Dense
+	p           int  // the columns of X
+	failed      bool // X is not finite
+}
+
+func (f factors) solve(y *mat.Dense) *mat.Dense {
+	if f.q == nil {
+		b := mat.NewDense(f.p, y.RawMatrix().Cols, nil)
+		if f.failed {
+			b.Scale(math.NaN(), b)
+		}
+		return b
+	}
+	b := Mul(f.q.T(), y)
+	if f.w != nil {
+		b = Mul(f.w, Mul(f.w.T(), b))
+	}
+	if f.outer != nil {
+		b = Mul(f.outer, b)
+	}
+	return b
 }
 
 // Factorize prepares least squares on x, which must not change while the Design
 // is in use. If x is not finite, every solution is NaN.
 func Factorize(x *mat.Dense) *Design {
-	if normal, ok := newCholesky(x); ok {
-		return &Design{x: x, solver: normal}
+	if normal, ok := byCholesky(x); ok {
+		return &Design{x: x, factors: normal}
 	}
-	return &Design{x: x, solver: newSVD(x)}
+	return &Design{x: x, factors: bySVD(x)}
 }
 
 // FactorizeWeighted is [Factorize] with a weight of 0 or more for each row of x.
@@ -120,32 +137,42 @@ func (d *Design) matchedRows(y *mat.Dense, perm []int) (x, weighted *mat.Dense) 
 
 // InverseGram returns the pseudo-inverse of the (weighted) XᵀX.
 func (d *Design) InverseGram() *mat.Dense {
-	root := d.root()
-	if root != nil {
-		return Mul(root, root.T())
+	if d.q == nil {
+		return mat.NewDense(d.p, d.p, nil)
 	}
-	_, p := d.x.Dims()
-	return mat.NewDense(p, p, nil)
+	root := cmp.Or(d.outer, d.w)
+	if d.outer != nil && d.w != nil {
+		root = Mul(d.outer, d.w)
+	}
+	return Mul(root, root.T())
 }
 
 // Rank is the numerical rank of X. The units of its columns do not affect it.
-func (d *Design) Rank() int { return d.rank() }
+func (d *Design) Rank() int {
+	if d.q == nil {
+		return 0
+	}
+	return d.q.RawMatrix().Cols
+}
 
 // Basis returns orthonormal columns that span those of the (weighted) X, as many as its rank.
 // It is nil at rank 0.
 func (d *Design) Basis() *mat.Dense {
-	basis := d.basis()
-	if _, shared := d.solver.(*svd); shared && basis != nil {
-		return mat.DenseCopyOf(basis)
+	switch {
+	case d.q == nil:
+		return nil
+	case d.w == nil:
+		return mat.DenseCopyOf(d.q)
+	default:
+		return Mul(d.q, d.w)
 	}
-	return basis
 }
 
 // Leverages returns the diagonal of the (weighted) hat matrix, by row of X.
 func (d *Design) Leverages() []float64 {
 	n, _ := d.x.Dims()
 	leverages := make([]float64, n)
-	q := d.basis()
+	q := d.Basis()
 	if q != nil {
 		for i := range leverages {
 			leverages[i] = floats.Dot(q.RawRowView(i), q.RawRowView(i))
@@ -156,10 +183,9 @@ func (d *Design) Leverages() []float64 {
 
 // Warnings says what a user should know about the solutions.
 func (d *Design) Warnings() []string {
-	_, p := d.x.Dims()
-	if d.rank() < p {
+	if d.Rank() < d.p {
 		const format = "X has rank %d with %d columns; the coefficients are the minimum-norm solution"
-		return []string{fmt.Sprintf(format, d.rank(), p)}
+		return []string{fmt.Sprintf(format, d.Rank(), d.p)}
 	}
 	return nil
 }

@@ -15,14 +15,8 @@ const (
 	leastUlps = 64
 )
 
-// svd holds the pseudo-inverse of X as W·Uᵀ. Both are nil at rank 0.
-type svd struct {
-	u, w   *mat.Dense // n×r and p×r
-	p      int
-	failed bool // X is not finite
-}
-
-func newSVD(x *mat.Dense) *svd {
+// bySVD writes the pseudo-inverse of x as Outer·Qᵀ, where Q has its left singular vectors.
+func bySVD(x *mat.Dense) factors {
 	n, p := x.Dims()
 	// The columns get unit length, so that the rank does not depend on their units.
 	scales := make([]float64, p)
@@ -30,7 +24,7 @@ func newSVD(x *mat.Dense) *svd {
 	for j := range scales {
 		norm := floats.Norm(mat.Col(column, j, x), 2)
 		if math.IsNaN(norm) || math.IsInf(norm, 0) {
-			return &svd{p: p, failed: true}
+			return factors{p: p, failed: true}
 		}
 		scales[j] = 1
 		if norm > leastNorm {
@@ -40,20 +34,20 @@ func newSVD(x *mat.Dense) *svd {
 	var unit mat.Dense
 	unit.Apply(func(_, j int, v float64) float64 { return v * scales[j] }, x)
 
-	var factors mat.SVD
-	converged := factors.Factorize(&unit, mat.SVDThinU|mat.SVDFullV)
+	var svd mat.SVD
+	converged := svd.Factorize(&unit, mat.SVDThinU|mat.SVDFullV)
 	if !converged {
-		return &svd{p: p, failed: true}
+		return factors{p: p, failed: true}
 	}
-	rank := factors.Rank(0x1p-52 * float64(max(n, p, leastUlps)))
+	rank := svd.Rank(0x1p-52 * float64(max(n, p, leastUlps)))
 	if rank == 0 {
-		return &svd{p: p}
+		return factors{p: p}
 	}
 	var u, v mat.Dense
-	factors.UTo(&u)
-	factors.VTo(&v)
+	svd.UTo(&u)
+	svd.VTo(&v)
 	directions := arrange(nil, &v, nil, scales)
-	values := factors.Values(nil)
+	values := svd.Values(nil)
 	w := mat.NewDense(p, rank, nil)
 	w.Apply(func(_, j int, v float64) float64 { return v / values[j] }, directions.Slice(0, p, 0, rank))
 	if rank < p {
@@ -61,28 +55,5 @@ func newSVD(x *mat.Dense) *svd {
 		null := mat.DenseCopyOf(directions.Slice(0, p, rank, p))
 		w.Sub(w, Mul(null, Factorize(null).Solve(w, nil)))
 	}
-	return &svd{u: mat.DenseCopyOf(u.Slice(0, n, 0, rank)), w: w, p: p}
+	return factors{q: mat.DenseCopyOf(u.Slice(0, n, 0, rank)), outer: w, p: p}
 }
-
-func (s *svd) solve(y *mat.Dense) *mat.Dense {
-	if s.u != nil {
-		return Mul(s.w, Mul(s.u.T(), y))
-	}
-	_, m := y.Dims()
-	b := mat.NewDense(s.p, m, nil)
-	if s.failed {
-		b.Scale(math.NaN(), b)
-	}
-	return b
-}
-
-func (s *svd) basis() *mat.Dense { return s.u }
-
-func (s *svd) rank() int {
-	if s.u == nil {
-		return 0
-	}
-	return s.u.RawMatrix().Cols
-}
-
-func (s *svd) root() *mat.Dense { return s.w }

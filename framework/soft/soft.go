@@ -8,6 +8,8 @@
 // balances P towards doubly stochastic by Sinkhorn's scaling, and returns each row's expected point
 // Σᵢ Pⱼᵢuᵢ. The work is in float32, so the points should be of about unit size. P is kept only while
 // it fits in 64 MiB, and is otherwise computed afresh a strip at a time.
+//
+// Start at [Matcher.Expect]. pass.go has the sweeps, and part.go lays out one block of P.
 package soft
 
 import (

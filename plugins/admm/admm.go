@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
@@ -78,7 +79,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 		starts = append(starts, assign.Identity(n))
 	}
 	if s.start != "identity" {
-		sorted, err := split.sorted(ctx)
+		sorted, err := refit.SortBothWays(ctx, split.partition, rowSums(p.Y), rowSums(p.X), split.residual)
 		if err != nil {
 			return framework.Estimate{}, err
 		}
@@ -90,7 +91,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 		if err != nil {
 			return framework.Estimate{}, err
 		}
-		if best.Permutation == nil || split.better(fit.Permutation, best.Permutation) {
+		if best.Permutation == nil || split.residual(fit.Permutation) < split.residual(best.Permutation) {
 			best = fit
 		}
 	}
@@ -99,24 +100,10 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	return best, nil
 }
 
-// sorted matches the row means of Y and X by rank, in the better direction.
-func (s splitting) sorted(ctx context.Context) ([]int, error) {
-	y := rowSums(s.y, 1)
-	rising, errRising := s.partition.Match(ctx, y, rowSums(s.x, 1))
-	falling, errFalling := s.partition.Match(ctx, y, rowSums(s.x, -1))
-	if err := errors.Join(errRising, errFalling); err != nil {
-		return nil, err
-	}
-	if s.better(falling, rising) {
-		return falling, nil
-	}
-	return rising, nil
-}
-
-func rowSums(m *mat.Dense, sign float64) *mat.Dense {
+func rowSums(m *mat.Dense) *mat.Dense {
 	sums := make([]float64, m.RawMatrix().Rows)
 	for i := range sums {
-		sums[i] = sign * floats.Sum(m.RawRowView(i))
+		sums[i] = floats.Sum(m.RawRowView(i))
 	}
 	return mat.NewDense(len(sums), 1, sums)
 }

@@ -50,7 +50,7 @@ func (s splitting) run(ctx context.Context, second []int, limit int) (fit framew
 			mu.add(i, second[i], -1)
 		}
 		for _, perm := range [][]int{first, second} {
-			residual := s.design.Residual(s.y, perm)
+			residual := s.residual(perm)
 			if !(residual >= least) { // A residual of NaN still leaves an answer.
 				fit.Permutation = perm
 				least = residual
@@ -74,9 +74,7 @@ func (s splitting) step(
 	return matcher.Solve(ctx, scores)
 }
 
-func (s splitting) better(a, b []int) bool {
-	return s.design.Residual(s.y, a) < s.design.Residual(s.y, b)
-}
+func (s splitting) residual(perm []int) float64 { return s.design.Residual(s.y, perm) }
 
 // multipliers is μ/ρ by row, without its zeros.
 type multipliers [][]assign.Entry

@@ -1,4 +1,5 @@
 // Package altmin refines the one-step estimate by alternating minimisation.
+// X and Y go in, and a permutation and its refit come out. Fit has the whole method.
 package altmin
 
 import (

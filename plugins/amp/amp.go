@@ -4,7 +4,8 @@
 // points. The cloud's mean gives a little of B, matching softly under that guess gives more, and so on.
 //
 // Fit makes attempts until one is convincing. start.go has what is known before an attempt, and
-// passing.go its equations. searcher.go varies the start, by the hunches of hunch.go and the lengths of radial.go.
+// passing.go its equations. searcher.go varies the start, by the anchors of anchor.go and the lengths of radial.go.
+// X and Y go in, and a permutation and its refit come out.
 package amp
 
 import (

@@ -34,9 +34,9 @@ type tuning struct {
 type passing struct {
 	start
 	tuning
-	// z is the mean of Z, and w the covariance that its doubt gives to a row of U of unit reach.
+	// z is the mean of Z, and w the covariance that its doubt gives to a row of U of unit leverage.
 	z, w *mat.Dense
-	// g has each row's pull on the fit, and field all that the rows say of Z.
+	// g has each row's score, the gradient of its log-likelihood, and field all that the rows say of Z.
 	g, field *mat.Dense
 }
 
@@ -73,16 +73,16 @@ func (p *passing) run(ctx context.Context, matcher *soft.Matcher) (b *mat.Dense,
 func (p *passing) predict() soft.Guess {
 	guess := soft.Guess{
 		Centres:   lsq.Mul(p.q, lsq.Mul(p.z, p.m)),
-		Variances: make([]float64, len(p.reach)),
+		Variances: make([]float64, len(p.leverage)),
 		Stay:      p.stay,
 	}
 	floats.Add(entries(guess.Centres), entries(p.centres))
 	own := lsq.Mul(p.g, p.w)
 	m := p.w.RawMatrix().Rows
 	typical := mat.Trace(p.w) / float64(m)
-	for j, reach := range p.reach {
-		floats.AddScaled(guess.Centres.RawRowView(j), -reach, own.RawRowView(j))
-		guess.Variances[j] = (p.caution*reach*typical + p.noise) / (typical + p.noise)
+	for j, leverage := range p.leverage {
+		floats.AddScaled(guess.Centres.RawRowView(j), -leverage, own.RawRowView(j))
+		guess.Variances[j] = (p.caution*leverage*typical + p.noise) / (typical + p.noise)
 	}
 	covariance := mat.DenseCopyOf(p.w)
 	for c := range m {
@@ -93,15 +93,15 @@ func (p *passing) predict() soft.Guess {
 	return guess
 }
 
-// gather takes each row's pull gⱼ = (ρⱼW + sI)⁻¹(Σᵢ Pⱼᵢuᵢ − μⱼ), and the field R = (Qᵀg + ZMA)M.
+// gather takes each row's score gⱼ = (ρⱼW + sI)⁻¹(Σᵢ Pⱼᵢuᵢ − μⱼ), and the field R = (Qᵀg + ZMA)M.
 // The Onsager term, with A = Σⱼ ρⱼgⱼgⱼᵀ, gives back what the rows' fit had already taken up.
 func (p *passing) gather(guess soft.Guess, expected *mat.Dense) {
 	floats.Sub(entries(expected), entries(guess.Centres))
 	g := lsq.Mul(expected, guess.Precision)
 	weighted := expected // Its memory is free again.
-	for j, reach := range p.reach {
+	for j, leverage := range p.leverage {
 		floats.Scale(1/guess.Variances[j], g.RawRowView(j))
-		floats.ScaleTo(weighted.RawRowView(j), reach, g.RawRowView(j))
+		floats.ScaleTo(weighted.RawRowView(j), leverage, g.RawRowView(j))
 	}
 	field := lsq.Mul(p.q.T(), g)
 	field.Add(field, lsq.Mul(lsq.Mul(p.z, p.m), lsq.Mul(weighted.T(), g)))

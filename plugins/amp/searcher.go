@@ -22,14 +22,14 @@ const (
 	usualStay = 0.03
 )
 
-// These were set by trial too. An attempt from the sums alone is patient. One from hunches mostly
+// These were set by trial too. An attempt from the sums alone is patient. One from anchors mostly
 // fails, so it is short and bold.
 var (
 	patient = tuning{rounds: 80, caution: 0.99}
 	bold    = tuning{rounds: 25, caution: 0.97}
 	// The share of U that is noise is unknown, so attempts take these in turn.
 	noises = []float64{0.1, 0.01, 0.2}
-	// depths is the number of hunches behind each attempt, in turn.
+	// depths is the number of anchors behind each attempt, in turn.
 	depths = []int{1, 1, 2, 3}
 )
 
@@ -65,7 +65,7 @@ func (s *searcher) budget() float64 {
 }
 
 // attempts start from the sums alone under each noise, then with a bonus for staying, then from the rows'
-// lengths, and then from hunches until those run out.
+// lengths, and then from anchors until those run out.
 func (s *searcher) attempts(yield func(*passing) bool) {
 	t := patient
 	t.stay = max(s.stay, 0)
@@ -87,15 +87,15 @@ func (s *searcher) attempts(yield func(*passing) bool) {
 		}
 	}
 	t.rounds, t.caution = bold.rounds, bold.caution
-	hunches := s.hunches(first, nil)
-	// tried counts the hunches that have been followed to each depth.
+	anchors := s.anchors(first, nil)
+	// tried counts the anchors that have been followed to each depth.
 	tried := map[int]int{}
 	for number := len(noises) + 1; ; number++ {
 		depth := depths[number%len(depths)]
-		if tried[depth] == len(hunches) {
+		if tried[depth] == len(anchors) {
 			return
 		}
-		from := s.follow(hunches[tried[depth]], depth, noises[number%len(noises)])
+		from := s.follow(anchors[tried[depth]], depth, noises[number%len(noises)])
 		if !yield(newPassing(from, t)) {
 			return
 		}
@@ -113,10 +113,10 @@ func (s *searcher) sumsUnder(noise float64) equations {
 	return weakened
 }
 
-// follow takes a hunch for true, and then the likeliest one given that, up to so many.
-func (s *searcher) follow(next hunch, depth int, noise float64) start {
+// follow takes an anchor for true, and then the likeliest one given that, up to so many.
+func (s *searcher) follow(next anchor, depth int, noise float64) start {
 	known := s.sumsUnder(noise)
-	var taken []hunch
+	var taken []anchor
 	for {
 		taken = append(taken, next)
 		known = known.with(s.q.RawRowView(next.row), s.u.RawRowView(next.response))
@@ -124,7 +124,7 @@ func (s *searcher) follow(next hunch, depth int, noise float64) start {
 		if len(taken) == depth {
 			return from
 		}
-		further := s.hunches(from, taken)
+		further := s.anchors(from, taken)
 		if further == nil {
 			return from
 		}

@@ -14,7 +14,7 @@ import (
 // leastDoubt is the least share of any direction of U that is taken to be unknown. It was set by trial.
 const leastDoubt = 0.02
 
-// equations are rows of Q and U that are known to go together: the sums over parts, and any hunches.
+// equations are rows of Q and U that are known to go together: the sums over parts, and any anchors.
 type equations struct{ q, u *mat.Dense }
 
 func (e equations) with(q, u []float64) equations {
@@ -36,8 +36,8 @@ type start struct {
 	open, noise float64
 	// q is Q·D, and centres is Q·B₀.
 	q, centres *mat.Dense
-	// reach is ρⱼ, each row's squared length in the open directions, over their number.
-	reach []float64
+	// leverage is ρⱼ, each row's squared length in the open directions, over their number.
+	leverage []float64
 }
 
 func newStart(q *mat.Dense, known equations, noise float64) start {
@@ -51,8 +51,8 @@ func newStart(q *mat.Dense, known equations, noise float64) start {
 	explained := newSpectrum(lsq.Mul(s.b0.T(), s.b0))
 	s.m = explained.apply(func(v float64) float64 { return math.Sqrt(max(1-noise-v, leastDoubt)) })
 	s.q, s.centres = lsq.Mul(q, s.d), lsq.Mul(q, s.b0)
-	s.reach = rows.SquaredLengths(s.q)
-	floats.Scale(1/s.open, s.reach)
+	s.leverage = rows.SquaredLengths(s.q)
+	floats.Scale(1/s.open, s.leverage)
 	return s
 }
 

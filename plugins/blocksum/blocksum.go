@@ -1,4 +1,5 @@
 // Package blocksum is alternating minimisation for rows that move only within known blocks.
+// X and Y go in, and a permutation and its refit come out. Fit has the whole method.
 package blocksum
 
 import (

@@ -2,6 +2,7 @@
 //
 // With U an orthonormal basis of X, the best permutation maximises ‖z‖² over z = UᵀΠy. Start at Fit.
 // search.go divides the box that holds z, and sorter.go maximises a linear function of z.
+// X and Y go in, and a permutation and its refit come out.
 package ccvmin
 
 import (

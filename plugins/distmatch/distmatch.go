@@ -7,6 +7,8 @@
 // searcher.go chooses the starts, and verdict.go says whether chance explains a find.
 //
 // Where responses are lost, or the noise leaves that in doubt, sorting.go minimises the residuals themselves.
+//
+// X and Y go in, and a permutation and its refit come out.
 package distmatch
 
 import (

@@ -19,17 +19,18 @@ import (
 )
 
 const (
-	// A heat has so many starts. The best quarter of them go on each time, for twice as many rounds.
-	heatStarts, firstRounds = 256, 3
+	// A bracket, as in successive halving, has so many starts. The best quarter of them go on each time,
+	// for twice as many rounds.
+	bracketStarts, firstRounds = 256, 3
 	// usualSortingWork counts cells of the dynamic program. A row costs as much as cellsPerRow.
 	usualSortingWork, cellsPerRow = 2e9, 40
 	// mostCells bounds the memory.
 	mostCells = 4 << 20
-	// The search has seen all there is once so many heats have ended at its best minimum, and one more
+	// The search has seen all there is once so many brackets have ended at its best minimum, and one more
 	// for each lost response, since those narrow the right one's basin.
 	enoughWins = 4
-	// It gives up after heatsPerWin times as many.
-	heatsPerWin = 3
+	// It gives up after bracketsPerWin times as many.
+	bracketsPerWin = 3
 	// A minimum is no luck among many if every distinct one has decisiveLead times its loss. Sorted residuals are
 	// so alike that the ratio among chance minima hardly depends on the number of rows.
 	decisiveLead = 3
@@ -49,11 +50,11 @@ func bySorting(ctx context.Context, best *search.Best, rng *rand.Rand, effort fl
 	y := lsq.Mul(best.Y, rows.Columns(whiten.Axes(rows.Centred(best.Y)), 0, 1))
 	q := whiten.All(best.Design)
 	s := newSorter(q, y.RawMatrix().Data)
-	minima, heats, err := s.run(ctx, rng, effort)
+	minima, brackets, err := s.run(ctx, rng, effort)
 	if err != nil {
 		return err
 	}
-	best.Steps += heats * heatStarts
+	best.Steps += brackets * bracketStarts
 	perm, err := best.Partition.MatchFitted(ctx, y, q, rows.Column(minima[0].b))
 	if err != nil {
 		return err
@@ -91,24 +92,24 @@ func newSorter(q *mat.Dense, y []float64) *sorter {
 	return s
 }
 
-// run returns the best minimum and its best rival, and the number of heats that it took.
-func (s *sorter) run(ctx context.Context, rng *rand.Rand, effort float64) (minima []minimum, heats int, err error) {
+// run returns the best minimum and its best rival, and the number of brackets that it took.
+func (s *sorter) run(ctx context.Context, rng *rand.Rand, effort float64) (minima []minimum, brackets int, err error) {
 	budget, enough := effort*usualSortingWork, enoughWins+s.skips
 	for wins := 0; ctx.Err() == nil; {
-		heat := s.heat(rng, budget)
-		heats++
-		if minima != nil && s.same(heat[0], minima[0], sameMinimum) {
+		bracket := s.bracket(rng, budget)
+		brackets++
+		if minima != nil && s.same(bracket[0], minima[0], sameMinimum) {
 			wins++
-		} else if minima == nil || heat[0].loss < minima[0].loss {
+		} else if minima == nil || bracket[0].loss < minima[0].loss {
 			wins = 1
 		}
-		minima = s.leaders(append(minima, heat...), 2)
-		spent := s.work >= budget || float64(heats) >= effort*float64(heatsPerWin*enough)
+		minima = s.leaders(append(minima, bracket...), 2)
+		spent := s.work >= budget || float64(brackets) >= effort*float64(bracketsPerWin*enough)
 		if spent || wins >= enough || s.lead(minima) >= decisiveLead {
 			break
 		}
 	}
-	return minima, heats, ctx.Err()
+	return minima, brackets, ctx.Err()
 }
 
 // lead is the rival's loss over the best one's.
@@ -116,10 +117,10 @@ func (s *sorter) lead(minima []minimum) float64 {
 	return min(minima[len(minima)-1].loss, chanceLoss*s.spread*s.spread) / minima[0].loss
 }
 
-// heat returns the best minima from some random starts, which are fewer if they would cost more than the budget.
-func (s *sorter) heat(rng *rand.Rand, budget float64) []minimum {
+// bracket returns the best minima from some random starts, which are fewer if they would cost more than the budget.
+func (s *sorter) bracket(rng *rand.Rand, budget float64) []minimum {
 	const stepsPerStart = 16
-	starts := make([]minimum, int(min(max(budget/stepsPerStart/s.stepWork(), 4), heatStarts)))
+	starts := make([]minimum, int(min(max(budget/stepsPerStart/s.stepWork(), 4), bracketStarts)))
 	for k := range starts {
 		b := make([]float64, s.q.RawMatrix().Cols)
 		for j := range b {

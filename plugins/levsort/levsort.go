@@ -1,4 +1,5 @@
 // Package levsort matches rows by their leverages, which no invertible B changes.
+// X and Y go in, and a permutation and its refit come out. Fit has the whole method.
 package levsort
 
 import (

@@ -1,17 +1,16 @@
 // Package ml is the maximum-likelihood estimator, where it can be computed.
+// X and Y go in, and a permutation and its refit come out. Start at Fit; search.go tries every permutation.
 package ml
 
 import (
 	"context"
-	"errors"
 	"fmt"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/plugins/internal/evidence"
+	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
 
@@ -52,7 +51,9 @@ func (estimator) Fit(ctx context.Context, problem framework.Problem, _ framework
 	var err error
 	design := lsq.Factorize(x)
 	if p == 1 && m == 1 {
-		fit.Permutation, err = sortBothWays(ctx, x, y, design, partition)
+		// The best permutation is monotone in each part, whichever B's sign.
+		residual := func(perm []int) float64 { return design.Residual(y, perm) }
+		fit.Permutation, err = refit.SortBothWays(ctx, partition, y, x, residual)
 	} else {
 		fit.Permutation, err = searchAll(x, y, design, parts)
 	}
@@ -62,21 +63,4 @@ func (estimator) Fit(ctx context.Context, problem framework.Problem, _ framework
 	fit.Coefficients = design.Solve(y, fit.Permutation)
 	fit.Warnings = design.Warnings()
 	return fit, nil
-}
-
-// sortBothWays relies on the best permutation being monotone in each part, whichever B's sign.
-func sortBothWays(
-	ctx context.Context, x, y *mat.Dense, design *lsq.Design, partition *assign.Partition,
-) ([]int, error) {
-	var reversed mat.Dense
-	reversed.Scale(-1, x)
-	rising, errRising := partition.Match(ctx, y, x)
-	falling, errFalling := partition.Match(ctx, y, &reversed)
-	if err := errors.Join(errRising, errFalling); err != nil {
-		return nil, err
-	}
-	if design.Residual(y, falling) < design.Residual(y, rising) {
-		return falling, nil
-	}
-	return rising, nil
 }

@@ -1,4 +1,5 @@
 // Package onestep is Zhang and Li's one-step estimator.
+// X and Y go in, and a permutation and its refit come out. Fit has the whole method.
 package onestep
 
 import (

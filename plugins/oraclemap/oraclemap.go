@@ -1,4 +1,5 @@
 // Package oraclemap is the yardstick for estimators that expect most rows to be in place.
+// X, Y and the true B, σ and h go in, and a permutation comes out. Fit has the whole method.
 package oraclemap
 
 import (

@@ -95,14 +95,14 @@ func (l *lasso) descend(fitted *mat.Dense, weights []float64, sigma float64) {
 // active lists the predictors in use, and then those whose gradients most exceed their penalties: at most n more.
 func (l *lasso) active(gradients *mat.Dense, sigma float64) []int {
 	var entering []int
-	pull := make([]float64, len(l.penalties))
+	ratios := make([]float64, len(l.penalties))
 	for j, penalty := range l.penalties {
-		pull[j] = length(gradients.RawRowView(j)) / penalty
-		if pull[j] > sigma && length(l.b.RawRowView(j)) == 0 {
+		ratios[j] = length(gradients.RawRowView(j)) / penalty
+		if ratios[j] > sigma && length(l.b.RawRowView(j)) == 0 {
 			entering = append(entering, j)
 		}
 	}
-	slices.SortStableFunc(entering, func(j, k int) int { return cmp.Compare(pull[k], pull[j]) })
+	slices.SortStableFunc(entering, func(j, k int) int { return cmp.Compare(ratios[k], ratios[j]) })
 	return append(support(l.b), entering[:min(len(entering), l.x.RawMatrix().Rows)]...)
 }
 

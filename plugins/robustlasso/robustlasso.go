@@ -1,5 +1,6 @@
 // Package robustlasso is for a sparse B, where p may exceed n. It treats moved rows as outliers in a
 // group lasso, matches on that fit, and refits on the predictors that it chose. lasso.go has the first step.
+// X and Y go in, and a permutation and sparse coefficients come out. Start at Fit.
 package robustlasso
 
 import (

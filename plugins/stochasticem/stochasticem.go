@@ -1,5 +1,6 @@
 // Package stochasticem is EM with the permutation as a latent variable, which a Metropolis chain samples.
 // Fit has the rounds, and chain.go the sampling.
+// X and Y go in, and coefficients and the permutation that they imply come out.
 package stochasticem
 
 import (

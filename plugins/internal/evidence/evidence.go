@@ -2,6 +2,7 @@
 // minus the log of a bound on the chance of so good a fit, were Y Gaussian and unrelated to X.
 //
 // The statistic is Wilks's Λ: the determinant of the residuals' covariance over that of Y's.
+// Start at [OfLinks].
 package evidence
 
 import (
@@ -44,12 +45,12 @@ func OfLinks(x, y *mat.Dense, design *lsq.Design, parts [][]int, perm []int) flo
 	linked := rows.Link(lsq.Mul(y, combination), perm)
 	linked.Sub(linked, lsq.Mul(x, design.Solve(linked, nil)))
 	residuals := rows.Pick(rows.Deviations(linked, parts), perm)
-	return surprise(tamed(u, residuals), freedom, design.Rank()) - margin*LogChoices(parts)
+	return surprise(winsorised(u, residuals), freedom, design.Rank()) - margin*LogChoices(parts)
 }
 
-// tamed pulls in the rows of u that are too long for a Gaussian, with their residuals, since any B
+// winsorised pulls in the rows of u that are too long for a Gaussian, with their residuals, since any B
 // can be made to fit a few of those. It returns the residuals in units of the u that is left.
-func tamed(u, residuals *mat.Dense) *mat.Dense {
+func winsorised(u, residuals *mat.Dense) *mat.Dense {
 	squares := rows.SquaredLengths(u)
 	// A row that is alone in its part has no length, and says nothing of the others'.
 	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(squares)), func(square float64) bool { return square == 0 })

@@ -1,5 +1,6 @@
 // Package outliers weights rows as Huber's loss does, so that moved rows count for little. Fitted values
 // go in, and weights and σ come out.
+// Start at [Weigher.Weigh].
 package outliers
 
 import (

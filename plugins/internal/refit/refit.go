@@ -1,13 +1,17 @@
 // Package refit is least squares of Y on its matched rows of X, where Y may have fewer
 // rows than X. A permutation goes in, and coefficients and warnings come out.
+// Start at [Regression.On].
 package refit
 
 import (
+	"context"
+	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
@@ -41,4 +45,21 @@ func (r Regression) On(perm []int) (b *mat.Dense, warnings []string) {
 		warnings = append(warnings, "on the matched rows, "+warning)
 	}
 	return design.Solve(rows.Pick(r.y, own), nil), warnings
+}
+
+// SortBothWays matches two single columns by rank, rising or falling, whichever leaves the smaller residual.
+func SortBothWays(
+	ctx context.Context, partition *assign.Partition, y, x *mat.Dense, residual func(perm []int) float64,
+) ([]int, error) {
+	var reversed mat.Dense
+	reversed.Scale(-1, x)
+	rising, errRising := partition.Match(ctx, y, x)
+	falling, errFalling := partition.Match(ctx, y, &reversed)
+	if err := errors.Join(errRising, errFalling); err != nil {
+		return nil, err
+	}
+	if residual(falling) < residual(rising) {
+		return falling, nil
+	}
+	return rising, nil
 }

@@ -95,24 +95,23 @@ func (b *Best) Found() bool { return b.Vouched || b.evidence >= evidence.Convinc
 
 // Estimate is the answer. One that is not found, or is one of several, has a warning and no probabilities.
 func (b *Best) Estimate(ctx context.Context) (fit framework.Estimate, err error) {
-	doubt := Failed
+	doubts := []string{Failed}
 	if b.Found() {
 		tied, err := b.tryImages(ctx)
 		if err != nil {
 			return fit, err
 		}
-		if doubt = ""; tied {
-			doubt = mirror.Tied
+		doubts = nil
+		if tied {
+			doubts = []string{mirror.Tied}
 		}
 	}
-	if doubt == "" && b.settled != nil {
+	if doubts == nil && b.settled != nil {
 		fit = b.settled.Assess().Estimate()
 	} else {
-		fit.Permutation = b.perm
+		fit.Permutation, fit.Doubts = b.perm, doubts
 		fit.Coefficients, fit.Warnings = refit.New(b.X, b.Y).On(b.perm)
-	}
-	if doubt != "" {
-		fit.Warnings, fit.Doubts = append(fit.Warnings, doubt), []string{doubt}
+		fit.Warnings = append(fit.Warnings, doubts...)
 	}
 	// Giving up is a warning, and no cap on an iteration that was converging.
 	fit.Iterations, fit.Converged = b.Steps, true

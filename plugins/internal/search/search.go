@@ -1,8 +1,8 @@
 // Package search is what the estimators for full shuffles share: how long they look, which of their
 // finds they keep, and how they say that they have failed.
 //
-// Start at [Best], in best.go. images.go tries the other answers that a symmetric design allows, and some.go
-// settles links where some rows have no partner.
+// Rough links go into a [Best], and an estimate comes out. Start there, in best.go. images.go tries the other
+// answers that a symmetric design allows, and some.go settles links where some rows have no partner.
 package search
 
 import (

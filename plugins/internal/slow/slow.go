@@ -1,10 +1,9 @@
 // Package slow lets an estimator decline a problem that would take it minutes. It judges by the sizes
 // alone, so the same problems are declined on every machine.
+// An expected time goes into [Declined], and the answer that declines comes out.
 package slow
 
-import (
-	"github.com/unshuffle/unshuffle/framework"
-)
+import "github.com/unshuffle/unshuffle/framework"
 
 // Parameter is the one that lifts the limit.
 var Parameter = framework.Parameter{

@@ -1,4 +1,5 @@
 // Package starts lists the estimators whose links mixture and auto also start from.
+// It has only the lists [Plain] and [Thorough], which go into [relink.Restart].
 package starts
 
 import (

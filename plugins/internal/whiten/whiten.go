@@ -1,5 +1,7 @@
 // Package whiten finds coordinates in which the columns of a matrix are uncorrelated, with a mean
 // square of 1.
+// A matrix goes in, and its rows in those coordinates come out. Start at [All].
+// clouds.go whitens X and Y together.
 package whiten
 
 import (

@@ -5,29 +5,29 @@ import (
 	"slices"
 )
 
-// guessSuitors gives each column the row that would want it at the usual starting prices.
+// guessBidders gives each column the row that would want it at the usual starting prices.
 // Up is the filter's, and no row lies beyond ±2.
-func (t *tree) guessSuitors(p *problem, up []float64) {
-	t.suitors = resize(t.suitors, p.cols*p.k)
+func (t *tree) guessBidders(p *problem, up []float64) {
+	t.bidders = resize(t.bidders, p.cols*p.k)
 	for j := range p.cols {
 		for c, v := range p.rightRow(j) {
 			offset := (v - p.right.mean[c]) * up[c] * up[c]
-			t.suitor(j)[c] = p.left.mean[c] + min(max(offset, -2), 2)
+			t.bidder(j)[c] = p.left.mean[c] + min(max(offset, -2), 2)
 		}
 	}
 }
 
-func (t *tree) suitor(j int) []float64 { return t.suitors[j*t.k:][:t.k] }
+func (t *tree) bidder(j int) []float64 { return t.bidders[j*t.k:][:t.k] }
 
-// fitBowls lays every node's bowl against the prices as they are now.
-func (s *solver) fitBowls() {
+// fitMinorants lays every node's minorant against the prices as they are now.
+func (s *solver) fitMinorants() {
 	t := &s.tree
 	for i := range s.scanners {
 		s.scanners[i].opened, s.scanners[i].descents = 0, 0
 	}
 	for row, col := range s.column {
 		if col != unassigned {
-			copy(t.suitor(int(col)), s.leftRow(row))
+			copy(t.bidder(int(col)), s.leftRow(row))
 		}
 	}
 	t.moments = resize(t.moments, len(t.sides))
@@ -38,9 +38,9 @@ func (s *solver) fitBowls() {
 	}
 }
 
-// moments describes some columns and their suitors along one coordinate.
+// moments describes some columns and their bidders along one coordinate.
 type moments struct {
-	count, column, suitor float64 // The last two are means.
+	count, column, bidder float64 // The last two are means.
 	// These are sums of products about the means.
 	square, product float64
 }
@@ -48,11 +48,11 @@ type moments struct {
 // merge adds other points, without the cancellation of raw sums.
 func (m *moments) merge(other moments) {
 	share := other.count / (m.count + other.count)
-	column, suitor := other.column-m.column, other.suitor-m.suitor
+	column, bidder := other.column-m.column, other.bidder-m.bidder
 	m.square += other.square + column*column*m.count*share
-	m.product += other.product + column*suitor*m.count*share
+	m.product += other.product + column*bidder*m.count*share
 	m.column += column * share
-	m.suitor += suitor * share
+	m.bidder += bidder * share
 	m.count += other.count
 }
 
@@ -63,7 +63,7 @@ func (t *tree) gatherMoments(id int32, right []float64) {
 		var m moments
 		if n.isLeaf() {
 			for at := int(n.first)*t.k + c; at < int(n.end)*t.k; at += t.k {
-				m.merge(moments{count: 1, column: right[at], suitor: t.suitors[at]})
+				m.merge(moments{count: 1, column: right[at], bidder: t.bidders[at]})
 			}
 		} else {
 			m = t.moments[int(id+1)*t.k+c]
@@ -73,7 +73,7 @@ func (t *tree) gatherMoments(id int32, right []float64) {
 	}
 }
 
-// fitShape regresses the suitors on the columns, since a suitor lies where the prices have its slope.
+// fitShape regresses the bidders on the columns, since a bidder lies where the prices have its slope.
 func (t *tree) fitShape(id int32) {
 	for c := range t.k {
 		m, side := t.moments[int(id)*t.k+c], &t.sidesOf(id)[c]
@@ -82,11 +82,11 @@ func (t *tree) fitShape(id int32) {
 		if !(side.curve > 0 && finite(side.curve) && finite(side.reach)) {
 			side.curve, side.reach = 0, math.MaxFloat64
 		}
-		side.slope = m.suitor + side.curve*(side.middle-m.column)
+		side.slope = m.bidder + side.curve*(side.middle-m.column)
 	}
 }
 
-// fitIntercept raises a node's bowl until it touches a price, rounding aside.
+// fitIntercept raises a node's minorant until it touches a price, rounding aside.
 func (t *tree) fitIntercept(id int32, right, prices []float64) {
 	n, sides := &t.nodes[id], t.sidesOf(id)
 	lowest := math.Inf(1)

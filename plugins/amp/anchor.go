@@ -15,21 +15,21 @@ import (
 
 // These constants were set by trial.
 const (
-	// Hunches are about the unusualRows longest responses, each with its likeliest partners.
+	// Anchors are about the unusualRows longest responses, each with its likeliest partners.
 	unusualRows       = 64
 	partnersOfEachRow = 32
 )
 
-// hunch is a guess at one link. An unusual response has few likely partners, and a single right link
+// anchor is one link taken for true. An unusual response has few likely partners, and a single right link
 // doubles what the mean tells of B.
-type hunch struct {
+type anchor struct {
 	response, row int
 	logChance     float64
 }
 
-// hunches lists the likeliest links under a start, from the likeliest on. It leaves out the rows of
+// anchors lists the likeliest links under a start, from the likeliest on. It leaves out the rows of
 // those that are taken.
-func (s *searcher) hunches(from start, taken []hunch) (all []hunch) {
+func (s *searcher) anchors(from start, taken []anchor) (all []anchor) {
 	guess := newPassing(from, tuning{caution: 1}).predict()
 	lengths := dots(lsq.Mul(s.u, guess.Precision), s.u)
 	centres := lsq.Mul(guess.Centres, guess.Precision)
@@ -60,10 +60,10 @@ func (s *searcher) hunches(from start, taken []hunch) (all []hunch) {
 			wanted = 1
 		}
 		for _, k := range largest(logs, wanted) {
-			all = append(all, hunch{response: i, row: partners[k], logChance: logs[k] - total})
+			all = append(all, anchor{response: i, row: partners[k], logChance: logs[k] - total})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b hunch) int { return cmp.Compare(b.logChance, a.logChance) })
+	slices.SortStableFunc(all, func(a, b anchor) int { return cmp.Compare(b.logChance, a.logChance) })
 	return all
 }
 

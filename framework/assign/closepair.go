@@ -8,26 +8,26 @@ import (
 )
 
 const (
-	// twinGap is a distance between rows, as a share of the largest entry, whose square is 2¹⁶ times the rounding.
-	twinGap = 0x1p-18
-	// With more comparisons than this for each row, looking for twins would cost more than assuming some.
+	// closeGap is a distance between rows, as a share of the largest entry, whose square is 2¹⁶ times the rounding.
+	closeGap = 0x1p-18
+	// With more comparisons than this for each row, looking for a close pair would cost more than assuming one.
 	mostComparisons = 256
 )
 
-// twinFinder is the scratch memory of a hash table with chains.
-type twinFinder struct {
+// pairFinder is the scratch memory of a hash table with chains.
+type pairFinder struct {
 	first, next []int32
 	comparisons int
 }
 
-func (s *solver) hasTwinColumns() bool {
-	return s.twins.hasTwins(s.right.rows, s.k, kernel.Magnitude(s.right.rows))
+func (s *solver) hasCloseColumns() bool {
+	return s.pairs.hasClosePair(s.right.rows, s.k, kernel.Magnitude(s.right.rows))
 }
 
-// hasTwins reports whether two distinct rows of length k may be so close that rounding could decide between
+// hasClosePair reports whether two distinct rows of length k may be so close that rounding could decide between
 // them. No entry is larger than size. It takes time in proportion to the number of rows alone.
-func (f *twinFinder) hasTwins(rows []float64, k int, size float64) bool {
-	n, gap := len(rows)/k, twinGap*size
+func (f *pairFinder) hasClosePair(rows []float64, k int, size float64) bool {
+	n, gap := len(rows)/k, closeGap*size
 	perPlace := 1 / (8 * gap)
 	if !finite(perPlace) {
 		return size > 0
@@ -39,7 +39,7 @@ func (f *twinFinder) hasTwins(rows []float64, k int, size float64) bool {
 	f.comparisons = 0
 	for i := range n {
 		row := rows[i*k:][:k]
-		// Twins are within a quarter of a place, so each finds the other in one of at most two slots.
+		// Close rows are within a quarter of a place, so each finds the other in one of at most two slots.
 		place := (row[0] + (math.Phi-1)*row[k/2] + (2-math.Phi)*row[k-1]) * perPlace
 		below, above := f.first[slot(place-0.25)], f.first[slot(place+0.25)]
 		if below&above != unassigned {
@@ -61,7 +61,7 @@ func (f *twinFinder) hasTwins(rows []float64, k int, size float64) bool {
 }
 
 // nearest follows a chain, and returns the distance to a row within the gap, or else the gap.
-func (f *twinFinder) nearest(rows, row []float64, chain int32, gap float64) float64 {
+func (f *pairFinder) nearest(rows, row []float64, chain int32, gap float64) float64 {
 	for other := chain; other != unassigned; other = f.next[other] {
 		f.comparisons++
 		if distance := largestGapBelow(row, rows[int(other)*len(row):], gap); distance < gap {

@@ -8,7 +8,7 @@ import (
 // These constants affect only the speed. They were set by trial.
 const (
 	// From manyDimensions on, more rows come little nearer, so spacingRows for each
-	// dimension are enough to measure the grain.
+	// dimension are enough to measure the score gap.
 	manyDimensions = 12
 	spacingRows    = 256
 	// The spacing is measured at so many probes. Arranged rows have their neighbours within
@@ -16,25 +16,22 @@ const (
 	probes         = 3
 	arrangedProbes = 63
 	nearbyRows     = 48
-	// leastGrain, relative to a typical score, keeps a step from being lost in rounding.
-	leastGrain = 0x1p-40
+	// leastScoreGap, relative to a typical score, keeps a step from being lost in rounding.
+	leastScoreGap = 0x1p-40
 )
 
-// grain is the typical difference in score that decides between neighbours: the
+// scoreGap is the typical difference in score that decides between neighbours: the
 // product of the two sides' distances to the nearest distinct row.
-func (s *solver) grain() float64 {
-	if s.knownGrain == 0 {
-		s.knownGrain = s.measureGrain()
+func (s *solver) scoreGap() float64 {
+	if s.knownScoreGap > 0 {
+		return s.knownScoreGap
 	}
-	return s.knownGrain
-}
-
-func (s *solver) measureGrain() float64 {
-	grain := s.left.spacing(s.filter.down) * s.right.spacing(s.filter.up)
-	if !finite(grain) { // One side has no two distinct rows.
-		grain = 1
+	scoreGap := s.left.spacing(s.filter.down) * s.right.spacing(s.filter.up)
+	if !finite(scoreGap) { // One side has no two distinct rows.
+		scoreGap = 1
 	}
-	return max(grain, leastGrain*s.typicalScore(), 0x1p-1000)
+	s.knownScoreGap = max(scoreGap, leastScoreGap*s.typicalScore(), 0x1p-1000)
+	return s.knownScoreGap
 }
 
 // spacing is the median, over a few rows, of the distance to the nearest distinct row.
