@@ -38,14 +38,9 @@ var defaults = app.Defaults{
 
 var setUps = suite.SetUps{Names: standard.Names(), Files: standard.Files}
 
-// builtin is a plugin in this binary, with what the catalog should know of it.
-type builtin struct {
-	catalog.Builtin
-	estimators []framework.Estimator
-}
-
-func serving(entry catalog.Builtin, estimators ...framework.Estimator) builtin {
-	return builtin{entry, estimators}
+func serving(entry catalog.Builtin, estimators ...framework.Estimator) catalog.Builtin {
+	entry.Estimators = estimators
+	return entry
 }
 
 // formsOfMixture seek no partners, since a sample of the rows lacks them.
@@ -55,7 +50,7 @@ var formsOfMixture = &catalog.StandIns{
 }
 
 // builtins gains entries at its end, since their order gives them their colours in figures.
-var builtins = []builtin{
+var builtins = []catalog.Builtin{
 	serving(catalog.Builtin{Name: "onestep"}, onestep.New()),
 	serving(catalog.Builtin{Name: "altmin"}, altmin.New()),
 	serving(catalog.Builtin{Name: "twostage", Added: []string{"refit"}}, twostage.New()),
@@ -81,13 +76,8 @@ func newCatalog() (catalog.Catalog, error) {
 	self, err := os.Executable()
 	c := catalog.Catalog{Bridge: []string{self, bridgeCommand}}
 	for _, b := range builtins {
-		entry := b.Builtin
-		entry.Command = []string{self, serveCommand, b.Name}
-		for _, estimator := range b.estimators {
-			info, _ := estimator.Describe(nil) // The defaults are valid.
-			entry.Estimators = append(entry.Estimators, info.Name)
-		}
-		c.Builtins = append(c.Builtins, entry)
+		b.Command = []string{self, serveCommand, b.Name}
+		c.Builtins = append(c.Builtins, b)
 	}
 	return c, err
 }

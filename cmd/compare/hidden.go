@@ -31,7 +31,7 @@ func serveHidden(args []string) bool {
 	}
 	for _, b := range builtins {
 		if len(args) == 2 && args[0] == serveCommand && args[1] == b.Name {
-			framework.Serve(b.estimators...)
+			framework.Serve(b.Estimators...)
 			return true
 		}
 	}

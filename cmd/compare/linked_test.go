@@ -88,7 +88,7 @@ func TestFitRefusesSideInformationThatItCannotRead(t *testing.T) {
 	t.Parallel()
 	file, _ := knownFile(t)
 	for flags, message := range map[string]string{
-		"--trusted score":                 "does not say whether the row is trusted",
+		"--trusted score":                 "is neither yes nor no, as --trusted needs",
 		"--trusted checked,x":             "one column",
 		"--scores scor":                   `"score"`,
 		"--max-share 5":                   "such as 0.05 for 5%",

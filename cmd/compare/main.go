@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/app"
@@ -57,8 +58,10 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return 0
 	}
 	// A script that cannot be loaded, or cannot draw, may have left a traceback. A single line is in the message.
-	if failure, ok := errors.AsType[host.Printed](err); ok && len(doc.Excerpt(failure.Output())) > 1 {
-		fmt.Fprintln(stderr, strings.Join(doc.Excerpt(failure.Output()), "\n"))
+	if failure, ok := errors.AsType[host.Printed](err); ok {
+		if lines := slices.Compact(doc.Excerpt(failure.Output())); len(lines) > 1 {
+			fmt.Fprintln(stderr, strings.Join(lines, "\n"))
+		}
 	}
 	status, message := explain(ctx, err)
 	fmt.Fprintln(stderr, "compare:", strings.TrimSpace(doc.Printable(strings.ReplaceAll(message, "\n", "; "))))

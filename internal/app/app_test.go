@@ -46,7 +46,7 @@ func (still) Fit(_ context.Context, p framework.Problem, _ framework.Params) (fr
 func newApp(t *testing.T, stdout io.Writer) app.App {
 	self, err := os.Executable()
 	require.NoError(t, err)
-	builtin := catalog.Builtin{Name: "baseline", Estimators: []string{"still"}, Command: []string{self, "serve"}}
+	builtin := catalog.Builtin{Name: "baseline", Estimators: []framework.Estimator{still{}}, Command: []string{self, "serve"}}
 	show := func(output doc.Output) error { return output.Write(stdout, io.Discard, doc.CSV) }
 	return app.App{Catalog: catalog.Catalog{Builtins: []catalog.Builtin{builtin}}, Stdout: stdout, Stderr: io.Discard, Show: show}
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
@@ -23,7 +24,7 @@ import (
 type Builtin struct {
 	// Name selects all of its Estimators.
 	Name       string
-	Estimators []string
+	Estimators []framework.Estimator
 	Command    []string
 	// Added lists the parameters that it gained without a new revision. At its default such a
 	// parameter stays out of a record's key, so earlier records still count.
@@ -32,6 +33,15 @@ type Builtin struct {
 	LeastSquares bool
 	// StandIns is nil unless other forms of it serve for the further fits that a user's file needs.
 	StandIns *StandIns
+}
+
+// names lists those of its estimators.
+func (b Builtin) names() (names []string) {
+	for _, e := range b.Estimators {
+		info, _ := e.Describe(nil) // The defaults are valid.
+		names = append(names, info.Name)
+	}
+	return names
 }
 
 // StandIns names estimators with their parameters.
@@ -116,7 +126,7 @@ func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host
 	source.Kind = c.Kind
 	probe := probes[source.ID()]
 	if probe == nil {
-		probe, err = host.NewProbe(ctx, source, c.Timeout)
+		probe, err = c.probe(ctx, source)
 		if err != nil {
 			return nil, err
 		}
@@ -142,6 +152,15 @@ func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host
 		estimators = append(estimators, e)
 	}
 	return estimators, nil
+}
+
+func (c Catalog) probe(ctx context.Context, source host.Plugin) (*host.Probe, error) {
+	for _, b := range c.Builtins {
+		if slices.Equal(b.Command, source.Command) {
+			return host.NewBuiltinProbe(source, b.Estimators), nil
+		}
+	}
+	return host.NewProbe(ctx, source, c.Timeout)
 }
 
 func choose(served []*wire.Info, only string) ([]*wire.Info, error) {
@@ -186,7 +205,7 @@ func (c Catalog) Names() (names []string) {
 // EstimatorNames lists what the built-in plugins serve.
 func (c Catalog) EstimatorNames() (names []string) {
 	for _, b := range c.Builtins {
-		names = append(names, b.Estimators...)
+		names = append(names, b.names()...)
 	}
 	return names
 }
@@ -194,7 +213,7 @@ func (c Catalog) EstimatorNames() (names []string) {
 // BuiltinOf returns the entry of the plugin that serves a built-in estimator, or else an empty one.
 func (c Catalog) BuiltinOf(e plugin.Identity) Builtin {
 	for _, b := range c.Builtins {
-		if e.Builtin() && slices.Contains(b.Estimators, e.Name) {
+		if e.Builtin() && slices.Contains(b.names(), e.Name) {
 			return b
 		}
 	}

@@ -41,7 +41,7 @@ func resolve(t *testing.T, list string) (found []string, err error) {
 	require.NoError(t, err)
 	specs, err := catalog.ParseList(setting.Value{Text: list, Origin: "--estimators"})
 	require.NoError(t, err)
-	pair := catalog.Builtin{Name: "pair", Estimators: []string{"left", "right"}, Command: []string{self, "serve"}}
+	pair := catalog.Builtin{Name: "pair", Estimators: []framework.Estimator{named("left"), named("right")}, Command: []string{self, "serve"}}
 	estimators, err := catalog.Catalog{Builtins: []catalog.Builtin{pair}, Timeout: time.Minute}.Resolve(t.Context(), specs)
 	for _, e := range estimators {
 		found = append(found, e.Label+" "+e.Params)

@@ -23,10 +23,10 @@ func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) 
 		if spec.Plugin == b.Name {
 			return host.Plugin{Command: b.Command}, "", checkUnambiguous(spec)
 		}
-		if slices.Contains(b.Estimators, spec.Plugin) {
+		if slices.Contains(b.names(), spec.Plugin) {
 			return host.Plugin{Command: b.Command}, spec.Plugin, checkUnambiguous(spec)
 		}
-		names = append(append(names, b.Name), b.Estimators...)
+		names = append(append(names, b.Name), b.names()...)
 	}
 	path := spec.Plugin
 	if i := strings.LastIndexByte(path, '#'); i >= 0 && !exists(spec.within(path)) {

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -60,6 +61,32 @@ type Probe struct {
 	Estimators []*wire.Info
 	process    *process
 	loaded     uses.Set
+	// builtins, if set, stand in for the process, by their names.
+	builtins map[string]framework.Estimator
+	source   Plugin
+}
+
+// NewBuiltinProbe asks estimators that are in this program. That saves a tenth of the time of a short study.
+func NewBuiltinProbe(source Plugin, estimators []framework.Estimator) *Probe {
+	probe := &Probe{source: source, builtins: map[string]framework.Estimator{}}
+	for _, e := range estimators {
+		info, _ := describeBuiltin(e, nil) // The defaults are valid.
+		probe.Estimators = append(probe.Estimators, info)
+		probe.builtins[info.Name] = e
+	}
+	return probe
+}
+
+func describeBuiltin(e framework.Estimator, values framework.Params) (*wire.Info, error) {
+	own, err := e.Describe(values)
+	info := &wire.Info{
+		Name: own.Name, Summary: own.Summary, Citation: own.Citation, Revision: own.Revision, Uses: own.Uses,
+		Needs: &wire.Needs{B: own.Needs.B, Permutation: own.Needs.Permutation, Sigma: own.Needs.Sigma, H: own.Needs.H},
+	}
+	for _, p := range own.Parameters {
+		info.Parameters = append(info.Parameters, &wire.Parameter{Name: p.Name, Default: p.Default, Summary: p.Summary})
+	}
+	return info, err
 }
 
 // NewProbe starts the plugin. Close the probe to stop it.
@@ -88,6 +115,13 @@ func NewProbe(ctx context.Context, source Plugin, timeout time.Duration) (*Probe
 // Describe has the plugin validate a full set of parameters. After an error the
 // probe is closed.
 func (p *Probe) Describe(ctx context.Context, name string, values map[string]string) (*Estimator, error) {
+	if builtin := p.builtins[name]; builtin != nil {
+		info, err := describeBuiltin(builtin, values)
+		if err != nil {
+			return nil, err
+		}
+		return p.source.settle(name, info, values)
+	}
 	e, err := p.process.describe(ctx, name, values)
 	if err != nil {
 		return nil, err
@@ -97,7 +131,11 @@ func (p *Probe) Describe(ctx context.Context, name string, values map[string]str
 }
 
 // Close stops the plugin.
-func (p *Probe) Close() { p.process.dismiss() }
+func (p *Probe) Close() {
+	if p.process != nil {
+		p.process.dismiss()
+	}
+}
 
 // load is a call in which a script may be running its imports.
 func (p *process) load(ctx context.Context, request func(context.Context) error) error {
@@ -126,16 +164,23 @@ func (p *process) describe(ctx context.Context, name string, values map[string]s
 	if err != nil {
 		return nil, err
 	}
-	hash, errFiles := source.hash(info)
+	e, err := source.settle(name, info, values)
+	if err != nil {
+		p.stop()
+	}
+	return e, err
+}
+
+func (p Plugin) settle(name string, info *wire.Info, values map[string]string) (*Estimator, error) {
+	hash, errFiles := p.hash(info)
 	params, errParams := json.Marshal(values)
 	if err := errors.Join(errFiles, errParams); err != nil {
-		p.stop()
 		return nil, err
 	}
-	identity := plugin.Identity{Name: plugin.KindName(source.Kind, name), Params: string(params), Fingerprint: hash}
+	identity := plugin.Identity{Name: plugin.KindName(p.Kind, name), Params: string(params), Fingerprint: hash}
 	return &Estimator{
 		Estimator: plugin.Estimator{Identity: identity, Told: plugin.Asked(info)},
-		Plugin:    source, Values: values, Info: info,
+		Plugin:    p, Values: values, Info: info,
 	}, nil
 }
 
