@@ -3,10 +3,8 @@ package main
 import (
 	"os"
 
-	standard "github.com/unshuffle/unshuffle/benchmarks/suite"
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/app"
-	"github.com/unshuffle/unshuffle/internal/app/suite"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
@@ -35,8 +33,6 @@ var defaults = app.Defaults{
 	Yardstick:   "oracle-b",
 	Recommended: "auto",
 }
-
-var setUps = suite.SetUps{Names: standard.Names(), Files: standard.Files}
 
 func serving(entry catalog.Builtin, estimators ...framework.Estimator) catalog.Builtin {
 	entry.Estimators = estimators

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/app/serve"
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 )
 
 // The hidden subcommands by which compare becomes a plugin, or serves a client package.
@@ -21,21 +23,18 @@ const (
 
 // serveHidden serves a plugin or a client if args ask for one, and reports whether they did.
 func serveHidden(args []string) bool {
-	if len(args) == 1 && args[0] == clientCommand {
+	isAsked := func(b catalog.Builtin) bool { return slices.Equal(args, []string{serveCommand, b.Name}) }
+	switch i := slices.IndexFunc(builtins, isAsked); {
+	case i >= 0:
+		framework.Serve(builtins[i].Estimators...)
+	case len(args) == 1 && args[0] == clientCommand:
 		serveClient()
-		return true
-	}
-	if len(args) == 3 && args[0] == bridgeCommand {
+	case len(args) == 3 && args[0] == bridgeCommand:
 		bridge.Serve(args[1], args[2])
-		return true
+	default:
+		return false
 	}
-	for _, b := range builtins {
-		if len(args) == 2 && args[0] == serveCommand && args[1] == b.Name {
-			framework.Serve(b.Estimators...)
-			return true
-		}
-	}
-	return false
+	return true
 }
 
 func serveClient() {

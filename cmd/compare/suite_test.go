@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	standard "github.com/unshuffle/unshuffle/benchmarks/suite"
+
 	"github.com/stretchr/testify/require"
 
 	"github.com/unshuffle/unshuffle/internal/testkit"
@@ -109,7 +111,7 @@ func TestLongEveryStandardSetUpRuns(t *testing.T) {
 		require.Equal(t, "0", row["failed"], row)
 		scored[row["setup"]] = scored[row["setup"]] || row["score"] != ""
 	}
-	for _, name := range setUps.Names {
+	for _, name := range standard.Names() {
 		require.True(t, scored[name], name)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
@@ -120,4 +121,9 @@ func PluginFiles(plugins []*host.Estimator) (files []string) {
 		files = append(files, p.Info.Sources...)
 	}
 	return files
+}
+
+// Labels lists those of some plugins, each once.
+func Labels(plugins []*host.Estimator) []string {
+	return group.Keys(plugins, func(p *host.Estimator) string { return p.Label })
 }

@@ -78,7 +78,7 @@ func TestShardsMakeEachRecordOnceAndFiltersPickAmongThem(t *testing.T) {
 		var out strings.Builder
 		r := results.ReportRequest{Folders: folders, Records: true}
 		require.NoError(t, set(r.Options(), filter...))
-		err := results.Report(newApp(t, &out), r)
+		err := results.Report(t.Context(), newApp(t, &out), r)
 		return out.String(), err
 	}
 	records := func(folders []string, filter ...string) (found []string) {

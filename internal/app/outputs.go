@@ -20,8 +20,10 @@ func CheckOutput(flag, path string, inputs ...string) error {
 	if path == "" {
 		return nil
 	}
-	if obstacle := fileInTheWay(path); obstacle != "" {
-		return fmt.Errorf("%s %s: %s is a file, not a folder", flag, path, obstacle)
+	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if stat, err := os.Stat(dir); err == nil && !stat.IsDir() {
+			return fmt.Errorf("%s %s: %s is a file, not a folder", flag, path, dir)
+		}
 	}
 	if stat, err := os.Stat(path); err == nil && stat.IsDir() || os.IsPathSeparator(path[len(path)-1]) {
 		return fmt.Errorf("%s %s: that is a folder; name a file", flag, path)
@@ -37,16 +39,6 @@ func CheckOutput(flag, path string, inputs ...string) error {
 		}
 	}
 	return nil
-}
-
-// fileInTheWay returns a file that stands where one of the path's folders should, or "".
-func fileInTheWay(path string) string {
-	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if stat, err := os.Stat(dir); err == nil && !stat.IsDir() {
-			return dir
-		}
-	}
-	return ""
 }
 
 // SameFile reports whether two paths lead to one file.

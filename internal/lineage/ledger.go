@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/store"
@@ -14,16 +15,50 @@ import (
 
 // Ledger is what a run's plugins have used and answered so far. It is safe for concurrent use.
 type Ledger struct {
-	config  *Config
-	members []*member
+	// Save, if set, gets all the entries whenever one changes. Set it before any trial is fitted.
+	Save func([]store.Uses) error
 
-	mu   sync.Mutex
-	used []store.Uses
-	// reasons says why an estimator is not the latest stored version with its hash.
-	reasons map[*host.Estimator]string
+	config   *Config
+	mu       sync.Mutex
+	families []*family
 }
 
-// Uses returns a copy of the entries.
+func newLedger(config *Config) *Ledger {
+	l := &Ledger{config: config}
+	// Each kind works on what those before it give, so they are settled in this order.
+	plugins := slices.Concat(config.Generators, config.Estimators, config.Metrics)
+	for _, alike := range group.By(plugins, func(e *host.Estimator) store.CodeID { return store.CodeOf(e.Identity) }) {
+		byFile := group.By(alike, func(e *host.Estimator) string { return e.Plugin.File })
+		for _, own := range byFile {
+			f := &family{Config: config, plugin: own[0].Plugin, copied: len(byFile) > 1}
+			for _, e := range own {
+				f.members = append(f.members, &member{Estimator: e})
+			}
+			l.families = append(l.families, f)
+		}
+	}
+	return l
+}
+
+// familyOf returns an empty one for a built-in that joined the run later.
+func (l *Ledger) familyOf(e *host.Estimator) *family {
+	for _, f := range l.families {
+		if first := f.members[0]; first.Name == e.Name && first.Hash() == e.Hash() && f.plugin.File == e.Plugin.File {
+			return f
+		}
+	}
+	return &family{}
+}
+
+// checked lists the members whose answers are compared.
+func (l *Ledger) checked() (members []*member) {
+	for _, f := range l.families {
+		members = append(members, f.checked()...)
+	}
+	return members
+}
+
+// Uses returns a copy of the entries. A built-in has none.
 func (l *Ledger) Uses() []store.Uses {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -31,20 +66,29 @@ func (l *Ledger) Uses() []store.Uses {
 }
 
 func (l *Ledger) snapshot() (entries []store.Uses) {
-	for _, used := range l.used {
-		entry := store.Uses{CodeID: used.CodeID, Witnesses: used.Witnesses, Mixed: used.Mixed}
-		entry.Add(used.Set)
-		entries = append(entries, entry)
+	for _, f := range l.families {
+		if f.plugin.File != "" {
+			entry := f.entry
+			entry.Set = uses.Set{}
+			entry.Add(f.entry.Set)
+			entries = append(entries, entry)
+		}
 	}
 	return entries
 }
 
-// Add takes in what one of a script's processes has used. If any of it is new, save gets all the
-// entries. It is an error that two processes saw different contents in a file.
-func (l *Ledger) Add(e *host.Estimator, set uses.Set, save func([]store.Uses) error) error {
+// Following returns options under which scripts report to the ledger, before any answer that depends on a file.
+func (l *Ledger) Following(options host.Options) host.Options {
+	options.Used = l.Add
+	return options
+}
+
+// Add takes in what one of a script's processes has used. It is an error that two processes saw
+// different contents in a file.
+func (l *Ledger) Add(e *host.Estimator, set uses.Set) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	entry := l.entry(e)
+	entry := &l.familyOf(e).entry
 	if path := entry.Conflict(set); path != "" {
 		return host.ChangedError{Label: e.Label, File: path}
 	}
@@ -55,24 +99,25 @@ func (l *Ledger) Add(e *host.Estimator, set uses.Set, save func([]store.Uses) er
 	}
 	before := entry.Size()
 	entry.Add(set)
-	if entry.Size() == before {
+	if entry.Size() == before || l.Save == nil {
 		return nil
 	}
-	return save(l.snapshot())
+	return l.Save(l.snapshot())
 }
 
 // Confirm ends a run: the workers' processes must still answer as the plugins did at its start. If one does
 // not, the error is ErrMixed, and its entry says so.
 func (l *Ledger) Confirm(ctx context.Context, sessions []*host.Session) error {
-	errs := make([]error, len(l.members))
+	members := l.checked()
+	errs := make([]error, len(members))
 	var workers sync.WaitGroup
 	for _, session := range sessions {
 		workers.Go(func() {
-			for i, m := range l.members {
+			for i, m := range members {
 				err := l.config.confirm(ctx, session, m)
 				l.mu.Lock()
 				if errors.Is(err, ErrMixed) {
-					l.entry(m.Estimator).Mixed = true
+					l.familyOf(m.Estimator).entry.Mixed = true
 					errs[i] = err
 				}
 				errs[i] = cmp.Or(errs[i], err)
@@ -81,7 +126,11 @@ func (l *Ledger) Confirm(ctx context.Context, sessions []*host.Session) error {
 		})
 	}
 	workers.Wait()
-	return errors.Join(errs...)
+	err := errors.Join(errs...)
+	if errors.Is(err, ErrMixed) && l.Save != nil {
+		return errors.Join(err, l.Save(l.Uses()))
+	}
+	return err
 }
 
 // Differs reports whether some other results have the plugin's fingerprint for another version of it.
@@ -89,14 +138,5 @@ func (l *Ledger) Differs(e *host.Estimator, results *store.Results) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	code := results.Code(e.Identity)
-	return code != nil && !code.Admits(*l.entry(e))
-}
-
-// entry is nil for a built-in.
-func (l *Ledger) entry(e *host.Estimator) *store.Uses {
-	i := slices.IndexFunc(l.used, func(used store.Uses) bool { return used.CodeID == store.CodeOf(e.Identity) })
-	if i < 0 {
-		return nil
-	}
-	return &l.used[i]
+	return code != nil && !code.Admits(l.familyOf(e).entry)
 }

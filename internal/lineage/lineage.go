@@ -8,7 +8,9 @@
 package lineage
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -50,68 +52,46 @@ type family struct {
 	*Config
 	members []*member
 	plugin  host.Plugin
-	// twinned means that the run has another plugin with the same name and hash.
-	twinned bool
-	used    uses.Set
+	// copied means that the run has another plugin with the same name and hash.
+	copied bool
+	// entry is what the run stores of the family.
+	entry store.Uses
+	// reason says why it is not the latest stored version with its hash.
+	reason string
 }
 
 // Settle completes each plugin's fingerprint. It is an error that one does not repeat its own answers.
 func Settle(ctx context.Context, config Config) (*Ledger, error) {
-	ledger := &Ledger{config: &config, reasons: map[*host.Estimator]string{}}
-	// Each kind works on what those before it give, so they are settled in this order.
-	all := families(slices.Concat(config.Generators, config.Estimators, config.Metrics), &config)
-	for _, f := range all {
-		ledger.members = append(ledger.members, f.checked()...)
-	}
-	var opened usage
-	if err := config.takeWitnesses(ctx, ledger.members, opened.following(config.Host)); err != nil {
+	ledger := newLedger(&config)
+	if err := config.takeWitnesses(ctx, ledger.checked(), ledger.Following(config.Host)); err != nil {
 		return nil, err
 	}
 	taken := map[store.CodeID]bool{}
-	for _, f := range all {
-		f.used = opened.of(f)
-		code, reason, err := f.choose(ctx, taken)
+	for _, f := range ledger.families {
+		f.entry.Set = f.used()
+		code, err := f.choose(ctx, taken)
 		if err != nil {
 			return nil, err
 		}
-		id := store.CodeID{Name: f.members[0].Name, Fingerprint: code}
-		taken[id] = true
+		f.entry.CodeID = store.CodeID{Name: f.members[0].Name, Fingerprint: code}
+		f.entry.Witnesses = f.witnesses()
+		taken[f.entry.CodeID] = true
 		for _, m := range f.members {
 			reruns := config.reruns(m.Estimator, code)
 			if slices.ContainsFunc(config.Rerun, m.sameWork) {
 				reruns++
 			}
 			m.Fingerprint = plugin.Fingerprint(code, reruns)
-			ledger.reasons[m.Estimator] = reason
-		}
-		if f.plugin.File != "" {
-			ledger.used = append(ledger.used, store.Uses{CodeID: id, Set: f.used, Witnesses: f.witnesses()})
 		}
 	}
 	return ledger, nil
 }
 
-func families(plugins []*host.Estimator, config *Config) (all []*family) {
-	for _, e := range plugins {
-		var own *family
-		twinned := false
-		for _, f := range all {
-			switch {
-			case store.CodeOf(f.members[0].Identity) != store.CodeOf(e.Identity):
-			case f.plugin.File == e.Plugin.File:
-				own = f
-			default:
-				f.twinned = true
-				twinned = true
-			}
-		}
-		if own == nil {
-			own = &family{Config: config, plugin: e.Plugin, twinned: twinned}
-			all = append(all, own)
-		}
-		own.members = append(own.members, &member{Estimator: e})
-	}
-	return all
+// used includes what the family's script used as it loaded.
+func (f *family) used() (set uses.Set) {
+	set.Add(f.members[0].Loaded)
+	set.Add(f.entry.Set)
+	return set
 }
 
 // checked lists the members whose answers are compared. A built-in's revision stands for its answers.
@@ -121,37 +101,41 @@ func (f *family) checked() []*member {
 	})
 }
 
+// witnesses are those that the run stores, without the extras that the seed does not decide.
 func (f *family) witnesses() record.Witnesses {
 	witnesses := record.Witnesses{}
 	for _, m := range f.members {
-		m.addTo(witnesses)
+		for _, w := range m.witnesses {
+			steady := maps.Clone(w.found)
+			maps.DeleteFunc(steady, func(name string, _ float64) bool { return m.isUnsteady(name) })
+			witnesses[w.digest(w.given)] = steady
+		}
 	}
 	return witnesses
 }
 
-// choose returns the family's fingerprint. If it passes over the latest stored version, it says why.
-func (f *family) choose(ctx context.Context, taken map[store.CodeID]bool) (code, reason string, err error) {
+// choose returns the family's fingerprint. If it passes over the latest stored version, it notes why.
+func (f *family) choose(ctx context.Context, taken map[store.CodeID]bool) (string, error) {
 	first := f.members[0]
 	stored := f.Stored.Codes(first.Identity)
 	for _, candidate := range stored {
 		if taken[candidate.CodeID] || candidate.Mixed || !f.isAt(candidate.Paths) {
 			continue
 		}
-		objection, err := f.verify(ctx, candidate)
-		if err != nil || objection == "" {
-			return candidate.Fingerprint, reason, err
+		err := f.verify(ctx, candidate)
+		reason, refused := errors.AsType[objection](err)
+		if !refused {
+			return candidate.Fingerprint, err
 		}
-		if reason == "" {
-			reason = objection
-		}
+		f.reason = cmp.Or(f.reason, string(reason))
 	}
 	free := func(code string) bool {
 		id := store.CodeID{Name: first.Name, Fingerprint: code}
 		return !taken[id] && !slices.ContainsFunc(stored, func(c *store.Code) bool { return c.CodeID == id })
 	}
 	// Runs that cannot see each other, such as shards, then agree on the name.
-	code = plugin.Variant(first.Hash(), f.unhashed(first.Loaded).CodeDigest())
-	return plugin.FreeVariant(code, free), reason, nil
+	code := plugin.Variant(first.Hash(), f.unhashed(first.Loaded).CodeDigest())
+	return plugin.FreeVariant(code, free), nil
 }
 
 // unhashed leaves out the files that the plugin's hash covers.
@@ -164,7 +148,7 @@ func (f *family) unhashed(set uses.Set) uses.Set {
 }
 
 // isAt reports whether records made at these paths can be the plugin's. One that is gone from
-// its path may have moved, unless a twin could claim the same.
+// its path may have moved, unless a copy could claim the same.
 func (f *family) isAt(paths []string) bool {
 	here := f.plugin.File == ""
 	for _, path := range paths {
@@ -174,7 +158,7 @@ func (f *family) isAt(paths []string) bool {
 			return false
 		}
 	}
-	return here || !f.twinned
+	return here || !f.copied
 }
 
 // samePlace follows links to folders, but not to files: a program may look beside its link.

@@ -88,7 +88,7 @@ func run(t *testing.T, out string, afresh bool, estimators ...*host.Estimator) (
 	provenance := store.Run{Uses: ledger.Uses()}
 	for _, e := range estimators {
 		suffixes = append(suffixes, strings.TrimPrefix(e.Fingerprint, e.Hash()))
-		for _, old := range ledger.Replaced(e, stored) {
+		for _, old := range ledger.Replaced(e) {
 			reasons = append(reasons, old.Why)
 		}
 		entry := store.RunEstimator{Estimator: store.NewEstimator(e.Estimator), File: e.Plugin.File}
@@ -150,12 +150,11 @@ func TestLedgerSavesWhatIsNewAndRefusesAConflict(t *testing.T) {
 	ledger, err := lineage.Settle(t.Context(), config)
 	require.NoError(t, err)
 	var saved [][]string
-	add := func(file, hash string) error {
-		return ledger.Add(e, uses.Set{Files: map[string]string{file: hash}}, func(all []store.Uses) error {
-			saved = append(saved, all[0].Paths())
-			return nil
-		})
+	ledger.Save = func(all []store.Uses) error {
+		saved = append(saved, all[0].Paths())
+		return nil
 	}
+	add := func(file, hash string) error { return ledger.Add(e, uses.Set{Files: map[string]string{file: hash}}) }
 	require.NoError(t, errors.Join(add("a", "1"), add("a", "1"), add("b", "1")))
 	require.Equal(t, host.ChangedError{Label: "mine.py", File: "a"}, add("a", "2"))
 	require.Equal(t, [][]string{{"a"}, {"a", "b"}}, saved)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/store"
 )
 
@@ -18,7 +19,8 @@ type Replaced struct {
 }
 
 // Replaced lists the versions that were current until this run.
-func (l *Ledger) Replaced(e *host.Estimator, stored *store.Results) (replaced []Replaced) {
+func (l *Ledger) Replaced(e *host.Estimator) (replaced []Replaced) {
+	stored, reason := l.config.Stored, l.familyOf(e).reason
 	current := &store.Version{Estimator: e.Estimator, File: e.Plugin.File}
 	for _, old := range stored.Versions() {
 		sameCode := store.CodeOf(old.Identity) == store.CodeOf(e.Identity)
@@ -28,8 +30,8 @@ func (l *Ledger) Replaced(e *host.Estimator, stored *store.Results) (replaced []
 			why = "is fitted afresh"
 		case !current.Revises(old) || old.Label != e.Label && old.Params != e.Params:
 			continue
-		case old.Hash() == e.Hash() && l.reasons[e] != "":
-			why = fmt.Sprintf("has changed (%s)", l.reasons[e])
+		case old.Hash() == e.Hash() && reason != "":
+			why = fmt.Sprintf("has changed (%s)", reason)
 		default:
 			why = fmt.Sprintf("has changed (%s, was %s)", e.Fingerprint, old.Fingerprint)
 		}
@@ -42,12 +44,12 @@ func (l *Ledger) Replaced(e *host.Estimator, stored *store.Results) (replaced []
 
 // ChangedPackages describes the installed packages that have another version now than in
 // some of the estimator's stored records, or returns "".
-func (l *Ledger) ChangedPackages(e *host.Estimator, stored *store.Results) string {
+func (l *Ledger) ChangedPackages(e *host.Estimator) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	entry := l.entry(e)
-	version := stored.Version(e.Identity)
-	if entry == nil || version == nil {
+	entry := l.familyOf(e).entry
+	version := l.config.Stored.Version(e.Identity)
+	if version == nil {
 		return ""
 	}
 	var changes []string
@@ -61,23 +63,15 @@ func (l *Ledger) ChangedPackages(e *host.Estimator, stored *store.Results) strin
 	return strings.Join(changes, "; ")
 }
 
-// MixedPackages describes the installed packages that had several versions in an estimator's
-// stored records, or returns "".
-func MixedPackages(version *store.Version) string {
-	var mixed []string
-	for _, name := range slices.Sorted(maps.Keys(version.Packages)) {
-		if versions := version.Packages[name]; len(versions) > 1 {
-			mixed = append(mixed, name+" "+strings.Join(versions, " and "))
+// UnsteadyExtras lists the estimator's extras that differed between two fits of one trial.
+func (l *Ledger) UnsteadyExtras(e *host.Estimator) (names []string) {
+	for _, m := range l.familyOf(e).members {
+		for name := range m.unsteady.Range {
+			if m.Estimator == e {
+				names = append(names, strings.TrimPrefix(name.(string), record.ExtraPrefix))
+			}
 		}
 	}
-	return strings.Join(mixed, "; ")
-}
-
-// UnsteadyExtras lists the estimator's extras that differed between two fits of one trial.
-func (l *Ledger) UnsteadyExtras(e *host.Estimator) []string {
-	i := slices.IndexFunc(l.members, func(m *member) bool { return m.Estimator == e })
-	if i < 0 {
-		return nil
-	}
-	return l.members[i].unsteadyExtras()
+	slices.Sort(names)
+	return names
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
@@ -47,7 +48,13 @@ func (c *Config) samples(m *member, code *store.Code) []sample {
 	}
 	slices.SortStableFunc(all, func(a, b []sample) int { return cmp.Compare(a[0].reliance(), b[0].reliance()) })
 	if m.Plugin.Kind == wire.KindGenerator {
-		all = onePerSource(all)
+		// The series of one cell and seed all had the same data, so the first stands for them.
+		sourceOf := func(s []sample) record.Source { return record.Source{Seed: s[0].seed, Cell: s[0].cell} }
+		bySource := group.By(all, sourceOf)
+		all = nil
+		for _, alike := range bySource {
+			all = append(all, alike[0])
+		}
 	}
 
 	var required, others []sample
@@ -73,17 +80,6 @@ func (c *Config) samples(m *member, code *store.Code) []sample {
 		}
 	}
 	return append(required, others...)
-}
-
-// onePerSource keeps the first series of each cell and seed, since they all had the same data.
-func onePerSource(all [][]sample) [][]sample {
-	seen := map[record.Source]bool{}
-	return slices.DeleteFunc(all, func(series []sample) bool {
-		source := record.Source{Seed: series[0].seed, Cell: series[0].cell}
-		repeated := seen[source]
-		seen[source] = true
-		return repeated
-	})
 }
 
 // reliance is lower for a sample that depends less on other plugins.

@@ -3,7 +3,6 @@ package lineage
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -22,32 +21,32 @@ type objection string
 
 func (o objection) Error() string { return string(o) }
 
-// verify says why the family is not this stored version, or returns "".
-func (f *family) verify(ctx context.Context, code *store.Code) (string, error) {
+// verify returns an objection if the family is not this stored version.
+func (f *family) verify(ctx context.Context, code *store.Code) error {
 	changed, err := code.Used.Changed(f.plugin.File)
-	if err != nil || changed != "" {
-		return changed + " differs", err
+	if err != nil {
+		return err
+	}
+	if changed != "" {
+		return objection(changed + " differs")
 	}
 	if name := code.Witnesses.Conflict(f.witnesses()); name != "" {
-		return "in the same trial it gives another " + name, nil
+		return objection("in the same trial it gives another " + name)
 	}
-	var opened usage
-	err = f.refit(ctx, code, opened.following(f.Host))
-	if reason, ok := errors.AsType[objection](err); ok {
-		return string(reason), nil
-	}
-	if err != nil {
-		return "", err
+	// A ledger of their own shows what the stored trials use, apart from the witnesses.
+	refits := newLedger(f.Config)
+	if err := f.refit(ctx, code, refits.Following(f.Host)); err != nil {
+		return err
 	}
 	// Other code may agree in the trials that were fitted again, and differ in the rest.
-	now := opened.of(f)
+	now := refits.familyOf(f.members[0].Estimator).used()
 	for _, path := range f.unhashed(now).Code() {
 		if code.Used.Files[path] == "" {
-			return "it uses " + path + ", which the stored records do not account for", nil
+			return objection("it uses " + path + ", which the stored records do not account for")
 		}
 	}
-	f.used.Add(uses.Set{Packages: now.Packages})
-	return "", nil
+	f.entry.Add(uses.Set{Packages: now.Packages})
+	return nil
 }
 
 // refit repeats some of the version's stored trials. The error is an objection if one comes out otherwise.

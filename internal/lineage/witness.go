@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -159,28 +158,6 @@ func (m *member) repeats(q question, first, second observation) (bool, error) {
 func (m *member) isUnsteady(name string) bool {
 	_, found := m.unsteady.Load(name)
 	return found
-}
-
-// unsteadyExtras lists them by their own names.
-func (m *member) unsteadyExtras() (names []string) {
-	for name := range m.unsteady.Range {
-		names = append(names, strings.TrimPrefix(name.(string), record.ExtraPrefix))
-	}
-	slices.Sort(names)
-	return names
-}
-
-// addTo puts the member's witnesses among those that are stored with the run.
-func (m *member) addTo(stored record.Witnesses) {
-	for _, w := range m.witnesses {
-		steady := record.Findings{}
-		for name, value := range w.found {
-			if !m.isUnsteady(name) {
-				steady[name] = value
-			}
-		}
-		stored[w.digest(w.given)] = steady
-	}
 }
 
 // ErrMixed means that a run's results may come from two versions of a plugin.

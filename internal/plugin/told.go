@@ -7,6 +7,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -27,11 +28,7 @@ func Asked(info *wire.Info) Told {
 
 // Everything is all the inputs of the table.
 func Everything() Told {
-	var names []string
-	for _, in := range Inputs() {
-		names = append(names, in.Name)
-	}
-	return NewTold(names...)
+	return NewTold(group.Keys(Inputs(), func(in *Input) string { return in.Name })...)
 }
 
 // On leaves out the blocks if the problem has them only for metrics.
@@ -58,12 +55,7 @@ func (t Told) without(unwanted func(*Input) bool) Told {
 
 // With adds the names that it lacks, and keeps the table's order.
 func (t Told) With(more []string) Told {
-	names := t.Names()
-	for _, name := range more {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
+	names := group.Distinct(append(t.Names(), more...))
 	rank := func(name string) uint { return uint(slices.Index(Inputs(), FindInput(name))) } // Unknown ones go last.
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return NewTold(names...)

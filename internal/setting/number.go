@@ -12,21 +12,14 @@ func ParseNumber(text string) (number float64, ok bool) {
 	if number, err := strconv.ParseFloat(text, 64); err == nil {
 		return number, true
 	}
-	lower := strings.ToLower(text)
-	switch lower {
+	switch strings.ToLower(text) {
 	case ".inf", "+.inf":
 		return math.Inf(1), true
 	case "-.inf":
 		return math.Inf(-1), true
 	}
-	unsigned := strings.TrimLeft(lower, "+-")
-	for _, base := range []string{"0x", "0o", "0b"} {
-		if strings.HasPrefix(unsigned, base) {
-			whole, err := strconv.ParseInt(text, 0, 64)
-			return float64(whole), err == nil
-		}
-	}
-	return 0, false
+	whole, err := strconv.ParseInt(text, 0, 64) // Only those with 0x, 0o or 0b are left.
+	return float64(whole), err == nil
 }
 
 // FormatNumber writes v in full, as people type it: 2.5, 1e14, inf.
@@ -42,12 +35,10 @@ var exponentStyle = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
 // PlainNumber respells a number that only YAML would read, such as .inf or 0x10, so
 // that any language can. Other text is unchanged.
 func PlainNumber(text string) string {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		return text
-	}
+	_, err := strconv.ParseFloat(text, 64)
 	number, ok := ParseNumber(text)
 	switch {
-	case !ok:
+	case err == nil || !ok:
 		return text
 	case math.IsInf(number, 1):
 		return "inf"

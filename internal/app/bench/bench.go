@@ -1,17 +1,19 @@
 // Package bench holds a study with all that it needs to run: its plugins, its stored results and a runner.
 //
-// Start at [Open]. A command then calls [Bench.Begin], asks for trials, and calls [Bench.End].
+// Start at [Open]. A command then calls [Bench.Run], or asks for trials of its own within [Bench.Record].
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/data"
-
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/lineage"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
@@ -22,6 +24,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 var errNoFolder = errors.New("name the folder of stored results with --out RESULTS")
@@ -43,47 +46,58 @@ type Bench struct {
 	Runner  *runner.Runner
 	Display *progress.Display
 
-	request    Request
-	generators *app.Generators
-	writer     *store.Writer
+	request       Request
+	generators    *app.Generators
+	writer        *store.Writer
+	lostEstimates sync.Once
 }
 
-// Open finds all that is wrong with a study before any work starts. It writes nothing until Begin.
+// Open finds all that is wrong with a study before any work starts. It writes nothing.
 func Open(ctx context.Context, a app.App, file study.Spec, r Request) (*Bench, error) {
-	b := &Bench{App: a, request: r, Out: r.Out, Shard: r.Shard, Display: progress.New(a.Stderr)}
-	b.generators = app.NewGenerators(a)
-	b.generators.ChecksSeeds = true
-	if b.Out == "" && (r.RetryFailed || r.Rerun.IsSet() || r.KeepEstimates.IsSet()) {
+	benches, err := OpenAll(ctx, a, []study.Spec{file}, r)
+	if err != nil {
+		return nil, err
+	}
+	return benches[0], nil
+}
+
+// OpenAll is Open for studies that share a request. Under --rerun they all count the same earlier runs, so
+// none sets aside another's records.
+func OpenAll(ctx context.Context, a app.App, files []study.Spec, r Request) (benches []*Bench, err error) {
+	if r.Out == "" && (r.RetryFailed || r.Rerun.IsSet() || r.KeepEstimates.IsSet()) {
 		return nil, errNoFolder
 	}
-	if err := b.resolveStudy(ctx, file); err != nil {
+	for _, file := range files {
+		b := &Bench{App: a, request: r, Out: r.Out, Shard: r.Shard, Display: progress.New(a.Stderr)}
+		if err := b.resolve(ctx, file); err != nil {
+			return nil, err
+		}
+		benches = append(benches, b)
+	}
+	if err := checkRerun(r.Rerun, benches); err != nil {
 		return nil, err
 	}
-	if err := b.resolveEstimators(ctx); err != nil {
-		return nil, err
+	for _, b := range benches {
+		if err := b.openResults(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if err := b.resolveMetrics(ctx); err != nil {
-		return nil, err
+	if digest := Digest(benches); r.Expect != "" && r.Expect != digest {
+		return nil, fmt.Errorf("the study, its data or a plugin has changed since this task was submitted "+
+			"(%s, was %s); nothing was run; submit again", digest, r.Expect)
 	}
-	if err := b.openResults(ctx); err != nil {
-		return nil, err
-	}
-	hostOptions := b.Host
-	hostOptions.Used = b.used
-	b.Runner = runner.New(runner.Config{
-		Source: b.generators.Source(b.Study), Scorers: b.Scorers.All(), Archive: &archive{bench: b},
-		Workers: b.Workers, Host: hostOptions,
-		Known: &b.Stored.Records, RetryFailed: r.RetryFailed, Save: b.save, Observer: b.Display,
-	})
-	return b, b.checkShard()
+	return benches, nil
 }
 
-func (b *Bench) resolveStudy(ctx context.Context, file study.Spec) (err error) {
+// resolve lays the request over the file, and starts the plugins to learn what they are.
+func (b *Bench) resolve(ctx context.Context, file study.Spec) (err error) {
 	r := b.request
 	file.Given = r.Given
 	b.Spec = file.Override(study.Spec{
 		Grids: []study.Grid{r.Data}, Estimators: r.Estimators, Metrics: r.Metrics, Settings: r.Settings,
 	})
+	b.generators = app.NewGenerators(b.App)
+	b.generators.ChecksSeeds = true
 	b.Study, err = b.generators.Resolve(ctx, b.Spec)
 	if err != nil {
 		return err
@@ -91,10 +105,7 @@ func (b *Bench) resolveStudy(ctx context.Context, file study.Spec) (err error) {
 	for _, note := range b.Notes {
 		b.Sayf("%s", note)
 	}
-	return nil
-}
 
-func (b *Bench) resolveEstimators(ctx context.Context) (err error) {
 	specs := b.Spec.Estimators
 	if specs == nil && len(b.Files) > 0 {
 		specs = app.Builtins(b.Defaults.File)
@@ -105,19 +116,16 @@ func (b *Bench) resolveEstimators(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := b.CheckSize(len(b.Estimators)); err != nil {
+	busyWorkers := min(b.Workers, len(b.Cells)*b.Trials)
+	errMemory := runner.CheckMemory(b.Cells, len(b.Estimators), busyWorkers)
+	if err := cmp.Or(b.CheckSize(len(b.Estimators)), errMemory); err != nil {
 		return err
 	}
-	busyWorkers := min(b.Workers, len(b.Cells)*b.Trials)
-	return runner.CheckMemory(b.Cells, len(b.Estimators), busyWorkers)
-}
-
-func (b *Bench) resolveMetrics(ctx context.Context) (err error) {
 	b.Scorers, err = b.ResolveScorers(ctx, b.Spec.WantedMetrics(), b.Spec.Settings)
 	if err != nil {
 		return err
 	}
-	return b.checkClaimedMetrics()
+	return cmp.Or(b.checkClaimedMetrics(), b.checkShard())
 }
 
 // OtherPlugins lists the generators and the metric plugins.
@@ -132,14 +140,51 @@ func (b *Bench) save(source record.Source, e plugin.Estimator, o record.Outcome)
 	return b.writer.Append(source, e, o)
 }
 
-// Begin records the run's provenance. An adaptive run may stop short of its trials.
-func (b *Bench) Begin(adaptive bool) (err error) {
+// Record stores the run's provenance and the trials that work asks for, and then stops the plugins. An adaptive
+// run may stop short of its trials.
+func (b *Bench) Record(ctx context.Context, adaptive bool, work func() error) (err error) {
 	b.announceUnchecked()
 	if b.Out != "" {
 		b.AnnounceStored()
 		b.writer, err = store.Create(b.Out, b.Provenance(adaptive))
+		if err != nil {
+			return err
+		}
+		b.Ledger.Save = b.writer.SetUses
 	}
-	return err
+	err = work()
+	b.Display.Clear()
+	if err == nil && b.Display.Recorded > 0 {
+		// No plugin may have changed while the run was making records.
+		err = b.Ledger.Confirm(ctx, b.Runner.Sessions())
+	}
+	b.Runner.Close()
+	if b.writer == nil {
+		return err
+	}
+	if err := errors.Join(err, b.writer.Close()); err != nil {
+		return err
+	}
+	b.Statusf("%s: %s", b.Out, doc.Count(b.Display.Recorded, "new record"))
+	return nil
+}
+
+// Keep stores an answer if the study asks for that. With Load, it makes a bench its runner's archive.
+func (b *Bench) Keep(answer *wire.FitResponse) (*record.Kept, error) {
+	if !b.KeepEstimates || b.writer == nil {
+		return nil, nil
+	}
+	return b.writer.Keep(answer)
+}
+
+// Load returns nil for an answer that is lost.
+func (b *Bench) Load(kept *record.Kept) *wire.FitResponse {
+	answer, err := store.LoadEstimate(b.Out, kept)
+	if err != nil {
+		b.lostEstimates.Do(func() { b.Sayf("some kept estimates are lost, so their trials are fitted again: %v", err) })
+		return nil
+	}
+	return answer
 }
 
 // Provenance is what the store keeps of the run.
@@ -183,31 +228,6 @@ func (b *Bench) runPlugins(plugins []*host.Estimator) (stored []store.RunEstimat
 		stored = append(stored, store.RunEstimator{Estimator: e, File: p.Plugin.File})
 	}
 	return stored
-}
-
-// End stops the plugins and closes the store. The run is over, with this error.
-func (b *Bench) End(ctx context.Context, runErr error) error {
-	b.Display.Clear()
-	if runErr == nil {
-		runErr = b.confirm(ctx)
-	}
-	b.Runner.Close()
-	if b.writer == nil {
-		return runErr
-	}
-	if err := errors.Join(runErr, b.writer.Close()); err != nil {
-		return err
-	}
-	b.Statusf("%s: %s", b.Out, doc.Count(b.Display.Recorded, "new record"))
-	return nil
-}
-
-// Labels lists the estimators'.
-func (b *Bench) Labels() (labels []string) {
-	for _, e := range b.Estimators {
-		labels = append(labels, e.Label)
-	}
-	return labels
 }
 
 func (b *Bench) labelled(label string) *host.Estimator {

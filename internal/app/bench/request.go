@@ -29,9 +29,8 @@ type Request struct {
 	Shard  runner.Shard
 	Expect string
 
-	// Searching means that trials will be fitted in other cells than the study's, and InSuite that Rerun
-	// may name another set-up's estimators.
-	Searching, InSuite bool
+	// Searching means that trials will be fitted in other cells than the study's.
+	Searching bool
 }
 
 // StudyOptions lists those that say what to compare, on which data, and by which metrics.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/app"
-
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/setting"
@@ -59,7 +58,7 @@ func (b *Bench) CheckShardable() error {
 }
 
 // Digest covers all that decides which records some studies make, and which shard makes them.
-func Digest(benches ...*Bench) string {
+func Digest(benches []*Bench) string {
 	hash := sha256.New()
 	for _, b := range benches {
 		fmt.Fprintln(hash, synth.Version, b.Seed, b.Trials, b.Host.Threads, b.Host.Timeout)
@@ -74,14 +73,4 @@ func Digest(benches ...*Bench) string {
 		}
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
-}
-
-// CheckExpected refuses studies that have changed since they were submitted.
-func CheckExpected(benches ...*Bench) error {
-	expected := benches[0].request.Expect
-	if expected == "" || expected == Digest(benches...) {
-		return nil
-	}
-	return fmt.Errorf("the study, its data or a plugin has changed since this task was submitted (%s, was %s); "+
-		"nothing was run; submit again", Digest(benches...), expected)
 }

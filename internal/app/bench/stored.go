@@ -9,26 +9,23 @@ import (
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/app"
-
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/lineage"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
-	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-// openResults reads what is stored, and decides which of it is the estimators' own.
+// openResults reads what is stored, decides which of it is the estimators' own, and makes the runner.
 func (b *Bench) openResults(ctx context.Context) (err error) {
-	if err := CheckRerun(b); err != nil && !b.request.InSuite {
-		return err
-	}
 	var dirs []string
 	if _, err := os.Stat(b.Out); !errors.Is(err, fs.ErrNotExist) {
 		dirs = append(dirs, b.Out)
@@ -50,7 +47,15 @@ func (b *Bench) openResults(ctx context.Context) (err error) {
 	if err == nil && slices.ContainsFunc(b.generators.All, hasVariant) {
 		b.Study, err = b.generators.Resolve(ctx, b.Spec)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	b.Runner = runner.New(runner.Config{
+		Source: b.generators.Source(b.Study), Scorers: b.Scorers.All(), Archive: b,
+		Workers: b.Workers, Host: b.Ledger.Following(b.Host),
+		Known: &b.Stored.Records, RetryFailed: b.request.RetryFailed, Save: b.save, Observer: b.Display,
+	})
+	return nil
 }
 
 // named returns the plugins that a list names.
@@ -62,18 +67,15 @@ func (b *Bench) named(list setting.Value, plugins []*host.Estimator) []*host.Est
 	})
 }
 
-// CheckRerun refuses a name that none of the benches has.
-func CheckRerun(benches ...*Bench) error {
+// checkRerun refuses a name that none of the benches has.
+func checkRerun(names setting.Value, benches []*Bench) error {
 	var estimators []*host.Estimator
-	var labels []string
 	for _, b := range benches {
 		estimators = append(estimators, b.Estimators...)
-		labels = append(labels, b.Labels()...)
 	}
-	slices.Sort(labels)
-	for _, name := range benches[0].request.Rerun.Items() {
+	for _, name := range names.Items() {
 		if len(benches[0].named(name, estimators)) == 0 {
-			unknown := suggest.Unknown("label", name.Text, slices.Compact(labels))
+			unknown := suggest.Unknown("label", name.Text, app.Labels(estimators))
 			return name.Errorf("it must be among the study's estimators: %w", unknown)
 		}
 	}
@@ -84,18 +86,6 @@ func CheckRerun(benches ...*Bench) error {
 func (b *Bench) unrepeatable() []*host.Estimator {
 	plugins := b.named(b.Spec.Unrepeatable, slices.Concat(b.Estimators, b.OtherPlugins()))
 	return slices.DeleteFunc(plugins, (*host.Estimator).Builtin)
-}
-
-// confirm makes sure that no plugin changed while the run was making records.
-func (b *Bench) confirm(ctx context.Context) error {
-	if b.Display.Recorded == 0 {
-		return nil
-	}
-	err := b.Ledger.Confirm(ctx, b.Runner.Sessions())
-	if errors.Is(err, lineage.ErrMixed) && b.writer != nil {
-		return errors.Join(err, b.writer.SetUses(b.Ledger.Uses()))
-	}
-	return err
 }
 
 // announceUnchecked names what the seed does not decide.
@@ -112,70 +102,63 @@ func (b *Bench) announceUnchecked() {
 	}
 }
 
-// used stores what a script has used, before any record that depends on it.
-func (b *Bench) used(e *host.Estimator, set uses.Set) error {
-	return b.Ledger.Add(e, set, func(all []store.Uses) error {
-		if b.writer == nil {
-			return nil
-		}
-		return b.writer.SetUses(all)
-	})
-}
-
-// AnnounceStored names the plugins that have changed since they last ran here, and
-// the failures that will be reused.
+// AnnounceStored names the plugins that have changed since they last ran here, and the failures that will be
+// reused. It says how the stored records will get the metrics that they lack.
 func (b *Bench) AnnounceStored() {
+	var kept, unkept int
+	scorers := b.Scorers.All()
 	for _, e := range b.Estimators {
-		for _, old := range b.Ledger.Replaced(e, b.Stored) {
-			if count, _ := b.countStored(old.Identity); count > 0 {
+		for _, old := range b.Ledger.Replaced(e) {
+			if count := b.tally(old.Identity, nil).records; count > 0 {
 				records := doc.Count(count, "record")
 				b.Sayf("%s %s: its %s from before will be kept but not used", e.Label, old.Why, records)
 			}
 		}
-		if changes := b.Ledger.ChangedPackages(e, b.Stored); changes != "" {
+		if changes := b.Ledger.ChangedPackages(e); changes != "" {
 			b.Sayf("%s: an installed package has changed (%s); no answer was seen to change, so its stored "+
 				"records are still used, and --rerun %[1]s fits it afresh", e.Label, changes)
 		}
-		if _, failed := b.countStored(e.Identity); failed > 0 && !b.request.RetryFailed {
-			b.Sayf("%s has %s; --retry-failed runs them again", e.Label, doc.Count(failed, "stored failure"))
+		own := b.tally(e.Identity, scorers)
+		if own.failed > 0 && !b.request.RetryFailed {
+			b.Sayf("%s has %s; --retry-failed runs them again", e.Label, doc.Count(own.failed, "stored failure"))
 		}
+		kept += own.kept
+		unkept += own.unkept
 	}
 	b.announceChangedPlugins()
-	b.announceUnscored()
+	if kept > 0 {
+		b.Statusf("scoring %s from kept estimates", doc.Count(kept, "stored record"))
+	}
+	if unkept > 0 {
+		b.Sayf("for a new metric, trials are being fitted again (%s); --keep-estimates would avoid that next time",
+			doc.Count(unkept, "stored record"))
+	}
 }
 
 // announceChangedPlugins speaks once of a generator or a metric, whatever its parameters.
 func (b *Bench) announceChangedPlugins() {
 	lost := map[string]string{wire.KindGenerator: "records", wire.KindMetric: "scores"}
-	seen := map[store.CodeID]bool{}
-	for _, p := range b.OtherPlugins() {
-		if seen[store.CodeOf(p.Identity)] {
-			continue
-		}
-		seen[store.CodeOf(p.Identity)] = true
+	codeOf := func(p *host.Estimator) store.CodeID { return store.CodeOf(p.Identity) }
+	for _, alike := range group.By(b.OtherPlugins(), codeOf) {
+		p := alike[0]
 		kind := p.Plugin.Kind
-		if replaced := b.Ledger.Replaced(p, b.Stored); replaced != nil {
+		if replaced := b.Ledger.Replaced(p); replaced != nil {
 			b.Sayf("the %s %s %s: its %s from before will be kept but not used",
 				kind, p.Label, replaced[0].Why, lost[kind])
 		}
-		if changes := b.Ledger.ChangedPackages(p, b.Stored); changes != "" {
+		if changes := b.Ledger.ChangedPackages(p); changes != "" {
 			b.Sayf("the %s %s: an installed package has changed (%s); its stored %s are still used",
 				kind, p.Label, changes, lost[kind])
 		}
 	}
 }
 
-func (b *Bench) countStored(e plugin.Identity) (count, failed int) {
-	for _, s := range b.storedSeries(e) {
-		count += len(s.Outcomes)
-		failed += s.Count(record.Failed)
-	}
-	return count, failed
-}
+// counts are of stored records. Those that lack a metric are kept or unkept, as their estimates are.
+type counts struct{ records, failed, kept, unkept int }
 
-// storedSeries has an estimator's records among the study's trials. A search fits other cells
+// tally counts an estimator's records among the study's trials. A search fits other cells
 // than it lists, so for one of those every cell counts.
-func (b *Bench) storedSeries(e plugin.Identity) (series []record.Series) {
+func (b *Bench) tally(e plugin.Identity, scorers []runner.Scorer) (c counts) {
 	listed := map[data.Cell]bool{}
 	for _, cell := range b.Cells {
 		listed[cell] = true
@@ -183,10 +166,21 @@ func (b *Bench) storedSeries(e plugin.Identity) (series []record.Series) {
 	for _, key := range b.Stored.Records.Keys() {
 		sameDraws := key.Generator == synth.Version && key.Seed == b.Seed
 		inStudy := listed[key.Cell] || b.request.Searching
-		if key.Identity == e && sameDraws && inStudy {
-			outcomes := record.Between(b.Stored.Records.Outcomes(key), 0, b.Trials)
-			series = append(series, record.Series{Outcomes: outcomes})
+		if key.Identity != e || !sameDraws || !inStudy {
+			continue
+		}
+		s := record.Series{Outcomes: record.Between(b.Stored.Records.Outcomes(key), 0, b.Trials)}
+		c.records += len(s.Outcomes)
+		c.failed += s.Count(record.Failed)
+		for _, o := range s.Outcomes {
+			switch {
+			case runner.Unscored(o, scorers, b.request.RetryFailed) == nil:
+			case o.Kept != nil:
+				c.kept++
+			default:
+				c.unkept++
+			}
 		}
 	}
-	return series
+	return c
 }

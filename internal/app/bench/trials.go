@@ -43,17 +43,17 @@ func (b *Bench) TrialSource(ctx context.Context) analysis.Source {
 // Run fits the whole study or its shard, or enough of it to reach the precision. After an error, the
 // series hold what was finished.
 func (b *Bench) Run(ctx context.Context) (series []record.Series, err error) {
-	if err := b.Begin(b.Precision > 0); err != nil {
-		return nil, err
-	}
-	if b.Precision == 0 {
-		series, err = b.Runner.Run(ctx, b.Requests())
-	} else {
-		isPrecise := func(s record.Series) bool { return summary.Precise(s, b.Precision) }
-		series, err = b.Runner.RunUntil(ctx, b.Requests(), isPrecise)
-	}
-	interrupt.AllowTime(ctx)
-	return series, b.End(ctx, err)
+	err = b.Record(ctx, b.Precision > 0, func() (err error) {
+		if b.Precision == 0 {
+			series, err = b.Runner.Run(ctx, b.Requests())
+		} else {
+			isPrecise := func(s record.Series) bool { return summary.Precise(s, b.Precision) }
+			series, err = b.Runner.RunUntil(ctx, b.Requests(), isPrecise)
+		}
+		interrupt.AllowTime(ctx)
+		return err
+	})
+	return series, err
 }
 
 // Summarize is the report on what was run.

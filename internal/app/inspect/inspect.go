@@ -13,12 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/unshuffle/unshuffle/internal/app"
-	"github.com/unshuffle/unshuffle/internal/app/results"
-	"github.com/unshuffle/unshuffle/internal/setting"
-
 	"github.com/kballard/go-shellquote"
 
+	"github.com/unshuffle/unshuffle/internal/app"
+	"github.com/unshuffle/unshuffle/internal/app/results"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/pluginreport"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
@@ -26,6 +24,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/plugin/scaffold"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -38,7 +37,9 @@ const (
 
 // Request is that of compare list and compare plugin test.
 type Request struct {
-	Names []string
+	// Names are those to list, and Plugin is the one to test.
+	Names  []string
+	Plugin string
 	study.Settings
 }
 
@@ -95,7 +96,7 @@ func (r *NewRequest) Options() []setting.Option {
 }
 
 // New writes a working plugin to edit, and says how to try it.
-func New(a app.App, r NewRequest) error {
+func New(_ context.Context, a app.App, r NewRequest) error {
 	kind := strings.ToLower(cmp.Or(r.Kind, scaffold.Kinds[0]))
 	steps, err := scaffold.New(kind, strings.ToLower(r.Language), r.Dir, r.Checkout)
 	if err != nil {
@@ -115,7 +116,13 @@ func New(a app.App, r NewRequest) error {
 func Test(ctx context.Context, a app.App, r Request) error {
 	flags := results.ReplayedFlags(r.Settings)
 	r.Timeout = cmp.Or(r.Timeout, setting.Default(TestTimeout))
-	estimators, err := resolveAnyKind(ctx, a, specToTest(r.Names[0]), r.Settings)
+	spec := catalog.Parse(r.Plugin)
+	spec.Origin = "plugin test"
+	// A file's bare name stands for its path, since naming it here is asking to run it.
+	if stat, err := os.Stat(spec.Plugin); err == nil && !stat.IsDir() && !strings.Contains(spec.Plugin, "/") {
+		spec.Plugin = "./" + spec.Plugin
+	}
+	estimators, err := resolveAnyKind(ctx, a, spec, r.Settings)
 	if errors.As(err, new(*host.Failure)) {
 		return errors.Join(app.Shortfall{Message: err.Error()}, err)
 	}
@@ -175,14 +182,4 @@ func resolveAnyKind(
 		return nil, cmp.Or(errUnsuited, errUnserved)
 	}
 	return all, nil
-}
-
-// specToTest takes a file's bare name for its path, since naming it here is asking to run it.
-func specToTest(name string) catalog.Spec {
-	spec := catalog.Parse(name)
-	spec.Origin = "plugin test"
-	if stat, err := os.Stat(spec.Plugin); err == nil && !stat.IsDir() && !strings.Contains(spec.Plugin, "/") {
-		spec.Plugin = "./" + spec.Plugin
-	}
-	return spec
 }

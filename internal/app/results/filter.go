@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
@@ -76,11 +77,6 @@ func (f Filter) require(c catalog.Catalog, all []record.Series) ([]record.Series
 	return kept, nil
 }
 
-func labelsOf(series []record.Series) (labels []string) {
-	for _, s := range series {
-		if !slices.Contains(labels, s.Label) {
-			labels = append(labels, s.Label)
-		}
-	}
-	return labels
-}
+func labelOf(s record.Series) string { return s.Label }
+
+func labelsOf(series []record.Series) []string { return group.Keys(series, labelOf) }

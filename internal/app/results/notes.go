@@ -2,10 +2,11 @@ package results
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/lineage"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -23,30 +24,31 @@ func outdatedNotes(stored *store.Results, outdated []record.Series) (notes []str
 			outdated[i].Fingerprint = generator.Fingerprint
 		}
 	}
-	for _, label := range labelsOf(outdated) {
-		var fingerprints []string
+	for _, own := range group.By(outdated, labelOf) {
 		count := 0
-		for _, s := range outdated {
-			if s.Label != label {
-				continue
-			}
+		for _, s := range own {
 			count += len(s.Outcomes)
-			if !slices.Contains(fingerprints, s.Fingerprint) {
-				fingerprints = append(fingerprints, s.Fingerprint)
-			}
 		}
+		fingerprints := group.Keys(own, func(s record.Series) string { return s.Fingerprint })
 		notes = append(notes, fmt.Sprintf("%s: left out %s of earlier versions (%s); --all-versions shows them",
-			label, doc.Count(count, "record"), strings.Join(fingerprints, ", ")))
+			own[0].Label, doc.Count(count, "record"), strings.Join(fingerprints, ", ")))
 	}
 	return notes
 }
 
+// packageNotes names the installed packages that had several versions in an estimator's records.
 func packageNotes(stored *store.Results, series []record.Series) (notes []string) {
-	for _, label := range labelsOf(series) {
-		s := series[slices.IndexFunc(series, func(s record.Series) bool { return s.Label == label })]
-		if mixed := lineage.MixedPackages(stored.Version(s.Identity)); mixed != "" {
-			note := fmt.Sprintf("%s: its records were made with different versions of a package (%s)", label, mixed)
-			notes = append(notes, note)
+	for _, own := range group.By(series, labelOf) {
+		var mixed []string
+		packages := stored.Version(own[0].Identity).Packages
+		for _, name := range slices.Sorted(maps.Keys(packages)) {
+			if versions := packages[name]; len(versions) > 1 {
+				mixed = append(mixed, name+" "+strings.Join(versions, " and "))
+			}
+		}
+		if mixed != nil {
+			const note = "%s: its records were made with different versions of a package (%s)"
+			notes = append(notes, fmt.Sprintf(note, own[0].Label, strings.Join(mixed, "; ")))
 		}
 	}
 	return notes

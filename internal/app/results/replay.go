@@ -7,21 +7,20 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/app"
-	"github.com/unshuffle/unshuffle/internal/data/linked"
-
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/export"
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
-	"github.com/unshuffle/unshuffle/internal/plugin/uses"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/runner"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
@@ -68,53 +67,74 @@ func (r *ReplayRequest) Options() []setting.Option {
 	)
 }
 
-// trial is a study of one cell, and what is stored of the trial to be replayed.
-type trial struct {
-	*study.Study
-	spec       study.Spec
-	number     int
-	generators *app.Generators
+// Trial is one dataset, drawn again, and what is stored of its fit.
+type Trial struct {
+	*data.Dataset
+	// spec describes its cell and the estimator, and study is that resolved.
+	spec  study.Spec
+	study *study.Study
 
-	// These are unset unless the trial is stored.
-	stored               *record.Outcome
-	estimator, generator *storedPlugin
-	storedFile           string
+	// These are unset unless the trial was found among stored results.
+	results *store.Results
+	series  record.Series
+	outcome *record.Outcome
 }
 
-// storedPlugin is the version that made a record, and the files that it used.
-type storedPlugin struct {
-	identity plugin.Identity
-	used     uses.Set
-}
-
-// Draw returns the trial's data.
-func Draw(ctx context.Context, a app.App, r ReplayRequest) (*data.Dataset, error) {
-	t, dataset, err := draw(ctx, a, r)
-	if err != nil {
-		return nil, err
+// Draw finds the trial that the request describes or singles out. It refuses data other than the stored ones.
+func Draw(ctx context.Context, a app.App, r ReplayRequest) (t Trial, err error) {
+	t.spec = study.Spec{Grids: []study.Grid{r.Data}, Settings: r.Settings, Given: r.Given}
+	t.spec.Estimators = []catalog.Spec{catalog.Parse(r.Estimator)}
+	if len(r.Folders) > 0 {
+		err = t.loadStored(a, r)
+	} else if r.Seeds.IsSet() {
+		err = t.spec.Options("seed")[0].Set(r.Seeds)
 	}
-	for _, note := range t.Notes {
+	if err != nil {
+		return t, err
+	}
+	generators := app.NewGenerators(a)
+	t.study, err = generators.Resolve(ctx, t.spec)
+	if err != nil {
+		return t, err
+	}
+	if err := t.checkCell(generators.All); err != nil {
+		return t, err
+	}
+	for _, note := range t.study.Notes {
 		a.Sayf("%s", note)
 	}
-	return dataset, nil
+	t.study.Host.Echo = a.Stderr
+	session := host.NewSession(t.study.Host)
+	defer session.Close()
+	t.Dataset, err = generators.Source(t.study).Dataset(ctx, session, t.study.Cells[0], r.Trial.Is)
+	if err != nil {
+		return t, err
+	}
+	if t.outcome != nil && t.outcome.Draw().Differences(record.Outcome{Drawn: t.Signature()}.Draw()) != nil {
+		return t, errors.New("the generator has changed since the records were stored (it draws other data)")
+	}
+	return t, nil
 }
 
-func draw(ctx context.Context, a app.App, r ReplayRequest) (trial, *data.Dataset, error) {
-	t, err := findTrial(ctx, a, r)
-	if err != nil {
-		return t, nil, err
+// checkCell refuses several cells, and one whose file or generator is not the stored one.
+func (t Trial) checkCell(generators []*host.Estimator) error {
+	cells := t.study.Cells
+	if len(cells) > 1 {
+		return ambiguous(len(cells), cells[0], cells[1])
 	}
-	t.Host.Echo = a.Stderr
-	session := host.NewSession(t.Host)
-	defer session.Close()
-	dataset, err := t.generators.Source(t.Study).Dataset(ctx, session, t.Cells[0], t.number)
-	if err != nil {
-		return t, nil, err
+	stored := t.series.Cell
+	file, was := cells[0].File(), stored.File()
+	if was != "" && was != file && store.FormerNames(t.study.Files)[was] != file {
+		return fmt.Errorf("the data have changed since the records were stored (%s, was %s)", file, was)
 	}
-	if t.stored != nil && t.stored.Draw().Differences(record.Outcome{Drawn: dataset.Signature()}.Draw()) != nil {
-		return t, nil, errors.New("the generator has changed since the records were stored (it draws other data)")
+	if stored.Generator() == "" {
+		return nil
 	}
-	return t, dataset, nil
+	change, err := t.change(generators[0], t.results.Generator(stored).Identity)
+	if change != "" {
+		return fmt.Errorf("the generator has changed since the records were stored (%s)", change)
+	}
+	return err
 }
 
 // Replay fits one trial again with the plugin's output shown, or exports its data. It stores nothing.
@@ -122,21 +142,21 @@ func Replay(ctx context.Context, a app.App, r ReplayRequest) error {
 	if !r.Trial.IsSet() || r.Estimator == "" && r.Export == "" {
 		return errors.New("give --trial, and --estimator or --export; see compare replay --help")
 	}
-	t, dataset, err := draw(ctx, a, r)
+	t, err := Draw(ctx, a, r)
 	if err != nil {
 		return err
 	}
 	if r.Export != "" {
-		names, err := export.Dataset(r.Export, &dataset.Problem)
+		names, err := export.Dataset(r.Export, &t.Problem)
 		if err != nil {
 			return err
 		}
-		a.Sayf("%s: wrote %s as .csv and .npy; σ is %v", r.Export, suggest.Join(names), dataset.Sigma)
+		a.Sayf("%s: wrote %s as .csv and .npy; σ is %v", r.Export, suggest.Join(names), t.Sigma)
 	}
 	if r.Estimator == "" {
 		return nil
 	}
-	replay, err := refit(ctx, a, t, r, dataset)
+	replay, err := t.refit(ctx, a, r)
 	if err != nil {
 		return err
 	}
@@ -149,16 +169,16 @@ func Replay(ctx context.Context, a app.App, r ReplayRequest) error {
 	return nil
 }
 
-func refit(ctx context.Context, a app.App, t trial, r ReplayRequest, dataset *data.Dataset) (summary.Replay, error) {
-	label := r.Estimator
-	replay := summary.Replay{Source: record.Source{Seed: t.Seed, Cell: t.Cells[0]}, Stored: t.stored}
+func (t Trial) refit(ctx context.Context, a app.App, r ReplayRequest) (summary.Replay, error) {
+	replay := summary.Replay{Source: record.Source{Seed: t.study.Seed, Cell: t.study.Cells[0]}, Stored: t.outcome}
+	t.spec.Estimators[0].Origin = "--estimator"
 	estimators, err := a.Resolve(ctx, t.spec.Estimators, t.spec.Settings)
 	if err != nil {
 		return replay, err
 	}
 	e := estimators[0]
 	if len(estimators) > 1 {
-		return replay, fmt.Errorf("--estimator %s is several estimators; name one, such as %s", label, e.Label)
+		return replay, fmt.Errorf("--estimator %s is several estimators; name one, such as %s", r.Estimator, e.Label)
 	}
 	scorers, err := a.ResolveScorers(ctx, r.Metrics, t.spec.Settings)
 	if err != nil {
@@ -167,28 +187,27 @@ func refit(ctx context.Context, a app.App, t trial, r ReplayRequest, dataset *da
 	for _, s := range scorers.All() {
 		replay.Scorers = append(replay.Scorers, s.Scorer)
 	}
-	session := host.NewSession(t.Host)
+	session := host.NewSession(t.study.Host)
 	defer session.Close()
-	replay.Now, err = runner.NewTrial(dataset).Fit(ctx, session, e, scorers.All()...)
+	replay.Now, err = runner.NewTrial(t.Dataset).Fit(ctx, session, e, scorers.All()...)
 	if err != nil {
 		return replay, err
 	}
-	replay.Now.Trial = t.number
-	replay.Estimator = e.In(t.Cells[0])
-	replay.Label = label
-	replay.Change, err = t.estimator.change(e)
+	replay.Now.Trial = r.Trial.Is
+	replay.Estimator = e.In(t.study.Cells[0])
+	replay.Label = r.Estimator
+	if t.outcome != nil {
+		replay.Change, err = t.change(e, t.series.Identity)
+	}
 	return replay, err
 }
 
-// change says how a plugin differs from the stored one, or returns "".
-func (p *storedPlugin) change(e *host.Estimator) (string, error) {
-	if p == nil {
-		return "", nil
+// change says how a plugin differs from a stored version, or returns "".
+func (t Trial) change(e *host.Estimator, was plugin.Identity) (string, error) {
+	if e.Hash() != was.Hash() {
+		return fmt.Sprintf("%s, was %s", e.Fingerprint, was.Fingerprint), nil
 	}
-	if e.Hash() != p.identity.Hash() {
-		return fmt.Sprintf("%s, was %s", e.Fingerprint, p.identity.Fingerprint), nil
-	}
-	path, err := p.used.Changed(e.Plugin.File)
+	path, err := t.results.Code(was).Used.Changed(e.Plugin.File)
 	if path == "" {
 		return "", err
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
-// ReplayCommand is what a report prints beside a failure, and findTrial reads back.
+// ReplayCommand is what a report prints beside a failure, and findSeries reads back.
 func ReplayCommand(dirs []string, label string, source record.Source, trial int, more ...string) string {
 	words := slices.Concat([]string{"compare", "replay"}, dirs, []string{"--estimator", label})
 	for _, s := range drawnSettings(source.Cell) {
@@ -43,17 +43,15 @@ func drawnSettings(cell data.Cell) []data.Setting {
 
 // ReplayedFlags spells out the given settings that can change how a fit ends.
 func ReplayedFlags(settings study.Settings) (words []string) {
-	words = appendFlag(words, "timeout", settings.Timeout.Value)
-	words = appendFlag(words, "threads", settings.Threads.Value)
+	add := func(name string, v setting.Value) {
+		if v.IsSet() {
+			words = append(words, "--"+name, v.Text)
+		}
+	}
+	add("timeout", settings.Timeout.Value)
+	add("threads", settings.Threads.Value)
 	for _, language := range bridge.Languages {
-		words = appendFlag(words, language.Setting, settings.Interpreters[language])
+		add(language.Setting, settings.Interpreters[language])
 	}
 	return words
-}
-
-func appendFlag(words []string, name string, v setting.Value) []string {
-	if !v.IsSet() {
-		return words
-	}
-	return append(words, "--"+name, v.Text)
 }

@@ -2,14 +2,12 @@ package results
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/app"
-
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
@@ -19,57 +17,16 @@ import (
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
-func findTrial(ctx context.Context, a app.App, r ReplayRequest) (t trial, err error) {
-	t.number = r.Trial.Is
-	t.spec = study.Spec{Grids: []study.Grid{r.Data}, Settings: r.Settings, Given: r.Given}
-	estimator := catalog.Parse(r.Estimator)
-	if len(r.Folders) > 0 {
-		estimator, err = loadStored(a, &t, r)
-	} else if r.Seeds.IsSet() {
-		err = t.spec.Options("seed")[0].Set(r.Seeds)
-	}
-	if err != nil {
-		return t, err
-	}
-	estimator.Origin = "--estimator"
-	t.spec.Estimators = []catalog.Spec{estimator}
-	t.generators = app.NewGenerators(a)
-	t.Study, err = t.generators.Resolve(ctx, t.spec)
-	if err != nil {
-		return t, err
-	}
-	if len(t.Cells) > 1 {
-		return t, ambiguous(len(t.Cells), t.Cells[0], t.Cells[1])
-	}
-	file := t.Cells[0].File()
-	if t.storedFile != "" && t.storedFile != file && store.FormerNames(t.Files)[t.storedFile] != file {
-		return t, fmt.Errorf("the data have changed since the records were stored (%s, was %s)", file, t.storedFile)
-	}
-	return t, t.checkGenerator()
-}
-
-// checkGenerator refuses to set a stored record beside a fit of other data.
-func (t trial) checkGenerator() error {
-	if t.generator == nil {
-		return nil
-	}
-	change, err := t.generator.change(t.generators.All[0])
-	if change != "" {
-		return fmt.Errorf("the generator has changed since the records were stored (%s)", change)
-	}
-	return err
-}
-
 // useStoredGenerator puts the generator's path in place of its tag. A path that the user gives comes first.
-func (t *trial) useStoredGenerator(stored *store.Results, cell data.Cell, given []setting.Value) error {
+func (t *Trial) useStoredGenerator(given []setting.Value) error {
+	cell := t.series.Cell
 	if cell.Generator() == "" {
 		return nil
 	}
-	version := stored.Generator(cell)
+	version := t.results.Generator(cell)
 	if version == nil {
 		return fmt.Errorf("the results do not say where the generator %s is; replay without them", cell.Generator())
 	}
-	t.generator = &storedPlugin{version.Identity, stored.Code(version.Identity).Used}
 	value := &t.spec.Grids[0][data.GeneratorAxis][0]
 	spec := catalog.Parse(value.Text)
 	_, name, _ := strings.Cut(version.Name, ":")
@@ -85,41 +42,41 @@ func ambiguous(count int, first, second any) error {
 	return fmt.Errorf("%d cells match, such as (%v) and (%v); add flags to single one out", count, first, second)
 }
 
-// loadStored fills in the trial from the stored record, and returns its estimator.
-func loadStored(a app.App, t *trial, r ReplayRequest) (catalog.Spec, error) {
-	stored, err := readResults(r.Folders)
+// loadStored fills in the trial from the stored record.
+func (t *Trial) loadStored(a app.App, r ReplayRequest) (err error) {
+	t.results, err = readResults(r.Folders)
 	if err != nil {
-		return catalog.Spec{}, err
+		return err
 	}
-	s, err := findSeries(a, stored, r)
-	if err != nil {
-		return catalog.Spec{}, err
-	}
-	if s.Generator != synth.Version {
-		return catalog.Spec{}, fmt.Errorf("these records are from generator %d, and this compare has generator %d",
+	s, err := findSeries(a, t.results, r)
+	switch {
+	case err != nil:
+		return err
+	case s.Generator != synth.Version:
+		return fmt.Errorf("these records are from generator %d, and this compare has generator %d",
 			s.Generator, synth.Version)
+	case s.Cell.Unknown() != nil:
+		return fmt.Errorf("this compare cannot draw data with %s; upgrade to replay it", s.Cell.Unknown()[0])
 	}
-	if unknown := s.Cell.Unknown(); unknown != nil {
-		return catalog.Spec{}, fmt.Errorf("this compare cannot draw data with %s; upgrade to replay it", unknown[0])
+	t.series = s
+	t.spec = storedSpec(t.results, s, r.Settings)
+	if err := t.useStoredGenerator(r.Data[data.GeneratorAxis]); err != nil || r.Estimator == "" {
+		return err
 	}
-	t.describeAsStored(stored, s, r.Settings)
-	if err := t.useStoredGenerator(stored, s.Cell, r.Data[data.GeneratorAxis]); err != nil || r.Estimator == "" {
-		return catalog.Spec{}, err
-	}
-	outcomes := record.Between(s.Outcomes, t.number, t.number+1)
+	outcomes := record.Between(s.Outcomes, r.Trial.Is, r.Trial.Is+1)
 	if len(outcomes) == 0 {
-		return catalog.Spec{}, fmt.Errorf("--trial %d: %s has no record of that trial in (%v); "+
-			"it has %d, numbered from 0",
-			t.number, r.Estimator, s.Cell, len(s.Outcomes))
+		return fmt.Errorf("--trial %d: %s has no record of that trial in (%v); it has %d, numbered from 0",
+			r.Trial.Is, r.Estimator, s.Cell, len(s.Outcomes))
 	}
-	t.stored = &outcomes[0]
-	t.estimator = &storedPlugin{s.Identity, stored.Code(s.Identity).Used}
-	return storedEstimator(stored, s, r.Plugin)
+	t.outcome = &outcomes[0]
+	estimator, err := storedEstimator(t.results, s, r.Plugin)
+	t.spec.Estimators = []catalog.Spec{estimator}
+	return err
 }
 
-// describeAsStored makes the spec that of the series' cell. The latest run that has the estimator
+// storedSpec describes the series' cell. The latest run that has the estimator
 // gives the settings that the user does not.
-func (t *trial) describeAsStored(stored *store.Results, s record.Series, given study.Settings) {
+func storedSpec(stored *store.Results, s record.Series, given study.Settings) study.Spec {
 	written := func(name, text string) setting.Value { return setting.Value{Text: text, Origin: "the stored " + name} }
 	grid := study.Grid{}
 	for _, own := range drawnSettings(s.Cell) {
@@ -130,7 +87,6 @@ func (t *trial) describeAsStored(stored *store.Results, s record.Series, given s
 	for _, run := range stored.Runs {
 		for key, text := range run.Files[s.Cell.File()] {
 			grid[key] = []setting.Value{written(key, text)}
-			t.storedFile = s.Cell.File()
 		}
 		if slices.ContainsFunc(run.Estimators, ranIt) {
 			_ = settings.Options("timeout")[0].Set(written("timeout", run.Timeout)) // A damaged one leaves the default.
@@ -138,7 +94,7 @@ func (t *trial) describeAsStored(stored *store.Results, s record.Series, given s
 		}
 	}
 	given.Seed = setting.Typed[int]{Value: written("seed", ""), Is: int(s.Seed)}
-	t.spec = study.Spec{Grids: []study.Grid{grid}, Settings: settings.Override(given)}
+	return study.Spec{Grids: []study.Grid{grid}, Settings: settings.Override(given)}
 }
 
 // findSeries returns the one series that the flags select. Without a label, any
@@ -179,9 +135,8 @@ func findSeries(a app.App, stored *store.Results, r ReplayRequest) (record.Serie
 }
 
 func storedEstimator(stored *store.Results, s record.Series, moved string) (catalog.Spec, error) {
-	spec := catalog.Spec{Plugin: s.Name, Label: s.Label, Params: catalog.StoredParams(s.Identity)}
-	if s.Builtin() {
-		spec.Builtin = true
+	spec := catalog.Spec{Plugin: s.Name, Label: s.Label, Params: catalog.StoredParams(s.Identity), Builtin: s.Builtin()}
+	if spec.Builtin {
 		return spec, nil
 	}
 	file := cmp.Or(moved, stored.Version(s.Identity).File)

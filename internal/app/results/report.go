@@ -3,16 +3,16 @@ package results
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/app/show"
 	"github.com/unshuffle/unshuffle/internal/metric"
-
-	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/export"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
@@ -58,7 +58,7 @@ func (r *ReportRequest) Options() []setting.Option {
 }
 
 // Report writes stored results, and fits nothing.
-func Report(a app.App, r ReportRequest) error {
+func Report(_ context.Context, a app.App, r ReportRequest) error {
 	r.Figure.Metric = r.View.Metric
 	if err := r.check(); err != nil {
 		return err
@@ -80,13 +80,16 @@ func Report(a app.App, r ReportRequest) error {
 		const note = "left out the scores of earlier versions of %s; --all-versions shows them"
 		notes = append(notes, fmt.Sprintf(note, strings.Join(labels, ", ")))
 	}
-	if r.Records {
-		for _, note := range notes {
-			a.Sayf("%s", note)
-		}
-		return writeRecords(a, r.Format.Or(doc.CSV), series)
+	if !r.Records {
+		return writeSummary(a, r, stored, series, notes)
 	}
-	return writeSummary(a, r, stored, series, notes)
+	for _, note := range notes {
+		a.Sayf("%s", note)
+	}
+	if r.Format.Is == doc.JSON {
+		return export.RecordsJSON(a.Stdout, series)
+	}
+	return export.RecordsCSV(a.Stdout, series)
 }
 
 func (r ReportRequest) check() error {
@@ -98,18 +101,16 @@ func (r ReportRequest) check() error {
 		return f.Metric.Errorf("this describes a figure; name its file with --figure, or ask for a table with --by")
 	case r.Records && cmp.Or(r.View.By, r.View.Medians.Value).IsSet():
 		return errors.New("--records summarises nothing, so it goes with neither --by nor --summary")
-	case r.Records && (f.File.IsSet() || r.HTML != ""):
+	case r.Records && (cmp.Or(f.File, f.Described()).IsSet() || r.HTML != ""):
 		return errors.New("--records goes with neither --figure nor --html")
+	case r.Records && r.Format.Or(doc.CSV) != doc.CSV && r.Format.Is != doc.JSON:
+		return fmt.Errorf("--records writes csv or json, not %s", r.Format.Is)
 	}
-	return cmp.Or(show.CheckNamed(f), r.View.Check(r.Versus))
+	return r.View.Check(r.Versus)
 }
 
 func writeSummary(a app.App, r ReportRequest, stored *store.Results, series []record.Series, notes []string) error {
-	var asked []study.Figure
-	if r.Figure.File.IsSet() {
-		asked = append(asked, r.Figure)
-	}
-	figures, err := show.CheckFigures(asked, record.Metrics(series), stored.Inputs()...)
+	figures, err := show.CheckFigures([]study.Figure{r.Figure}, record.Metrics(series), stored.Inputs()...)
 	errPage := app.CheckOutput("--html", r.HTML, stored.Inputs()...)
 	if err := cmp.Or(err, errPage, show.CheckVersus(r.Versus, labelsOf(series))); err != nil {
 		return err
@@ -143,17 +144,6 @@ func readResults(dirs []string) (*store.Results, error) {
 		}
 	}
 	return store.Read(dirs...)
-}
-
-func writeRecords(a app.App, format string, series []record.Series) error {
-	switch format {
-	case doc.JSON:
-		return export.RecordsJSON(a.Stdout, series)
-	case doc.CSV:
-		return export.RecordsCSV(a.Stdout, series)
-	default:
-		return fmt.Errorf("--records writes csv or json, not %s", format)
-	}
 }
 
 // addReportMetrics gives stored series the metrics that a report asks for. It can compute only

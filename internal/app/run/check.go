@@ -9,11 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/analysis/claims"
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/app/bench"
 	"github.com/unshuffle/unshuffle/internal/app/show"
-
-	"github.com/unshuffle/unshuffle/internal/analysis/claims"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -39,18 +38,27 @@ func (r *CheckRequest) Options(defaults app.Defaults) []setting.Option {
 
 // Check draws trials until a study file's claims are decided, and shows the verdicts.
 func Check(ctx context.Context, a app.App, r CheckRequest) error {
-	b, err := openCheck(ctx, a, r)
+	file, err := study.Load(r.File)
 	if err != nil {
 		return err
 	}
-	plan, err := planClaims(b, r.Baseline)
+	if len(file.Claims) == 0 {
+		return fmt.Errorf("%s has no claims; compare check --help shows some", r.File)
+	}
+	b, err := bench.Open(ctx, a, file, r.Request)
 	if err != nil {
 		return err
 	}
-	if err := b.Begin(true); err != nil {
+	plan, errPlan := show.PlanOf(b.Provenance(true), b.Spec)
+	baseline, errBaseline := readBaseline(b, r.Baseline)
+	if err := cmp.Or(app.CheckOutput("--junit", r.JUnit, b.Inputs()...), errPlan, errBaseline); err != nil {
 		return err
 	}
-	errRun := b.End(ctx, plan.Run(b.TrialSource(ctx)))
+	plan.GridNames = b.GridNames
+	if err := plan.UseBaseline(baseline); err != nil {
+		return err
+	}
+	errRun := b.Record(ctx, true, func() error { return plan.Run(b.TrialSource(ctx)) })
 	// After an interrupt, the verdicts so far are still worth having.
 	if errRun != nil && ctx.Err() == nil {
 		return errRun
@@ -62,21 +70,6 @@ func Check(ctx context.Context, a app.App, r CheckRequest) error {
 	return cmp.Or(errors.Join(errRun, errTable, errJUnit), shortfallOf(plan))
 }
 
-func openCheck(ctx context.Context, a app.App, r CheckRequest) (*bench.Bench, error) {
-	file, err := study.Load(r.File)
-	if err != nil {
-		return nil, err
-	}
-	if len(file.Claims) == 0 {
-		return nil, fmt.Errorf("%s has no claims; compare check --help shows some", r.File)
-	}
-	b, err := bench.Open(ctx, a, file, r.Request)
-	if err != nil {
-		return nil, err
-	}
-	return b, app.CheckOutput("--junit", r.JUnit, b.Inputs()...)
-}
-
 func shortfallOf(plan *claims.Plan) error {
 	if failed := plan.Count(claims.Fails); failed > 0 {
 		return app.Shortfall{Message: doc.Count(failed, "claim") + " failed"}
@@ -85,19 +78,6 @@ func shortfallOf(plan *claims.Plan) error {
 		return app.Shortfall{Message: doc.Count(undecided, "claim") + " undecided", Undecided: true}
 	}
 	return nil
-}
-
-func planClaims(b *bench.Bench, baselineDir setting.Value) (*claims.Plan, error) {
-	plan, err := show.PlanOf(b.Provenance(true), b.Spec)
-	if err != nil {
-		return nil, err
-	}
-	plan.GridNames = b.GridNames
-	baseline, err := readBaseline(b, baselineDir)
-	if err != nil {
-		return nil, err
-	}
-	return plan, plan.UseBaseline(baseline)
 }
 
 // readBaseline returns nil if none is named.

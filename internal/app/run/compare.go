@@ -13,11 +13,12 @@ import (
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/app/bench"
 	"github.com/unshuffle/unshuffle/internal/app/show"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/lineage"
-	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/figure"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/study"
 )
 
 // Request is that of compare and compare run.
@@ -45,12 +46,18 @@ func DryRunOption(dryRun *bool) setting.Option {
 
 // Compare runs a study, shows its summary, and writes its figures.
 func Compare(ctx context.Context, a app.App, r Request) error {
-	b, err := open(ctx, a, r)
+	file, err := r.Load()
 	if err != nil {
 		return err
 	}
-	figures, err := show.CheckFigures(b.Spec.Figures, b.FigureMetrics(), b.Inputs()...)
-	if err := errors.Join(err, b.CheckPage(r.HTML)); err != nil {
+	b, err := bench.Open(ctx, a, file.Wanting(r.View.Metric), r.Request)
+	if err != nil {
+		return err
+	}
+	drawn := group.Keys(b.Spec.Figures, func(f study.Figure) setting.Value { return f.Metric })
+	figures, err := show.CheckFigures(b.Spec.Figures, b.KnownMetrics(drawn...), b.Inputs()...)
+	errVersus := show.CheckVersus(b.Versus, app.Labels(b.Estimators))
+	if err := cmp.Or(errVersus, checkView(b, r), err, b.CheckPage(r.HTML)); err != nil {
 		return err
 	}
 	if r.DryRun {
@@ -82,18 +89,6 @@ func Compare(ctx context.Context, a app.App, r Request) error {
 	return app.FailedEveryTrial(result.AlwaysFailed())
 }
 
-func open(ctx context.Context, a app.App, r Request) (*bench.Bench, error) {
-	file, err := r.Load()
-	if err != nil {
-		return nil, err
-	}
-	b, err := bench.Open(ctx, a, file.Wanting(r.View.Metric), r.Request)
-	if err != nil {
-		return nil, err
-	}
-	return b, cmp.Or(bench.CheckExpected(b), show.CheckVersus(b.Versus, b.Labels()), checkView(b, r))
-}
-
 // checkView refuses, before any work, a table that the study's results could not fill.
 func checkView(b *bench.Bench, r Request) error {
 	v := r.View
@@ -103,10 +98,7 @@ func checkView(b *bench.Bench, r Request) error {
 	if !v.By.IsSet() {
 		return nil
 	}
-	planned := summary.Report{Metrics: b.KnownMetrics()}
-	if b.MayNameMetrics() {
-		planned.Metrics = append(planned.Metrics, metric.Unknown(v.Metric.Text))
-	}
+	planned := summary.Report{Metrics: b.KnownMetrics(v.Metric)}
 	for _, cell := range b.Cells {
 		var block summary.Block
 		block.Cell = cell

@@ -5,15 +5,14 @@ import (
 	"context"
 	"slices"
 
-	"github.com/unshuffle/unshuffle/internal/app"
-	"github.com/unshuffle/unshuffle/internal/app/bench"
-
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
 	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
+	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
@@ -43,18 +42,25 @@ func Table1(ctx context.Context, a app.App, r Request) error {
 			result.Searches = append(result.Searches, table1Searches(e, cell)...)
 		}
 	}
-	if err := addYardstick(ctx, b); err != nil {
-		return err
+	// The yardstick is timed even if it has no row of its own.
+	isYardstick := func(e *host.Estimator) bool { return summary.IsYardstick(e.Estimator, a.Defaults.Yardstick) }
+	if !slices.ContainsFunc(b.Estimators, isYardstick) {
+		yardstick, err := a.Resolve(ctx, app.Builtins(a.Defaults.Yardstick), b.Spec.Settings)
+		if err != nil {
+			return err
+		}
+		b.Estimators = append(b.Estimators, yardstick...)
 	}
-	if err := b.Begin(true); err != nil {
-		return err
-	}
-	b.Display.Overall(0)
-	timed, err := b.Runner.Run(ctx, b.Requests())
-	if err == nil {
-		err = result.Find(b.TrialSource(ctx), b.Display.Overall)
-	}
-	if err := b.End(ctx, err); err != nil {
+	var timed []record.Series
+	err = b.Record(ctx, true, func() (err error) {
+		b.Display.Overall(0)
+		timed, err = b.Runner.Run(ctx, b.Requests())
+		if err != nil {
+			return err
+		}
+		return result.Find(b.TrialSource(ctx), b.Display.Overall)
+	})
+	if err != nil {
 		return err
 	}
 	times := summary.Summarize(timed, summary.Options{Yardstick: a.Defaults.Yardstick})
@@ -78,16 +84,4 @@ func table1Column(m, p, snr string) study.Grid {
 	return study.Grid{
 		data.N: value("500"), data.H: value("0.25n"), data.M: value(m), data.P: value(p), data.SNR: value(snr),
 	}
-}
-
-// addYardstick times it even if it has no row of its own.
-func addYardstick(ctx context.Context, b *bench.Bench) error {
-	if slices.ContainsFunc(b.Estimators, func(e *host.Estimator) bool {
-		return summary.IsYardstick(e.Estimator, b.Defaults.Yardstick)
-	}) {
-		return nil
-	}
-	yardstick, err := b.Resolve(ctx, app.Builtins(b.Defaults.Yardstick), b.Spec.Settings)
-	b.Estimators = append(b.Estimators, yardstick...)
-	return err
 }

@@ -12,12 +12,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/app/bench"
-
-	"github.com/unshuffle/unshuffle/internal/analysis/threshold"
+	"github.com/unshuffle/unshuffle/internal/app/show"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/figure"
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
@@ -74,30 +75,45 @@ func Threshold(ctx context.Context, a app.App, r ThresholdRequest) error {
 	if err != nil {
 		return err
 	}
-	share, err := knownShare(b, r.Metric)
+	share, err := b.KnownShare(r.Metric)
 	if err != nil {
 		return err
 	}
 	result := r.newResult(b)
-	figures, err := checkFigure(b, r.Figure, result)
+	result.Searches = searches(b, metric.Recovery) // The share has no bearing on a figure's layout.
+	figures, err := show.CheckFigures([]study.Figure{r.Figure}, metric.Table, b.Inputs()...)
+	if figures != nil {
+		err = figure.CheckThresholds(figures[0], result, a.Catalog.EstimatorNames())
+	}
 	if err != nil {
 		return err
 	}
-	if err := b.Begin(true); err != nil {
-		return err
-	}
-	if share == nil {
-		share, err = pluginShare(ctx, b, r.Metric)
-		if err != nil {
-			return b.End(ctx, err)
+	err = b.Record(ctx, true, func() (err error) {
+		if share == nil {
+			share, err = b.PluginShare(ctx, r.Metric)
+			if err != nil {
+				return err
+			}
 		}
-	}
-	result.Searches = searches(b, share)
-	if err := b.End(ctx, result.Find(b.TrialSource(ctx), b.Display.Overall)); err != nil {
+		result.Searches = searches(b, share)
+		return result.Find(b.TrialSource(ctx), b.Display.Overall)
+	})
+	if err != nil {
 		return err
 	}
 	err = a.Show(report.Thresholds(result))
 	return cmp.Or(err, draw(a, figures, result), app.FailedEveryTrial(result.AlwaysFailed()))
+}
+
+func draw(a app.App, specs []figure.Spec, result threshold.Result) error {
+	if specs == nil {
+		return nil
+	}
+	f, err := figure.NewThresholds(specs[0], result, a.Catalog.EstimatorNames())
+	if err != nil {
+		return fmt.Errorf("%s: %w", specs[0].File, err)
+	}
+	return show.WriteFigure(a, f)
 }
 
 func searches(b *bench.Bench, share *metric.Metric) (searches []*threshold.Search) {

@@ -6,25 +6,23 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/unshuffle/unshuffle/internal/app"
-
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/figure"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
-// CheckNamed refuses a figure that is described and has no file.
-func CheckNamed(f study.Figure) error {
-	if described := f.Described(); described.IsSet() && !f.File.IsSet() {
-		return described.Errorf("this describes a figure; name its file with --figure")
-	}
-	return nil
-}
-
-// CheckFigures refuses, before any work, figures that could not be written.
+// CheckFigures refuses, before any work, figures that could not be written. It passes over one that
+// the flags left blank.
 func CheckFigures(figures []study.Figure, metrics []*metric.Metric, inputs ...string) (specs []figure.Spec, err error) {
 	for _, f := range figures {
+		if described := f.Described(); described.IsSet() && !f.File.IsSet() {
+			return nil, described.Errorf("this describes a figure; name its file with --figure")
+		}
+		if !f.File.IsSet() {
+			continue
+		}
 		spec, err := figure.NewSpec(f, metrics)
 		if err != nil {
 			return nil, err

@@ -9,16 +9,16 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/app"
-	"github.com/unshuffle/unshuffle/internal/setting"
-
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
+	"github.com/unshuffle/unshuffle/internal/app"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/figure"
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
@@ -37,13 +37,22 @@ func WritePage(
 	if path == "" {
 		return nil
 	}
-	sweep, err := view.sweep(result)
-	if err != nil {
-		return err
+	tables := report.Summary(result).Document()
+	if view.By.IsSet() {
+		sweep, err := view.Output(result)
+		if err != nil {
+			return err
+		}
+		tables = append(sweep.Document(), tables...)
 	}
 	var verdicts doc.Document
 	provenance := Provenance(results.Runs, series)
-	for _, run := range latestOfEachStudy(results.Runs) {
+	seen := map[string]bool{}
+	for _, run := range slices.Backward(results.Runs) {
+		if run.Study == "" || run.Vary != "" || seen[run.Study] {
+			continue
+		}
+		seen[run.Study] = true
 		spec, err := study.Parse(run.Study, []byte(run.StudyText))
 		if err != nil {
 			return err
@@ -54,21 +63,26 @@ func WritePage(
 		specs = append(specs, StudyFigures(spec, result)...)
 	}
 	if specs == nil {
-		specs = defaultFigures(result)
+		if len(result.Blocks) > 1 {
+			specs = []figure.Spec{
+				{Plot: figure.Curve, Metric: metric.Recovery.Name}, {Plot: figure.Curve, Metric: metric.BError.Name},
+			}
+		}
+		specs = append(specs, figure.Spec{Plot: figure.Time, Metric: metric.Recovery.Name})
 	}
-	page := doc.Page{Title: "Unshuffle report"}
+	figures, err := PageFigures(a, specs, result)
+	if err != nil {
+		return err
+	}
+	page := doc.Page{Title: "Unshuffle report", Figures: figures}
 	if verdicts != nil {
 		page.Chapters = []doc.Chapter{{Title: "Claims", Tables: verdicts}}
 	}
 	page.Chapters = append(page.Chapters,
-		doc.Chapter{Title: "Tables", Tables: append(sweep, report.Summary(result).Document()...)},
+		doc.Chapter{Title: "Tables", Tables: tables},
 		doc.Chapter{Title: "Failures", Tables: report.Failures(result)},
 		doc.Chapter{Title: "Provenance", Tables: provenance},
 	)
-	page.Figures, err = PageFigures(a, specs, result)
-	if err != nil {
-		return err
-	}
 	return app.WriteOutput(path, page.Write)
 }
 
@@ -80,26 +94,6 @@ func StudyFigures(spec study.Spec, result summary.Report) (specs []figure.Spec) 
 		}
 	}
 	return specs
-}
-
-func latestOfEachStudy(runs []store.Run) (latest []store.Run) {
-	seen := map[string]bool{}
-	for _, run := range slices.Backward(runs) {
-		if run.Study != "" && run.Vary == "" && !seen[run.Study] {
-			seen[run.Study] = true
-			latest = append(latest, run)
-		}
-	}
-	return latest
-}
-
-func defaultFigures(result summary.Report) (specs []figure.Spec) {
-	if len(result.Blocks) > 1 {
-		specs = []figure.Spec{
-			{Plot: figure.Curve, Metric: metric.Recovery.Name}, {Plot: figure.Curve, Metric: metric.BError.Name},
-		}
-	}
-	return append(specs, figure.Spec{Plot: figure.Time, Metric: metric.Recovery.Name})
 }
 
 // PageFigures passes over figures that do not suit the results, or the filtered part.
@@ -122,34 +116,22 @@ func PageFigures(a app.App, specs []figure.Spec, result summary.Report) (figures
 
 // Provenance says which runs and which plugins are behind a page.
 func Provenance(runs []store.Run, series []record.Series) doc.Document {
-	return doc.Document{runsSection(runs), estimatorsSection(series)}
-}
-
-func runsSection(runs []store.Run) doc.Section {
-	s := doc.Section{
+	ofRuns := doc.Section{
 		Title:       "Runs",
 		Header:      []string{"run", "study", "version", "machine", "seed", "trials", "time-out"},
 		TextColumns: 4,
 	}
 	for _, run := range runs {
-		s.Rows = append(s.Rows, []string{
+		ofRuns.Rows = append(ofRuns.Rows, []string{
 			cmp.Or(run.ID, "not stored"), cmp.Or(run.Study, "from flags"), run.Version, run.String(),
 			fmt.Sprint(run.Seed), strconv.Itoa(run.Trials), run.Timeout,
 		})
 	}
-	return s
-}
-
-func estimatorsSection(series []record.Series) doc.Section {
-	s := doc.Section{
+	ofPlugins := doc.Section{
 		Title: "Estimators", Header: []string{"label", "name", "parameters", "fingerprint", "told"}, TextColumns: 5,
 	}
-	seen := map[plugin.Estimator]bool{}
-	for _, own := range series {
-		if !seen[own.Estimator] {
-			seen[own.Estimator] = true
-			s.Rows = append(s.Rows, []string{own.Label, own.Name, own.Params, own.Fingerprint, own.Told.Symbols()})
-		}
+	for _, e := range group.Keys(series, func(s record.Series) plugin.Estimator { return s.Estimator }) {
+		ofPlugins.Rows = append(ofPlugins.Rows, []string{e.Label, e.Name, e.Params, e.Fingerprint, e.Told.Symbols()})
 	}
-	return s
+	return doc.Document{ofRuns, ofPlugins}
 }

@@ -62,15 +62,3 @@ func (v View) Output(result summary.Report) (doc.Output, error) {
 	sweep, err := figure.NewTable(v.By, v.Metric, result)
 	return sweep.Output(), err
 }
-
-// sweep is the one table, for a page. It is nil unless one was asked for.
-func (v View) sweep(result summary.Report) (doc.Document, error) {
-	if !v.By.IsSet() {
-		return nil, nil
-	}
-	sweep, err := v.Output(result)
-	if err != nil {
-		return nil, err
-	}
-	return sweep.Document(), nil
-}

@@ -1,39 +1,28 @@
 package suite
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/app"
-	"github.com/unshuffle/unshuffle/internal/app/bench"
-
+	standard "github.com/unshuffle/unshuffle/benchmarks/suite"
 	"github.com/unshuffle/unshuffle/internal/analysis/leaderboard"
+	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/metric"
-	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
-// SetUps are the standard ones. Each name has a study file, NAME.yaml.
-type SetUps struct {
-	Names []string
-	Files fs.FS
-}
-
 // loadAll takes a name with a dot or a slash for a file.
-func (s SetUps) loadAll(names []string) (specs []study.Spec, err error) {
+func loadAll(names []string) (specs []study.Spec, err error) {
 	if len(names) == 0 {
-		names = s.Names
+		names = standard.Names()
 	}
 	for _, name := range names {
-		load := s.load
+		load := loadStandard
 		if strings.ContainsAny(name, "./") {
 			load = study.Load
 		}
@@ -49,11 +38,11 @@ func (s SetUps) loadAll(names []string) (specs []study.Spec, err error) {
 	return specs, nil
 }
 
-func (s SetUps) load(name string) (study.Spec, error) {
-	if !slices.Contains(s.Names, name) {
-		return study.Spec{}, suggest.Unknown("set-up", name, s.Names)
+func loadStandard(name string) (study.Spec, error) {
+	if !slices.Contains(standard.Names(), name) {
+		return study.Spec{}, suggest.Unknown("set-up", name, standard.Names())
 	}
-	text, err := fs.ReadFile(s.Files, name+".yaml")
+	text, err := standard.Files.ReadFile(name + ".yaml")
 	if err != nil {
 		return study.Spec{}, err
 	}
@@ -87,42 +76,10 @@ func asSetUp(a app.App, spec study.Spec, yours []catalog.Spec, quick bool) study
 	return spec.Wanting(spec.SetUp.Score)
 }
 
-// checkScore takes a name on trust if a metric plugin could bring it.
-func checkScore(b *bench.Bench) error {
-	score := metric.Find(b.KnownMetrics(), b.Spec.SetUp.Score.Text)
-	if score == nil && b.Scorers.Plugins != nil {
-		return nil
-	}
-	return checkShare(b.Spec.SetUp.Score, score)
-}
-
-func checkShare(name setting.Value, m *metric.Metric) error {
-	if m == nil || m.Summary != metric.Share || !m.HigherIsBetter {
-		return name.Errorf("a score is a share of successes: recovery, b_found, or one of a plugin in metrics")
-	}
-	return nil
-}
-
 func describeSetUp(spec study.Spec) leaderboard.SetUp {
 	s := spec.SetUp
 	return leaderboard.SetUp{
 		Name: setUpName(spec), Version: s.Version.Text,
 		About: s.About.Text, Follows: s.Follows.Text, Differs: s.Differs.Text,
 	}
-}
-
-func listSetUps(a app.App, specs []study.Spec) error {
-	var setUps []leaderboard.SetUp
-	for _, spec := range specs {
-		setUps = append(setUps, describeSetUp(spec))
-	}
-	return a.ShowDocument(report.SetUps(setUps))
-}
-
-func printSetUp(a app.App, specs []study.Spec) error {
-	if len(specs) != 1 {
-		return errors.New("--print writes one set-up; name it, as in compare suite partial --print")
-	}
-	_, err := io.WriteString(a.Stdout, specs[0].Text)
-	return err
 }

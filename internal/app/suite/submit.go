@@ -11,11 +11,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/unshuffle/unshuffle/internal/app"
-	"github.com/unshuffle/unshuffle/internal/app/bench"
-
 	"github.com/kballard/go-shellquote"
 
+	"github.com/unshuffle/unshuffle/internal/app"
+	"github.com/unshuffle/unshuffle/internal/app/bench"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/slurm"
@@ -58,12 +57,12 @@ func (r *SubmitRequest) TaskOptions(defaults app.Defaults) []setting.Option {
 
 // Submit runs a study's missing trials as a Slurm job array.
 func Submit(ctx context.Context, a app.App, r SubmitRequest) error {
-	benches, command, err := openSubmission(ctx, a, r)
+	benches, err := openSubmission(ctx, a, r)
 	if err != nil {
 		return err
 	}
 	b := benches[0]
-	array, fits, err := benches.jobArray(r, command)
+	array, fits, err := benches.jobArray(r)
 	if err != nil {
 		return err
 	}
@@ -82,37 +81,37 @@ func Submit(ctx context.Context, a app.App, r SubmitRequest) error {
 	return benches.submit(ctx, array, fits)
 }
 
-// openSubmission also returns the arguments of the command that each task runs.
-func openSubmission(ctx context.Context, a app.App, r SubmitRequest) (benches suite, command []string, err error) {
+func openSubmission(ctx context.Context, a app.App, r SubmitRequest) (suite, error) {
+	isSuite := r.namesSuite()
 	switch {
 	case r.Workers.IsSet():
-		return nil, nil, errors.New("--workers follows the CPUs that Slurm grants; ask for them with --cpus")
+		return nil, errors.New("--workers follows the CPUs that Slurm grants; ask for them with --cpus")
 	case !r.Tasks.IsSet():
-		return nil, nil, errors.New("give the size of the job array with --tasks N")
+		return nil, errors.New("give the size of the job array with --tasks N")
 	case r.Print && r.Rerun.IsSet():
-		return nil, nil, r.Rerun.Errorf("--print stores nothing, so it cannot set records aside")
+		return nil, r.Rerun.Errorf("--print stores nothing, so it cannot set records aside")
+	case isSuite && (len(r.Data) > 0 || r.Metrics != nil):
+		return nil, errors.New("a set-up's data and metrics are fixed; " +
+			"compare suite NAME --print writes one out to edit")
+	case !isSuite && (len(r.Words) != 1 || r.Words[0] == ""):
+		return nil, errors.New("name a study file, and only one, or else the word suite and any of its set-ups")
+	case !isSuite && r.Quick:
+		return nil, errors.New("--quick is for compare submit suite")
 	}
 	// The check of memory is for this machine, where no task runs.
 	r.Workers = setting.Default(1)
-	if r.namesSuite() {
-		return openSubmittedSuite(ctx, a, r)
-	}
-	if len(r.Words) != 1 || r.Words[0] == "" {
-		return nil, nil, errors.New("name a study file, and only one, or else the word suite and any of its set-ups")
-	}
-	if r.Quick {
-		return nil, nil, errors.New("--quick is for compare submit suite")
+	if isSuite {
+		specs, err := loadAll(r.Words[1:])
+		if err != nil {
+			return nil, err
+		}
+		return open(ctx, a, specs, r.Request)
 	}
 	file, err := study.Load(r.Words[0])
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	b, err := bench.Open(ctx, a, file, r.Request.Request)
-	if err != nil {
-		return nil, nil, err
-	}
-	command = slices.Concat([]string{"run", r.Words[0]}, r.Forwarded, []string{"--expect=" + bench.Digest(b)})
-	return suite{b}, command, b.CheckShardable()
+	return bench.OpenAll(ctx, a, []study.Spec{file}, r.Request.Request)
 }
 
 // namesSuite is false if a study file has that name.
@@ -120,23 +119,6 @@ func (r SubmitRequest) namesSuite() bool {
 	const word = "suite"
 	stat, err := os.Stat(word)
 	return len(r.Words) > 0 && r.Words[0] == word && (err != nil || stat.IsDir())
-}
-
-func openSubmittedSuite(ctx context.Context, a app.App, r SubmitRequest) (benches suite, command []string, err error) {
-	if len(r.Data) > 0 || r.Metrics != nil {
-		return nil, nil, errors.New("a set-up's data and metrics are fixed; " +
-			"compare suite NAME --print writes one out to edit")
-	}
-	specs, err := r.SetUps.loadAll(r.Words[1:])
-	if err != nil {
-		return nil, nil, err
-	}
-	benches, err = open(ctx, a, specs, r.Request)
-	if err != nil {
-		return nil, nil, err
-	}
-	command = slices.Concat(r.Words, r.Forwarded, []string{"--expect=" + bench.Digest(benches...)})
-	return benches, command, benches[0].CheckShardable()
 }
 
 func (s suite) submit(ctx context.Context, array slurm.Array, fits int) error {
@@ -190,43 +172,46 @@ func printScript(a app.App, array slurm.Array, arguments []string) error {
 	return err
 }
 
-func (s suite) jobArray(r SubmitRequest, command []string) (array slurm.Array, fits int, err error) {
+// jobArray has the shards with fits to do, and counts those fits.
+func (s suite) jobArray(r SubmitRequest) (array slurm.Array, fits int, err error) {
 	b := s[0]
-	name := strings.TrimSuffix(filepath.Base(r.Words[0]), filepath.Ext(r.Words[0]))
-	array = slurm.Array{Name: "compare-" + name, Tasks: r.Tasks.Is, Threads: b.Host.Threads}
-	var errDir, errLogs, errOptions error
-	array.Dir, errDir = os.Getwd()
-	array.Logs, errLogs = filepath.Abs(filepath.Join(b.Out, "logs"))
-	array.Options, errOptions = r.sbatchOptions(b.Host.Threads)
-	self, errSelf := lastingExecutable()
-	if err := cmp.Or(errDir, errLogs, errSelf, errOptions); err != nil {
+	dir, errDir := os.Getwd()
+	logs, errLogs := filepath.Abs(filepath.Join(b.Out, "logs"))
+	self, errSelf := os.Executable()
+	cpus := r.CPUs.Or(b.Host.Threads)
+	switch err := cmp.Or(b.CheckShardable(), errDir, errLogs, errSelf); {
+	case err != nil:
 		return array, 0, err
+	case strings.HasPrefix(self, filepath.Join(os.TempDir(), "go-build")):
+		return array, 0, errors.New("go run deletes this compare before a task can start; use go install")
+	case cpus < b.Host.Threads:
+		return array, 0, r.CPUs.Errorf("use a whole number, %d or more", b.Host.Threads)
 	}
-	array.Command = append([]string{self}, command...)
-	array.Shards, fits = s.unfinished(array.Tasks)
-	return array, fits, nil
-}
+	name := strings.TrimSuffix(filepath.Base(r.Words[0]), filepath.Ext(r.Words[0]))
+	array = slurm.Array{Name: "compare-" + name, Tasks: r.Tasks.Is, Threads: b.Host.Threads, Dir: dir, Logs: logs}
 
-func lastingExecutable() (string, error) {
-	self, err := os.Executable()
-	if strings.HasPrefix(self, filepath.Join(os.TempDir(), "go-build")) {
-		return "", errors.New("go run deletes this compare before a task can start; use go install")
+	command := []string{self}
+	if !r.namesSuite() {
+		command = append(command, "run")
 	}
-	return self, err
-}
-
-func (r SubmitRequest) sbatchOptions(threads int) (words []string, err error) {
-	if r.CPUs.Or(threads) < threads {
-		return nil, r.CPUs.Errorf("use a whole number, %d or more", threads)
-	}
+	array.Command = slices.Concat(command, r.Words, r.Forwarded, []string{"--expect=" + bench.Digest(s)})
 	add := func(option, value string) {
 		if value != "" {
-			words = append(words, option+"="+value)
+			array.Options = append(array.Options, option+"="+value)
 		}
 	}
-	add("--cpus-per-task", strconv.Itoa(r.CPUs.Or(threads)))
+	add("--cpus-per-task", strconv.Itoa(cpus))
 	add("--partition", r.Partition)
 	add("--time", r.Time)
 	add("--mem", r.Memory)
-	return append(words, r.More...), nil
+	array.Options = append(array.Options, r.More...)
+
+	for _, own := range s {
+		shards, ownFits := own.Runner.Unfinished(own.Requests(), array.Tasks)
+		array.Shards = append(array.Shards, shards...)
+		fits += ownFits
+	}
+	slices.Sort(array.Shards)
+	array.Shards = slices.Compact(array.Shards)
+	return array, fits, nil
 }

@@ -6,15 +6,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"slices"
 
+	"github.com/unshuffle/unshuffle/internal/analysis/leaderboard"
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/app/bench"
 	"github.com/unshuffle/unshuffle/internal/app/run"
 	"github.com/unshuffle/unshuffle/internal/app/show"
-
-	"github.com/unshuffle/unshuffle/internal/analysis/leaderboard"
-	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/record"
@@ -25,7 +25,6 @@ import (
 // Request is that of compare suite. Its Estimators run beside each set-up's own.
 type Request struct {
 	bench.Request
-	SetUps SetUps
 	// Names are those of standard set-ups, or study files. None means every standard one.
 	Names                      []string
 	Quick, List, Print, DryRun bool
@@ -53,14 +52,17 @@ type suite []*bench.Bench
 
 // Run runs set-ups, and shows their leaderboard.
 func Run(ctx context.Context, a app.App, r Request) error {
-	specs, err := r.SetUps.loadAll(r.Names)
+	specs, err := loadAll(r.Names)
 	switch {
 	case err != nil:
 		return err
 	case r.List:
-		return listSetUps(a, specs)
+		return a.ShowDocument(report.SetUps(group.Keys(specs, describeSetUp)))
+	case r.Print && len(specs) != 1:
+		return errors.New("--print writes one set-up; name it, as in compare suite partial --print")
 	case r.Print:
-		return printSetUp(a, specs)
+		_, err := io.WriteString(a.Stdout, specs[0].Text)
+		return err
 	}
 	benches, err := open(ctx, a, specs, r)
 	if err != nil {
@@ -69,15 +71,18 @@ func Run(ctx context.Context, a app.App, r Request) error {
 	if r.DryRun {
 		return benches.forecast(ctx)
 	}
-	if r.Shard.Count > 0 {
-		return benches.runShard(ctx)
-	}
-	result := leaderboard.Leaderboard{}
-	result.Yours, err = yours(ctx, a, r)
-	if err != nil {
-		return err
+	result := leaderboard.Leaderboard{Yours: []string{a.Defaults.Recommended}}
+	if r.Estimators != nil && r.Shard.Count == 0 {
+		yours, err := a.Resolve(ctx, r.Estimators, r.Settings)
+		if err != nil {
+			return err
+		}
+		result.Yours = app.Labels(yours)
 	}
 	series, errRun := benches.run(ctx, &result, r.Quick)
+	if errRun == nil && r.Shard.Count > 0 {
+		a.Sayf("shard %v is done; when all are, the same command without --shard prints the leaderboard", r.Shard)
+	}
 	if result.Boards == nil {
 		return errRun
 	}
@@ -87,71 +92,42 @@ func Run(ctx context.Context, a app.App, r Request) error {
 	return cmp.Or(benches.writePage(r.HTML, result, series), app.FailedEveryTrial(result.AlwaysFailed()))
 }
 
-// open finds all that is wrong with any set-up before the first one runs. It stores nothing, so
-// under --rerun all set-ups count the same earlier runs, and none sets aside another's records.
+// open finds all that is wrong with any set-up before the first one runs.
 func open(ctx context.Context, a app.App, specs []study.Spec, r Request) (suite, error) {
-	own := r.Request
-	own.Estimators, own.InSuite = nil, true
-	var benches suite
-	for _, spec := range specs {
-		b, err := bench.Open(ctx, a, asSetUp(a, spec, r.Estimators, r.Quick), own)
-		if err != nil {
-			return nil, err
-		}
-		if err := cmp.Or(checkScore(b), b.CheckPage(r.HTML)); err != nil {
-			return nil, err
-		}
-		benches = append(benches, b)
+	for i, spec := range specs {
+		specs[i] = asSetUp(a, spec, r.Estimators, r.Quick)
 	}
-	return benches, cmp.Or(bench.CheckRerun(benches...), bench.CheckExpected(benches...))
+	r.Estimators = nil // They are now among each set-up's own.
+	benches, err := bench.OpenAll(ctx, a, specs, r.Request)
+	for _, b := range benches {
+		_, errScore := b.KnownShare(b.Spec.SetUp.Score)
+		err = cmp.Or(err, errScore, b.CheckPage(r.HTML))
+	}
+	return benches, err
 }
 
-// yours lists the labels of the user's estimators, or else that of the one that we recommend.
-func yours(ctx context.Context, a app.App, r Request) (labels []string, err error) {
-	if r.Estimators == nil {
-		return []string{a.Defaults.Recommended}, nil
-	}
-	estimators, err := a.Resolve(ctx, r.Estimators, r.Settings)
-	for _, e := range estimators {
-		labels = append(labels, e.Label)
-	}
-	return labels, err
-}
-
-// run adds a board for each set-up that it finishes.
+// run adds a board for each set-up that it finishes. A shard adds none.
 func (s suite) run(ctx context.Context, result *leaderboard.Leaderboard, quick bool) (all []record.Series, _ error) {
 	for i, b := range s {
-		series, err := s.runOne(ctx, i)
+		b.Sayf("%s (%d of %d)", setUpName(b.Spec), i+1, len(s))
+		series, err := b.Run(ctx)
 		if err != nil {
 			return all, err
+		}
+		if b.Shard.Count > 0 {
+			continue
 		}
 		summarized := b.Summarize(series, false)
 		setUp := describeSetUp(b.Spec)
 		setUp.Quick, setUp.Trials, setUp.Seed = quick, b.Trials, b.Seed
-		setUp.Score = metric.Find(summarized.Metrics, b.Spec.SetUp.Score.Text)
-		if err := checkShare(b.Spec.SetUp.Score, setUp.Score); err != nil {
+		setUp.Score, err = bench.FindShare(summarized.Metrics, b.Spec.SetUp.Score)
+		if err != nil {
 			return all, err
 		}
 		result.Boards = append(result.Boards, leaderboard.New(setUp, series, summarized))
 		all = append(all, series...)
 	}
 	return all, nil
-}
-
-func (s suite) runOne(ctx context.Context, i int) ([]record.Series, error) {
-	b := s[i]
-	b.Sayf("%s (%d of %d)", setUpName(b.Spec), i+1, len(s))
-	return b.Run(ctx)
-}
-
-func (s suite) runShard(ctx context.Context) error {
-	for i := range s {
-		if _, err := s.runOne(ctx, i); err != nil {
-			return err
-		}
-	}
-	s[0].Sayf("shard %v is done; when all are, the same command without --shard prints the leaderboard", s[0].Shard)
-	return nil
 }
 
 func (s suite) forecast(ctx context.Context) error {
@@ -164,15 +140,4 @@ func (s suite) forecast(ctx context.Context) error {
 		all = slices.Concat(all, doc.Document{{Title: setUpName(b.Spec)}}, forecast)
 	}
 	return s[0].ShowDocument(all)
-}
-
-// unfinished lists those of so many shards that have fits to do, and counts the fits.
-func (s suite) unfinished(count int) (shards []int, fits int) {
-	for _, b := range s {
-		own, ownFits := b.Runner.Unfinished(b.Requests(), count)
-		shards = append(shards, own...)
-		fits += ownFits
-	}
-	slices.Sort(shards)
-	return slices.Compact(shards), fits
 }

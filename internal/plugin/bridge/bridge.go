@@ -17,7 +17,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -96,14 +96,7 @@ func (s *server) start(kind string) error {
 	s.imported = response.Texts("imported")
 	s.revision = response.Text("revision")
 	names, types, defaults := response.Texts("names"), response.Texts("types"), response.Texts("defaults")
-	switch kind {
-	case wire.KindGenerator:
-		s.signature, err = newPlainSignature(functions[kind], data.GeneratorAxes, names, types, defaults)
-	case wire.KindMetric:
-		s.signature, err = newPlainSignature(functions[kind], nil, names, types, defaults)
-	default:
-		s.signature, err = newSignature(names, types, defaults)
-	}
+	s.signature, err = newSignature(kind, names, types, defaults)
 	return err
 }
 
@@ -152,11 +145,9 @@ func (s *server) sources(declared []string) (paths []string) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(filepath.Dir(s.script), path)
 		}
-		if !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
+		paths = append(paths, path)
 	}
-	return paths
+	return group.Distinct(paths)
 }
 
 func (s *server) Fit(_ context.Context, request *wire.FitRequest) (*wire.FitResponse, error) {

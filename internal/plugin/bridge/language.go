@@ -94,13 +94,12 @@ func (l *Language) Variable() string { return "COMPARE_" + strings.ToUpper(l.Set
 // Interpreter returns the absolute path of the one that is named, or else of the
 // active virtual environment's, or else of the one on PATH.
 func (l *Language) Interpreter(named string) (string, error) {
-	if venv := os.Getenv("VIRTUAL_ENV"); l.Setting == "python" && venv != "" {
-		named = cmp.Or(named, os.Getenv(l.Variable()), filepath.Join(venv, "bin", "python"))
-	}
-	candidates := l.programs
 	named = cmp.Or(named, os.Getenv(l.Variable()))
+	candidates := l.programs
 	if named != "" {
 		candidates = []string{named}
+	} else if venv := os.Getenv("VIRTUAL_ENV"); l.Setting == "python" && venv != "" {
+		candidates = []string{filepath.Join(venv, "bin", "python")}
 	}
 	for _, candidate := range candidates {
 		if path, err := exec.LookPath(candidate); err == nil {

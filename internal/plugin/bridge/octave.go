@@ -73,7 +73,10 @@ func (d *octaveDriver) load(script string) (pipe.Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.uses = newOctaveUses(script, d.private)
+	d.uses, err = newOctaveUses(script, d.private)
+	if err != nil {
+		return nil, err
+	}
 	names, types, defaults, expressions := d.header.columns()
 	_, err = d.call("load", pipe.TextField("folder", filepath.Dir(script)), pipe.TextField("function", name),
 		listField("arguments", names), listField("defaults", expressions))
@@ -86,7 +89,8 @@ func (d *octaveDriver) call(verb string, arguments ...pipe.Field) (pipe.Message,
 	if err != nil {
 		return nil, err
 	}
-	if _, failed := response.Find(".problem"); failed && verb == "load" {
+	_, failed := response.Find(".problem")
+	if failed && verb == "load" {
 		return nil, d.problem(response)
 	}
 	if verb == "load" {
@@ -95,7 +99,7 @@ func (d *octaveDriver) call(verb string, arguments ...pipe.Field) (pipe.Message,
 	if err := d.uses.note(response); err != nil {
 		return nil, fmt.Errorf("cannot follow the files that the function uses: %w", err)
 	}
-	if _, failed := response.Find(".problem"); failed {
+	if failed {
 		return nil, d.problem(response)
 	}
 	listsUses := func(f pipe.Field) bool { return slices.Contains(octaveUseFields, f.Name) }

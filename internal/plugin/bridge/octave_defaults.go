@@ -39,7 +39,7 @@ func (h *octaveHeader) checkOwnDefaults(body string) error {
 	return nil
 }
 
-func (h *octaveHeader) needs(name string) bool { return slices.Contains(h.info.Texts("needs"), name) }
+func (h *octaveHeader) needs(name string) bool { return slices.Contains(h.info["needs"], name) }
 
 // countsArgumentsUpTo reports whether the code allows for a call that stops short of this argument.
 func countsArgumentsUpTo(code string, position int) bool {

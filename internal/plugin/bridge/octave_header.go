@@ -32,7 +32,7 @@ var (
 type octaveHeader struct {
 	arguments []string          // after X and Y
 	defaults  map[string]string // as expressions
-	info      pipe.Message
+	info      map[string][]string
 }
 
 func parseOctaveHeader(source string) (octaveHeader, error) {
@@ -108,40 +108,41 @@ func (h *octaveHeader) readDefaults(comments string) error {
 	for _, name := range h.arguments {
 		if h.defaults[name] == "" && name != "seed" && inputNamed(plugin.Inputs(), name) == nil {
 			return fmt.Errorf("the argument %s has no default; write %q below the function line, or ask for seed, %s",
-				name, "% param "+name+" = VALUE", inputArguments())
+				name, "% param "+name+" = VALUE", strings.Join(inputArguments(), ", "))
 		}
 	}
 	return nil
 }
 
-func parseOctaveInfo(comments string) (info pipe.Message) {
-	lists := map[string][]string{}
+func parseOctaveInfo(comments string) map[string][]string {
+	info := map[string][]string{}
 	for _, match := range octaveInfo.FindAllStringSubmatch(comments, -1) {
-		key := match[1]
-		if key != "sources" && key != "uses" && key != "needs" {
-			info = append(info, pipe.TextField(key, strings.TrimSpace(match[2])))
-			continue
+		key, items := match[1], match[2:]
+		if key == "sources" || key == "uses" || key == "needs" {
+			items = strings.Split(match[2], ",")
 		}
-		for item := range strings.SplitSeq(match[2], ",") {
+		for _, item := range items {
 			if item = strings.TrimSpace(item); item != "" {
-				lists[key] = append(lists[key], item)
+				info[key] = append(info[key], item)
 			}
 		}
 	}
-	return append(info, listField("sources", lists["sources"]), listField("uses", lists["uses"]),
-		listField("needs", lists["needs"]))
+	return info
 }
 
 // describe is the script's INFO. A needs line only settles doubts, so a truth without a default is needed too.
 func (h *octaveHeader) describe() pipe.Message {
-	needs := slices.Clone(h.info.Texts("needs"))
+	needs := slices.Clone(h.info["needs"])
 	for _, name := range h.arguments {
 		if h.defaults[name] == "" && inputNamed(plugin.Inputs(), name) != nil {
 			needs = append(needs, name)
 		}
 	}
-	others := slices.DeleteFunc(slices.Clone(h.info), func(f pipe.Field) bool { return f.Name == "needs" })
-	return append(others, listField("needs", needs))
+	info := pipe.Message{listField("needs", needs)}
+	for _, key := range []string{"name", "summary", "citation", "sources", "uses"} {
+		info = append(info, listField(key, h.info[key]))
+	}
+	return info
 }
 
 // columns has each argument's name, type and default as the other drivers give them, and the default for Octave.
@@ -153,12 +154,9 @@ func (h *octaveHeader) columns() (names, types, defaults, expressions []string) 
 		if typeName == "none" && !h.needs(name) {
 			typeName = "other"
 		}
-		if expression == "" {
-			expression = "[]"
-		}
 		types = append(types, typeName)
 		defaults = append(defaults, standard)
-		expressions = append(expressions, expression)
+		expressions = append(expressions, cmp.Or(expression, "[]"))
 	}
 	return h.arguments, types, defaults, expressions
 }

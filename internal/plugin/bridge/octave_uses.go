@@ -1,7 +1,7 @@
 package bridge
 
 import (
-	"bytes"
+	"bufio"
 	"fmt"
 	"maps"
 	"os"
@@ -26,39 +26,37 @@ var (
 // Octave can say what it has loaded only after a call, which may hang, crash or clear its
 // functions. So a file also counts as soon as the code of one that counts names it.
 type octaveUses struct {
-	script, log  string
+	script string
+	// log keeps its first error for Flush. Its file stays open as long as the process runs.
+	log          *bufio.Writer
 	installation []string
-	packages     []octavePackage
+	packages     map[string]string // the version and name of each that is not yet logged, by its folder
 	path         string
 	folders      []string             // the user's own that have been on the path
 	modified     map[string]time.Time // of each file, when it was logged
 	seen         map[string]bool      // the files and names that Octave has listed
-	entries      bytes.Buffer
 }
 
-type octavePackage struct {
-	name, version, folder string
-	logged                bool
-}
-
-func newOctaveUses(script, private string) *octaveUses {
+func newOctaveUses(script, private string) (*octaveUses, error) {
+	log, err := os.OpenFile(filepath.Join(private, uses.LogName), os.O_WRONLY|os.O_APPEND, 0)
 	u := &octaveUses{
-		script: script, log: filepath.Join(private, uses.LogName),
+		script: script, log: bufio.NewWriter(log), packages: map[string]string{},
 		installation: []string{private}, folders: []string{filepath.Dir(script)},
 		modified: map[string]time.Time{}, seen: map[string]bool{},
 	}
 	if resolved, err := filepath.EvalSymlinks(private); err == nil {
 		u.installation = append(u.installation, resolved)
 	}
-	return u
+	return u, err
 }
 
 func (u *octaveUses) setInstallation(response pipe.Message) {
-	u.add("package", response.Text("version"), "Octave")
+	fmt.Fprintf(u.log, "package %s Octave\x00", response.Text("version"))
 	u.installation = append(u.installation, filepath.SplitList(response.Text("installation"))...)
 	for row := range slices.Chunk(response.Texts("packages"), 3) {
-		u.packages = append(u.packages, octavePackage{name: row[0], version: row[1], folder: row[2]})
-		u.installation = append(u.installation, row[2])
+		name, version, folder := row[0], row[1], row[2]
+		u.packages[folder] = version + " " + name
+		u.installation = append(u.installation, folder)
 	}
 }
 
@@ -91,7 +89,7 @@ func (u *octaveUses) note(response pipe.Message) error {
 			u.addRead(file, stat.ModTime())
 		}
 	}
-	return u.flush()
+	return u.log.Flush()
 }
 
 func (u *octaveUses) absolute(path string) string {
@@ -121,10 +119,10 @@ func (u *octaveUses) notePath(path string) {
 }
 
 func (u *octaveUses) notePackage(path string) {
-	for i, p := range u.packages {
-		if !p.logged && isWithin(path, p.folder) {
-			u.packages[i].logged = true
-			u.add("package", p.version, p.name)
+	for folder, entry := range u.packages {
+		if isWithin(path, folder) {
+			fmt.Fprintf(u.log, "package %s\x00", entry)
+			delete(u.packages, folder)
 		}
 	}
 }
@@ -193,22 +191,5 @@ func (u *octaveUses) noteAnywhere(name string) {
 
 func (u *octaveUses) addRead(file string, modified time.Time) {
 	u.modified[file] = modified
-	u.add("read", fmt.Sprintf("%.6f", float64(modified.UnixNano())/1e9), file)
-}
-
-func (u *octaveUses) add(verb, value, name string) {
-	fmt.Fprintf(&u.entries, "%s %s %s\x00", verb, value, name)
-}
-
-func (u *octaveUses) flush() error {
-	if u.entries.Len() == 0 {
-		return nil
-	}
-	log, err := os.OpenFile(u.log, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	_, err = u.entries.WriteTo(log)
-	return err
+	fmt.Fprintf(u.log, "read %.6f %s\x00", float64(modified.UnixNano())/1e9, file)
 }

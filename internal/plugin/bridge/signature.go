@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/suggest"
@@ -25,20 +27,23 @@ type signature struct {
 // parameter has its default's type: none, flag, whole, float, text, optional or other.
 type parameter struct{ name, typeName, standard string }
 
-// newSignature sorts fit's arguments.
-func newSignature(names, types, defaults []string) (s signature, err error) {
+// newSignature sorts the arguments of a kind's function. Those without a default must ask for what it is offered.
+func newSignature(kind string, names, types, defaults []string) (s signature, err error) {
+	offered := map[string][]string{wire.KindEstimator: inputArguments(), wire.KindGenerator: data.GeneratorAxes}[kind]
 	for i, name := range names {
 		input := inputNamed(plugin.Inputs(), name)
 		switch {
 		case name == "seed":
-		case input != nil && asksFor(input, types[i]):
+		case kind == wire.KindGenerator && slices.Contains(offered, name) && hasNoDefault(types[i]):
+			s.axes = append(s.axes, name)
+		case kind == wire.KindEstimator && input != nil && asksFor(input, types[i]):
 			s.inputs = append(s.inputs, input)
 			if types[i] == "optional" {
 				s.optional = append(s.optional, input)
 			}
 		case types[i] == "required":
-			return s, fmt.Errorf("fit's argument %s has no default; give it one to make it a parameter, "+
-				"or ask for seed, %s", name, inputArguments())
+			return s, fmt.Errorf("%s's argument %s has no default; give it one to make it a parameter, or ask for %s",
+				functions[kind], name, strings.Join(append([]string{"seed"}, offered...), ", "))
 		default:
 			s.parameters = append(s.parameters, parameter{name, types[i], defaults[i]})
 		}
@@ -46,21 +51,8 @@ func newSignature(names, types, defaults []string) (s signature, err error) {
 	return s, nil
 }
 
-// newPlainSignature sorts the arguments of generate or score. Those without a default must be among the axes.
-func newPlainSignature(function string, axes, names, types, defaults []string) (s signature, err error) {
-	for i, name := range names {
-		switch {
-		case name == "seed":
-		case hasNoDefault(types[i]) && slices.Contains(axes, name):
-			s.axes = append(s.axes, name)
-		case types[i] != "required":
-			s.parameters = append(s.parameters, parameter{name, types[i], defaults[i]})
-		default:
-			return s, fmt.Errorf("%s's argument %s has no default; give it one to make it a parameter, or ask for %s",
-				function, name, strings.Join(append([]string{"seed"}, axes...), ", "))
-		}
-	}
-	return s, nil
+func inputArguments() []string {
+	return group.Keys(plugin.Inputs(), func(input *plugin.Input) string { return input.Argument })
 }
 
 // asksFor keeps an argument with a real default a parameter, so that a bandwidth h=0.5 is never
@@ -80,14 +72,6 @@ func inputNamed(inputs []*plugin.Input, argument string) *plugin.Input {
 	return nil
 }
 
-func inputArguments() string {
-	var arguments []string
-	for _, input := range plugin.Inputs() {
-		arguments = append(arguments, input.Argument)
-	}
-	return strings.Join(arguments, ", ")
-}
-
 func (s signature) declared() (declared []*wire.Parameter) {
 	for _, p := range s.parameters {
 		declared = append(declared, &wire.Parameter{Name: p.name, Default: p.standard})
@@ -101,7 +85,7 @@ func (s signature) ask(info *wire.Info, declared pipe.Message) error {
 	for _, name := range needs.Texts {
 		if inputNamed(s.inputs, name) == nil {
 			return fmt.Errorf("INFO needs %q, but fit has no such argument for truth; the names are %s",
-				name, inputArguments())
+				name, strings.Join(inputArguments(), ", "))
 		}
 	}
 	for _, input := range s.optional {

@@ -12,6 +12,7 @@ import (
 
 func TestAnArgumentWithARealDefaultIsNeverToldTheTruth(t *testing.T) {
 	s, err := newSignature(
+		wire.KindEstimator,
 		[]string{"seed", "B", "sigma", "h"}, []string{"required", "required", "none", "float"}, []string{"", "", "", "0.5"},
 	)
 	require.NoError(t, err)
@@ -24,7 +25,7 @@ func TestAnArgumentWithARealDefaultIsNeverToldTheTruth(t *testing.T) {
 	require.Equal(t, plugin.NewTold("b"), plugin.Asked(&listed))
 	require.ErrorContains(t, s.ask(&listed, pipe.Message{pipe.TextField("needs", "h")}), "no such argument")
 
-	_, err = newSignature([]string{"rate"}, []string{"required"}, []string{""})
+	_, err = newSignature(wire.KindEstimator, []string{"rate"}, []string{"required"}, []string{""})
 	require.ErrorContains(t, err, "rate has no default")
 }
 
@@ -91,7 +92,7 @@ func TestAnOctaveDefaultIsNeverTakenForAWishToBeTold(t *testing.T) {
 	header, err := parseOctaveHeader("function r = f(X, Y, sigma, h, B)\n% param sigma = []\n% param h = []\n% needs: h\n")
 	require.NoError(t, err)
 	names, types, defaults, _ := header.columns()
-	s, err := newSignature(names, types, defaults)
+	s, err := newSignature(wire.KindEstimator, names, types, defaults)
 	require.NoError(t, err)
 	var info wire.Info
 	require.NoError(t, s.ask(&info, header.describe()))
