@@ -63,21 +63,15 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			fmt.Fprintln(stderr, strings.Join(lines, "\n"))
 		}
 	}
-	status, message := explain(ctx, err)
+	status, message := exitBadInput, err.Error()
+	switch shortfall, ok := errors.AsType[app.Shortfall](err); {
+	case ctx.Err() != nil:
+		status, message = exitInterrupted, "interrupted"
+	case shortfall.Undecided:
+		status, message = exitUndecided, shortfall.Message
+	case ok:
+		status, message = exitFailed, shortfall.Message
+	}
 	fmt.Fprintln(stderr, "compare:", strings.TrimSpace(doc.Printable(strings.ReplaceAll(message, "\n", "; "))))
 	return status
-}
-
-func explain(ctx context.Context, err error) (status int, message string) {
-	shortfall, ok := errors.AsType[app.Shortfall](err)
-	switch {
-	case ctx.Err() != nil:
-		return exitInterrupted, "interrupted"
-	case !ok:
-		return exitBadInput, err.Error()
-	case shortfall.Undecided:
-		return exitUndecided, shortfall.Message
-	default:
-		return exitFailed, shortfall.Message
-	}
 }

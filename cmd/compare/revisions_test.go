@@ -140,7 +140,7 @@ func TestLongBuiltinAnswersBelongToTheirRevision(t *testing.T) {
 func TestEveryBuiltinParameterHasARevisionVariant(t *testing.T) {
 	variants := slices.Concat(revisionVariants, revisionSearches, revisionBaselines)
 	for _, b := range builtins {
-		for _, estimator := range b.estimators {
+		for _, estimator := range b.Estimators {
 			info, err := estimator.Describe(nil)
 			require.NoError(t, err)
 			for _, p := range info.Parameters {

@@ -6,10 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	standard "github.com/unshuffle/unshuffle/benchmarks/suite"
-
 	"github.com/stretchr/testify/require"
 
+	standard "github.com/unshuffle/unshuffle/benchmarks/suite"
 	"github.com/unshuffle/unshuffle/internal/testkit"
 )
 
@@ -97,7 +96,7 @@ func TestAStandardSetUpIsAnOrdinaryStudy(t *testing.T) {
 	require.Contains(t, unwrapped(result.Stdout), "onestep has no score in sparse.")
 	for flags, message := range map[string]string{
 		"suite haevy": `did you mean "heavy"`, "suite --print": "name it", "suite sparse sparse": "twice",
-		"suite sparse mean.yaml": "a score is a share", "suite sparse --shard 1/2": "--out",
+		"suite sparse mean.yaml": "use a metric that each trial passes or fails", "suite sparse --shard 1/2": "--out",
 		"submit suite --n 5 --out r --tasks 2": "fixed", "submit sparse.yaml --quick --out r --tasks 2": "submit suite",
 	} {
 		requireRefusal(t, p.compare(flags), message)
@@ -126,7 +125,7 @@ func TestARefusedRerunSetsNothingAside(t *testing.T) {
 	runs := func() string { return p.shell("ls r/*.run.json").Result().Stdout }
 	before := runs()
 	for line, message := range map[string]string{
-		"suite easy.yaml bad.yaml":                        "a score is a share",
+		"suite easy.yaml bad.yaml":                        "use a metric that each trial passes or fails",
 		"submit suite easy.yaml --tasks 0":                "--tasks 0",
 		"submit suite easy.yaml --tasks 2 -- --array=1-9": "use --tasks",
 		"submit suite easy.yaml hard.yaml --tasks 2":      "no such partition",

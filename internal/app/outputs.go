@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/atomicfile"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/store"
@@ -68,4 +69,14 @@ func FormatOption(format *setting.Typed[string], allowed []string) setting.Optio
 	parse := func(v setting.Value) (string, error) { return v.Text, doc.CheckFormat(v.Text, allowed) }
 	help := "`name` of the output format: " + strings.Join(allowed, ", ")
 	return setting.Under(setting.OutputGroup, setting.Optional(format, parse, "format", doc.Table, help))[0]
+}
+
+// ReadResults is store.ReadFor for folders that must hold results.
+func ReadResults(files data.Files, dirs ...string) (*store.Results, error) {
+	for _, dir := range dirs {
+		if err := store.CheckFolder(dir); err != nil {
+			return nil, err
+		}
+	}
+	return store.ReadFor(files, dirs...)
 }

@@ -21,6 +21,8 @@ type Ledger struct {
 	config   *Config
 	mu       sync.Mutex
 	families []*family
+	// checked has the members whose answers are compared.
+	checked []*member
 }
 
 func newLedger(config *Config) *Ledger {
@@ -35,6 +37,7 @@ func newLedger(config *Config) *Ledger {
 				f.members = append(f.members, &member{Estimator: e})
 			}
 			l.families = append(l.families, f)
+			l.checked = append(l.checked, f.checked()...)
 		}
 	}
 	return l
@@ -48,14 +51,6 @@ func (l *Ledger) familyOf(e *host.Estimator) *family {
 		}
 	}
 	return &family{}
-}
-
-// checked lists the members whose answers are compared.
-func (l *Ledger) checked() (members []*member) {
-	for _, f := range l.families {
-		members = append(members, f.checked()...)
-	}
-	return members
 }
 
 // Uses returns a copy of the entries. A built-in has none.
@@ -108,12 +103,11 @@ func (l *Ledger) Add(e *host.Estimator, set uses.Set) error {
 // Confirm ends a run: the workers' processes must still answer as the plugins did at its start. If one does
 // not, the error is ErrMixed, and its entry says so.
 func (l *Ledger) Confirm(ctx context.Context, sessions []*host.Session) error {
-	members := l.checked()
-	errs := make([]error, len(members))
+	errs := make([]error, len(l.checked))
 	var workers sync.WaitGroup
 	for _, session := range sessions {
 		workers.Go(func() {
-			for i, m := range members {
+			for i, m := range l.checked {
 				err := l.config.confirm(ctx, session, m)
 				l.mu.Lock()
 				if errors.Is(err, ErrMixed) {

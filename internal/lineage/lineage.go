@@ -63,7 +63,7 @@ type family struct {
 // Settle completes each plugin's fingerprint. It is an error that one does not repeat its own answers.
 func Settle(ctx context.Context, config Config) (*Ledger, error) {
 	ledger := newLedger(&config)
-	if err := config.takeWitnesses(ctx, ledger.checked(), ledger.Following(config.Host)); err != nil {
+	if err := config.takeWitnesses(ctx, ledger.checked, ledger.Following(config.Host)); err != nil {
 		return nil, err
 	}
 	taken := map[store.CodeID]bool{}

@@ -65,11 +65,9 @@ func (l *Ledger) ChangedPackages(e *host.Estimator) string {
 
 // UnsteadyExtras lists the estimator's extras that differed between two fits of one trial.
 func (l *Ledger) UnsteadyExtras(e *host.Estimator) (names []string) {
-	for _, m := range l.familyOf(e).members {
-		for name := range m.unsteady.Range {
-			if m.Estimator == e {
-				names = append(names, strings.TrimPrefix(name.(string), record.ExtraPrefix))
-			}
+	if i := slices.IndexFunc(l.checked, func(m *member) bool { return m.Estimator == e }); i >= 0 {
+		for name := range l.checked[i].unsteady.Range {
+			names = append(names, strings.TrimPrefix(name.(string), record.ExtraPrefix))
 		}
 	}
 	slices.Sort(names)

@@ -74,23 +74,20 @@ func (c *Config) takeWitnesses(ctx context.Context, members []*member, options h
 	hurried := options
 	hurried.LoadTimeout = options.Timeout
 	hurried.Timeout = min(options.Timeout, longestWitness)
-	ask := func(ctx context.Context, session *host.Session, m *member) error {
-		return c.askFirst(ctx, session, m, hurried.Timeout)
-	}
-	if err := inNewProcesses(ctx, hurried, c.Workers, members, ask); err != nil {
+	if err := inNewProcesses(ctx, hurried, c.Workers, members, c.askFirst); err != nil {
 		return err
 	}
 	return inNewProcesses(ctx, options, c.Workers, members, c.askAgain)
 }
 
-func (c *Config) askFirst(ctx context.Context, session *host.Session, m *member, timeout time.Duration) error {
+func (c *Config) askFirst(ctx context.Context, session *host.Session, m *member) error {
 	var spent time.Duration
 	for _, q := range c.questions(m.Estimator) {
 		o, took, err := c.timed(ctx, session, q)
 		if err != nil {
 			return err
 		}
-		if took < timeout && !o.crashed {
+		if took < min(c.Host.Timeout, longestWitness) && !o.crashed {
 			m.witnesses = append(m.witnesses, witness{q, o})
 		}
 		spent += took

@@ -48,7 +48,7 @@ func NewPermutation(perm []int) *Permutation {
 	if perm == nil {
 		return nil
 	}
-	return &Permutation{Rows: convertInts[int64](perm)}
+	return &Permutation{Rows: convert[int64](perm)}
 }
 
 // Ints decodes p without checking it. A nil permutation stays nil.
@@ -56,10 +56,10 @@ func (p *Permutation) Ints() []int {
 	if p == nil {
 		return nil
 	}
-	return convertInts[int](p.Rows)
+	return convert[int](p.Rows)
 }
 
-func convertInts[To, From int | int64](from []From) []To {
+func convert[To, From int | int64 | float64](from []From) []To {
 	to := make([]To, len(from))
 	for i, v := range from {
 		to[i] = To(v)
@@ -72,11 +72,7 @@ func Column(values []int) *mat.Dense {
 	if len(values) == 0 {
 		return nil
 	}
-	column := make([]float64, len(values))
-	for i, v := range values {
-		column[i] = float64(v)
-	}
-	return mat.NewDense(len(column), 1, column)
+	return mat.NewDense(len(values), 1, convert[float64](values))
 }
 
 // FlagColumn is [Column] with 1 for true and 0 for false.

@@ -67,6 +67,10 @@ func OpenAll(ctx context.Context, a app.App, files []study.Spec, r Request) (ben
 	if r.Out == "" && (r.RetryFailed || r.Rerun.IsSet() || r.KeepEstimates.IsSet()) {
 		return nil, errNoFolder
 	}
+	if r.Shard.Count > 0 && r.Rerun.IsSet() {
+		return nil, r.Rerun.Errorf("each shard would set aside the others' records; " +
+			"give it to compare submit, or first to one short run")
+	}
 	for _, file := range files {
 		b := &Bench{App: a, request: r, Out: r.Out, Shard: r.Shard, Display: progress.New(a.Stderr)}
 		if err := b.resolve(ctx, file); err != nil {
@@ -125,7 +129,10 @@ func (b *Bench) resolve(ctx context.Context, file study.Spec) (err error) {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(b.checkClaimedMetrics(), b.checkShard())
+	if b.Shard.Count > 0 {
+		err = b.CheckShardable()
+	}
+	return cmp.Or(b.checkClaimedMetrics(), err)
 }
 
 // OtherPlugins lists the generators and the metric plugins.
@@ -222,14 +229,6 @@ func (b *Bench) Provenance(adaptive bool) store.Run {
 	return run
 }
 
-func (b *Bench) runPlugins(plugins []*host.Estimator) (stored []store.RunEstimator) {
-	for _, p := range plugins {
-		e := store.NewEstimator(p.In(b.Cells...))
-		stored = append(stored, store.RunEstimator{Estimator: e, File: p.Plugin.File})
-	}
-	return stored
-}
-
 func (b *Bench) labelled(label string) *host.Estimator {
 	return b.Estimators[slices.IndexFunc(b.Estimators, func(e *host.Estimator) bool { return e.Label == label })]
 }
@@ -241,4 +240,12 @@ func (b *Bench) Inputs() []string {
 		files = append(files, reading.File())
 	}
 	return append(files, app.PluginFiles(slices.Concat(b.Estimators, b.OtherPlugins()))...)
+}
+
+func (b *Bench) runPlugins(plugins []*host.Estimator) (stored []store.RunEstimator) {
+	for _, p := range plugins {
+		e := store.NewEstimator(p.In(b.Cells...))
+		stored = append(stored, store.RunEstimator{Estimator: e, File: p.Plugin.File})
+	}
+	return stored
 }

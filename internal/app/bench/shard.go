@@ -26,17 +26,6 @@ func parseShard(v setting.Value) (runner.Shard, error) {
 	return runner.Shard{Number: number, Count: count}, nil
 }
 
-func (b *Bench) checkShard() error {
-	switch {
-	case b.Shard.Count == 0:
-		return nil
-	case b.request.Rerun.IsSet():
-		return b.request.Rerun.Errorf("each shard would set aside the others' records; " +
-			"give it to compare submit, or first to one short run")
-	}
-	return b.CheckShardable()
-}
-
 // CheckPage refuses a page that could not be written, or that would show only one shard.
 func (b *Bench) CheckPage(path string) error {
 	if path != "" && b.Shard.Count > 0 {

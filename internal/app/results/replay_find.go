@@ -44,7 +44,7 @@ func ambiguous(count int, first, second any) error {
 
 // loadStored fills in the trial from the stored record.
 func (t *Trial) loadStored(a app.App, r ReplayRequest) (err error) {
-	t.results, err = readResults(r.Folders)
+	t.results, err = app.ReadResults(nil, r.Folders...)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func Report(_ context.Context, a app.App, r ReportRequest) error {
 	if err := r.check(); err != nil {
 		return err
 	}
-	stored, err := readResults(r.Folders)
+	stored, err := app.ReadResults(nil, r.Folders...)
 	if err != nil {
 		return err
 	}
@@ -135,15 +135,6 @@ func writeSummary(a app.App, r ReportRequest, stored *store.Results, series []re
 		return err
 	}
 	return output.Write(a.Stdout, a.Stderr, r.Format.Or(doc.Table))
-}
-
-func readResults(dirs []string) (*store.Results, error) {
-	for _, dir := range dirs {
-		if err := store.CheckFolder(dir); err != nil {
-			return nil, err
-		}
-	}
-	return store.Read(dirs...)
 }
 
 // addReportMetrics gives stored series the metrics that a report asks for. It can compute only

@@ -17,7 +17,6 @@ import (
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
-	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
@@ -89,10 +88,7 @@ func readBaseline(b *bench.Bench, dir setting.Value) ([]record.Series, error) {
 		return nil, dir.Errorf("--out would add to it, and the next check would compare the estimator with itself; " +
 			"use two folders")
 	}
-	if err := store.CheckFolder(dir.Text); err != nil {
-		return nil, err
-	}
-	results, err := store.ReadFor(b.Files, dir.Text)
+	results, err := app.ReadResults(b.Files, dir.Text)
 	if err != nil {
 		return nil, err
 	}

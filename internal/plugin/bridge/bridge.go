@@ -142,12 +142,17 @@ func (s *server) Describe(_ context.Context, request *wire.DescribeRequest) (*wi
 // sources are the declared files, and those beside the script that it loaded.
 func (s *server) sources(declared []string) (paths []string) {
 	for _, path := range slices.Concat(declared, s.imported) {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(filepath.Dir(s.script), path)
-		}
-		paths = append(paths, path)
+		paths = append(paths, fromScript(s.script, path))
 	}
 	return group.Distinct(paths)
+}
+
+// fromScript makes a relative path start from the script's folder.
+func fromScript(script, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(script), path)
 }
 
 func (s *server) Fit(_ context.Context, request *wire.FitRequest) (*wire.FitResponse, error) {

@@ -75,7 +75,7 @@ func (u *octaveUses) note(response pipe.Message) error {
 		if file != "" && !u.seen[file] {
 			u.seen[file] = true
 			u.notePackage(file)
-			u.noteFile(u.absolute(file))
+			u.noteFile(fromScript(u.script, file))
 		}
 	}
 	for _, name := range response.Texts(".names") {
@@ -92,20 +92,13 @@ func (u *octaveUses) note(response pipe.Message) error {
 	return u.log.Flush()
 }
 
-func (u *octaveUses) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(filepath.Dir(u.script), path)
-}
-
 func (u *octaveUses) notePath(path string) {
 	if path == u.path {
 		return
 	}
 	u.path = path
 	for _, folder := range filepath.SplitList(path) {
-		folder = u.absolute(folder)
+		folder = fromScript(u.script, folder)
 		u.notePackage(folder)
 		if !u.isInstalled(folder) && !slices.Contains(u.folders, folder) {
 			u.folders = append(u.folders, folder)

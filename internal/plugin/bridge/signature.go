@@ -115,10 +115,6 @@ func (s signature) ask(info *wire.Info, declared pipe.Message) error {
 // use takes a name under uses in INFO: a task, or side information that fit has an argument for.
 func (s signature) use(info *wire.Info, name string) error {
 	known := plugin.TaskNames()
-	if slices.Contains(known, name) {
-		info.Uses = append(info.Uses, name)
-		return nil
-	}
 	for _, input := range plugin.Inputs() {
 		if !input.Truth {
 			known = append(known, input.Argument)
@@ -126,6 +122,8 @@ func (s signature) use(info *wire.Info, name string) error {
 	}
 	isParameter := func(p parameter) bool { return p.name == name }
 	switch {
+	case slices.Contains(plugin.TaskNames(), name):
+		info.Uses = append(info.Uses, name)
 	case !slices.Contains(known, name):
 		return fmt.Errorf("INFO uses an %w", suggest.Unknown("task or input", name, known))
 	case slices.ContainsFunc(s.parameters, isParameter):
