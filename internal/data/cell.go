@@ -2,7 +2,6 @@ package data
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -46,15 +45,14 @@ func (c *Cell) size(name string) *int {
 	return nil
 }
 
-func (c Cell) eachOther() iter.Seq[Setting] {
-	return func(yield func(Setting) bool) {
-		for rest := c.others; rest != ""; {
-			var s Setting
-			s.Axis, rest, _ = strings.Cut(rest, "\x00")
-			s.Value, rest, _ = strings.Cut(rest, "\x00")
-			if !yield(s) {
-				return
-			}
+// eachOther yields the further axes, in order of name.
+func (c Cell) eachOther(yield func(Setting) bool) {
+	for rest := c.others; rest != ""; {
+		var s Setting
+		s.Axis, rest, _ = strings.Cut(rest, "\x00")
+		s.Value, rest, _ = strings.Cut(rest, "\x00")
+		if !yield(s) {
+			return
 		}
 	}
 }
@@ -74,7 +72,7 @@ func (c Cell) With(name, text string) Cell {
 	if c.Text(name) == text {
 		return c
 	}
-	others := slices.DeleteFunc(slices.Collect(c.eachOther()), func(s Setting) bool { return s.Axis == name })
+	others := slices.DeleteFunc(slices.Collect(c.eachOther), func(s Setting) bool { return s.Axis == name })
 	if text != "" {
 		others = append(others, Setting{name, text})
 	}
@@ -95,7 +93,7 @@ func (c Cell) Text(name string) string {
 	if name == SNR && c.SNR != 0 {
 		return setting.FormatNumber(float64(c.SNR))
 	}
-	for s := range c.eachOther() {
+	for s := range c.eachOther {
 		if s.Axis == name {
 			return s.Value
 		}
@@ -132,7 +130,7 @@ func (c Cell) File() string { return c.Text(FileAxis) }
 
 // Unknown lists the cell's axes that are neither in the table nor a generator's.
 func (c Cell) Unknown() (names []string) {
-	for s := range c.eachOther() {
+	for s := range c.eachOther {
 		if Find(s.Axis) == nil && !IsParameter(s.Axis) {
 			names = append(names, s.Axis)
 		}
@@ -147,7 +145,7 @@ func (c Cell) Settings() (settings []Setting) {
 			settings = append(settings, Setting{axis.Name, text})
 		}
 	}
-	for s := range c.eachOther() {
+	for s := range c.eachOther {
 		if Find(s.Axis) == nil {
 			settings = append(settings, s)
 		}

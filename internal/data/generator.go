@@ -38,7 +38,7 @@ func IsParameter(name string) bool { return strings.HasPrefix(name, ParameterPre
 // Parameters has the values of the generator's own parameters, by their bare names.
 func (c Cell) Parameters() map[string]string {
 	values := map[string]string{}
-	for s := range c.eachOther() {
+	for s := range c.eachOther {
 		if name, ok := strings.CutPrefix(s.Axis, ParameterPrefix); ok {
 			values[name] = s.Value
 		}

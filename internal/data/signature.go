@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // Signature is one number that stands for the problem. Unlike a hash, it hardly moves when another
@@ -21,7 +22,7 @@ func (p *Problem) Signature() (signature float64) {
 	}
 	parts := [][]float64{
 		entries(p.X), entries(p.Y), entries(p.B), entries(p.Side[framework.LinkScores]), {p.Sigma},
-		asFloats(p.Permutation), p.Numbers(framework.Blocks), asFloats(trusted),
+		entries(wire.Column(p.Permutation)), p.Numbers(framework.Blocks), entries(wire.Column(trusted)),
 	}
 	for i, part := range parts {
 		signature += sizeAndDirection(part, rand.NewPCG(uint64(i), 0))
@@ -48,12 +49,4 @@ func entries(m *mat.Dense) []float64 {
 		return nil
 	}
 	return mat.DenseCopyOf(m).RawMatrix().Data
-}
-
-func asFloats(values []int) []float64 {
-	converted := make([]float64, len(values))
-	for i, v := range values {
-		converted[i] = float64(v)
-	}
-	return converted
 }

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -22,11 +23,24 @@ func (t *Table) Texts(column int) []string {
 	if t.sheet == nil {
 		return texts
 	}
-	shown, faithful := t.formatted(column, texts)
-	if !faithful {
-		t.notef("column %s is read as stored, because its formats do not show one text for each number",
-			t.describe(column))
-		return texts
+	textOf := map[string]string{}
+	numberOf := map[string]string{}
+	shown := slices.Clone(texts)
+	for i, number := range texts {
+		m := t.Rows[i].mark(column)
+		if !m.has(numeric) || t.Missing(i, column) {
+			continue
+		}
+		shown[i] = t.sheet.show(number, m.style)
+		if textOf[number] == "" && numberOf[shown[i]] == "" {
+			textOf[number] = shown[i]
+			numberOf[shown[i]] = number
+		}
+		if textOf[number] != shown[i] {
+			t.notef("column %s is read as stored, because its formats do not show one text for each number",
+				t.describe(column))
+			return texts
+		}
 	}
 	return shown
 }
@@ -47,30 +61,6 @@ func plainText(cell string, m mark) string {
 		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', sheetDigits, 64), 64)
 	}
 	return strconv.FormatFloat(value, 'f', -1, 64)
-}
-
-// formatted applies each number's format, and reports whether numbers and texts match one to one.
-func (t *Table) formatted(column int, plain []string) (shown []string, faithful bool) {
-	textOf := map[string]string{}
-	numberOf := map[string]string{}
-	shown = make([]string, len(plain))
-	for i, number := range plain {
-		shown[i] = number
-		m := t.Rows[i].mark(column)
-		if !m.has(numeric) || t.Missing(i, column) {
-			continue
-		}
-		text := t.sheet.show(number, m.style)
-		if textOf[number] == "" && numberOf[text] == "" {
-			textOf[number] = text
-			numberOf[text] = number
-		}
-		if textOf[number] != text {
-			return nil, false
-		}
-		shown[i] = text
-	}
-	return shown, true
 }
 
 // show formats a number in a cell of a scratch sheet, which is the only way that excelize offers. A format

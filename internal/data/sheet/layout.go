@@ -14,7 +14,7 @@ func (t *Table) noteLayout() {
 	}
 	var hiddenColumns []string
 	for column := range t.Names {
-		covers := func(a area) bool { return a.from.column <= column && column <= a.to.column }
+		covers := func(c columnRange) bool { return c.First <= column+1 && column+1 <= c.Last }
 		if slices.ContainsFunc(t.sheet.hiddenColumns, covers) {
 			hiddenColumns = append(hiddenColumns, t.describe(column))
 		}

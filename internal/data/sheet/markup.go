@@ -13,18 +13,21 @@ import (
 // also passes over broken XML in silence. The library's other calls tell these things, but they pad each
 // row to its last cell with no bound, and search the row again for every cell.
 type markup struct {
-	Marked  markedRows `xml:"sheetData>row"`
-	Columns []struct {
-		First  int  `xml:"min,attr"`
-		Last   int  `xml:"max,attr"`
-		Hidden bool `xml:"hidden,attr"`
-	} `xml:"cols>col"`
-	Merges []struct {
+	Marked  markedRows    `xml:"sheetData>row"`
+	Columns []columnRange `xml:"cols>col"`
+	Merges  []struct {
 		Area area `xml:"ref,attr"`
 	} `xml:"mergeCells>mergeCell"`
 	Calculation struct {
 		Requested bool `xml:"fullCalcOnLoad,attr"`
 	} `xml:"sheetCalcPr"`
+}
+
+// columnRange is a col element. It counts from 1, and includes both ends.
+type columnRange struct {
+	First  int  `xml:"min,attr"`
+	Last   int  `xml:"max,attr"`
+	Hidden bool `xml:"hidden,attr"`
 }
 
 // markupCell is a c element.

@@ -14,7 +14,7 @@ type sheet struct {
 	*workbook
 	rows          []Row
 	merges        []area
-	hiddenColumns []area
+	hiddenColumns []columnRange
 	// blanks are the lines without values, down to the last cell that only looks empty, such as a formula
 	// that gives "".
 	blanks      []int
@@ -36,12 +36,7 @@ func (b *workbook) readSheet(own tab) (*sheet, error) {
 	for _, merged := range m.Merges {
 		s.merges = append(s.merges, merged.Area)
 	}
-	for _, columns := range m.Columns {
-		if columns.Hidden {
-			hidden := area{position{column: columns.First - 1}, position{column: columns.Last - 1}}
-			s.hiddenColumns = append(s.hiddenColumns, hidden)
-		}
-	}
+	s.hiddenColumns = slices.DeleteFunc(m.Columns, func(c columnRange) bool { return !c.Hidden })
 	// Other programs write names that excelize will not look up, such as long ones.
 	alias := fmt.Sprint("sheet ", slices.Index(b.tabs, own), " of compare")
 	if err := b.file.SetSheetName(own.name, alias); err != nil {

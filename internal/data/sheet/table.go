@@ -1,7 +1,7 @@
 // Package sheet reads delimited text, a workbook or a NumPy matrix as named columns.
 //
 // Start at Read. A library yields each format's rows of text: encoding/csv in split.go, excelize in
-// sheet.go and npyio in array.go. In those rows header.go finds the names and body.go the records.
+// sheet.go and encoding/binary in array.go. In those rows header.go finds the names and body.go the records.
 // What a cell holds is judged only when its column is asked for, by Use, Numbers
 // and Texts, so that the other columns need not be clean.
 package sheet

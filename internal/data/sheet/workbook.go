@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
@@ -89,9 +90,4 @@ func (t *Table) onlySheet(book *workbook, tabs []tab) (*sheet, error) {
 	return chosen, nil
 }
 
-func tabNames(tabs []tab) (names []string) {
-	for _, own := range tabs {
-		names = append(names, own.name)
-	}
-	return names
-}
+func tabNames(tabs []tab) []string { return group.Keys(tabs, func(own tab) string { return own.name }) }
