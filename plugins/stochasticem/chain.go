@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework/assign"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
 )
 
 // These are its authors' settings: a chain has at least leastSwaps, and is sampled samplesPerSweep times in n of them.
@@ -15,36 +16,20 @@ const leastSwaps, samplesPerSweep = 100, 10
 
 func swapsFor(n int) int { return max(int(float64(n)*math.Log(float64(n))), leastSwaps) }
 
-// chain proposes to swap the responses of two rows of a part.
-type chain struct {
-	// partOf lists the rows of each row's part.
-	partOf [][]int
-	rng    *rand.Rand
-}
-
-func newChain(parts [][]int, n int, rng *rand.Rand) chain {
-	c := chain{partOf: make([][]int, n), rng: rng}
-	for _, part := range parts {
-		for _, i := range part {
-			c.partOf[i] = part
-		}
-	}
-	return c
-}
-
-// average starts from the rows as they stand. It returns the mean response that each row of fitted
-// has over the second half of the chain.
-func (c chain) average(y, fitted *mat.Dense, variance float64) *mat.Dense {
+// average runs a chain that starts from the rows as they stand, and proposes to swap the responses of two rows
+// of a part. It returns the mean response that each row of fitted has over the second half of the chain.
+func average(d *given.Data, y, fitted *mat.Dense, variance float64, rng *rand.Rand) *mat.Dense {
 	n, m := y.Dims()
 	swaps, period := swapsFor(n), (n+samplesPerSweep-1)/samplesPerSweep
 	held := assign.Identity(n)
 	sum, samples := mat.NewDense(n, m, nil), 0.0
 	for step := range swaps {
-		i := c.rng.IntN(n)
-		j := c.partOf[i][c.rng.IntN(len(c.partOf[i]))]
+		i := rng.IntN(n)
+		part := d.Parts[d.PartOf(i)]
+		j := part[rng.IntN(len(part))]
 		// The log-likelihood falls by loss/σ², and an exponential draw exceeds that with Metropolis's chance.
 		if loss(y.RawRowView(held[i]), y.RawRowView(held[j]), fitted.RawRowView(i), fitted.RawRowView(j)) <
-			variance*c.rng.ExpFloat64() {
+			variance*rng.ExpFloat64() {
 			held[i], held[j] = held[j], held[i]
 		}
 		if sampled := step + 1 - swaps/2; sampled > 0 && sampled%period == 0 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 	"github.com/unshuffle/unshuffle/plugins/internal/slow"
 )
@@ -65,22 +66,22 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if answer, declined := slow.Declined(swaps*(swapSeconds+responseSeconds*float64(m)), s.allowSlow); declined {
 		return answer, nil
 	}
-	design := lsq.Factorize(p.X)
-	freedom := float64(max(n-design.Rank(), 1) * m)
-	c := newChain(p.Partition().Parts(n), n, rand.New(rand.NewPCG(p.Seed, 0)))
+	data := given.New(p)
+	freedom := float64(max(n-data.Plain.Rank(), 1) * m)
+	rng := rand.New(rand.NewPCG(p.Seed, 0))
 	y := p.Y
 	for range s.rounds {
 		if err := ctx.Err(); err != nil {
 			return framework.Estimate{}, err
 		}
-		variance := math.Pow(design.Residual(y, nil), 2) / freedom
+		variance := math.Pow(data.Plain.Residual(y, nil), 2) / freedom
 		permuted := p.Y
 		if s.averaged {
 			permuted = y
 		}
-		y = c.average(permuted, lsq.Mul(p.X, design.Solve(y, nil)), variance)
+		y = average(data, permuted, lsq.Mul(p.X, data.Plain.Solve(y, nil)), variance, rng)
 	}
-	fit := framework.Estimate{Coefficients: design.Solve(y, nil), Warnings: design.Warnings()}
-	fit.Permutation, err = p.Partition().MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
+	fit := framework.Estimate{Coefficients: data.Plain.Solve(y, nil), Warnings: data.Plain.Warnings()}
+	fit.Permutation, err = data.Partition.MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
 	return fit, err
 }

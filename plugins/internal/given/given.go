@@ -123,12 +123,6 @@ func (d *Data) Linked(perm []int) *mat.Dense {
 	return x
 }
 
-// Refit regresses the rows of Y that have a partner on its row of x.
-func (d *Data) Refit(x *mat.Dense, perm []int) *mat.Dense {
-	own, partners := rows.Pairs(perm)
-	return lsq.Factorize(rows.Pick(x, partners)).Solve(rows.Pick(d.Y, own), nil)
-}
-
 // SamplingWeights are all 1 unless they are told.
 func (d *Data) SamplingWeights() []float64 {
 	if weights := d.Numbers(framework.Weights); weights != nil {

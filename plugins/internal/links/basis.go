@@ -69,7 +69,8 @@ func straight(predictors *mat.Dense) basis {
 // rough has cosines of the predictors' ranks, and products of pairs of ranks. Ranks keep a far value from
 // bending the fit.
 func rough(predictors *mat.Dense) (b basis) {
-	var columns, standard [][]float64
+	var columns []*mat.Dense
+	var standard [][]float64
 	tallies := talliesOf(predictors)
 	for _, t := range tallies {
 		if len(t.values) > 1 {
@@ -80,16 +81,16 @@ func rough(predictors *mat.Dense) (b basis) {
 			for i, rank := range wave {
 				wave[i] = math.Sqrt2 * math.Cos(math.Pi*k*rank)
 			}
-			columns, b.terms = append(columns, wave), append(b.terms, term{roughness: k * k * k})
+			columns, b.terms = append(columns, rows.Column(wave)), append(b.terms, term{roughness: k * k * k})
 		}
 	}
 	for j := 0; j < len(standard) && len(standard) <= mostCrossed; j++ {
 		for _, other := range standard[:j] {
 			product := floats.MulTo(make([]float64, len(other)), standard[j], other)
-			columns, b.terms = append(columns, product), append(b.terms, term{roughness: productRoughness})
+			columns, b.terms = append(columns, rows.Column(product)), append(b.terms, term{roughness: productRoughness})
 		}
 	}
-	b.columns = rows.FromColumns(columns)
+	b.columns = rows.Beside(columns...)
 	return b
 }
 
@@ -135,7 +136,7 @@ func (b basis) predict(z *mat.Dense, weights []float64, penalty float64, reach [
 	coefficients, root := b.solve(rows.Scaled(z, weights), weights, penalty)
 	p := prediction{coefficients: coefficients, reach: reach, doubt: make([]float64, n)}
 	if reach == nil {
-		p.reach = b.reach(root, weights)
+		p.reach = b.leverages(root, weights)
 	}
 	for j, t := range b.terms {
 		if t.roughness > 0 {
@@ -159,22 +160,14 @@ func (b basis) predict(z *mat.Dense, weights []float64, penalty float64, reach [
 	return p
 }
 
-// reach takes the root of the inverse of all the rows' products.
-func (b basis) reach(root *mat.Dense, weights []float64) []float64 {
-	n, k := b.columns.Dims()
-	variances := make([]float64, 0, n)
-	batch := mat.NewDense(min(n, batchRows), k, nil)
-	for first := 0; first < n; first += batchRows {
-		end := min(first+batchRows, n)
-		product := batch.Slice(0, end-first, 0, k).(*mat.Dense)
-		lsq.MulInto(product, b.columns.Slice(first, end, 0, k), root)
-		variances = append(variances, rows.SquaredLengths(product)...)
-	}
-	total := floats.Sum(weights)
-	for i, w := range weights {
-		variances[i] *= total / max(1-w*variances[i], 1/unknowable/unknowable)
-	}
-	return variances
+// leverages takes the root of the inverse of all the rows' products.
+func (b basis) leverages(root *mat.Dense, weights []float64) []float64 {
+	leverages, total := make([]float64, len(weights)), floats.Sum(weights)
+	rows.EachProduct(b.columns, root, batchRows, func(i int, row []float64) {
+		square := floats.Dot(row, row)
+		leverages[i] = square * (total / max(1-weights[i]*square, 1/unknowable/unknowable))
+	})
+	return leverages
 }
 
 // nextPenalty is a step towards the penalty under which the data are likeliest (MacKay 1992). The

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
@@ -108,7 +109,7 @@ func (m *model) step(revise bool) {
 		m.stepHeaps()
 		m.logWrong = m.impliedDensity()
 	}
-	m.ratios = m.ratiosWith(nil)
+	m.ratios = m.ratiosWith(assign.Identity(m.Rows()))
 	steps := 1
 	if flexible {
 		steps = 4 // These are cheap beside the rest, and the share is what converges slowly.
@@ -135,22 +136,15 @@ func atLeastSome(right []float64) []float64 {
 	return weights
 }
 
-// ratiosWith has each row's ratio, were its predictors those of its partner. Nil means its own.
+// ratiosWith has each row's ratio, were its predictors those of its partner.
 func (m *model) ratiosWith(partners []int) []float64 {
 	ratios := make([]float64, m.Rows())
-	partner := func(i int) int {
-		if partners == nil {
-			return i
-		}
-		return partners[i]
-	}
 	ofResponse := m.response.logDensity()
 	var ofCovariates func(i, j int) float64
 	if m.covariates != nil {
 		ofCovariates = m.covariates.logDensity()
 	}
-	for i := range ratios {
-		j := partner(i)
+	for i, j := range partners {
 		logRatio := ofResponse(i, j) - m.logWrong[i]
 		if ofCovariates != nil {
 			logRatio += ofCovariates(i, j)
@@ -171,7 +165,7 @@ func (m *model) ratiosWith(partners []int) []float64 {
 		means := rows.Less(chances, rows.Deviations(chances, m.Blocks))
 		for i, has := range h.has {
 			if has == 1 {
-				ratios[i] = chances.At(partner(i), 0) / means.At(i, 0)
+				ratios[i] = chances.At(partners[i], 0) / means.At(i, 0)
 			}
 		}
 	}

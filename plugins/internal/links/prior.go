@@ -156,22 +156,11 @@ func (p Prior) Posterior(ratios []float64) []float64 {
 }
 
 // Gain is the log-likelihood, over that of responses that are unrelated to their rows.
-func (p Prior) Gain(ratios []float64) float64 {
-	return logProduct(p.likelihoods(ratios))
-}
-
-// logProduct multiplies the factors up while it safely can, which saves most of the logarithms.
-func logProduct(factors []float64) (log float64) {
-	const least, most = 1e-100, 1e100
-	product := 1.0
-	for _, factor := range factors {
-		product *= factor
-		if product < least || product > most {
-			log += math.Log(product)
-			product = 1
-		}
+func (p Prior) Gain(ratios []float64) (gain float64) {
+	for _, likelihood := range p.likelihoods(ratios) {
+		gain += math.Log(likelihood)
 	}
-	return log + math.Log(product)
+	return gain
 }
 
 // likelihoods has each row's factor in that.

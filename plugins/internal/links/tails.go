@@ -1,6 +1,7 @@
 package links
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -64,9 +65,8 @@ func (s Noise) nextScale(scale float64, squares, weights []float64) float64 {
 // bestGain is Gain after a step of Newton's method in a common factor of the chances, within their bounds.
 func (p Prior) bestGain(ratios []float64) (gain float64) {
 	var slope, curvature float64
-	likelihoods := p.likelihoods(ratios)
-	gain = logProduct(likelihoods)
-	for i, likelihood := range likelihoods {
+	for i, likelihood := range p.likelihoods(ratios) {
+		gain += math.Log(likelihood)
 		if p.status[i] == open {
 			own := p.Wrong[i] * (1 - ratios[i]) / likelihood
 			slope += own

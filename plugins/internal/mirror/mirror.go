@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/plugins/internal/evidence"
 	"github.com/unshuffle/unshuffle/plugins/internal/given"
+	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 	"github.com/unshuffle/unshuffle/plugins/internal/whiten"
 )
@@ -61,7 +62,7 @@ func (s Set) Ties(perm []int) bool {
 }
 
 // Coefficients are those of Q, on some links.
-func (s Set) Coefficients(perm []int) *mat.Dense { return s.data.Refit(s.Q, perm) }
+func (s Set) Coefficients(perm []int) *mat.Dense { return refit.Coefficients(s.Q, s.data.Y, perm) }
 
 // Differ reports whether two sets of them are distinct answers.
 func (s Set) Differ(b, other *mat.Dense) bool {

@@ -47,6 +47,12 @@ func (r Regression) On(perm []int) (b *mat.Dense, warnings []string) {
 	return design.Solve(rows.Pick(r.y, own), nil), warnings
 }
 
+// Coefficients is [Regression.On] for a single permutation, without the warnings.
+func Coefficients(x, y *mat.Dense, perm []int) *mat.Dense {
+	b, _ := Regression{x: x, y: y}.On(perm)
+	return b
+}
+
 // SortBothWays matches two single columns by rank, rising or falling, whichever leaves the smaller residual.
 func SortBothWays(
 	ctx context.Context, partition *assign.Partition, y, x *mat.Dense, residual func(perm []int) float64,

@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
@@ -20,24 +19,15 @@ const (
 // eachDistance visits each point with its squared distances to the centres, which it takes
 // as ‖a‖² + ‖b‖² − 2⟨a, b⟩ so that a matrix product does the work. Visit may overwrite them.
 func eachDistance(points, centres *mat.Dense, visit func(i int, squares []float64)) {
-	n, m := points.Dims()
 	pointSquares, centreSquares := rows.SquaredLengths(points), rows.SquaredLengths(centres)
-	columns := mat.DenseCopyOf(centres.T())
-	batch := mat.NewDense(min(n, batchRows), len(centreSquares), nil)
-	for first := 0; first < n; first += batchRows {
-		end := min(first+batchRows, n)
-		products := batch.Slice(0, end-first, 0, len(centreSquares)).(*mat.Dense)
-		lsq.MulInto(products, points.Slice(first, end, 0, m), columns)
-		for i := first; i < end; i++ {
-			squares := products.RawRowView(i - first)
-			for j, product := range squares {
-				squares[j] = pointSquares[i] + centreSquares[j] - 2*product
-				// A short distance between long rows has cancelled, and is taken again.
-				if squares[j] < cancelled*pointSquares[i] {
-					squares[j] = math.Pow(floats.Distance(points.RawRowView(i), centres.RawRowView(j), 2), 2)
-				}
+	rows.EachProduct(points, mat.DenseCopyOf(centres.T()), batchRows, func(i int, squares []float64) {
+		for j, product := range squares {
+			squares[j] = pointSquares[i] + centreSquares[j] - 2*product
+			// A short distance between long rows has cancelled, and is taken again.
+			if squares[j] < cancelled*pointSquares[i] {
+				squares[j] = math.Pow(floats.Distance(points.RawRowView(i), centres.RawRowView(j), 2), 2)
 			}
-			visit(i, squares)
 		}
-	}
+		visit(i, squares)
+	})
 }

@@ -36,3 +36,17 @@ func filled(m *mat.Dense, first, count int, fill Filler) *mat.Dense {
 	}
 	return m.Slice(0, count, 0, m.RawMatrix().Cols).(*mat.Dense)
 }
+
+// EachProduct visits each row of a·b, and holds only so many at once. Visit may overwrite the row.
+func EachProduct(a, b *mat.Dense, held int, visit func(i int, row []float64)) {
+	n, inner := a.Dims()
+	_, width := b.Dims()
+	buffer := mat.NewDense(min(n, held), width, nil)
+	for first := 0; first < n; first += held {
+		end := min(first+held, n)
+		lsq.MulInto(buffer.Slice(0, end-first, 0, width).(*mat.Dense), a.Slice(first, end, 0, inner), b)
+		for i := first; i < end; i++ {
+			visit(i, buffer.RawRowView(i-first))
+		}
+	}
+}

@@ -198,18 +198,6 @@ func Beside(matrices ...*mat.Dense) *mat.Dense {
 // Column is a matrix that shares these values.
 func Column(values []float64) *mat.Dense { return mat.NewDense(len(values), 1, values) }
 
-// FromColumns is nil if there are none.
-func FromColumns(columns [][]float64) *mat.Dense {
-	if columns == nil {
-		return nil
-	}
-	m := mat.NewDense(len(columns[0]), len(columns), nil)
-	for c, column := range columns {
-		m.SetCol(c, column)
-	}
-	return m
-}
-
 // WithOnes adds a last column of ones, for an intercept.
 func WithOnes(m *mat.Dense) *mat.Dense {
 	n, _ := m.Dims()

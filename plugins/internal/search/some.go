@@ -13,6 +13,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
@@ -51,7 +52,7 @@ func (b *Best) settleSome(ctx context.Context, perm []int) ([]int, error) {
 // links hardly sway.
 func (b *Best) inUnitsOfNoise(perm []int) (points, centres *mat.Dense) {
 	const rounding = 1e-9
-	fitted := lsq.Mul(b.Design, b.Refit(b.Design, perm))
+	fitted := lsq.Mul(b.Design, refit.Coefficients(b.Design, b.Y, perm))
 	own, partners := rows.Pairs(perm)
 	residuals := rows.Less(rows.Pick(b.Y, own), rows.Pick(fitted, partners))
 	residuals.Apply(func(_, _ int, v float64) float64 { return math.Abs(v) }, residuals)
