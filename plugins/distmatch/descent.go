@@ -55,11 +55,12 @@ func newDescent(p *problem, f features) *descent {
 		problem: p, features: f, weights: slices.Repeat([]float64{1}, gaps), gaps: make([]float64, gaps),
 		b: mat.NewDense(1, predictors, nil), z: mat.NewDense(1, n, nil),
 		counts: mat.NewDense(1, f.cells()+1, nil), sums: mat.NewDense(1, f.count(), nil),
-		binned: mat.NewDense(f.cells()+1, predictors, nil), featureSlopes: mat.NewDense(predictors, f.count(), nil),
+		binned: mat.NewDense(f.cells()+1, predictors, nil),
 		slopes: mat.NewDense(gaps, predictors, nil), curvature: mat.NewDense(predictors, predictors, nil),
 		gradient: make([]float64, predictors), factor: make([]float64, predictors*predictors),
 		trial: make([]float64, predictors), cellOf: make([]int32, n),
 	}
+	d.featureSlopes = d.slopes.Slice(0, f.count(), 0, predictors).(*mat.Dense)
 	d.target = slices.Clone(d.sum(p.y))
 	return d
 }
@@ -89,20 +90,16 @@ func (d *descent) differentiate() {
 	b := entries(d.b)
 	p := len(b)
 	lsq.SumInto(d.binned, d.q, d.cellOf)
-	lsq.MulInto(d.featureSlopes, d.binned.T(), d.features.slopes)
-	perRow := 1 / math.Sqrt(float64(len(d.y)))
+	lsq.MulInto(d.featureSlopes, d.features.slopes.T(), d.binned)
+	if d.sumsQ != nil {
+		copy(entries(d.slopes)[d.count()*p:], entries(d.sumsQ))
+	}
 	clear(d.gradient)
-	byFeature, count := entries(d.featureSlopes), d.count()
 	for k, weight := range d.weights {
-		slope := entries(d.slopes)[k*p:][:p]
-		if k < count {
-			weight *= perRow
-			for j := range slope {
-				slope[j] = byFeature[j*count+k]
-			}
-		} else {
-			copy(slope, d.sumsQ.RawRowView(k-count))
+		if k < d.count() {
+			weight *= 1 / math.Sqrt(float64(len(d.y)))
 		}
+		slope := d.slopes.RawRowView(k)
 		outwards := floats.Dot(slope, b)
 		for j, v := range b {
 			slope[j] = weight * (slope[j] - outwards*v)

@@ -92,11 +92,5 @@ func withPlainSigns(cell string) string {
 
 // parseNumber reads a cell that is a number under the mark.
 func parseNumber(cell string, mark form) (float64, error) {
-	if mark == point {
-		value, err := strconv.ParseFloat(cell, 64)
-		if err == nil {
-			return value, nil
-		}
-	}
 	return strconv.ParseFloat(ungroup[mark].Replace(withPlainSigns(cell)), 64)
 }

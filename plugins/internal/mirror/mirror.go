@@ -151,7 +151,7 @@ func keysOf(q *mat.Dense) *mat.Dense {
 
 // spanningRows each lie farthest from the span of those before. Far rows have the fewest like them.
 func spanningRows(q *mat.Dense) (frame []int) {
-	rest := rows.Copy(q)
+	rest := mat.DenseCopyOf(q)
 	for range q.RawMatrix().Cols {
 		lengths := rows.SquaredLengths(rest)
 		far := floats.MaxIdx(lengths)

@@ -137,7 +137,7 @@ func fromPartners(x *mat.Dense, blocks [][]int, wrong []float64) *mat.Dense {
 		}
 		return sum, total
 	}
-	gaps := rows.Copy(x)
+	gaps := mat.DenseCopyOf(x)
 	fileSum, fileTotal := sumOf(assign.Identity(len(wrong)))
 	for _, block := range blocks {
 		sum, total := fileSum, fileTotal

@@ -9,15 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Copy is far quicker than gonum's for a narrow matrix.
-func Copy(m *mat.Dense) *mat.Dense {
-	raw := m.RawMatrix()
-	if raw.Stride != raw.Cols {
-		return mat.DenseCopyOf(m)
-	}
-	return mat.NewDense(raw.Rows, raw.Cols, slices.Clone(raw.Data[:raw.Rows*raw.Cols]))
-}
-
 // Pick returns the listed rows of m.
 func Pick(m *mat.Dense, list []int) *mat.Dense {
 	picked := mat.NewDense(len(list), m.RawMatrix().Cols, nil)
@@ -83,7 +74,7 @@ func Before(parts [][]int, end int) [][]int {
 
 // Deviations takes from each row the mean of its part.
 func Deviations(m *mat.Dense, parts [][]int) *mat.Dense {
-	deviations := Copy(m)
+	deviations := mat.DenseCopyOf(m)
 	sums := Sums(m, parts)
 	for t, part := range parts {
 		weight := 1 / math.Sqrt(float64(len(part)))
@@ -106,7 +97,7 @@ func Mean(m *mat.Dense) []float64 {
 
 // Centred takes the mean from each row.
 func Centred(m *mat.Dense) *mat.Dense {
-	centred := Copy(m)
+	centred := mat.DenseCopyOf(m)
 	mean := Mean(m)
 	for i := range m.RawMatrix().Rows {
 		floats.Sub(centred.RawRowView(i), mean)
@@ -116,7 +107,7 @@ func Centred(m *mat.Dense) *mat.Dense {
 
 // Scaled returns the rows, each times its factor.
 func Scaled(m *mat.Dense, factors []float64) *mat.Dense {
-	scaled := Copy(m)
+	scaled := mat.DenseCopyOf(m)
 	for i, factor := range factors {
 		floats.Scale(factor, scaled.RawRowView(i))
 	}
@@ -206,7 +197,7 @@ func WithOnes(m *mat.Dense) *mat.Dense {
 
 // Less takes from a those of the others that are not nil.
 func Less(a *mat.Dense, others ...*mat.Dense) *mat.Dense {
-	difference := Copy(a)
+	difference := mat.DenseCopyOf(a)
 	for _, b := range others {
 		if b != nil {
 			floats.Sub(difference.RawMatrix().Data, b.RawMatrix().Data)
