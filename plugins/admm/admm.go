@@ -13,7 +13,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
-	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
 	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 )
@@ -73,13 +73,13 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	}
 	n, _ := p.X.Dims()
 	rho := s.rho * math.Pow(mat.Norm(p.Y, 2), 2) / float64(n)
-	split := splitting{x: p.X, y: p.Y, design: lsq.Factorize(p.X), partition: p.Partition(), rho: rho}
+	split := splitting{given.New(p), rho}
 	var starts [][]int
 	if s.start != "sort" {
 		starts = append(starts, assign.Identity(n))
 	}
 	if s.start != "identity" {
-		sorted, err := refit.SortBothWays(ctx, split.partition, rowSums(p.Y), rowSums(p.X), split.residual)
+		sorted, err := refit.SortBothWays(ctx, split.Partition, rowSums(p.Y), rowSums(p.X), split.residual)
 		if err != nil {
 			return framework.Estimate{}, err
 		}
@@ -95,8 +95,8 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 			best = fit
 		}
 	}
-	best.Coefficients = split.design.Solve(p.Y, best.Permutation)
-	best.Warnings = split.design.Warnings()
+	best.Coefficients = split.Plain.Solve(p.Y, best.Permutation)
+	best.Warnings = split.Plain.Warnings()
 	return best, nil
 }
 

@@ -5,18 +5,14 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
-	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
 )
 
 type splitting struct {
-	x, y      *mat.Dense
-	design    *lsq.Design
-	partition *assign.Partition
-	rho       float64
+	*given.Data
+	rho float64
 }
 
 // run repeats, with P the projector onto X's columns, until Π₁ = Π₂:
@@ -29,7 +25,7 @@ type splitting struct {
 func (s splitting) run(ctx context.Context, second []int, limit int) (fit framework.Estimate, err error) {
 	mu := make(multipliers, len(second))
 	least := math.Inf(1)
-	forFirst, forSecond := s.partition.Matcher(), s.partition.Matcher()
+	forFirst, forSecond := s.Partition.Matcher(), s.Partition.Matcher()
 	for fit.Iterations < limit {
 		first, err := s.step(ctx, forFirst, second, mu, -1)
 		if err != nil {
@@ -64,7 +60,7 @@ func (s splitting) run(ctx context.Context, second []int, limit int) (fit framew
 func (s splitting) step(
 	ctx context.Context, matcher *assign.Matcher, other []int, mu multipliers, sign float64,
 ) ([]int, error) {
-	scores := assign.Fitted(s.y, s.x, s.design.Solve(s.y, other))
+	scores := assign.Fitted(s.Y, s.X, s.Plain.Solve(s.Y, other))
 	for i, j := range other {
 		scores.Sparse = append(scores.Sparse, assign.Entry{Row: i, Col: j, Value: s.rho})
 		for _, e := range mu[i] {
@@ -74,7 +70,7 @@ func (s splitting) step(
 	return matcher.Solve(ctx, scores)
 }
 
-func (s splitting) residual(perm []int) float64 { return s.design.Residual(s.y, perm) }
+func (s splitting) residual(perm []int) float64 { return s.Plain.Residual(s.Y, perm) }
 
 // multipliers is μ/ρ by row, without its zeros.
 type multipliers [][]assign.Entry

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/framework/lsq"
@@ -31,9 +30,9 @@ type anchor struct {
 // those that are taken.
 func (s *searcher) anchors(from start, taken []anchor) (all []anchor) {
 	guess := newPassing(from, tuning{caution: 1}).predict()
-	lengths := dots(lsq.Mul(s.u, guess.Precision), s.u)
+	lengths := rows.Dots(lsq.Mul(s.u, guess.Precision), s.u)
 	centres := lsq.Mul(guess.Centres, guess.Precision)
-	centreLengths := dots(centres, guess.Centres)
+	centreLengths := rows.Dots(centres, guess.Centres)
 	logVolumes := make([]float64, len(guess.Variances))
 	for j, variance := range guess.Variances {
 		logVolumes[j] = float64(s.u.RawMatrix().Cols) / 2 * math.Log(variance)
@@ -75,13 +74,4 @@ func largest(values []float64, count int) []int {
 	order := assign.Identity(len(values))
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
 	return order[:min(count, len(order))]
-}
-
-// dots has the inner product of each row of a with that of b.
-func dots(a, b *mat.Dense) []float64 {
-	products := make([]float64, a.RawMatrix().Rows)
-	for i := range products {
-		products[i] = floats.Dot(a.RawRowView(i), b.RawRowView(i))
-	}
-	return products
 }

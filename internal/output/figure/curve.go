@@ -29,13 +29,13 @@ func (f *Figure) curves() (x, y axis, paint panelPainter) {
 	crowded := slices.ContainsFunc(f.panels, func(panel []point) bool { return len(lines(panel)) > mostBands })
 	banded := f.Intervals == bands || f.Intervals != bars && !crowded
 	return x, y, func(p pen, panel []point) {
-		for _, line := range lines(panel) {
-			style := f.looks[line[0].line]
-			if p.front {
-				drawCurve(p, style, f.spots(line, x))
-			} else if f.Intervals != noIntervals {
-				f.drawIntervals(p, style, f.spots(line, x), y, banded)
+		for _, line := range lines(panel) { // The intervals lie behind every line.
+			if f.Intervals != noIntervals {
+				f.drawIntervals(p, f.looks[line[0].line], f.spots(line, x), y, banded)
 			}
+		}
+		for _, line := range lines(panel) {
+			drawCurve(p, f.looks[line[0].line], f.spots(line, x))
 		}
 	}
 }

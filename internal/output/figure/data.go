@@ -30,17 +30,13 @@ func (f *Figure) WriteData(out io.Writer) error {
 		for _, name := range others {
 			row = append(row, doc.Numeral(p.settings[name]))
 		}
-		frame.Add(append(row, f.measures(p)...)...)
+		v := p.value
+		row = append(row, f.Metric, v.Estimate, v.Low, v.High, v.Median, p.Trials, p.Failed, v.Covered)
+		if f.Plot == Time {
+			t := p.Value(metric.Seconds)
+			row = append(row, t.Estimate, t.Low, t.High)
+		}
+		frame.Add(row...)
 	}
 	return frame.WriteCSV(out)
-}
-
-func (f *Figure) measures(p point) []any {
-	v := p.value
-	values := []any{f.Metric, v.Estimate, v.Low, v.High, v.Median, p.Trials, p.Failed, v.Covered}
-	if f.Plot == Time {
-		t := p.Value(metric.Seconds)
-		values = append(values, t.Estimate, t.Low, t.High)
-	}
-	return values
 }

@@ -56,7 +56,7 @@ func newFigure(spec Spec, r summary.Report) *Figure {
 	return &Figure{Spec: spec, dataAxes: dataAxes(r), names: r.GridNames, metric: m}
 }
 
-// finish sorts the points into panels and lines.
+// finish sorts the points into panels and lines, and refuses a figure that cannot be drawn.
 func (f *Figure) finish(r summary.Report, builtins []string) error {
 	drawn := group.Keys(f.points, func(p point) string { return p.Label })
 	labels := group.Keys(r.Rows(), func(row summary.Row) string { return row.Label })
@@ -69,8 +69,12 @@ func (f *Figure) finish(r summary.Report, builtins []string) error {
 		return err
 	}
 	f.arrange(varying, lineAxes, builtins)
-	if err := f.checkDrawable(); err != nil {
-		return err
+	if len(f.panels) > maxPanels || len(f.legend) > maxLines {
+		return fmt.Errorf("the figure would have %d panels and %d lines, and the limits are %d and %d; "+
+			"filter the results, or turn a parameter into lines", len(f.panels), len(f.legend), maxPanels, maxLines)
+	}
+	if !slices.ContainsFunc(f.points, f.drawable) {
+		return errors.New("there is nothing to draw: a log axis needs values above 0")
 	}
 	return f.checkRoom()
 }
@@ -127,17 +131,6 @@ func (f *Figure) useSettings(names []setting.Value) (used []string, err error) {
 		}
 	}
 	return used, nil
-}
-
-func (f *Figure) checkDrawable() error {
-	if len(f.panels) > maxPanels || len(f.legend) > maxLines {
-		return fmt.Errorf("the figure would have %d panels and %d lines, and the limits are %d and %d; "+
-			"filter the results, or turn a parameter into lines", len(f.panels), len(f.legend), maxPanels, maxLines)
-	}
-	if !slices.ContainsFunc(f.points, f.drawable) {
-		return errors.New("there is nothing to draw: a log axis needs values above 0")
-	}
-	return nil
 }
 
 // widestAxis is the parameter with most values. SNR wins a tie, and then any other of the data.

@@ -43,16 +43,14 @@ func (c outlining) FillString(face font.Face, at vg.Point, text string) {
 			switch s.Op {
 			case sfnt.SegmentOpMoveTo:
 				path.Move(end)
-				last = end
 			case sfnt.SegmentOpLineTo:
 				path.Line(end)
-				last = end
 			default: // TrueType has only quadratic curves, and PDF only cubic ones
 				control := end
-				end := point(s.Args[1])
+				end = point(s.Args[1])
 				path.CubeTo(last.Add(control.Scale(2)).Scale(1.0/3), end.Add(control.Scale(2)).Scale(1.0/3), end)
-				last = end
 			}
+			last = end
 		}
 		advance, _ := face.Face.GlyphAdvance(nil, glyph, em, xfont.HintingNone)
 		at = point(fixed.Point26_6{X: advance})

@@ -26,8 +26,6 @@ const (
 type pen struct {
 	draw.Canvas
 	at func(x, y float64) vg.Point
-	// front is false in a first pass, for what lies behind every line.
-	front bool
 }
 
 // painter is a plot.Plotter.
@@ -35,9 +33,7 @@ type painter func(pen)
 
 func (paint painter) Plot(c draw.Canvas, p *plot.Plot) {
 	toX, toY := p.Transforms(&c)
-	for _, front := range []bool{false, true} {
-		paint(pen{c, func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} }, front})
-	}
+	paint(pen{c, func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} }})
 }
 
 // valueAxis covers the intervals, and on a linear scale starts from 0.
@@ -66,7 +62,7 @@ func (f *Figure) tradeoff() (x, y axis, paint panelPainter) {
 		for _, own := range panel {
 			style := f.looks[own.line]
 			t, v := time(own), own.value
-			if p.front && f.drawable(own) {
+			if f.drawable(own) {
 				seconds := x.clamp(t.Estimate, x.low)
 				bar := draw.LineStyle{Color: style.colour, Width: barWidth, Dashes: dashes[style.dash]}
 				left := p.at(x.clamp(t.Low, seconds), v.Estimate)
@@ -105,7 +101,7 @@ func (f *Figure) phases() (x, y axis, paint panelPainter) {
 		for _, own := range panel {
 			i := float64(slices.Index(values[0], own.settings[f.against[0]]))
 			j := float64(slices.Index(values[1], own.settings[f.against[1]]))
-			if p.front && i >= 0 && j >= 0 {
+			if i >= 0 && j >= 0 {
 				tile := []vg.Point{p.at(i-0.5, j-0.5), p.at(i+0.5, j-0.5), p.at(i+0.5, j+0.5), p.at(i-0.5, j+0.5)}
 				p.FillPolygon(shade(scale.share(own.value.Estimate)), tile)
 			}

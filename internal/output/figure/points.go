@@ -147,7 +147,7 @@ func asShares(points []point, keep []string) {
 			continue
 		}
 		spellings := make([][]string, len(points))
-		reach := map[string]int{} // at how many values of n each spelling occurs
+		occurrences := map[string]int{} // at how many values of n each spelling occurs
 		var uses [][2]string
 		for i, p := range points {
 			spellings[i] = spellingsOf(p.settings[name], p.Cell.N)
@@ -156,14 +156,14 @@ func asShares(points []point, keep []string) {
 			}
 		}
 		for _, use := range group.Distinct(uses) {
-			reach[use[0]]++
+			occurrences[use[0]]++
 		}
-		chosen := widest(spellings, reach)
-		// With 0.25n and 0.5n at a doubling n, a size reaches as far as a share, but leaves more curves.
+		chosen := widest(spellings, occurrences)
+		// With 0.25n and 0.5n at a doubling n, a size occurs as often as a share, but leaves more curves.
 		for i := range spellings {
 			spellings[i] = slices.Concat(spellings[i][1:], spellings[i][:1])
 		}
-		if shares := widest(spellings, reach); len(group.Distinct(shares)) < len(group.Distinct(chosen)) {
+		if shares := widest(spellings, occurrences); len(group.Distinct(shares)) < len(group.Distinct(chosen)) {
 			chosen = shares
 		}
 		for i, p := range points {
@@ -175,9 +175,9 @@ func asShares(points []point, keep []string) {
 }
 
 // widest picks the first of each list's spellings that occur at the most values of n.
-func widest(spellings [][]string, reach map[string]int) (chosen []string) {
+func widest(spellings [][]string, occurrences map[string]int) (chosen []string) {
 	for _, own := range spellings {
-		chosen = append(chosen, slices.MaxFunc(own, func(a, b string) int { return reach[a] - reach[b] }))
+		chosen = append(chosen, slices.MaxFunc(own, func(a, b string) int { return occurrences[a] - occurrences[b] }))
 	}
 	return chosen
 }

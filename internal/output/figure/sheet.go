@@ -75,9 +75,6 @@ func (panel Panel) draw(c draw.Canvas) {
 	x, y := newAxis(doc.Printable(panel.X), false, xs), newAxis(doc.Printable(panel.Y), false, ys)
 	p := newPlot("", true)
 	p.Add(painter(func(pen pen) {
-		if !pen.front {
-			return
-		}
 		for k, s := range slices.Backward(panel.Series) {
 			panel.paint(pen, s, sheetColours[k])
 		}

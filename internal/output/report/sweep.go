@@ -106,8 +106,8 @@ func (s Sweep) addNotes(t *doc.Section) {
 	widest := math.Inf(-1)
 	failed := map[string]bool{}
 	for _, e := range entries {
-		if reach := s.reach(e.Value(s.Metric)); reach > widest {
-			widest = reach
+		if margin := s.margin(e.Value(s.Metric)); margin > widest {
+			widest = margin
 		}
 		if e.Failures != nil && !failed[e.Label] {
 			failed[e.Label] = true
@@ -128,16 +128,16 @@ func (s Sweep) addNotes(t *doc.Section) {
 	t.Note(s.Notes...)
 }
 
-// reach is how far the interval goes from the value: as a share of that, unless it is a percentage. It may be NaN.
-func (s Sweep) reach(v summary.Value) float64 {
-	reach := max(v.High-v.Estimate, v.Estimate-v.Low)
+// margin is how far the interval goes from the value: as a share of that, unless it is a percentage. It may be NaN.
+func (s Sweep) margin(v summary.Value) float64 {
+	margin := max(v.High-v.Estimate, v.Estimate-v.Low)
 	if s.Metric.Percent > 0 {
-		return reach
+		return margin
 	}
 	if v.Estimate == 0 {
 		return math.NaN()
 	}
-	return reach / math.Abs(v.Estimate)
+	return margin / math.Abs(v.Estimate)
 }
 
 func (s Sweep) json() any {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -28,24 +29,17 @@ const Strays = 0.01
 // flattened by the part of its information that goes to estimating them. On a long file the working models
 // disagree by more than that, and the interval then has the variance between them. Its lower end allows for Strays.
 func (f *Fit) Interval(level float64) (low, high float64) {
-	const steps = 16
+	const steps = 1 << 16
 	share := f.Prior.Share()
 	critical := distuv.ChiSquared{K: 1}.Quantile(level)
 	least := f.Prior.Gain(f.Ratios) - critical/2/f.leftInformation()
+	excluded := func(other float64) bool { return !(f.Prior.At(other).Gain(f.Ratios) >= least) }
 	end := func(bound float64) float64 {
-		inside, outside := share, bound
-		if f.Prior.At(bound).Gain(f.Ratios) >= least {
+		if !excluded(bound) {
 			return bound
 		}
-		for range steps {
-			middle := (inside + outside) / 2
-			if f.Prior.At(middle).Gain(f.Ratios) >= least {
-				inside = middle
-			} else {
-				outside = middle
-			}
-		}
-		return outside
+		at := func(step int) float64 { return share + (bound-share)*float64(step)/steps }
+		return at(sort.Search(steps, func(step int) bool { return step > 0 && excluded(at(step)) }))
 	}
 	var between float64
 	for weight, right := range f.Opinions {
@@ -87,13 +81,8 @@ func (f *Fit) Ceiling(level float64) float64 {
 			next = pairs + pairs/5
 		}
 	}
-	var count float64
-	for _, ratio := range f.Ratios {
-		if ratio <= random[best-1] {
-			count++
-		}
-	}
-	return min(limit(count, best), f.prior.Most())
+	count := floats.Count(func(ratio float64) bool { return ratio <= random[best-1] }, f.Ratios)
+	return min(limit(float64(count), best), f.prior.Most())
 }
 
 // randomRatios are those of the rows with other rows of their blocks as partners, in rising order.

@@ -114,14 +114,17 @@ func Scaled(m *mat.Dense, factors []float64) *mat.Dense {
 	return scaled
 }
 
-// SquaredLengths has each row's.
-func SquaredLengths(m *mat.Dense) []float64 {
-	squares := make([]float64, m.RawMatrix().Rows)
-	for i := range squares {
-		squares[i] = floats.Dot(m.RawRowView(i), m.RawRowView(i))
+// Dots has the inner product of each row of a with that of b.
+func Dots(a, b *mat.Dense) []float64 {
+	products := make([]float64, a.RawMatrix().Rows)
+	for i := range products {
+		products[i] = floats.Dot(a.RawRowView(i), b.RawRowView(i))
 	}
-	return squares
+	return products
 }
+
+// SquaredLengths has each row's.
+func SquaredLengths(m *mat.Dense) []float64 { return Dots(m, m) }
 
 // Sorted has the entries of a column in rising order.
 func Sorted(column *mat.Dense) []float64 {
