@@ -34,7 +34,7 @@ type tuning struct {
 type passing struct {
 	start
 	tuning
-	// z is the mean of Z, and w the covariance that its doubt gives to a row of U of unit leverage.
+	// z is the mean of Z, and w the covariance that its uncertainty gives to a row of U of unit leverage.
 	z, w *mat.Dense
 	// g has each row's score, the gradient of its log-likelihood, and field all that the rows say of Z.
 	g, field *mat.Dense
@@ -60,7 +60,7 @@ func (p *passing) run(ctx context.Context, matcher *soft.Matcher) (b *mat.Dense,
 			return nil, 0, err
 		}
 		p.gather(guess, expected)
-		p.believe()
+		p.denoise()
 		rounds++
 	}
 	b = lsq.Mul(p.d, lsq.Mul(p.z, p.m))
@@ -109,14 +109,14 @@ func (p *passing) gather(guess soft.Guess, expected *mat.Dense) {
 	moveTowards(p.field, lsq.Mul(field, p.m))
 }
 
-// believe finds the mean of Z, given that its columns are orthonormal. A singular value r of the
-// field gives it one of f, where f = r(1 − f²)/p, and leaves the doubt 1 − f² in that direction.
-func (p *passing) believe() {
-	doubt := func(square float64) float64 { return 2 / (1 + math.Sqrt(1+4*square/(p.open*p.open))) }
+// denoise finds the mean of Z, given that its columns are orthonormal. A singular value r of the
+// field gives it one of f, where f = r(1 − f²)/p, and leaves the uncertainty 1 − f² in that direction.
+func (p *passing) denoise() {
+	uncertainty := func(square float64) float64 { return 2 / (1 + math.Sqrt(1+4*square/(p.open*p.open))) }
 	squares := newSpectrum(lsq.Mul(p.field.T(), p.field))
-	p.z = lsq.Mul(p.field, squares.apply(func(v float64) float64 { return doubt(v) / p.open }))
-	doubts := squares.apply(func(v float64) float64 { return max(doubt(v), leastDoubt) })
-	p.w = lsq.Mul(p.m, lsq.Mul(doubts, p.m))
+	p.z = lsq.Mul(p.field, squares.apply(func(v float64) float64 { return uncertainty(v) / p.open }))
+	uncertainties := squares.apply(func(v float64) float64 { return max(uncertainty(v), leastUncertainty) })
+	p.w = lsq.Mul(p.m, lsq.Mul(uncertainties, p.m))
 }
 
 func moveTowards(old, fresh *mat.Dense) {

@@ -11,8 +11,8 @@ import (
 	"github.com/unshuffle/unshuffle/plugins/internal/whiten"
 )
 
-// leastDoubt is the least share of any direction of U that is taken to be unknown. It was set by trial.
-const leastDoubt = 0.02
+// leastUncertainty is the least share of any direction of U that is taken to be unknown. It was set by trial.
+const leastUncertainty = 0.02
 
 // equations are rows of Q and U that are known to go together: the sums over parts, and any anchors.
 type equations struct{ q, u *mat.Dense }
@@ -49,7 +49,7 @@ func newStart(q *mat.Dense, known equations, noise float64) start {
 	s.d = gram.apply(func(v float64) float64 { return math.Sqrt(ridge / (ridge + v)) })
 	s.open = max(floats.Dot(entries(s.d), entries(s.d)), 1)
 	explained := newSpectrum(lsq.Mul(s.b0.T(), s.b0))
-	s.m = explained.apply(func(v float64) float64 { return math.Sqrt(max(1-noise-v, leastDoubt)) })
+	s.m = explained.apply(func(v float64) float64 { return math.Sqrt(max(1-noise-v, leastUncertainty)) })
 	s.q, s.centres = lsq.Mul(q, s.d), lsq.Mul(q, s.b0)
 	s.leverage = rows.SquaredLengths(s.q)
 	floats.Scale(1/s.open, s.leverage)

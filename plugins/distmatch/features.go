@@ -11,8 +11,8 @@ import (
 
 // These constants were set by trial.
 const (
-	// Features are constant beyond ±reach standard deviations.
-	reach = 5
+	// Features are constant beyond ±gridEnd standard deviations.
+	gridEnd = 5
 	// Smooth features have smoothCells straight pieces, and there are at most mostSmooth of them.
 	smoothCells = 128
 	mostSmooth  = 64
@@ -36,7 +36,7 @@ func newFeatures(values *mat.Dense) features {
 	for cell := range nodes - 1 {
 		floats.SubTo(slopes.RawRowView(cell), values.RawRowView(cell+1), values.RawRowView(cell))
 	}
-	slopes.Scale(float64(nodes-1)/(2*reach), slopes)
+	slopes.Scale(float64(nodes-1)/(2*gridEnd), slopes)
 	return features{values, slopes}
 }
 
@@ -50,7 +50,7 @@ func (f features) first(count int) features {
 }
 
 // nodes lists the ends of so many cells.
-func nodes(cells int) []float64 { return floats.Span(make([]float64, cells+1), -reach, reach) }
+func nodes(cells int) []float64 { return floats.Span(make([]float64, cells+1), -gridEnd, gridEnd) }
 
 // smoothFeatures are z and then cos(kπΦ(z/4)) for k ≥ 2. They are made orthonormal under the Gaussian,
 // and orthogonal to 1 and z², which whitening has matched already. The sum of z is matched too, so
@@ -59,7 +59,7 @@ var smoothFeatures = sync.OnceValue(func() features {
 	z := nodes(smoothCells)
 	weights := make([]float64, len(z))
 	for g, v := range z {
-		weights[g] = distuv.UnitNormal.Prob(v) * 2 * reach / smoothCells
+		weights[g] = distuv.UnitNormal.Prob(v) * 2 * gridEnd / smoothCells
 	}
 	const matched = 3
 	var basis [][]float64
@@ -106,7 +106,7 @@ func fineFeatures(y []float64, count int) features {
 	tally(counts, make([]int32, len(y)), y)
 	z := nodes(fineCells)
 	// The blur is below a millionth beyond this many cells.
-	const span = 5 * blur * fineCells / (2 * reach)
+	const span = 5 * blur * fineCells / (2 * gridEnd)
 	bell := make([]float64, int(math.Ceil(span)))
 	for gap := range bell {
 		bell[gap] = distuv.UnitNormal.Prob((z[gap] - z[0]) / blur)
@@ -136,10 +136,10 @@ func fineFeatures(y []float64, count int) features {
 func tally(counts []float64, cells []int32, values []float64) {
 	clear(counts)
 	last := len(counts) - 1
-	density, end := float64(last)/(2*reach), float64(last)
+	density, end := float64(last)/(2*gridEnd), float64(last)
 	cells = cells[:len(values)]
 	for i, z := range values {
-		at := (z + reach) * density
+		at := (z + gridEnd) * density
 		switch {
 		case at > 0 && at < end:
 			cell := int(at)

@@ -109,10 +109,10 @@ func standardised(values []float64) []float64 {
 type prediction struct {
 	// fitted is the part from the moving predictors, and staying that from any others, or nil.
 	fitted, staying *mat.Dense
-	// doubt is the variance of each row's prediction, as a multiple of the noise's.
-	doubt []float64
-	// reach has hᵢ·G⁻¹·hᵢᵀ, with G the mean of the weighted products of the other rows. It changes slowly.
-	reach []float64
+	// predictiveVariance is that of each row's prediction, as a multiple of the noise's.
+	predictiveVariance []float64
+	// leverages has hᵢ·G⁻¹·hᵢᵀ, with G the mean of the weighted products of the other rows. They change slowly.
+	leverages []float64
 	// coefficients is k×m, and freedom is the effective number of its rough rows.
 	coefficients *mat.Dense
 	freedom      float64
@@ -129,14 +129,14 @@ func (b basis) solve(weighted *mat.Dense, weights []float64, penalty float64) (c
 	return lsq.Mul(root, lsq.Mul(root.T(), lsq.Mul(b.columns.T(), weighted))), root
 }
 
-// predict solves for z. An earlier prediction's reach, unless nil, saves most of the work.
-func (b basis) predict(z *mat.Dense, weights []float64, penalty float64, reach []float64) prediction {
+// predict solves for z. An earlier prediction's leverages, unless nil, save most of the work.
+func (b basis) predict(z *mat.Dense, weights []float64, penalty float64, leverages []float64) prediction {
 	n, k := b.columns.Dims()
 	total := floats.Sum(weights)
 	coefficients, root := b.solve(rows.Scaled(z, weights), weights, penalty)
-	p := prediction{coefficients: coefficients, reach: reach, doubt: make([]float64, n)}
-	if reach == nil {
-		p.reach = b.leverages(root, weights)
+	p := prediction{coefficients: coefficients, leverages: leverages, predictiveVariance: make([]float64, n)}
+	if leverages == nil {
+		p.leverages = b.leverages(root, weights)
 	}
 	for j, t := range b.terms {
 		if t.roughness > 0 {
@@ -146,10 +146,10 @@ func (b basis) predict(z *mat.Dense, weights []float64, penalty float64, reach [
 
 	p.fitted = lsq.Mul(b.columns, p.coefficients)
 	for i, w := range weights {
-		p.doubt[i] = p.reach[i] / total
+		p.predictiveVariance[i] = p.leverages[i] / total
 		fitted := p.fitted.RawRowView(i)
 		for c, v := range z.RawRowView(i) {
-			fitted[c] -= w * p.doubt[i] * (v - fitted[c])
+			fitted[c] -= w * p.predictiveVariance[i] * (v - fitted[c])
 		}
 	}
 	if b.staying > 0 {

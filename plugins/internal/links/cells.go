@@ -85,7 +85,7 @@ func (c cloud) without(rest *cell, whole cell, row int) {
 	}
 }
 
-// kernel is the density of the points that belong to a cell and lie in one hump.
+// kernel is the density of the points that belong to a cell and lie in one component.
 type kernel struct {
 	centre, precision []float64
 	// root is the kernel's mass times its height, to the power 2/(ν + m), in which it cannot overflow.
@@ -94,18 +94,19 @@ type kernel struct {
 
 // mixture is a sum of kernels: Student's t in the responses, times a Gaussian in any covariates.
 type mixture struct {
-	noise   Noise
-	humps   []hump
-	kernels []kernel
+	noise      Noise
+	components []component
+	kernels    []kernel
 	// negligible is a ratio of roots under which a kernel adds nothing to the sum.
 	negligible float64
 	// roots is scratch memory.
 	roots []float64
 }
 
-func newMixture(noise Noise, humps []hump) mixture {
+func newMixture(noise Noise, components []component) mixture {
 	const leastShare = 1e-6
-	return mixture{noise: noise, humps: humps, negligible: math.Pow(leastShare, 2/float64(noise.freedom+noise.m))}
+	negligible := math.Pow(leastShare, 2/float64(noise.freedom+noise.m))
+	return mixture{noise: noise, components: components, negligible: negligible}
 }
 
 // set gives the mixture the kernels of its cell of this number, in the memory that they already have.
@@ -113,8 +114,8 @@ func (x *mixture) set(number int, c cell) {
 	m := x.noise.m
 	// Student's t has more variance than its squared scale, so a cell's own variance adds less to that scale.
 	perVariance := 1 - 2/float64(x.noise.freedom)
-	for t, h := range x.humps {
-		at := number*len(x.humps) + t
+	for t, h := range x.components {
+		at := number*len(x.components) + t
 		if at == len(x.kernels) {
 			x.kernels = append(x.kernels, kernel{centre: slices.Clone(c.mean), precision: slices.Clone(c.mean)})
 			x.roots = append(x.roots, 0)

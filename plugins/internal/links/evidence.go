@@ -52,7 +52,7 @@ func (m *model) selection() float64 {
 	r := m.response
 	n, count := float64(m.Rows()), floats.Sum(m.right)
 	p := float64(m.Full.Rank()) + r.freedom
-	shape := float64(len(r.humps) * (r.noise.m + 2))
+	shape := float64(len(r.components) * (r.noise.m + 2))
 	cost := shape / 2 * math.Log(n)
 	signal := rows.Centred(r.centres)
 	variances, _ := whiten.Eigen(lsq.Mul(signal.T(), signal))

@@ -8,8 +8,8 @@
 //
 //   - model.go runs EM for one working model, and mix.go weighs the models against each other.
 //   - prior.go has each link's chance of being wrong beforehand, and logistic.go lets scores decide it.
-//   - regression.go is the density of a right link, from basis.go, noise.go, spread.go, tails.go, humps.go and
-//     effects.go.
+//   - regression.go is the density of a right link, from basis.go, noise.go, spread.go, tails.go,
+//     components.go and effects.go.
 //   - wrong.go averages that over the other rows, by way of cells.go. heaps.go has the values that many rows share.
 //   - share.go says what the file shows of the share, and evidence.go whether it shows anything.
 //   - scores.go has the derivatives that intervals need.
@@ -123,7 +123,7 @@ func (f *Fit) withSmooth(ctx context.Context, sparing bool) (fit *Fit, err error
 }
 
 // smoothRegressions curve the predictors, or this linear model's fit if they are too many. One is on the normal
-// scores of Y, and one on Y itself with three humps of noise.
+// scores of Y, and one on Y itself with three components of noise.
 func (m *model) smoothRegressions() []regression {
 	moving, staying := m.predictors()
 	if _, p := m.X.Dims(); p > mostCurved {
@@ -138,7 +138,7 @@ func (m *model) smoothRegressions() []regression {
 	ranked := m.newRegression(scores, leastVariances(talliesOf(scores), m.unheaped), b)
 	skewed := m.newRegression(m.Y, m.straight.floors, b)
 	ranked.uneven, skewed.uneven = uneven, uneven
-	skewed.humps, skewed.noise.freedom = threeHumps(skewed.noise.m), humpTails
+	skewed.components, skewed.noise.freedom = threeComponents(skewed.noise.m), componentTails
 	return []regression{ranked, skewed}
 }
 

@@ -113,7 +113,7 @@ func TestAPredictionIsThatOfTheFitWithoutItsRow(t *testing.T) {
 		design := lsq.FactorizeWeighted(d.Design, others)
 		row := d.Design.RowView(i)
 		require.InDelta(t, mat.Dot(row, design.Solve(d.Y, nil).ColView(0)), got.fitted.At(i, 0), 1e-8)
-		require.InDelta(t, mat.Inner(row, design.InverseGram(), row), got.doubt[i], 1e-8)
+		require.InDelta(t, mat.Inner(row, design.InverseGram(), row), got.predictiveVariance[i], 1e-8)
 	}
 }
 
@@ -123,7 +123,7 @@ func TestCellsGiveTheSumOverTheOtherRows(t *testing.T) {
 		centres := lsq.Mul(f.X, mat.NewDense(2, 1, []float64{2, -1}))
 		noise := Noise{m: 1, freedom: 6}
 		logs := make([]float64, n)
-		cloud{centres, rows.Ones(n), rows.Ones(n)}.sumOverOthers(logs, f.Y, assign.Identity(n), 1, newMixture(noise, []hump{newHump(1, 1, 1)}))
+		cloud{centres, rows.Ones(n), rows.Ones(n)}.sumOverOthers(logs, f.Y, assign.Identity(n), 1, newMixture(noise, []component{newComponent(1, 1, 1)}))
 		var gap float64
 		for i := range n {
 			var want float64

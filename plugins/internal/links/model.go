@@ -96,7 +96,7 @@ func (m *model) starved() bool { return floats.Sum(m.right) < float64(m.Full.Ran
 func (m *model) step(revise bool) {
 	m.rounds++
 	flexible := m.response.flexible
-	if flexible && revise && m.ratios != nil && len(m.response.humps) == 1 {
+	if flexible && revise && m.ratios != nil && len(m.response.components) == 1 {
 		m.chooseTails()
 	}
 	if m.covariates != nil {

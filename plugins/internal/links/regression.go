@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// unknowable is a doubt at which a prediction says nothing, however small the noise.
+	// unknowable is a predictive variance at which a prediction says nothing, however small the noise.
 	unknowable = 1e4
 	// firstUnevenPenalty starts the spread nearly even, since the first step takes wrong links for noise.
 	firstUnevenPenalty = 100
@@ -36,9 +36,10 @@ type regression struct {
 	penalty, unevenPenalty float64
 	effects                *mat.Dense
 	prediction
-	noise Noise
-	humps []hump
-	// spread is each row's variance about its true mean, as a multiple of the noise's. Variance adds the doubt.
+	noise      Noise
+	components []component
+	// spread is each row's variance about its true mean, as a multiple of the noise's. Variance adds the
+	// predictive one.
 	spread, variance []float64
 	// unknown marks the rows that the others cannot predict, as when a row has a level to itself.
 	unknown []bool
@@ -56,14 +57,15 @@ func newRegression(z *mat.Dense, floors []float64, b basis) regression {
 	ones := rows.Ones(n)
 	return regression{
 		z: z, floors: floors, basis: b, penalty: 1, unevenPenalty: firstUnevenPenalty,
-		noise: Noise{m: m, freedom: gaussian}, humps: []hump{newHump(m, 1, 1)},
+		noise: Noise{m: m, freedom: gaussian}, components: []component{newComponent(m, 1, 1)},
 		spread: ones, squares: make([]float64, n), expected: expectation{precisions: ones},
 	}
 }
 
 // forget lets go of what the next step does not read, which on a long file is most of the memory.
 func (r *regression) forget() {
-	r.fitted, r.staying, r.doubt, r.points, r.centres, r.variance = nil, nil, nil, nil, nil, nil
+	r.fitted, r.staying, r.predictiveVariance = nil, nil, nil
+	r.points, r.centres, r.variance = nil, nil, nil
 }
 
 // stepped is an M step under the rows' probabilities of being right. Only a revision takes the leverages anew.
@@ -75,18 +77,18 @@ func (r regression) stepped(right []float64, revise bool) regression {
 		precisions[i] = w * r.expected.precisions[i] / r.spread[i]
 	}
 	if revise {
-		r.reach = nil
+		r.leverages = nil
 	}
-	r.prediction = r.basis.predict(rows.Less(r.z, r.expected.shifts, r.effects), precisions, r.penalty, r.reach)
+	r.prediction = r.basis.predict(rows.Less(r.z, r.expected.shifts, r.effects), precisions, r.penalty, r.leverages)
 	// A probability is no precision: if all are small, the predictions are as sure as if all were 1.
-	floats.Scale(floats.Dot(right, precisions)/floats.Sum(precisions), r.doubt)
+	floats.Scale(floats.Dot(right, precisions)/floats.Sum(precisions), r.predictiveVariance)
 	own := rows.Less(r.z, r.staying)
 	if r.blocks != nil {
 		r.effects = blockEffects(rows.Less(own, r.expected.shifts, r.fitted), precisions, r.blocks)
 		own.Sub(own, r.effects)
 	}
 	for i := range weights {
-		precisions[i] = weights[i] / (r.spread[i] + r.doubt[i])
+		precisions[i] = weights[i] / (r.spread[i] + r.predictiveVariance[i])
 	}
 	residuals := rows.Less(own, r.fitted)
 	r.noise = fitNoise(residuals, precisions, floats.Sum(right), r.noise.freedom, r.floors)
@@ -99,9 +101,9 @@ func (r regression) stepped(right []float64, revise bool) regression {
 		transform = lsq.Mul(transform, r.rotation)
 	}
 	r.points, r.centres = lsq.Mul(own, transform), lsq.Mul(r.fitted, transform)
-	r.humps = slices.Clone(r.humps)
-	for k, h := range r.humps {
-		r.humps[k] = h.in(transform)
+	r.components = slices.Clone(r.components)
+	for k, h := range r.components {
+		r.components[k] = h.in(transform)
 	}
 	// A prediction is of no use once it is less sure than one from no predictors at all.
 	useless := min(1+meanVariance(r.points), unknowable)
@@ -111,8 +113,8 @@ func (r regression) stepped(right []float64, revise bool) regression {
 		r.stepSpread(right)
 		r.measure(useless)
 	}
-	if len(r.humps) > 1 {
-		r.moveHumps(residuals, transform, right)
+	if len(r.components) > 1 {
+		r.moveComponents(residuals, transform, right)
 	}
 	r.expected = r.expect()
 	return r
@@ -120,9 +122,9 @@ func (r regression) stepped(right []float64, revise bool) regression {
 
 // measure takes each row's squared residual, in units of its own variance.
 func (r *regression) measure(useless float64) {
-	for i, doubt := range r.doubt {
-		r.unknown[i] = doubt > useless
-		r.variance[i] = r.spread[i] + min(doubt, useless)
+	for i, predictive := range r.predictiveVariance {
+		r.unknown[i] = predictive > useless
+		r.variance[i] = r.spread[i] + min(predictive, useless)
 		r.squares[i] = squaredDistance(r.points.RawRowView(i), r.centres.RawRowView(i)) / r.variance[i]
 	}
 }
@@ -144,13 +146,13 @@ func squaredDistance(a, b []float64) (square float64) {
 func (r regression) logDensity() func(i, j int) float64 {
 	ofSquare := r.noise.LogDensity()
 	m := float64(r.noise.m)
-	heights := make([]float64, len(r.humps))
-	for k, h := range r.humps {
+	heights := make([]float64, len(r.components))
+	for k, h := range r.components {
 		heights[k] = h.logWeight - m/2*math.Log(h.variance)
 	}
 	return func(i, j int) float64 {
 		total := math.Inf(-1)
-		for k, h := range r.humps {
+		for k, h := range r.components {
 			square := h.square(r.points.RawRowView(i), r.centres.RawRowView(j), r.variance[j])
 			total = logSum(total, heights[k]+ofSquare(square))
 		}

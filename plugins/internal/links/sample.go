@@ -50,7 +50,7 @@ func (m *model) resume(pilot *model) {
 	m.ratios, m.prior, m.right = nil, m.prior.At(pilot.prior.Share()), spread(pilot.right, 0)
 	r, from := &m.response, pilot.response
 	r.penalty, r.unevenPenalty = from.penalty, from.unevenPenalty
-	r.noise, r.humps = from.noise, slices.Clone(from.humps)
+	r.noise, r.components = from.noise, slices.Clone(from.components)
 	r.spread, r.squares = spread(from.spread, 1), spread(from.squares, 0)
 	r.expected.precisions = spread(from.expected.precisions, 1)
 	if shifts := from.expected.shifts; shifts != nil {

@@ -20,11 +20,11 @@ const (
 	oneRow = 1
 )
 
-// These are the parameters of the noise's shape. The hump is the widest one.
+// These are the parameters of the noise's shape. The component is the widest one.
 const (
-	inHumpWeight = iota
-	inHumpLogVariance
-	inHumpOffset
+	inComponentWeight = iota
+	inComponentLogVariance
+	inComponentOffset
 	inInverseFreedom
 	shapeCount
 )
@@ -106,8 +106,8 @@ func (f *Fit) densitySlopes() (inMean *mat.Dense, inSpread []float64, inShape *m
 			floats.AddScaled(inMean.RawRowView(i), responsibility, mean.RawRowView(i))
 		}
 		floats.Add(inSpread, floats.MulTo(spread, spread, responsibilities))
-		if len(r.humps) > 1 {
-			r.addHumpSlopes(inShape, responsibilities)
+		if len(r.components) > 1 {
+			r.addComponentSlopes(inShape, responsibilities)
 		} else if r.flexible {
 			r.addTailSlopes(inShape, responsibilities)
 		}
@@ -125,17 +125,17 @@ func (r regression) addTailSlopes(inShape *mat.Dense, responsibilities []float64
 	}
 }
 
-func (r regression) addHumpSlopes(inShape *mat.Dense, responsibilities []float64) {
+func (r regression) addComponentSlopes(inShape *mat.Dense, responsibilities []float64) {
 	squares, shares := r.memberships()
-	widest := len(r.humps) - 1
-	h := r.humps[widest]
+	widest := len(r.components) - 1
+	h := r.components[widest]
 	for i, square := range squares[widest] {
 		share, discount := responsibilities[i]*shares[widest][i], r.noise.discount(square)
 		gap := (r.points.At(i, 0)-r.centres.At(i, 0))/math.Sqrt(r.variance[i]) - h.offset[0]
 		row := inShape.RawRowView(i)
-		row[inHumpWeight] = share - responsibilities[i]*math.Exp(h.logWeight)
-		row[inHumpLogVariance] = share * (discount*square - float64(r.noise.m)) / 2
-		row[inHumpOffset] = share * discount * gap / h.variance
+		row[inComponentWeight] = share - responsibilities[i]*math.Exp(h.logWeight)
+		row[inComponentLogVariance] = share * (discount*square - float64(r.noise.m)) / 2
+		row[inComponentOffset] = share * discount * gap / h.variance
 	}
 }
 

@@ -46,7 +46,7 @@ func (r *regression) stepSpread(right []float64) {
 	_, slopes := r.slopes()
 	m, freedom := float64(r.noise.m), float64(r.noise.freedom)
 	information := m / 2 * freedom / (freedom + m + 2)
-	for _, h := range r.humps { // A hump also moves with the spread.
+	for _, h := range r.components { // A component also moves with the spread.
 		information += math.Exp(h.logWeight) * floats.Dot(h.offset, h.offset) / h.variance / 4
 	}
 	working, weights := slopes, make([]float64, len(right))

@@ -22,7 +22,7 @@ func (m *model) impliedDensity() []float64 {
 		points, c.centres = rows.Beside(points, m.covariates.points), rows.Beside(c.centres, m.covariates.centres)
 		peak += m.covariates.noise.LogDensity()(0)
 	}
-	kernels := newMixture(r.noise, r.humps)
+	kernels := newMixture(r.noise, r.components)
 	anywhere := make([]float64, n)
 	// A cell that stands for rows outside the file needs enough to estimate its shape.
 	fewest := 2 * (points.RawMatrix().Cols + 3)

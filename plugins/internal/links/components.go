@@ -10,33 +10,34 @@ import (
 	"github.com/unshuffle/unshuffle/framework/lsq"
 )
 
-// humpTails is the degrees of freedom of each of several humps. The widest serves for heavier tails.
-const humpTails = 30
+// componentTails is the degrees of freedom of each of several components. The widest serves for heavier tails.
+const componentTails = 30
 
-// hump is a copy of the noise, moved and stretched. A few of them fit skewed noise, or an omitted factor.
-type hump struct {
+// component is one of a mixture: a copy of the noise, moved and stretched. A few of them fit skewed noise, or an
+// omitted factor.
+type component struct {
 	logWeight, variance float64
 	// shift is in the units of z, and offset in those of the points. Both are for a row whose variance is 1.
 	shift, offset []float64
 }
 
-func newHump(m int, weight, variance float64) hump {
-	return hump{logWeight: math.Log(weight), variance: variance, shift: make([]float64, m), offset: make([]float64, m)}
+func newComponent(m int, weight, variance float64) component {
+	return component{math.Log(weight), variance, make([]float64, m), make([]float64, m)}
 }
 
-// threeHumps start narrow, middling and wide, and EM then moves them to any long tail.
-func threeHumps(m int) []hump {
-	return []hump{newHump(m, 0.4, 0.3), newHump(m, 0.4, 1), newHump(m, 0.2, 3)}
+// threeComponents start narrow, middling and wide, and EM then moves them to any long tail.
+func threeComponents(m int) []component {
+	return []component{newComponent(m, 0.4, 0.3), newComponent(m, 0.4, 1), newComponent(m, 0.2, 3)}
 }
 
 // in sets the offset, given the matrix that takes z to the points.
-func (h hump) in(transform *mat.Dense) hump {
+func (h component) in(transform *mat.Dense) component {
 	h.offset = lsq.Mul(mat.NewDense(1, len(h.shift), h.shift), transform).RawRowView(0)
 	return h
 }
 
-// square is a point's squared distance from the hump about a centre that has this variance.
-func (h hump) square(point, centre []float64, variance float64) (square float64) {
+// square is a point's squared distance from the component about a centre that has this variance.
+func (h component) square(point, centre []float64, variance float64) (square float64) {
 	deviation := math.Sqrt(variance)
 	for c, v := range point {
 		gap := v - centre[c] - deviation*h.offset[c]
@@ -45,18 +46,18 @@ func (h hump) square(point, centre []float64, variance float64) (square float64)
 	return square / (variance * h.variance)
 }
 
-// memberships has each row's squared distance from each hump, and its probability of lying in it.
+// memberships has each row's squared distance from each component, and its probability of lying in it.
 func (r regression) memberships() (squares, shares [][]float64) {
 	n := len(r.squares)
 	// The densities are compared in their roots, which need no logarithm and cannot overflow.
 	freedom, m := float64(r.noise.freedom), float64(r.noise.m)
-	heights, roots := make([]float64, len(r.humps)), make([]float64, len(r.humps))
-	for k, h := range r.humps {
+	heights, roots := make([]float64, len(r.components)), make([]float64, len(r.components))
+	for k, h := range r.components {
 		heights[k] = math.Exp((2*h.logWeight - m*math.Log(h.variance)) / (freedom + m))
 		squares, shares = append(squares, make([]float64, n)), append(shares, make([]float64, n))
 	}
 	for i := range n {
-		for k, h := range r.humps {
+		for k, h := range r.components {
 			squares[k][i] = h.square(r.points.RawRowView(i), r.centres.RawRowView(i), r.variance[i])
 			roots[k] = heights[k] / (freedom + squares[k][i])
 		}
@@ -76,14 +77,14 @@ func (r regression) memberships() (squares, shares [][]float64) {
 // its shift.
 type expectation struct {
 	precisions []float64
-	// shifts is in the units of z, and offsets in those of the points. They are nil if there is one hump.
+	// shifts is in the units of z, and offsets in those of the points. They are nil if there is one component.
 	shifts, offsets *mat.Dense
 }
 
 func (r regression) expect() expectation {
 	n, m := len(r.squares), r.noise.m
 	e := expectation{precisions: make([]float64, n)}
-	if len(r.humps) == 1 {
+	if len(r.components) == 1 {
 		for i, square := range r.squares {
 			e.precisions[i] = r.noise.discount(square)
 		}
@@ -92,11 +93,11 @@ func (r regression) expect() expectation {
 	e.shifts, e.offsets = mat.NewDense(n, m, nil), mat.NewDense(n, m, nil)
 	squares, shares := r.memberships()
 	for i, variance := range r.variance {
-		for k, h := range r.humps {
+		for k, h := range r.components {
 			shares[k][i] *= r.noise.discount(squares[k][i]) / h.variance
 			e.precisions[i] += shares[k][i]
 		}
-		for k, h := range r.humps {
+		for k, h := range r.components {
 			part := math.Sqrt(variance) * shares[k][i] / e.precisions[i]
 			floats.AddScaled(e.shifts.RawRowView(i), part, h.shift)
 			floats.AddScaled(e.offsets.RawRowView(i), part, h.offset)
@@ -105,28 +106,29 @@ func (r regression) expect() expectation {
 	return e
 }
 
-// moveHumps is an EM step. The residuals are in the units of z.
-func (r *regression) moveHumps(residuals, transform *mat.Dense, right []float64) {
+// moveComponents is an EM step. The residuals are in the units of z.
+func (r *regression) moveComponents(residuals, transform *mat.Dense, right []float64) {
 	squares, shares := r.memberships()
 	for _, own := range shares {
 		floats.Mul(own, right)
 	}
-	// Each hump is also given a few rows that are typical of the whole, so that none closes in on one row.
+	// Each component is also given a few rows that are typical of the whole, so that none closes in on one row.
 	const borrowed = 2
 	m := float64(r.noise.m)
-	r.humps = slices.Clone(r.humps)
-	for k, old := range r.humps {
+	r.components = slices.Clone(r.components)
+	for k, old := range r.components {
 		shift := make([]float64, r.noise.m)
-		var pull, scatter float64
+		var total, scatter float64
 		for i, share := range shares[k] {
 			weight := share * r.noise.discount(squares[k][i])
 			floats.AddScaled(shift, weight/math.Sqrt(r.variance[i]), residuals.RawRowView(i))
-			pull += weight
+			total += weight
 			scatter += weight * squares[k][i] * old.variance / m
 		}
-		floats.Scale(1/(pull+borrowed), shift)
+		floats.Scale(1/(total+borrowed), shift)
 		count := floats.Sum(shares[k]) + borrowed
-		logWeight := math.Log(count / (floats.Sum(right) + borrowed*float64(len(r.humps))))
-		r.humps[k] = hump{logWeight: logWeight, variance: (scatter + borrowed) / count, shift: shift}.in(transform)
+		logWeight := math.Log(count / (floats.Sum(right) + borrowed*float64(len(r.components))))
+		moved := component{logWeight: logWeight, variance: (scatter + borrowed) / count, shift: shift}
+		r.components[k] = moved.in(transform)
 	}
 }
