@@ -3,6 +3,7 @@ package sheet
 import (
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 
@@ -50,23 +51,20 @@ func (t *Table) split(text string, delimiter rune) ([]Row, error) {
 	if err := checkWidth(text, delimiter); err != nil {
 		return nil, err
 	}
-	rows := make([]Row, 0, min(strings.Count(text, "\n")+1, maxCells))
-	var cells, padded int
-	for row, err := range splitRows(withStandardQuotes(text, delimiter), delimiter) {
+	all := splitRows(withStandardQuotes(text, delimiter), delimiter)
+	size, err := checkSize(all)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]Row, 0, size)
+	for row, err := range all {
 		if err != nil {
 			return nil, err
 		}
-		cells += row.width()
-		padded += rowLength(row)
-		switch {
-		case cells > maxCells+maxColumns || padded > maxPaddedCells: // The names are not among the cells.
-			return nil, fmt.Errorf("%d: %w", row.Line, errTooManyCells)
-		case row.width() > 0:
-			rows = append(rows, row.clone())
-		case len(t.blanks) == maxBlankRows:
-			return nil, fmt.Errorf("%d: %w", row.Line, errTooBlank)
-		default:
+		if row.width() == 0 {
 			t.blanks = append(t.blanks, row.Line)
+		} else {
+			rows = append(rows, row.clone())
 		}
 	}
 	return rows, nil
@@ -82,6 +80,30 @@ func checkWidth(text string, delimiter rune) error {
 		}
 	}
 	return nil
+}
+
+// checkSize counts the rows with values. It stores nothing, so a file past a limit costs little.
+func checkSize(all iter.Seq2[Row, error]) (rows int, err error) {
+	var cells, padded, blanks int
+	for row, err := range all {
+		if err != nil {
+			return 0, err
+		}
+		cells += row.width()
+		padded += rowLength(row)
+		if row.width() == 0 {
+			blanks++
+		} else {
+			rows++
+		}
+		if cells > maxCells+maxColumns || padded > maxPaddedCells { // The names are not among the cells.
+			return 0, fmt.Errorf("%d: %w", row.Line, errTooManyCells)
+		}
+		if blanks > maxBlankRows {
+			return 0, fmt.Errorf("%d: %w", row.Line, errTooBlank)
+		}
+	}
+	return rows, nil
 }
 
 // chooseDelimiter takes the one that splits the most rows alike. A comma loses a tie,
