@@ -21,10 +21,7 @@ type pairFinder struct {
 }
 
 func (s *solver) hasCloseColumns() bool {
-	if !s.right.apart {
-		s.right.apart = !s.pairs.hasClosePair(s.right.rows, s.k, kernel.Magnitude(s.right.rows))
-	}
-	return !s.right.apart
+	return s.pairs.hasClosePair(s.right.rows, s.k, kernel.Magnitude(s.right.rows))
 }
 
 // hasClosePair reports whether two distinct rows of length k may be so close that rounding could decide between

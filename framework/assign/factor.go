@@ -31,8 +31,6 @@ type factor struct {
 	// If the rows were put in the order of a tree's nodes, former has each one's place before that.
 	former []int32
 	nodes  []node
-	// apart says that the rows are known to have no close pair.
-	apart bool
 }
 
 // largest returns the greatest magnitude, to about six digits. It is not finite if any value is not.
@@ -61,29 +59,29 @@ func (f *factor) load(given *mat.Dense, scale float64) {
 	f.given = given
 	f.scale = scale
 	f.former, f.nodes = nil, nil
-	f.apart = false
 	f.rows = resize(f.rows, n*k)
 	f.mean, f.spread = make([]float64, k), make([]float64, k)
 	centre, reach := typical(given, scale)
 	f.centre = centre
-	sums, squares := make([]float64, k), make([]float64, k)
-	centre, reach = centre[:k], reach[:k]
-	for i := range n {
-		row := f.rows[i*k:][:k]
-		for c, v := range given.RawRowView(i)[:k] {
-			// The conversions keep a product from being fused with a sum, so every processor gives the same bits.
-			v = float64(v*scale) - centre[c]
-			row[c] = v
-			if math.Abs(v) > reach[c] {
-				v = math.Copysign(reach[c], v)
-			}
-			sums[c] += v
-			squares[c] += float64(v * v)
-		}
+	values := given.RawMatrix().Data
+	if given.RawMatrix().Stride != k {
+		values = f.rows
+		mat.NewDense(n, k, values).Copy(given)
 	}
-	for c, sum := range sums {
-		mean := sum / float64(n)
-		f.mean[c], f.spread[c] = mean, math.Sqrt(max(0, squares[c]/float64(n)-mean*mean))
+	// The tallies' lanes cover a whole number of rows.
+	tallies := make([]kernel.Tally, k)
+	for i := range k * kernel.TallyLanes {
+		tally, lane := &tallies[i/kernel.TallyLanes], i%kernel.TallyLanes
+		tally.Centre[lane], tally.Reach[lane] = centre[i%k], reach[i%k]
+	}
+	kernel.Centre(f.rows, values[:n*k], scale, tallies)
+	for i := range k * kernel.TallyLanes {
+		tally, lane := &tallies[i/kernel.TallyLanes], i%kernel.TallyLanes
+		f.mean[i%k] += tally.Sum[lane] / float64(n)
+		f.spread[i%k] += tally.Squares[lane] / float64(n)
+	}
+	for c, mean := range f.mean {
+		f.spread[c] = math.Sqrt(max(0, f.spread[c]-mean*mean))
 	}
 }
 

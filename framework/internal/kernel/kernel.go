@@ -22,9 +22,10 @@ type Path struct {
 	cutoff    func(scores []float32, rank int) float32
 	above     func(scores []float32, cutoff float32, hits []Hits) int
 	profits   func(out, row, columns []float64) int
+	centre    func(to, from []float64, scale float64, tallies []Tally)
 	dots      func(out, row, rows []float64, picks []int32)
-	halves    func(halves *[2 * magnitudeLanes]uint32, values []float64)
 	exceeding func(profits []float64, floor float64) uint64
+	halves    func(halves *[2 * TallyLanes]uint32, values []float64)
 
 	exponentiate func(panel []float32)
 	weigh        func(sums, panel []float32, weights *[Panel]float32)
@@ -33,7 +34,7 @@ type Path struct {
 
 var portable = &Path{
 	Name: "go", multiply: multiplyGo, scores: scoresGo, cutoff: cutoffGo, above: aboveGo, profits: profitsGo,
-	exponentiate: exponentiateGo, weigh: weighGo, scatter: scatterGo, halves: halvesGo,
+	exponentiate: exponentiateGo, weigh: weighGo, scatter: scatterGo, centre: centreGo, halves: halvesGo,
 	dots: dotsGo, exceeding: exceedingGo,
 }
 

@@ -171,6 +171,33 @@ func TestScatterEqualsItsDefinition(t *testing.T) {
 	})
 }
 
+func TestCentreEqualsItsDefinition(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, rng *rand.Rand) {
+		for range 200 {
+			got := make([]Tally, 1+rng.IntN(5))
+			for i := range TallyLanes * len(got) {
+				got[i/TallyLanes].Centre[i%TallyLanes] = float64(rng.IntN(9) - 4)
+				got[i/TallyLanes].Reach[i%TallyLanes] = []float64{1, 3, math.Inf(1)}[rng.IntN(3)]
+			}
+			want := slices.Clone(got)
+			from, centred := make([]float64, rng.IntN(70)), []float64{-7}
+			for i := range from {
+				from[i] = float64(rng.IntN(41) - 20)
+				tally, lane := &want[i/TallyLanes%len(want)], i%TallyLanes
+				v := from[i]/4 - tally.Centre[lane]
+				centred = append(centred, v)
+				v = min(max(v, -tally.Reach[lane]), tally.Reach[lane])
+				tally.Sum[lane] += v
+				tally.Squares[lane] += v * v
+			}
+			to := slices.Repeat([]float64{-7}, len(from)+2)
+			Centre(to[1:len(from)+1], from, 0.25, got)
+			require.Equal(t, append(centred, -7), to)
+			require.Equal(t, want, got)
+		}
+	})
+}
+
 func TestMagnitudeHasTheLargestExponent(t *testing.T) {
 	onEveryPath(t, func(t *testing.T, rng *rand.Rand) {
 		for _, largest := range []float64{0, 5e-324, 1e-310, 1, -3.7, -math.MaxFloat64, math.Inf(-1), math.NaN()} {

@@ -7,11 +7,14 @@
 #define ADD_S(d, n, m) THREE(0x4e20d400, d, n, m) // FADD
 #define ADD_D(d, n, m) THREE(0x4e60d400, d, n, m)
 #define SUB_S(d, n, m) THREE(0x4ea0d400, d, n, m) // FSUB
+#define SUB_D(d, n, m) THREE(0x4ee0d400, d, n, m)
 #define MUL_D(d, n, m) THREE(0x6e60dc00, d, n, m) // FMUL
 #define ABS_D(d, n) TWO(0x4ee0f800, d, n) // FABS
+#define NEGATE_D(d, n) TWO(0x6ee0f800, d, n) // FNEG
 #define MAX_S(d, n, m) THREE(0x4e20c400, d, n, m) // FMAXNM
 #define MAX_D(d, n, m) THREE(0x4e60c400, d, n, m)
 #define MIN_S(d, n, m) THREE(0x4ea0c400, d, n, m) // FMINNM
+#define MIN_D(d, n, m) THREE(0x4ee0c400, d, n, m)
 #define GREATER_S(d, n, m) THREE(0x6ea0e400, d, n, m) // FCMGT
 #define GREATER_D(d, n, m) THREE(0x6ee0e400, d, n, m)
 #define EQUAL_D(d, n, m) THREE(0x4e60e400, d, n, m) // FCMEQ

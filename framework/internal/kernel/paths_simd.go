@@ -7,7 +7,7 @@ func simdPath(name string, tiles *shape) *Path {
 	return &Path{
 		Name: name, multiply: tiles.multiply, scores: tiles.scores, cutoff: cutoffSIMD, above: aboveSIMD,
 		profits: profitsSIMD, exponentiate: exponentiateSIMD, weigh: weighSIMD, scatter: scatterSIMD,
-		halves: halvesSIMD, dots: dotsSIMD, exceeding: exceedingSIMD,
+		centre: centreSIMD, halves: halvesSIMD, dots: dotsSIMD, exceeding: exceedingSIMD,
 	}
 }
 
@@ -17,6 +17,7 @@ func profitsSIMD(out, row, columns []float64) int
 func exponentiateSIMD(panel []float32)
 func weighSIMD(sums, panel []float32, weights *[Panel]float32)
 func scatterSIMD(sums, rows []float64, groups []int32, width int)
-func halvesSIMD(halves *[2 * magnitudeLanes]uint32, values []float64)
+func centreSIMD(to, from []float64, scale float64, tallies []Tally)
+func halvesSIMD(halves *[2 * TallyLanes]uint32, values []float64)
 func dotsSIMD(out, row, rows []float64, picks []int32)
 func exceedingSIMD(profits []float64, floor float64) uint64
