@@ -35,9 +35,7 @@ func (k kernel) store(from string, col int, whole bool) {
 
 func (k kernel) writeAMD64() {
 	fmt.Fprintf(k.out, "\nTEXT ·%s(SB), NOSPLIT, $0-144\n", k.symbol())
-	k.line("MOVQ t_a+0(FP), AX\n\tMOVQ t_b+8(FP), BX\n\tMOVQ t_c+16(FP), DX\n\tMOVQ t_count+64(FP), R13")
-	k.line("MOVQ t_aRow+24(FP), R8\n\tLEAQ (R8)(R8*2), R9\n\tLEAQ (R8)(R8*4), R10")
-	k.line("MOVQ t_aCol+32(FP), R11\n\tMOVQ t_bRow+40(FP), R12")
+	k.line("LOAD_ARGUMENTS")
 	if k.double && k.register == "Z" {
 		k.line("MOVQ t_laneBits+104(FP), CX\n\tKMOVW CX, K1")
 	} else if k.double {
@@ -47,10 +45,10 @@ func (k kernel) writeAMD64() {
 	for i := range k.height * k.width {
 		k.line("%s %[2]s, %[2]s, %[2]s", map[string]string{"Z": "VPXORD", "Y": "VPXOR"}[k.register], k.vector(i))
 	}
-	k.line("MOVQ AX, SI\n\tMOVQ BX, DI\n\tMOVQ t_depth+56(FP), CX")
+	k.line("FIRST_STEP")
 	k.out.WriteString("step:\n")
 	k.step()
-	k.line("ADDQ R11, SI\n\tADDQ R12, DI\n\tDECQ CX\n\tJNZ step")
+	k.line("NEXT_STEP(step)")
 	if k.double && k.register == "Y" { // AMD's masked stores are slow
 		k.line("CMPQ t_laneBits+104(FP), $15\n\tJNE partial")
 		k.finish(true)
@@ -58,8 +56,9 @@ func (k kernel) writeAMD64() {
 	}
 	k.finish(false)
 	k.out.WriteString("next:\n")
-	k.line("ADDQ t_aNext+72(FP), AX\n\tADDQ t_bNext+80(FP), BX\n\tADDQ t_cNext+88(FP), DX")
-	k.line("DECQ R13\n\tJNZ tile\n\tVZEROUPPER\n\tRET")
+	k.line("NEXT_TILE(tile)")
+	k.line("VZEROUPPER")
+	k.line("RET")
 }
 
 // step adds one column of A times one row of B.

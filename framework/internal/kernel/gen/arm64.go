@@ -5,16 +5,8 @@ import (
 	"strings"
 )
 
-// The general registers are:
-//
-//	R0, R1, R2   the tile's A, B and C
-//	R3           the tiles that are left
-//	R4 to R9     the ends of A's rows, and R10 the step's offset from those, which rises to 0
-//	R11          the step's row of B, and later the row of C
-//	R12 to R15   aRow, aCol, bRow and cRow
-//	R16          the bytes from the start of a row of A to its end, and R17 the depth
-//
 // The sums come first among the vector registers. V24 to V27 hold a row of B, and the others values of A.
+// tiles_arm64.h lists the general registers.
 const (
 	firstOfB = 24
 	firstOfA = 28
@@ -23,9 +15,7 @@ const (
 
 func (k kernel) writeARM64() {
 	fmt.Fprintf(k.out, "\nTEXT ·%s(SB), NOSPLIT, $0-144\n", k.symbol())
-	k.line("MOVD t_a+0(FP), R0\n\tMOVD t_b+8(FP), R1\n\tMOVD t_c+16(FP), R2\n\tMOVD t_count+64(FP), R3")
-	k.line("MOVD t_aRow+24(FP), R12\n\tMOVD t_aCol+32(FP), R13\n\tMOVD t_bRow+40(FP), R14\n\tMOVD t_cRow+48(FP), R15")
-	k.line("MOVD t_depth+56(FP), R17\n\tMUL R13, R17, R16")
+	k.line("LOAD_ARGUMENTS")
 	if !k.double {
 		k.tiles("whole", false)
 		return
@@ -45,18 +35,15 @@ func (k kernel) tiles(label string, odd bool) {
 	for row := 1; row < k.height; row++ {
 		k.line("ADD R12, R%d, R%d", 3+row, 4+row)
 	}
-	// The loop takes two steps, so an odd depth enters it halfway.
-	k.line("NEG R16, R10\n\tMOVD R1, R11\n\tTBNZ $0, R17, %sSecond", label)
+	k.line("FIRST_STEP(%sSecond)", label)
 	for _, half := range []string{"First", "Second"} {
 		fmt.Fprintf(k.out, "%s%s:\n", label, half)
 		k.neonStep(odd)
 	}
 	k.line("CBNZ R10, %sFirst", label)
 	k.neonFinish(odd)
-	for i, pointer := range []string{"a", "b", "c"} {
-		k.line("MOVD t_%sNext+%d(FP), R10\n\tADD R10, R%d", pointer, 72+8*i, i)
-	}
-	k.line("SUB $1, R3\n\tCBNZ R3, %sTile\n\tRET", label)
+	k.line("NEXT_TILE(%sTile)", label)
+	k.line("RET")
 }
 
 // neonStep adds one column of A times one row of B.

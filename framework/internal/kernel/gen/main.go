@@ -39,7 +39,11 @@ func main() {
 }
 
 func generate(architecture string, write func(kernel), processors ...processor) error {
-	assembly := bytes.NewBufferString(header + "#include \"textflag.h\"\n")
+	name := "tiles_" + architecture
+	assembly := bytes.NewBufferString(header)
+	for _, include := range []string{"go_asm", "textflag", name} {
+		fmt.Fprintf(assembly, "#include \"%s.h\"\n", include)
+	}
 	source := bytes.NewBufferString(header + "package kernel\n")
 	for _, p := range processors {
 		add := func(double bool, height, width int) string {
@@ -60,7 +64,6 @@ func generate(architecture string, write func(kernel), processors ...processor) 
 		fmt.Fprintf(source, "\nvar %s = shape{%d, [...][]func(tile){\n%s}, %s, %s}\n", p.name, p.bytes/8, doubles, singles, single)
 	}
 	formatted, err := format.Source(source.Bytes())
-	name := "tiles_" + architecture
 	return errors.Join(err, os.WriteFile(name+".go", formatted, 0o666), os.WriteFile(name+".s", assembly.Bytes(), 0o666))
 }
 
