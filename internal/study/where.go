@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/group"
 )
 
 // Selected returns the cells that a claim is about. Every value in its where must
@@ -30,14 +31,13 @@ func (s *Study) Selected(c Claim) ([]data.Cell, error) {
 
 // Curves groups cells that differ only along the axis, each in rising order. Along
 // n, a share such as 0.1n counts as one value.
-func (s *Study) Curves(cells []data.Cell, along string) (curves [][]data.Cell) {
+func (s *Study) Curves(cells []data.Cell, along string) [][]data.Cell {
 	type curveKey struct {
 		rest  data.Cell
 		sizes string
 	}
 	shares := data.Names(func(axis *data.Axis) bool { return axis.Type == data.Size })
-	index := map[curveKey]int{}
-	for _, cell := range cells {
+	curves := group.By(cells, func(cell data.Cell) curveKey {
 		key := curveKey{rest: cell.With(along, "")}
 		if along == data.N {
 			key.sizes = s.sizes[cell]
@@ -45,12 +45,8 @@ func (s *Study) Curves(cells []data.Cell, along string) (curves [][]data.Cell) {
 				key.rest = key.rest.With(name, "")
 			}
 		}
-		if _, ok := index[key]; !ok {
-			index[key] = len(curves)
-			curves = append(curves, nil)
-		}
-		curves[index[key]] = append(curves[index[key]], cell)
-	}
+		return key
+	})
 	for _, curve := range curves {
 		slices.SortFunc(curve, func(a, b data.Cell) int { return cmp.Compare(a.Number(along), b.Number(along)) })
 	}
