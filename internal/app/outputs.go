@@ -71,12 +71,12 @@ func FormatOption(format *setting.Typed[string], allowed []string) setting.Optio
 	return setting.Under(setting.OutputGroup, setting.Optional(format, parse, "format", doc.Table, help))[0]
 }
 
-// ReadResults is store.ReadFor for folders that must hold results.
+// ReadResults is store.Read for folders that must hold results.
 func ReadResults(files data.Files, dirs ...string) (*store.Results, error) {
 	for _, dir := range dirs {
 		if err := store.CheckFolder(dir); err != nil {
 			return nil, err
 		}
 	}
-	return store.ReadFor(files, dirs...)
+	return store.Read(files, dirs...)
 }

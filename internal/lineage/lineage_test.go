@@ -74,7 +74,7 @@ func script(t *testing.T, dir string) *host.Estimator {
 // run settles the estimators against a folder, and stores the run there. It returns their
 // fingerprints without the hash, and the reasons for setting records aside.
 func run(t *testing.T, out string, afresh bool, estimators ...*host.Estimator) (suffixes, reasons []string) {
-	stored, err := store.Read(out)
+	stored, err := store.Read(nil, out)
 	require.NoError(t, err)
 	config := lineage.Config{Stored: stored, Estimators: estimators, Workers: 1, Host: host.Options{Timeout: time.Minute}}
 	if !estimators[0].Plugin.Script {
@@ -142,7 +142,7 @@ func TestARerunStaysCurrent(t *testing.T) {
 }
 
 func TestLedgerSavesWhatIsNewAndRefusesAConflict(t *testing.T) {
-	stored, err := store.Read()
+	stored, err := store.Read(nil)
 	require.NoError(t, err)
 	e := program("mine.py")
 	e.Plugin.Script = true

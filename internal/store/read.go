@@ -54,10 +54,8 @@ type estimatorText struct{ name, params, fingerprint string }
 
 // Read opens results folders, and changes nothing in them. A last line that was
 // cut short is passed over; any other damage is an error with its file and line.
-func Read(dirs ...string) (*Results, error) { return ReadFor(nil, dirs...) }
-
-// ReadFor is Read for a study of these data files, whose records it finds under their former names too.
-func ReadFor(files data.Files, dirs ...string) (*Results, error) {
+// It finds the records of the given data files, if any, under their former names too.
+func Read(files data.Files, dirs ...string) (*Results, error) {
 	r := &Results{
 		versions: map[plugin.Identity]*Version{}, estimators: map[estimatorText]*Version{},
 		details: map[string]*plugin.Detail{}, codes: map[CodeID]*Code{}, runs: map[string]*Run{},

@@ -49,14 +49,14 @@ func write(t testing.TB, dir string, outcomes ...record.Outcome) string {
 
 func readText(t *testing.T, text string) (*Results, error) {
 	t.Helper()
-	return Read(filepath.Dir(testkit.Write(t, t.TempDir(), "a.jsonl", text)))
+	return Read(nil, filepath.Dir(testkit.Write(t, t.TempDir(), "a.jsonl", text)))
 }
 
 func TestDuplicatesCountOnceASuccessFirst(t *testing.T) {
 	a, b := t.TempDir(), t.TempDir()
 	write(t, a, success(2), failure(0, "old"), failure(1, "old"))
 	write(t, b, success(0), failure(2, "new"), failure(1, "new"), success(2))
-	results, err := Read(b, a, a)
+	results, err := Read(nil, b, a, a)
 	require.NoError(t, err)
 	got := results.Records.Outcomes(key)
 	require.Len(t, got, 3)
@@ -69,7 +69,7 @@ func TestALastLineCutAnywhereLosesOnlyItself(t *testing.T) {
 	text, dir := write(t, t.TempDir(), success(0), success(1)), t.TempDir()
 	for end := strings.IndexByte(text, '\n') + 1; end < len(text)-1; end++ {
 		testkit.Write(t, dir, "a.jsonl", text[:end]+strings.Repeat("\x00", end%2*9))
-		results, err := Read(dir)
+		results, err := Read(nil, dir)
 		require.NoError(t, err)
 		require.Equal(t, []record.Outcome{success(0)}, results.Records.Outcomes(key))
 	}
@@ -120,7 +120,7 @@ func BenchmarkRead(b *testing.B) {
 	}
 	b.SetBytes(int64(len(write(b, dir, outcomes...))))
 	for b.Loop() {
-		_, err := Read(dir)
+		_, err := Read(nil, dir)
 		require.NoError(b, err)
 	}
 }

@@ -30,7 +30,7 @@ func (b *Bench) openResults(ctx context.Context) (err error) {
 	if _, err := os.Stat(b.Out); !errors.Is(err, fs.ErrNotExist) {
 		dirs = append(dirs, b.Out)
 	}
-	b.Stored, err = store.ReadFor(b.Files, dirs...)
+	b.Stored, err = store.Read(b.Files, dirs...)
 	if err != nil {
 		return err
 	}
