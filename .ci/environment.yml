@@ -15,7 +15,15 @@ dependencies:
   - ipykernel=7.4.0
   - lap=0.5.12
   - pot=0.9.6.post1
+  - formulaic=1.2.2
+  - pyarrow=25.0.0
   - ruff=0.16.9
   - mypy=1.20.0
   - r-base=4.5.3
   - r-lintr=3.3.0_1
+  - r-survival=3.8_12
+  - r-generics=0.1.4
+  - r-broom=1.0.13
+  - r-emmeans=2.0.4
+  - r-marginaleffects=0.32.0
+  - r-modelsummary=2.6.0

@@ -50,10 +50,15 @@ func encodeInference(in *Inference) *wire.Inference {
 	if in == nil {
 		return nil
 	}
-	return &wire.Inference{
+	encoded := &wire.Inference{
 		Intercept: in.Intercept, Covariance: wire.NewMatrix(in.Covariance), Freedom: in.Freedom, Weights: in.Weights,
 		Sigma: in.Sigma, ShareInterval: in.ShareInterval, Ceiling: in.Ceiling, Notes: in.Notes,
 	}
+	for _, d := range in.Duplicates {
+		duplicate := &wire.Duplicate{Row: int64(d.Row), Source: int64(d.Source), Probability: d.Probability}
+		encoded.Duplicates = append(encoded.Duplicates, duplicate)
+	}
+	return encoded
 }
 
 func encodeSide(draw Draw) map[string]*wire.Matrix {

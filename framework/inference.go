@@ -18,6 +18,14 @@ type Inference struct {
 	ShareInterval []float64
 	// Ceiling is the largest share of wrong links that the file allows at the level asked.
 	Ceiling *float64
+	// Duplicates lists the wrong links that no permutation can mend.
+	Duplicates []Duplicate
 	// Notes describe the fit, and are no warnings.
 	Notes []string
+}
+
+// Duplicate is a row of Y that belongs, with some probability, to a row of X that has its own responses too.
+type Duplicate struct {
+	Row, Source int
+	Probability float64
 }

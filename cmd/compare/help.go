@@ -99,7 +99,7 @@ its time, and the share of moved rows that it tolerates. It takes a few minutes.
 	fitHelp = cobra.Command{
 		Use:   "fit FILE --x COLUMNS --y COLUMNS",
 		Short: "Fit a regression to your own file, some of whose links may be wrong",
-		Long: `Fit a regression to your own file (.csv, .xlsx or .npy), some of whose links may be wrong.
+		Long: `Fit a regression to your own file (.csv, .xlsx, .parquet or .npy), some of whose links may be wrong.
 It prints each estimator's coefficients, and the estimated share of wrong links.`,
 		Example: `  compare fit joined.csv --x age,dose,clinic --y 5-9 --id patient --links links.csv
   compare fit X.npy --y-file Y.npy --raw --estimators onestep --format json`,

@@ -35,6 +35,7 @@ const (
 	Foreign    = "foreign"
 
 	GeneratorAxis = "generator"
+	FamilyAxis    = "family"
 )
 
 // Kinds of X, B, noise and shuffle.
@@ -54,7 +55,6 @@ const (
 const Nothing = "nothing"
 
 // Axes is in the order of captions and columns. An axis may read the values of those before it.
-// New ones go last.
 var Axes []*Axis
 
 // The entries' checks look axes up in the table, so it cannot be a plain initialiser.
@@ -79,6 +79,11 @@ func init() {
 			Name: H, Help: "moved rows, or a share of n",
 			Type: Size, Default: "0.25n", Main: true, Check: checkMoved,
 			Shapes: DrawMoves, WithFile: true,
+		},
+		{
+			Name: FamilyAxis, Help: "Y: gaussian, or binomial, poisson or gamma with XB as the linear predictor",
+			Type: Word, Words: []string{Gaussian, framework.Binomial, framework.Poisson, framework.Gamma},
+			Default: Gaussian, Check: checkFamily,
 		},
 		{
 			Name: SNR, Title: "SNR", Help: "‖B‖²/(mσ²), a plain ratio; inf for no noise",
@@ -127,7 +132,7 @@ func init() {
 		},
 		{
 			Name: FileAxis, Flag: "data",
-			Help:   "a correctly linked `file` (.csv, .xlsx or .npy) to move rows in, in place of synthetic data",
+			Help:   "a correctly linked `file` (.csv, .xlsx, .parquet or .npy) to move rows in, in place of synthetic data",
 			Type:   Path,
 			Shapes: DrawX | DrawB | DrawNoise, WithFile: true,
 		},

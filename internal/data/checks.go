@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
@@ -101,13 +102,17 @@ func Movable(n, h, block int) bool {
 	return h == 0 || h >= 2 && h <= n && block >= 2 && (block > 2 || h%2 == 0)
 }
 
-func readSNR(v setting.Value, _ Cell) (string, error) {
+// readSNR knows that a 0/1 response can have no noise beyond its own.
+func readSNR(v setting.Value, c Cell) (string, error) {
 	snr := v.Float()
 	if !(snr > 0) {
 		return "", v.Errorf("use a ratio above 0 (not decibels), or inf for no noise")
 	}
 	if snr < lowestSNR {
 		return "", v.Errorf("the lowest SNR is %g", lowestSNR)
+	}
+	if c.Text(FamilyAxis) == framework.Binomial {
+		snr = math.Inf(1)
 	}
 	return setting.FormatNumber(snr), nil
 }

@@ -99,6 +99,14 @@ var Roles = []*Role{
 		Name: framework.Weights, Holds: Numbers, Gaps: Dropped, Prepare: scaleWeights,
 		Help: "the `column` of sampling weights",
 	},
+	{
+		Name: framework.Event, Holds: Truths, Gaps: Dropped, Prepare: countEvents,
+		Help: "for cox, the `column` that is true where the time in --y is an event, and false where it is censored",
+	},
+	{
+		Name: framework.Offset, Holds: Numbers, Gaps: Dropped,
+		Help: "the `column` that is added to the linear predictor; it stays with the responses",
+	},
 }
 
 // FindRole returns nil for a name that is not in the table.
@@ -193,6 +201,14 @@ func countClusters(r RoleValues) (string, error) {
 		return "", errors.New(r.Option + " has one value in every row; intervals need at least two clusters")
 	}
 	return fmt.Sprintf("%d clusters", count), nil
+}
+
+func countEvents(r RoleValues) (string, error) {
+	events := floats.Sum(r.Values)
+	if events == 0 {
+		return "", errors.New(r.Option + " shows no event in any row that is used, so there is no hazard to fit")
+	}
+	return fmt.Sprintf("%.0f of %d times are events", events, len(r.Rows)), nil
 }
 
 // scaleWeights gives them a mean of 1, since only their ratios count.

@@ -56,15 +56,20 @@ func (r run) addSensitivity(ctx context.Context, f *Fit, forgotten *alternative)
 	if forgotten != nil {
 		d = forgotten.of(d)
 	}
+	level := 0.0
+	if r.Sensitivity {
+		level = r.level()
+	}
 	for _, share := range shares {
-		own, err := r.assuming(ctx, d, share, 0)
+		own, err := r.assuming(ctx, d, share, level)
 		if err != nil {
 			return err
 		}
 		// Trusted rows may leave too few to make up the share.
 		const slack = 0.02
 		if own != nil && (own.MovedShare == nil || *own.MovedShare > share-slack) {
-			f.Sensitivity = append(f.Sensitivity, Assumption{share, own.inOrder(d, r.data).Terms})
+			r.addOwn(own, d)
+			f.Sensitivity = append(f.Sensitivity, Assumption{share, own.inOrder(d, r.data)})
 		}
 	}
 	return nil
@@ -84,6 +89,12 @@ func (r run) addRange(ctx context.Context, f *Fit, ceiling *float64, forgotten *
 	for k, d := range sets {
 		// With no row in place there is nothing to correct, so the largest share leaves a pair.
 		end, err := r.assuming(ctx, d, min(shares[k], 1-2/float64(len(d.Used))), r.level())
+		if end == nil && err == nil && k > 0 && !d.Family.IsLinear() {
+			ends = ends[:1]
+			f.warnings = append(f.warnings, "the file allows a share of wrong links at which no coefficient is "+
+				"finite, so its intervals are open; "+d.Option(framework.MaxShare)+" may rule that out")
+			break
+		}
 		if end == nil {
 			return err
 		}
@@ -96,6 +107,9 @@ func (r run) addRange(ctx context.Context, f *Fit, ceiling *float64, forgotten *
 		ends = append(ends, end.inOrder(d, r.data))
 	}
 	f.Range = ends
+	if !r.data.Family.IsLinear() {
+		f.grows = growing(r.data)
+	}
 	return nil
 }
 

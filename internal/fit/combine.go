@@ -18,7 +18,7 @@ func (f *Fit) Combine(weights []float64, response int, level, noise float64) Ter
 			used = append(used, j)
 		}
 	}
-	if f.Range != nil {
+	if len(f.Range) > 1 {
 		return f.span(estimate, func(end *Fit) Term { return end.Combine(weights, response, level, noise) })
 	}
 	if f.Errors == nil {

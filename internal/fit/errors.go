@@ -14,6 +14,8 @@ import (
 // mostCovariance is the number of terms, over all responses, up to which their covariance is kept.
 const mostCovariance = 2000
 
+const classicalMethod = "classical, assuming correct links"
+
 // Errors is how far off the terms may be.
 type Errors struct {
 	Method string
@@ -110,7 +112,7 @@ func (f *Fit) addClassical(d *linked.Data) {
 		}
 	}
 	correlations := lsq.Mul(r.T(), r)
-	f.Errors = newErrors(d, "classical, assuming correct links", f.Sigma, func(c, other int) mat.Matrix {
+	f.Errors = newErrors(d, classicalMethod, f.Sigma, func(c, other int) mat.Matrix {
 		var block mat.Dense
 		block.Scale(correlations.At(c, other), inverse)
 		return &block

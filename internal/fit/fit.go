@@ -6,6 +6,7 @@ package fit
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -35,6 +36,9 @@ type Fit struct {
 	// Range stands in for Errors if the fit is doubtful. Its intervals span those of these fits, which
 	// assume the least and the greatest share that the file allows.
 	Range []*Fit
+	// grows marks the terms that wrong links only shrink, in a family other than the Gaussian. If the ceiling leaves
+	// no finite fit, the range has only its first end.
+	grows []bool
 	// Ceiling, unless nil, is that greatest share.
 	Ceiling *float64
 	// ShareEnds is an interval for the share of wrong links, or nil.
@@ -50,10 +54,10 @@ type Fit struct {
 	warnings  []string
 }
 
-// Assumption is the terms under one share of wrong links.
+// Assumption is the fit under one share of wrong links.
 type Assumption struct {
 	Share float64
-	Terms *mat.Dense
+	*Fit
 }
 
 // told is the single values that an estimator gets. A level of 0 asks for no intervals.
@@ -64,7 +68,7 @@ type told struct {
 
 // beside adds them to what the data say.
 func (t told) beside(d *linked.Data) data.Side {
-	side := d.With(framework.Covariates, d.Covariates()).WithNumber(framework.Level, t.level)
+	side := d.With(framework.Covariates, d.Covariates()).WithNumber(framework.Level, t.level).WithFamily(d.Family)
 	if d.Intercept {
 		side = side.WithNumber(framework.Intercept, 1)
 	}
@@ -89,7 +93,7 @@ func fitOnce(
 	}
 	fit.Ceiling = fit.Inference.Ceiling
 	if answer.Coefficients != nil {
-		fit.Terms = terms(d, answer.Coefficients, fit.offsets(d))
+		fit.Terms = terms(d, answer.Coefficients, fit.intercepts(d))
 	}
 	for c, sigma := range fit.Inference.Sigma {
 		fit.Sigma = append(fit.Sigma, sigma*d.YUnits.Scale[c])
@@ -100,7 +104,11 @@ func fitOnce(
 // residuals are on the estimate's links, each with the weight that the estimate gives it.
 func (f *Fit) residuals(d *linked.Data) (r *mat.Dense, weights []float64) {
 	r = lsq.Mul(d.Linked(f.Permutation), f.Coefficients)
-	r.Sub(d.Y, r)
+	if d.Family.IsLinear() {
+		r.Sub(d.Y, r)
+	} else {
+		f.toResiduals(d, r)
+	}
 	weights = make([]float64, len(d.Used))
 	for i := range weights {
 		switch {
@@ -116,21 +124,24 @@ func (f *Fit) residuals(d *linked.Data) (r *mat.Dense, weights []float64) {
 	return r, weights
 }
 
-// offsets is the intercept in the estimators' units: the estimator's own, or else the weighted mean residual.
-func (f *Fit) offsets(d *linked.Data) []float64 {
+// intercepts is the intercept in the estimators' units: the estimator's own, or else the weighted mean residual.
+func (f *Fit) intercepts(d *linked.Data) []float64 {
 	if f.Inference != nil && f.Inference.Intercept != nil {
 		return f.Inference.Intercept
+	}
+	if !d.Family.IsLinear() { // Only the estimator could say.
+		return slices.Repeat([]float64{math.NaN()}, len(d.YNames))
 	}
 	r, weights := f.residuals(d)
 	floats.Scale(1/floats.Sum(weights), weights)
 	return lsq.Mul(mat.NewDense(1, len(weights), weights), r).RawRowView(0)
 }
 
-func terms(d *linked.Data, b *mat.Dense, offsets []float64) *mat.Dense {
+func terms(d *linked.Data, b *mat.Dense, intercepts []float64) *mat.Dense {
 	own := slopes(d, b)
-	for c, offset := range offsets {
+	for c, intercept := range intercepts {
 		if d.Intercept {
-			atCentre := d.YUnits.Centre[c] + d.YUnits.Scale[c]*offset
+			atCentre := d.YUnits.Centre[c] + d.YUnits.Scale[c]*intercept
 			own.Set(0, c, atCentre-floats.Dot(d.XUnits.Centre, mat.Col(nil, c, own)[1:]))
 		}
 	}
@@ -162,7 +173,7 @@ func TermNames(d *linked.Data) []string {
 func (f *Fit) AsLinked(d *linked.Data, response int) (fitted, residuals []float64) {
 	fitted = mat.Col(nil, 0, lsq.Mul(d.X, f.Coefficients.ColView(response)))
 	if d.Intercept {
-		floats.AddConst(f.offsets(d)[response], fitted)
+		floats.AddConst(f.intercepts(d)[response], fitted)
 	}
 	residuals = floats.SubTo(make([]float64, len(fitted)), mat.Col(nil, response, d.Y), fitted)
 	floats.Scale(d.YUnits.Scale[response], residuals)

@@ -90,6 +90,7 @@ func TestLinksAreNumberedAsInTheFile(t *testing.T) {
 		Data: &linked.Data{IDs: make([]string, 4), Used: []int{0, 2, 3}},
 		Fits: []*fit.Fit{{}, {Answer: host.Answer{Estimate: framework.Estimate{
 			Permutation: []int{1, 0, 2}, InPlace: []float64{0.1, 0.4, 0.5}, LinkProbability: []float64{0.9, 0.6, 0.5},
+			Inference: &framework.Inference{},
 		}}}},
 	}
 	links, from := result.Links()

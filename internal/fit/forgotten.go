@@ -132,8 +132,11 @@ func (r run) alternatives(f *Fit) (blocks, staying []alternative) {
 		}
 	}
 	total := withinSquares(fitted, d.Blocks())
-	fitted.Sub(d.Y, fitted)
-	noise := withinSquares(fitted, d.Blocks())
+	var noise float64 // Only the linear model has it on the scale of the fitted values.
+	if d.Family.IsLinear() {
+		fitted.Sub(d.Y, fitted)
+		noise = withinSquares(fitted, d.Blocks())
+	}
 	likeliest := func(all []alternative) []alternative {
 		all = slices.DeleteFunc(all, func(a alternative) bool {
 			return !(a.left <= (1-leastShare)*total && a.left >= leastShare*(a.left+noise))

@@ -15,6 +15,10 @@ const (
 	Doubtful = "doubtful"
 	Relinked = "relinked"
 	Dropped  = "dropped"
+	// A Duplicate's responses belong to a row that has its own too.
+	Duplicate = "duplicate"
+	// An Unpaired row's ID is in only one of two files.
+	Unpaired = "unpaired"
 )
 
 // Link is the verdict on one row of the file.
@@ -22,10 +26,13 @@ type Link struct {
 	Status string
 	// Probability is that the link is right as it stands. A Dropped row has none.
 	Probability float64
-	// Partner is the file's row, from 0, whose predictors go with a Relinked row's responses.
+	// Partner is the file's row, from 0, whose predictors go with this row's responses, if it has one.
 	Partner            int
 	PartnerProbability float64
 }
+
+// HasPartner reports whether the row's responses are known to be another's.
+func (l Link) HasPartner() bool { return l.Status == Relinked || l.Status == Duplicate }
 
 // Links has an entry for each row of the file, from the first fit that gives probabilities.
 // That fit is nil if there is none.
@@ -45,6 +52,11 @@ func (r Result) Links() ([]Link, *Fit) {
 			link.Status = Doubtful
 		}
 		links[row] = link
+	}
+	for _, d := range f.Inference.Duplicates {
+		if link := &links[r.Used[d.Row]]; link.Status == Doubtful && d.Probability >= sure {
+			link.Status, link.Partner, link.PartnerProbability = Duplicate, r.Used[d.Source], d.Probability
+		}
 	}
 	return links, f
 }

@@ -91,7 +91,7 @@ func (r Result) Remedy(f *Fit) string {
 // unused names what the user gave and an estimator does not ask for. Least squares has no use for any.
 func (r Result) unused(m Method) []string {
 	given := told{maxShare: r.MaxShare, share: r.Share}.beside(r.Data)
-	given = given.With(framework.Level, nil).With(framework.Intercept, nil)
+	given = given.With(framework.Level, nil).With(framework.Intercept, nil).With(framework.Family, nil)
 	isUnused := func(name string) bool { return given.Has(name) && !m.Told.Lists(name) }
 	names := slices.DeleteFunc(plugin.Everything().Names(), func(name string) bool { return !isUnused(name) })
 	if m.Classical || len(names) == 0 {

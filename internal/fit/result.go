@@ -54,7 +54,11 @@ type Term struct{ Estimate, Error, Low, High, P float64 }
 // Term is a row of Terms for one response, with its interval at a level, and the p-value of its being 0.
 func (f *Fit) Term(row, response int, level float64) Term {
 	if f.Range != nil {
-		return f.span(f.Terms.At(row, response), func(end *Fit) Term { return end.Term(row, response, level) })
+		t := f.span(f.Terms.At(row, response), func(end *Fit) Term { return end.Term(row, response, level) })
+		if f.grows != nil {
+			return f.outward(t, row, response, level)
+		}
+		return t
 	}
 	if f.Errors == nil {
 		return newTerm(f.Terms.At(row, response), math.NaN(), 0, level)

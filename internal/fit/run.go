@@ -42,7 +42,7 @@ type Options struct {
 	Replicates int
 	// MaxShare, unless nil, is a ceiling on the share of wrong links, and Share the known one.
 	MaxShare, Share *float64
-	// Sensitivity asks for the terms under assumed shares even where nothing is in doubt.
+	// Sensitivity asks for the terms under assumed shares, with intervals, even where nothing is in doubt.
 	Sensitivity bool
 
 	Workers  int
@@ -72,7 +72,7 @@ func Run(ctx context.Context, file string, d *linked.Data, methods []Method, opt
 		fit.warnings = append(fit.warnings, result.unused(method)...)
 		result.Fits = append(result.Fits, fit)
 	}
-	result.Notes = slices.Concat(d.Notes, result.assumptionNotes(), result.dependenceNotes(methods))
+	result.Notes = slices.Concat(result.familyNotes(), d.Notes, result.assumptionNotes(), result.dependenceNotes(methods))
 	return result, nil
 }
 
@@ -139,7 +139,7 @@ func (m Method) standsIn(fit *Fit) bool {
 
 // addIntervals leaves a doubtful fit with those of its range.
 func (r run) addIntervals(ctx context.Context, fit *Fit) error {
-	classical := r.Classical && !r.data.Has(framework.Cluster) && !r.data.Has(framework.Weights)
+	classical := r.isTextbook() && r.data.Family.IsLinear()
 	if classical {
 		fit.addClassical(r.data)
 	}
@@ -157,10 +157,17 @@ func (r run) addIntervals(ctx context.Context, fit *Fit) error {
 	return nil
 }
 
+// isTextbook reports whether the method's intervals take the model for true.
+func (r run) isTextbook() bool {
+	return r.Classical && !r.data.Has(framework.Cluster) && !r.data.Has(framework.Weights)
+}
+
 // addOwn takes the estimator's own intervals, unless they ignore the clusters.
 func (r run) addOwn(fit *Fit, d *linked.Data) {
 	switch {
 	case d.Has(framework.Cluster) && !r.Told.Lists(framework.Cluster):
+	case r.isTextbook():
+		fit.addOwn(d, classicalMethod)
 	case r.Classical:
 		fit.addOwn(d, "sandwich, assuming correct links")
 	case r.Builtin():

@@ -34,6 +34,8 @@ const (
 	// Rows is a vector of row or block numbers, which start where the script's language starts.
 	Rows
 	Number
+	// FamilyName is text for a script, and the name's number in framework.Families on the way.
+	FamilyName
 )
 
 // Inputs lists the truth, the roles, and what else a fit to a file tells, in the order of the "told" column.
@@ -49,6 +51,7 @@ var Inputs = sync.OnceValue(func() []*Input {
 	for _, name := range []string{framework.MaxShare, framework.Share, framework.Level, framework.Intercept} {
 		add(name, Number, nil)
 	}
+	add(framework.Family, FamilyName, nil)
 	return inputs
 })
 
@@ -82,7 +85,7 @@ func (t Told) Send(request *wire.FitRequest, problem *data.Problem) {
 	request.Truth = t.truthOf(problem)
 	request.Inputs = map[string]*wire.Matrix{}
 	for name, value := range problem.Side {
-		if t.Lists(name) {
+		if t.Lists(name) || name == framework.Family { // It comes with the task.
 			request.Inputs[name] = wire.NewMatrix(value)
 		}
 	}

@@ -30,6 +30,17 @@ var Tasks = []Task{
 		Posed: func(p *data.Problem) bool { return p.X.RawMatrix().Cols > p.X.RawMatrix().Rows },
 	},
 	{Name: framework.Foreign, Reason: "some rows of Y have no partner in X", Posed: (*data.Problem).HasForeign},
+	familyTask(framework.Binomial), familyTask(framework.Poisson), familyTask(framework.Gamma), familyTask(framework.Cox),
+	inputTask(framework.Event, "some times may be censored"), inputTask(framework.Offset, "the model has an offset"),
+}
+
+func familyTask(name string) Task {
+	return Task{name, "the family is " + name, func(p *data.Problem) bool { return p.Family() == name }}
+}
+
+// inputTask is for an input that is part of the model, so that an estimator may not pass over it.
+func inputTask(name, reason string) Task {
+	return Task{name, reason, func(p *data.Problem) bool { return p.Has(name) }}
 }
 
 // Undeclared says why an estimator cannot be given the problem, or returns "".

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
@@ -83,7 +84,7 @@ func (s *Study) load(reading Reading) (*data.File, error) {
 	file.SetBlocks(columns.BlockBy, columns.Blocks())
 	s.Files[file.Name] = file
 	s.Readings[file.Name] = reading
-	s.Notes = append(s.Notes, columns.Notes...)
+	s.Notes = slices.Concat(s.Notes, columns.Notes, columns.RowNotes)
 	return file, nil
 }
 

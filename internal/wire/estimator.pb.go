@@ -886,7 +886,8 @@ type Inference struct {
 	ShareInterval []float64 `protobuf:"fixed64,6,rep,packed,name=share_interval,json=shareInterval,proto3" json:"share_interval,omitempty"`
 	Notes         []string  `protobuf:"bytes,7,rep,name=notes,proto3" json:"notes,omitempty"`
 	// The largest share of wrong links that the file allows at the level asked.
-	Ceiling       *float64 `protobuf:"fixed64,8,opt,name=ceiling,proto3,oneof" json:"ceiling,omitempty"`
+	Ceiling       *float64     `protobuf:"fixed64,8,opt,name=ceiling,proto3,oneof" json:"ceiling,omitempty"`
+	Duplicates    []*Duplicate `protobuf:"bytes,9,rep,name=duplicates,proto3" json:"duplicates,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -977,6 +978,74 @@ func (x *Inference) GetCeiling() float64 {
 	return 0
 }
 
+func (x *Inference) GetDuplicates() []*Duplicate {
+	if x != nil {
+		return x.Duplicates
+	}
+	return nil
+}
+
+// A row of Y that belongs to a row of X which has its own responses too.
+type Duplicate struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Row           int64                  `protobuf:"varint,1,opt,name=row,proto3" json:"row,omitempty"`
+	Source        int64                  `protobuf:"varint,2,opt,name=source,proto3" json:"source,omitempty"`
+	Probability   float64                `protobuf:"fixed64,3,opt,name=probability,proto3" json:"probability,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Duplicate) Reset() {
+	*x = Duplicate{}
+	mi := &file_estimator_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Duplicate) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Duplicate) ProtoMessage() {}
+
+func (x *Duplicate) ProtoReflect() protoreflect.Message {
+	mi := &file_estimator_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Duplicate.ProtoReflect.Descriptor instead.
+func (*Duplicate) Descriptor() ([]byte, []int) {
+	return file_estimator_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Duplicate) GetRow() int64 {
+	if x != nil {
+		return x.Row
+	}
+	return 0
+}
+
+func (x *Duplicate) GetSource() int64 {
+	if x != nil {
+		return x.Source
+	}
+	return 0
+}
+
+func (x *Duplicate) GetProbability() float64 {
+	if x != nil {
+		return x.Probability
+	}
+	return 0
+}
+
 type GenerateRequest struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Generator string                 `protobuf:"bytes,1,opt,name=generator,proto3" json:"generator,omitempty"`
@@ -991,7 +1060,7 @@ type GenerateRequest struct {
 
 func (x *GenerateRequest) Reset() {
 	*x = GenerateRequest{}
-	mi := &file_estimator_proto_msgTypes[12]
+	mi := &file_estimator_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1003,7 +1072,7 @@ func (x *GenerateRequest) String() string {
 func (*GenerateRequest) ProtoMessage() {}
 
 func (x *GenerateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[12]
+	mi := &file_estimator_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1016,7 +1085,7 @@ func (x *GenerateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GenerateRequest.ProtoReflect.Descriptor instead.
 func (*GenerateRequest) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{12}
+	return file_estimator_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GenerateRequest) GetGenerator() string {
@@ -1065,7 +1134,7 @@ type GenerateResponse struct {
 
 func (x *GenerateResponse) Reset() {
 	*x = GenerateResponse{}
-	mi := &file_estimator_proto_msgTypes[13]
+	mi := &file_estimator_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1077,7 +1146,7 @@ func (x *GenerateResponse) String() string {
 func (*GenerateResponse) ProtoMessage() {}
 
 func (x *GenerateResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[13]
+	mi := &file_estimator_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1090,7 +1159,7 @@ func (x *GenerateResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GenerateResponse.ProtoReflect.Descriptor instead.
 func (*GenerateResponse) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{13}
+	return file_estimator_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GenerateResponse) GetError() string {
@@ -1153,7 +1222,7 @@ type ScoreRequest struct {
 
 func (x *ScoreRequest) Reset() {
 	*x = ScoreRequest{}
-	mi := &file_estimator_proto_msgTypes[14]
+	mi := &file_estimator_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1165,7 +1234,7 @@ func (x *ScoreRequest) String() string {
 func (*ScoreRequest) ProtoMessage() {}
 
 func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[14]
+	mi := &file_estimator_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1178,7 +1247,7 @@ func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreRequest.ProtoReflect.Descriptor instead.
 func (*ScoreRequest) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{14}
+	return file_estimator_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ScoreRequest) GetProblem() *FitRequest {
@@ -1207,7 +1276,7 @@ type ScoreResponse struct {
 
 func (x *ScoreResponse) Reset() {
 	*x = ScoreResponse{}
-	mi := &file_estimator_proto_msgTypes[15]
+	mi := &file_estimator_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1219,7 +1288,7 @@ func (x *ScoreResponse) String() string {
 func (*ScoreResponse) ProtoMessage() {}
 
 func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[15]
+	mi := &file_estimator_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1232,7 +1301,7 @@ func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreResponse.ProtoReflect.Descriptor instead.
 func (*ScoreResponse) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{15}
+	return file_estimator_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ScoreResponse) GetError() string {
@@ -1350,7 +1419,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\vExtrasEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\x0e\n" +
-	"\f_moved_share\"\x91\x02\n" +
+	"\f_moved_share\"\xca\x02\n" +
 	"\tInference\x12\x1c\n" +
 	"\tintercept\x18\x01 \x03(\x01R\tintercept\x124\n" +
 	"\n" +
@@ -1361,9 +1430,16 @@ const file_estimator_proto_rawDesc = "" +
 	"\x05sigma\x18\x05 \x03(\x01R\x05sigma\x12%\n" +
 	"\x0eshare_interval\x18\x06 \x03(\x01R\rshareInterval\x12\x14\n" +
 	"\x05notes\x18\a \x03(\tR\x05notes\x12\x1d\n" +
-	"\aceiling\x18\b \x01(\x01H\x00R\aceiling\x88\x01\x01B\n" +
+	"\aceiling\x18\b \x01(\x01H\x00R\aceiling\x88\x01\x01\x127\n" +
 	"\n" +
-	"\b_ceiling\"\xb7\x02\n" +
+	"duplicates\x18\t \x03(\v2\x17.unshuffle.v1.DuplicateR\n" +
+	"duplicatesB\n" +
+	"\n" +
+	"\b_ceiling\"W\n" +
+	"\tDuplicate\x12\x10\n" +
+	"\x03row\x18\x01 \x01(\x03R\x03row\x12\x16\n" +
+	"\x06source\x18\x02 \x01(\x03R\x06source\x12 \n" +
+	"\vprobability\x18\x03 \x01(\x01R\vprobability\"\xb7\x02\n" +
 	"\x0fGenerateRequest\x12\x1c\n" +
 	"\tgenerator\x18\x01 \x01(\tR\tgenerator\x12A\n" +
 	"\x06params\x18\x02 \x03(\v2).unshuffle.v1.GenerateRequest.ParamsEntryR\x06params\x12\x12\n" +
@@ -1420,7 +1496,7 @@ func file_estimator_proto_rawDescGZIP() []byte {
 	return file_estimator_proto_rawDescData
 }
 
-var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
+var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_estimator_proto_goTypes = []any{
 	(*ListRequest)(nil),      // 0: unshuffle.v1.ListRequest
 	(*ListResponse)(nil),     // 1: unshuffle.v1.ListResponse
@@ -1434,66 +1510,68 @@ var file_estimator_proto_goTypes = []any{
 	(*FitRequest)(nil),       // 9: unshuffle.v1.FitRequest
 	(*FitResponse)(nil),      // 10: unshuffle.v1.FitResponse
 	(*Inference)(nil),        // 11: unshuffle.v1.Inference
-	(*GenerateRequest)(nil),  // 12: unshuffle.v1.GenerateRequest
-	(*GenerateResponse)(nil), // 13: unshuffle.v1.GenerateResponse
-	(*ScoreRequest)(nil),     // 14: unshuffle.v1.ScoreRequest
-	(*ScoreResponse)(nil),    // 15: unshuffle.v1.ScoreResponse
-	nil,                      // 16: unshuffle.v1.DescribeRequest.ParamsEntry
-	nil,                      // 17: unshuffle.v1.FitRequest.ParamsEntry
-	nil,                      // 18: unshuffle.v1.FitRequest.InputsEntry
-	nil,                      // 19: unshuffle.v1.FitResponse.ExtrasEntry
-	nil,                      // 20: unshuffle.v1.GenerateRequest.ParamsEntry
-	nil,                      // 21: unshuffle.v1.GenerateRequest.AxesEntry
-	nil,                      // 22: unshuffle.v1.GenerateResponse.InputsEntry
-	nil,                      // 23: unshuffle.v1.ScoreResponse.MeansEntry
-	nil,                      // 24: unshuffle.v1.ScoreResponse.SharesEntry
+	(*Duplicate)(nil),        // 12: unshuffle.v1.Duplicate
+	(*GenerateRequest)(nil),  // 13: unshuffle.v1.GenerateRequest
+	(*GenerateResponse)(nil), // 14: unshuffle.v1.GenerateResponse
+	(*ScoreRequest)(nil),     // 15: unshuffle.v1.ScoreRequest
+	(*ScoreResponse)(nil),    // 16: unshuffle.v1.ScoreResponse
+	nil,                      // 17: unshuffle.v1.DescribeRequest.ParamsEntry
+	nil,                      // 18: unshuffle.v1.FitRequest.ParamsEntry
+	nil,                      // 19: unshuffle.v1.FitRequest.InputsEntry
+	nil,                      // 20: unshuffle.v1.FitResponse.ExtrasEntry
+	nil,                      // 21: unshuffle.v1.GenerateRequest.ParamsEntry
+	nil,                      // 22: unshuffle.v1.GenerateRequest.AxesEntry
+	nil,                      // 23: unshuffle.v1.GenerateResponse.InputsEntry
+	nil,                      // 24: unshuffle.v1.ScoreResponse.MeansEntry
+	nil,                      // 25: unshuffle.v1.ScoreResponse.SharesEntry
 }
 var file_estimator_proto_depIdxs = []int32{
 	3,  // 0: unshuffle.v1.ListResponse.estimators:type_name -> unshuffle.v1.Info
-	16, // 1: unshuffle.v1.DescribeRequest.params:type_name -> unshuffle.v1.DescribeRequest.ParamsEntry
+	17, // 1: unshuffle.v1.DescribeRequest.params:type_name -> unshuffle.v1.DescribeRequest.ParamsEntry
 	4,  // 2: unshuffle.v1.Info.parameters:type_name -> unshuffle.v1.Parameter
 	5,  // 3: unshuffle.v1.Info.needs:type_name -> unshuffle.v1.Needs
 	6,  // 4: unshuffle.v1.Truth.b:type_name -> unshuffle.v1.Matrix
 	7,  // 5: unshuffle.v1.Truth.permutation:type_name -> unshuffle.v1.Permutation
-	17, // 6: unshuffle.v1.FitRequest.params:type_name -> unshuffle.v1.FitRequest.ParamsEntry
+	18, // 6: unshuffle.v1.FitRequest.params:type_name -> unshuffle.v1.FitRequest.ParamsEntry
 	6,  // 7: unshuffle.v1.FitRequest.x:type_name -> unshuffle.v1.Matrix
 	6,  // 8: unshuffle.v1.FitRequest.y:type_name -> unshuffle.v1.Matrix
 	8,  // 9: unshuffle.v1.FitRequest.truth:type_name -> unshuffle.v1.Truth
-	18, // 10: unshuffle.v1.FitRequest.inputs:type_name -> unshuffle.v1.FitRequest.InputsEntry
+	19, // 10: unshuffle.v1.FitRequest.inputs:type_name -> unshuffle.v1.FitRequest.InputsEntry
 	7,  // 11: unshuffle.v1.FitResponse.permutation:type_name -> unshuffle.v1.Permutation
 	6,  // 12: unshuffle.v1.FitResponse.coefficients:type_name -> unshuffle.v1.Matrix
 	6,  // 13: unshuffle.v1.FitResponse.standard_errors:type_name -> unshuffle.v1.Matrix
-	19, // 14: unshuffle.v1.FitResponse.extras:type_name -> unshuffle.v1.FitResponse.ExtrasEntry
+	20, // 14: unshuffle.v1.FitResponse.extras:type_name -> unshuffle.v1.FitResponse.ExtrasEntry
 	11, // 15: unshuffle.v1.FitResponse.inference:type_name -> unshuffle.v1.Inference
 	6,  // 16: unshuffle.v1.Inference.covariance:type_name -> unshuffle.v1.Matrix
-	20, // 17: unshuffle.v1.GenerateRequest.params:type_name -> unshuffle.v1.GenerateRequest.ParamsEntry
-	21, // 18: unshuffle.v1.GenerateRequest.axes:type_name -> unshuffle.v1.GenerateRequest.AxesEntry
-	6,  // 19: unshuffle.v1.GenerateResponse.x:type_name -> unshuffle.v1.Matrix
-	6,  // 20: unshuffle.v1.GenerateResponse.y:type_name -> unshuffle.v1.Matrix
-	6,  // 21: unshuffle.v1.GenerateResponse.b:type_name -> unshuffle.v1.Matrix
-	7,  // 22: unshuffle.v1.GenerateResponse.permutation:type_name -> unshuffle.v1.Permutation
-	22, // 23: unshuffle.v1.GenerateResponse.inputs:type_name -> unshuffle.v1.GenerateResponse.InputsEntry
-	9,  // 24: unshuffle.v1.ScoreRequest.problem:type_name -> unshuffle.v1.FitRequest
-	10, // 25: unshuffle.v1.ScoreRequest.estimate:type_name -> unshuffle.v1.FitResponse
-	23, // 26: unshuffle.v1.ScoreResponse.means:type_name -> unshuffle.v1.ScoreResponse.MeansEntry
-	24, // 27: unshuffle.v1.ScoreResponse.shares:type_name -> unshuffle.v1.ScoreResponse.SharesEntry
-	6,  // 28: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
-	6,  // 29: unshuffle.v1.GenerateResponse.InputsEntry.value:type_name -> unshuffle.v1.Matrix
-	0,  // 30: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
-	2,  // 31: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
-	9,  // 32: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
-	12, // 33: unshuffle.v1.Estimator.Generate:input_type -> unshuffle.v1.GenerateRequest
-	14, // 34: unshuffle.v1.Estimator.Score:input_type -> unshuffle.v1.ScoreRequest
-	1,  // 35: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
-	3,  // 36: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
-	10, // 37: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
-	13, // 38: unshuffle.v1.Estimator.Generate:output_type -> unshuffle.v1.GenerateResponse
-	15, // 39: unshuffle.v1.Estimator.Score:output_type -> unshuffle.v1.ScoreResponse
-	35, // [35:40] is the sub-list for method output_type
-	30, // [30:35] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	12, // 17: unshuffle.v1.Inference.duplicates:type_name -> unshuffle.v1.Duplicate
+	21, // 18: unshuffle.v1.GenerateRequest.params:type_name -> unshuffle.v1.GenerateRequest.ParamsEntry
+	22, // 19: unshuffle.v1.GenerateRequest.axes:type_name -> unshuffle.v1.GenerateRequest.AxesEntry
+	6,  // 20: unshuffle.v1.GenerateResponse.x:type_name -> unshuffle.v1.Matrix
+	6,  // 21: unshuffle.v1.GenerateResponse.y:type_name -> unshuffle.v1.Matrix
+	6,  // 22: unshuffle.v1.GenerateResponse.b:type_name -> unshuffle.v1.Matrix
+	7,  // 23: unshuffle.v1.GenerateResponse.permutation:type_name -> unshuffle.v1.Permutation
+	23, // 24: unshuffle.v1.GenerateResponse.inputs:type_name -> unshuffle.v1.GenerateResponse.InputsEntry
+	9,  // 25: unshuffle.v1.ScoreRequest.problem:type_name -> unshuffle.v1.FitRequest
+	10, // 26: unshuffle.v1.ScoreRequest.estimate:type_name -> unshuffle.v1.FitResponse
+	24, // 27: unshuffle.v1.ScoreResponse.means:type_name -> unshuffle.v1.ScoreResponse.MeansEntry
+	25, // 28: unshuffle.v1.ScoreResponse.shares:type_name -> unshuffle.v1.ScoreResponse.SharesEntry
+	6,  // 29: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
+	6,  // 30: unshuffle.v1.GenerateResponse.InputsEntry.value:type_name -> unshuffle.v1.Matrix
+	0,  // 31: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
+	2,  // 32: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
+	9,  // 33: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
+	13, // 34: unshuffle.v1.Estimator.Generate:input_type -> unshuffle.v1.GenerateRequest
+	15, // 35: unshuffle.v1.Estimator.Score:input_type -> unshuffle.v1.ScoreRequest
+	1,  // 36: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
+	3,  // 37: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
+	10, // 38: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
+	14, // 39: unshuffle.v1.Estimator.Generate:output_type -> unshuffle.v1.GenerateResponse
+	16, // 40: unshuffle.v1.Estimator.Score:output_type -> unshuffle.v1.ScoreResponse
+	36, // [36:41] is the sub-list for method output_type
+	31, // [31:36] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_estimator_proto_init() }
@@ -1504,14 +1582,14 @@ func file_estimator_proto_init() {
 	file_estimator_proto_msgTypes[8].OneofWrappers = []any{}
 	file_estimator_proto_msgTypes[10].OneofWrappers = []any{}
 	file_estimator_proto_msgTypes[11].OneofWrappers = []any{}
-	file_estimator_proto_msgTypes[13].OneofWrappers = []any{}
+	file_estimator_proto_msgTypes[14].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_estimator_proto_rawDesc), len(file_estimator_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   25,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -58,10 +58,24 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	if err != nil {
 		return framework.Estimate{}, err
 	}
+	if p.Family() != framework.Gaussian {
+		return fitFamily(ctx, given.New(p))
+	}
 	if n, predictors := p.X.Dims(); predictors > n {
 		return fitWide(ctx, p, effort)
 	}
 	return fitNarrow(ctx, p, effort)
+}
+
+// fitFamily has only mixture to go by, since the searches take the model for linear.
+func fitFamily(ctx context.Context, d *given.Data) (framework.Estimate, error) {
+	if !d.OneToOne() || d.X.RawMatrix().Cols > d.Rows() {
+		const reason = "in this family it needs a partner for each row, and no more predictors than rows"
+		return framework.Estimate{NotApplicable: reason}, nil
+	}
+	answer, err := repair.Run(ctx, d, repair.Options{})
+	answer.Method = "mixture"
+	return answer.Estimate, err
 }
 
 // fitNarrow weighs mixture's answer against those of the searches, by their evidence against chance.

@@ -11,6 +11,9 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/plugins/internal/given"
+	"github.com/unshuffle/unshuffle/plugins/internal/infer"
+	"github.com/unshuffle/unshuffle/plugins/internal/outcome"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
@@ -34,13 +37,17 @@ func (estimator) Describe(framework.Params) (framework.Info, error) {
 		Citation: "Lahiri and Larsen 2005",
 		Revision: "1",
 		Needs:    framework.Needs{H: true},
-		Uses:     []string{framework.Blocks, framework.Trusted},
+		Uses:     []string{framework.Blocks, framework.Trusted, framework.Binomial, framework.Poisson, framework.Gamma},
 	}, nil
 }
 
 // Fit regresses Y on E[Π]·X, which is unbiased since E[Y] = E[Π]·X·B.
 func (estimator) Fit(_ context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
 	parts := p.Partition().Parts(p.X.RawMatrix().Rows)
+	if p.Family() != framework.Gaussian {
+		d := given.New(p)
+		return infer.OfFamily(d, outcome.ByMoments(d, chancesOfMoving(parts, *p.Truth.H, d.Rows())))
+	}
 	expected := expectedRows(p.X, parts, *p.Truth.H)
 	design := lsq.Factorize(expected)
 	b := design.Solve(p.Y, nil)
@@ -49,6 +56,18 @@ func (estimator) Fit(_ context.Context, p framework.Problem, _ framework.Params)
 		fit.StandardErrors = sandwich(expected, p.Y, b, design, parts)
 	}
 	return fit, nil
+}
+
+// chancesOfMoving shares the h moves evenly among the rows that can move.
+func chancesOfMoving(parts [][]int, h, n int) []float64 {
+	chances := make([]float64, n)
+	chance := float64(h) / float64(rows.Movable(parts))
+	for _, part := range parts {
+		for t := 0; len(part) > 1 && t < len(part); t++ {
+			chances[part[t]] = chance
+		}
+	}
+	return chances
 }
 
 // expectedRows shares the h moves evenly among the rows that can move. Such a row goes to any
@@ -63,16 +82,16 @@ func expectedRows(x *mat.Dense, parts [][]int, h int) *mat.Dense {
 		}
 		// The mean of the other rows lies size/(size − 1) deviations away.
 		size := float64(len(part))
-		pull := float64(h) / float64(movable) * size / (size - 1)
+		shrinkage := float64(h) / float64(movable) * size / (size - 1)
 		for _, i := range part {
-			floats.AddScaled(expected.RawRowView(i), -pull, deviations.RawRowView(i))
+			floats.AddScaled(expected.RawRowView(i), -shrinkage, deviations.RawRowView(i))
 		}
 	}
 	return expected
 }
 
 // sandwich lets each row have its own variance, since a moved one has more. Dividing a residual
-// by √(1 − leverage) makes up for the row's pull on the fit.
+// by √(1 − leverage) makes up for the row's influence on the fit.
 func sandwich(x, y, b *mat.Dense, design *lsq.Design, parts [][]int) *mat.Dense {
 	influence := lsq.Mul(x, design.InverseGram())
 	leverages := design.Leverages()
@@ -83,17 +102,17 @@ func sandwich(x, y, b *mat.Dense, design *lsq.Design, parts [][]int) *mat.Dense 
 	n, p := x.Dims()
 	variances := mat.NewDense(p, y.RawMatrix().Cols, nil)
 	for _, part := range parts {
-		pulls, own := rows.Pick(influence, part), rows.Pick(residuals, part)
+		directions, own := rows.Pick(influence, part), rows.Pick(residuals, part)
 		var squares *mat.Dense
 		// The moves within a block offset each other, which only a sum over the block shows.
 		// That takes many blocks, so a large one counts row by row.
 		if len(part)*max(fewestUnits, unitsPerPredictor*p) <= n {
-			squares = lsq.Mul(pulls.T(), own)
+			squares = lsq.Mul(directions.T(), own)
 			squares.MulElem(squares, squares)
 		} else {
-			pulls.MulElem(pulls, pulls)
+			directions.MulElem(directions, directions)
 			own.MulElem(own, own)
-			squares = lsq.Mul(pulls.T(), own)
+			squares = lsq.Mul(directions.T(), own)
 		}
 		variances.Add(variances, squares)
 	}

@@ -20,22 +20,45 @@ type estimator struct{}
 
 func (estimator) Describe(framework.Params) (framework.Info, error) {
 	return framework.Info{
-		Name: "naive", Summary: "Least squares as if no row had moved", Revision: "1",
-		Uses: []string{framework.Level, framework.Intercept, framework.Cluster, framework.Weights},
+		Name: "naive", Summary: "The regression as if no row had moved", Revision: "1",
+		Uses: []string{
+			framework.Level, framework.Intercept, framework.Cluster, framework.Weights, framework.Event,
+			framework.Offset, framework.Binomial, framework.Poisson, framework.Gamma, framework.Cox,
+		},
 	}, nil
 }
 
 func (estimator) Fit(_ context.Context, p framework.Problem, _ framework.Params) (framework.Estimate, error) {
-	n, _ := p.X.Dims()
-	// The textbook's intervals, which the host gives, fit neither of these.
-	if p.Inputs[framework.Weights] != nil || p.Inputs[framework.Cluster] != nil {
+	if p.Family() != framework.Gaussian {
+		return fitFamily(given.New(p))
+	}
+	// The host gives the textbook's intervals of least squares.
+	if needsSandwich(p) {
 		d := given.New(p)
 		return infer.Estimate(d, outcome.Uncorrected(d), nil), nil
 	}
 	design := lsq.Factorize(p.X)
 	return framework.Estimate{
-		Permutation:  assign.Identity(n),
+		Permutation:  assign.Identity(p.X.RawMatrix().Rows),
 		Coefficients: design.Solve(p.Y, nil),
 		Warnings:     design.Warnings(),
 	}, nil
+}
+
+func needsSandwich(p framework.Problem) bool {
+	return p.Inputs[framework.Weights] != nil || p.Inputs[framework.Cluster] != nil
+}
+
+// fitFamily is maximum likelihood, with the textbook's intervals where they apply.
+func fitFamily(d *given.Data) (framework.Estimate, error) {
+	solution := outcome.Uncorrected(d)
+	fit, err := infer.OfFamily(d, solution)
+	fit.Permutation = assign.Identity(d.Rows())
+	if err == nil && fit.Inference.Covariance != nil && !needsSandwich(d.Problem) {
+		in := fit.Inference
+		in.Covariance, in.Freedom = solution.Classical(d)
+		in.Weights = nil // They would have the host lower the freedom, as for a sandwich.
+		fit.StandardErrors = infer.StandardErrors(fit)
+	}
+	return fit, err
 }

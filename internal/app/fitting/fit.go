@@ -26,7 +26,7 @@ import (
 )
 
 var errNoProbabilities = errors.New("not written, since no estimator gave probabilities; " +
-	"mixture does, unless it finds no rows in place")
+	"mixture does, unless it finds no rows in place, or the responses are times or take few values")
 
 // Fit corrects a regression on a user's file, some of whose links may be wrong.
 func Fit(ctx context.Context, a app.App, r Request) (fit.Result, error) {
@@ -107,7 +107,7 @@ func Run(ctx context.Context, a app.App, r Request) error {
 		}
 	}
 	errTable := a.Show(fitreport.Output(result))
-	errPage := app.WriteOutput(r.Page, func(out io.Writer) error { return fitreport.WritePage(out, result) })
+	errPage := app.WriteOutput(r.Page, func(out io.Writer) error { return fitreport.WritePage(out, result, r.PageRows) })
 	if r.Page != "" && errPage == nil {
 		a.Sayf("wrote %s", r.Page)
 	}
@@ -135,7 +135,7 @@ func writeLinks(a app.App, path string, result fit.Result) error {
 	if from == nil {
 		return fmt.Errorf("--links %s: %w", path, errNoProbabilities)
 	}
-	err := app.WriteOutput(path, fitreport.Links(result.IDs, links).WriteCSV)
+	err := app.WriteOutput(path, fitreport.Links(result, links).WriteCSV)
 	if err == nil {
 		a.Sayf("wrote %s, from %s", path, from.Label)
 	}

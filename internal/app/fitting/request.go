@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
@@ -32,6 +33,8 @@ type Request struct {
 	study.Settings
 	// Links and Page are files to write, or "".
 	Links, Page string
+	// PageRows lets the page hold values of single rows.
+	PageRows bool
 }
 
 var (
@@ -49,6 +52,7 @@ func (r *Request) Options(defaults app.Defaults) []setting.Option {
 	file := append(study.ReadingOptions(s),
 		setting.Text(&s.YFile, "y_file",
 			"take the responses from this `file`, row by row; --x and --y then default to all"),
+		setting.Text(&s.Join, "join", "pair the two files' rows by the IDs in this `column`, not by position"),
 		setting.Text(&s.ID, "id", "the `column` that names the rows in --links"),
 		setting.Text(&s.WithY, "with_y",
 			"predictor `columns` that came with the responses, and so stay with them").As(setting.Several),
@@ -68,16 +72,23 @@ func (r *Request) Options(defaults app.Defaults) []setting.Option {
 			"take intervals from this `number` of resamples, not the sandwich; 0 for none"),
 	}, r.Settings.Options("seed", "workers", "threads", "timeout"), r.InterpreterOptions())
 	return slices.Concat(
-		[]setting.Option{app.EstimatorsOption(&r.Estimators, defaults.File)},
+		[]setting.Option{
+			app.EstimatorsOption(&r.Estimators, defaults.File),
+			setting.Parsed(&s.Family, parseFamily, framework.Family, framework.Gaussian,
+				"`name` of the responses' family: "+strings.Join(framework.Families, ", ")),
+		},
 		setting.Under(setting.FileGroup, file...), setting.Under(setting.RunningGroup, running...),
 		setting.Under(setting.OutputGroup,
 			setting.Parsed(&r.Links, parseCSVName, "links", "",
 				"write each row's probability of being right, and any partner, to this CSV `file`"),
 			setting.Text(&r.Page, "html",
 				"write this `file`: one page with the coefficients, residuals and link probabilities"),
+			setting.Toggle(&r.PageRows, "html_rows", "let that page hold single rows' values and IDs"),
 		),
 	)
 }
+
+func parseFamily(v setting.Value) (string, error) { return v.OneOf(framework.Families...) }
 
 func pointer(parse func(setting.Value) (float64, error)) func(setting.Value) (*float64, error) {
 	return func(v setting.Value) (*float64, error) {

@@ -53,7 +53,7 @@ func (c *call) addFit(r fit.Result) error {
 		reasons := strings.TrimSuffix(strings.Join(append(slices.Clone(f.Doubts), r.Remedy(f)), "; "), "; ")
 		c.notes.add(plugin.Doubt.Notes("doubtful: " + f.Caution() + " Why: " + reasons)...)
 	}
-	c.notes.add(plugin.Remark.Notes(r.Notes...)...)
+	c.notes.add(plugin.Remark.Notes(slices.Concat(r.Notes, r.RowNotes)...)...)
 	c.notes.add(slices.DeleteFunc(f.Notes(), func(note plugin.Note) bool { return note.Kind == plugin.Doubt })...)
 	share := f.Share()
 	c.add(

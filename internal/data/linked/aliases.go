@@ -27,14 +27,14 @@ type Alias struct {
 func (d *Data) independent(x []column, fate string) (kept []column, aliases []Alias) {
 	var basis [][]float64
 	for _, c := range x {
-		rest, _, scale := d.standardise(c)
+		rest, _, scale := standardise(c, d.centred)
 		length := floats.Norm(rest, 2)
 		for _, direction := range basis {
 			floats.AddScaled(rest, -floats.Dot(rest, direction), direction)
 		}
 		left := floats.Norm(rest, 2)
 		switch {
-		case constant(c) && (d.Intercept || length == 0):
+		case constant(c) && (d.centred || length == 0):
 			d.notef("%s is constant%s", c.name, fate)
 			aliases = append(aliases, Alias{Column: c.index, Offset: c.values[0]})
 		case left <= collinear*length:
@@ -53,8 +53,8 @@ func (d *Data) independent(x []column, fate string) (kept []column, aliases []Al
 
 // explain regresses a column on those that are kept, and names the ones that take part.
 func (d *Data) explain(kept []column, c column) (alias Alias, involved []string) {
-	x, names, units := d.matrix(kept)
-	target, _, own := d.matrix([]column{c})
+	x, names, units := d.matrix(kept, d.centred)
+	target, _, own := d.matrix([]column{c}, d.centred)
 	alias = Alias{Column: c.index, Offset: own.Centre[0]}
 	for j, weight := range lsq.Factorize(x).Solve(target, nil).RawMatrix().Data {
 		if math.Abs(weight)*mat.Norm(x.ColView(j), 2) > 1e-4*mat.Norm(target, 2) {

@@ -36,7 +36,8 @@ func (a *Arrays) load(s Source) (*Data, error) {
 	if err := a.check(); err != nil {
 		return nil, err
 	}
-	d := &Data{Intercept: !s.Raw, keepAliased: s.KeepAliased, rowNumbers: a.RowNumbers}
+	d := newData(s)
+	d.rowNumbers, d.fromArrays = a.RowNumbers, true
 	d.IDs = make([]string, len(a.RowNumbers))
 	for row := range d.IDs {
 		if a.isComplete(row) {
@@ -64,7 +65,7 @@ func (a *Arrays) load(s Source) (*Data, error) {
 		withY = append(withY, x[j])
 	}
 	x = slices.DeleteFunc(x, func(c column) bool { return c.withY })
-	return d, d.prepare(append(x, withY...), d.columnsOf(a.Y, a.YNames))
+	return d, d.prepare(s, append(x, withY...), d.columnsOf(a.Y, a.YNames))
 }
 
 func (a *Arrays) isComplete(row int) bool {

@@ -56,12 +56,12 @@ func choose(s Source, xTable, yTable *sheet.Table) (c choice, err error) {
 	if err := c.chooseSide(s, xTable, yTable); err != nil {
 		return c, err
 	}
-	c.x, err = c.findOrAll("--x", s.X, s.ID, xTable)
+	c.x, err = c.findOrAll("--x", s.X, s, xTable)
 	if err != nil {
 		return c, err
 	}
 	c.x.columns = slices.DeleteFunc(c.x.columns, func(own int) bool { return c.withY.has(place{xTable, own}) })
-	c.y, err = c.findOrAll("--y", s.Y, s.ID, yTable)
+	c.y, err = c.findOrAll("--y", s.Y, s, yTable)
 	if err != nil {
 		return c, err
 	}
@@ -138,16 +138,17 @@ func (c choice) holding(contents ...data.Content) (found []selection) {
 func (c choice) predictors() []selection { return append(c.holding(data.Predictors), c.x, c.withY) }
 
 // findOrAll takes every named column but the ID and the side information from a file that has only X or only Y.
-func (c choice) findOrAll(flag, list, id string, t *sheet.Table) (selection, error) {
+func (c choice) findOrAll(flag, list string, s Source, t *sheet.Table) (selection, error) {
 	if list != "" {
 		return find(flag, list, t)
 	}
-	ids, _ := t.Columns(id)
-	isPosition := id != "" && id[0] >= '0' && id[0] <= '9'
+	keys, _ := t.Columns(s.Join)
+	ids, _ := t.Columns(s.ID)
+	isPosition := s.ID != "" && s.ID[0] >= '0' && s.ID[0] <= '9'
 	if isPosition && t != c.id.Table {
 		ids = nil // A position is in one file alone.
 	}
-	leftOut := setOf(slices.Concat(ids, t.Unnamed))
+	leftOut := setOf(slices.Concat(ids, keys, t.Unnamed))
 	all := selection{Table: t}
 	for column := range t.Names {
 		if !leftOut[column] && !(place{t, column}).isIn(append(c.holding(), c.withY)) {

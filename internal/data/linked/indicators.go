@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxLevels = 100
+	maxLevels = 500
 	// maxLevelBytes is more than a spreadsheet's cell can hold.
 	maxLevelBytes = 1 << 17
 )

@@ -5,6 +5,8 @@
 package linked
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
@@ -19,6 +21,10 @@ type Source struct {
 	// YFile, if given, has the responses, with its rows in the order claimed.
 	File, YFile           string
 	X, Y, ID, Text, WithY string
+	// Join, if given, is the column of IDs by which the two files' rows are paired.
+	Join string
+	// Family is "" unless the user has named one.
+	Family string
 	// Side has the columns of each role, by its name.
 	Side map[string]string
 	sheet.Options
@@ -40,7 +46,10 @@ type Data struct {
 	Aliases []Alias
 	// XUnits and YUnits lead back to the file's numbers.
 	XUnits, YUnits Units
-	// Intercept is false for raw data.
+	Family         *data.Family
+	// LikelyFamily, if the user has named none, is one that the responses suggest, or "".
+	LikelyFamily string
+	// Intercept is false for raw data, and in a Cox model.
 	Intercept bool
 	data.Side
 	// BlockBy names the columns behind the blocks.
@@ -51,13 +60,18 @@ type Data struct {
 	IDs   []string
 	Used  []int
 	Notes []string
+	// RowNotes are those that quote a single row.
+	RowNotes []string
+	// Unpaired has the rows of either file whose ID the other lacks.
+	Unpaired []Unpaired
+	Joined   bool
 	// Hash covers the numbers as the file has them. No arithmetic comes before it, so every
 	// processor gives the same.
 	Hash string
 
-	// rowNumbers is nil for a file, whose rows count from 1.
-	rowNumbers  []int
-	keepAliased bool
+	// rowNumbers is nil unless the user's numbers for the rows are other than their places, from 1.
+	rowNumbers                       []int
+	fromArrays, centred, keepAliased bool
 	// unused lists the columns of the file that have no role.
 	unused []place
 }
@@ -77,10 +91,12 @@ func Load(s Source) (*Data, error) {
 	if s.Given != nil {
 		return s.Given.load(s)
 	}
-	xTable, yTable, err := readTables(s)
+	d := newData(s)
+	xTable, yTable, err := d.readTables(s)
 	if err != nil {
 		return nil, err
 	}
+	s.ID = cmp.Or(s.ID, s.Join)
 	chosen, err := choose(s, xTable, yTable)
 	if err != nil {
 		return nil, err
@@ -88,7 +104,7 @@ func Load(s Source) (*Data, error) {
 	if err := chosen.use(); err != nil {
 		return nil, err
 	}
-	d := &Data{Intercept: !s.Raw, keepAliased: s.KeepAliased, unused: chosen.unused()}
+	d.unused = chosen.unused()
 	d.readIDs(s.ID, chosen)
 	truths, err := chosen.readTruths()
 	if err != nil {
@@ -106,11 +122,20 @@ func Load(s Source) (*Data, error) {
 		fileNotes = append(fileNotes, t.Notes...)
 	}
 	d.Notes = append(fileNotes, d.Notes...)
-	return d, d.prepare(x, y)
+	return d, d.prepare(s, x, y)
+}
+
+func newData(s Source) *Data {
+	d := &Data{Family: data.FindFamily(s.Family), centred: !s.Raw, keepAliased: s.KeepAliased}
+	d.Intercept = d.centred && d.Family.Mean != nil
+	return d
 }
 
 // readTables returns one table twice if there is no second file.
-func readTables(s Source) (xTable, yTable *sheet.Table, err error) {
+func (d *Data) readTables(s Source) (xTable, yTable *sheet.Table, err error) {
+	if s.Join != "" && s.YFile == "" {
+		return nil, nil, errors.New("--join pairs two files; name that of the responses with --y-file")
+	}
 	xTable, err = sheet.Read(s.File, s.Options)
 	if err != nil || s.YFile == "" {
 		return xTable, xTable, err
@@ -119,20 +144,23 @@ func readTables(s Source) (xTable, yTable *sheet.Table, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if s.Join != "" {
+		return xTable, yTable, d.join(s.Join, xTable, yTable)
+	}
 	return xTable, yTable, sheet.Pair(xTable, yTable)
 }
 
-// rowNumber is that by which the user knows a row in use.
-func (d *Data) rowNumber(i int) int {
+// RowNumber is that by which the user knows a row, given its place among the IDs.
+func (d *Data) RowNumber(row int) int {
 	if d.rowNumbers != nil {
-		return d.rowNumbers[d.Used[i]]
+		return d.rowNumbers[row]
 	}
-	return d.Used[i] + 1
+	return row + 1
 }
 
 // Option spells a role or another option as the user would write it: as a flag, or for arrays as an argument.
 func (d *Data) Option(name string) string {
-	if d.rowNumbers != nil {
+	if d.fromArrays {
 		return name
 	}
 	return flagOf(name)

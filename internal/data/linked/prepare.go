@@ -16,19 +16,26 @@ import (
 
 func constant(c column) bool { return floats.Min(c.values) == floats.Max(c.values) }
 
-func (d *Data) prepare(x, y []column) error {
-	if d.Intercept {
+func (d *Data) prepare(s Source, x, y []column) error {
+	if err := d.checkResponses(y); err != nil {
+		return err
+	}
+	d.takeOffset(y)
+	if s.Family == "" {
+		d.LikelyFamily = likelyFamily(y)
+	}
+	if d.centred {
 		if len(d.Used) <= len(x)+1 {
 			return fmt.Errorf("%d complete rows are too few for %d predictors and an intercept", len(d.Used), len(x))
 		}
-		if i := slices.IndexFunc(y, constant); i >= 0 {
+		if i := slices.IndexFunc(y, constant); i >= 0 && d.Family.IsLinear() {
 			return fmt.Errorf("the response %s is constant; leave it out", y[i].name)
 		}
 	} else if len(d.Used) < len(x) {
 		return fmt.Errorf("%d complete rows are too few for %d predictors", len(d.Used), len(x))
 	}
 	for j := range x {
-		if d.rowNumbers == nil { // Only arrays come with their places.
+		if !d.fromArrays { // Only arrays come with their places.
 			x[j].index = j
 		}
 	}
@@ -50,16 +57,22 @@ func (d *Data) prepare(x, y []column) error {
 		return fmt.Errorf("every predictor is under %s, so no link matters; leave out those that came with X",
 			d.Option("with_y"))
 	}
+	if err := d.checkNoSeparation(x, y); err != nil {
+		return err
+	}
 	d.noteWild(slices.Concat(y, x))
 	d.Hash = hash(x, y, d.Blocks())
-	d.X, d.XNames, d.XUnits = d.matrix(x)
-	d.Y, d.YNames, d.YUnits = d.matrix(y)
+	d.X, d.XNames, d.XUnits = d.matrix(x, d.centred)
+	d.Y, d.YNames, d.YUnits = d.matrix(y, d.centresY())
 	return nil
 }
 
-func (d *Data) standardise(c column) (values []float64, centre, scale float64) {
+// centresY is false in the other families, whose responses must keep their scale.
+func (d *Data) centresY() bool { return d.centred && d.Family.IsLinear() }
+
+func standardise(c column, centred bool) (values []float64, centre, scale float64) {
 	values = slices.Clone(c.values)
-	if !d.Intercept || constant(c) {
+	if !centred || constant(c) {
 		return values, 0, 1
 	}
 	for range 2 { // a large mean leaves a trace after one pass
@@ -84,10 +97,10 @@ func hash(x, y []column, blocks []int) string {
 	return hex.EncodeToString(digest.Sum(nil)[:6])
 }
 
-func (d *Data) matrix(columns []column) (m *mat.Dense, names []string, units Units) {
+func (d *Data) matrix(columns []column, centred bool) (m *mat.Dense, names []string, units Units) {
 	m = mat.NewDense(len(d.Used), len(columns), nil)
 	for j, c := range columns {
-		values, centre, scale := d.standardise(c)
+		values, centre, scale := standardise(c, centred)
 		m.SetCol(j, values)
 		names = append(names, c.name)
 		units.Centre = append(units.Centre, centre)

@@ -1,8 +1,11 @@
 package linked
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/sheet"
 )
@@ -36,10 +39,28 @@ func (d *Data) read(c choice, truths map[string][]float64) (x, y []column, err e
 		own.withY = true
 		x = append(x, own)
 	}
-	for _, own := range c.y.columns {
-		y = append(y, r.numbers[place{c.y.Table, own}])
+	y, err = r.readResponses()
+	return x, y, cmp.Or(err, r.readSide(truths))
+}
+
+// inWords reports whether a response says yes and no, and not 1 and 0.
+func (r *reader) inWords(column int) bool {
+	return r.Family.Name == framework.Binomial && !r.y.HasNumbers(column)
+}
+
+func (r *reader) readResponses() (y []column, err error) {
+	for _, own := range r.y.columns {
+		response := r.numbers[place{r.y.Table, own}]
+		if r.inWords(own) {
+			truths, err := r.y.truthsOf(own, "--family binomial")
+			if err != nil {
+				return nil, err
+			}
+			response = column{name: r.y.Names[own], values: picked(truths, r.Used)}
+		}
+		y = append(y, response)
 	}
-	return x, y, r.readSide(truths)
+	return y, nil
 }
 
 // expand turns each column of categories into indicators.
@@ -66,7 +87,8 @@ func (r *reader) expand(s selection) (columns []column, err error) {
 func (r *reader) readNumbers(t *sheet.Table) error {
 	var wanted []int
 	listed := map[int]bool{}
-	numeric := append(r.holding(data.Numbers), r.y)
+	responses := selection{r.y.Table, slices.DeleteFunc(slices.Clone(r.y.columns), r.inWords)}
+	numeric := append(r.holding(data.Numbers), responses)
 	for _, s := range append(r.predictors(), numeric...) {
 		for _, own := range s.columns {
 			at := place{t, own}

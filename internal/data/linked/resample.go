@@ -46,7 +46,7 @@ func (d *Data) Resample(rng *rand.Rand, groups []int) *Data {
 	return own
 }
 
-// Subset has the listed rows. With an intercept it centres them again, and moves the centre of their
+// Subset has the listed rows. It centres again what was centred, and moves the centre of their
 // units to match.
 func (d *Data) Subset(rows []int) *Data {
 	own := *d
@@ -55,8 +55,13 @@ func (d *Data) Subset(rows []int) *Data {
 	for name, values := range d.Side {
 		own.Side[name] = pickedRole(data.FindRole(name), values, rows)
 	}
-	own.X, own.XUnits = d.recentred(pickedRows(d.X, rows), d.XUnits)
-	own.Y, own.YUnits = d.recentred(pickedRows(d.Y, rows), d.YUnits)
+	own.X, own.Y = pickedRows(d.X, rows), pickedRows(d.Y, rows)
+	if d.centred {
+		own.XUnits = recentre(own.X, d.XUnits)
+	}
+	if d.centresY() {
+		own.YUnits = recentre(own.Y, d.YUnits)
+	}
 	return &own
 }
 
@@ -84,11 +89,8 @@ func pickedRows(m *mat.Dense, rows []int) *mat.Dense {
 	return own
 }
 
-// recentred leaves a constant column exactly 0.
-func (d *Data) recentred(m *mat.Dense, units Units) (*mat.Dense, Units) {
-	if !d.Intercept {
-		return m, units
-	}
+// recentre leaves a constant column exactly 0.
+func recentre(m *mat.Dense, units Units) Units {
 	n, cols := m.Dims()
 	first, mean := mat.Row(nil, 0, m), make([]float64, cols)
 	for i := range n {
@@ -101,7 +103,7 @@ func (d *Data) recentred(m *mat.Dense, units Units) (*mat.Dense, Units) {
 	floats.Add(mean, first)
 	floats.Mul(mean, units.Scale)
 	floats.Add(mean, units.Centre)
-	return m, Units{Centre: mean, Scale: units.Scale}
+	return Units{Centre: mean, Scale: units.Scale}
 }
 
 // Rank is that of X.

@@ -28,23 +28,30 @@ func (c choice) readTruths() (map[string][]float64, error) {
 		if s.Holds != data.Truths {
 			continue
 		}
-		column := s.columns[0]
-		values := make([]float64, len(s.Rows))
-		for row, text := range s.Texts(column) {
-			switch word := strings.ToLower(text); {
-			case slices.Contains(trueWords, word):
-				values[row] = 1
-			case slices.Contains(falseWords, word):
-			case s.Missing(row, column):
-				values[row] = math.NaN()
-			default:
-				const format = "is neither yes nor no, as %s needs; write 1 or 0, true or false, or yes or no"
-				return nil, s.Errorf(row, column, format, flagOf(s.Name))
-			}
+		values, err := s.truthsOf(s.columns[0], flagOf(s.Name))
+		if err != nil {
+			return nil, err
 		}
 		truths[s.Name] = values
 	}
 	return truths, nil
+}
+
+func (s selection) truthsOf(column int, flag string) ([]float64, error) {
+	values := make([]float64, len(s.Rows))
+	for row, text := range s.Texts(column) {
+		switch word := strings.ToLower(text); {
+		case slices.Contains(trueWords, word):
+			values[row] = 1
+		case slices.Contains(falseWords, word):
+		case s.Missing(row, column):
+			values[row] = math.NaN()
+		default:
+			const format = "is neither yes nor no, as %s needs; write 1 or 0, true or false, or yes or no"
+			return nil, s.Errorf(row, column, format, flag)
+		}
+	}
+	return values, nil
 }
 
 // readSide takes each role's values in the rows in use.
@@ -123,7 +130,7 @@ func (d *Data) setRole(role *data.Role, values *mat.Dense, columns string) error
 	own := data.RoleValues{Values: values.RawMatrix().Data, Option: d.Option(role.Name), Columns: columns}
 	own.Trusted = append(d.Trusted(), make([]bool, len(d.Used))...)[:len(d.Used)]
 	for i := range d.Used {
-		own.Rows = append(own.Rows, d.rowNumber(i))
+		own.Rows = append(own.Rows, d.RowNumber(d.Used[i]))
 	}
 	note, err := role.Prepare(own)
 	if note != "" {

@@ -1,6 +1,7 @@
 package linked
 
 import (
+	"fmt"
 	"math"
 	"slices"
 )
@@ -18,9 +19,8 @@ func (d *Data) noteWild(columns []column) {
 	if len(d.Used) < fewestOthers+2*mostWild {
 		return
 	}
-	notes := 0
 	wayOut := "give --missing"
-	if d.rowNumbers != nil {
+	if d.fromArrays {
 		wayOut = "make it missing"
 	}
 	for _, c := range columns {
@@ -32,11 +32,11 @@ func (d *Data) noteWild(columns []column) {
 				farthest = i
 			}
 		}
-		if low < high && beyond(c.values[farthest]) > wildRanges*(high-low) && notes < mostWildNotes {
-			notes++
-			d.notef("row %d has a wild value, %g, in %s, where nearly all lie from %.4g to %.4g; "+
-				"mend it, or %s if it means no value",
-				d.rowNumber(farthest), c.values[farthest], c.name, low, high, wayOut)
+		if low < high && beyond(c.values[farthest]) > wildRanges*(high-low) && len(d.RowNotes) < mostWildNotes {
+			const format = "row %d has a wild value, %g, in %s, where nearly all lie from %.4g to %.4g; " +
+				"mend it, or %s if it means no value"
+			note := fmt.Sprintf(format, d.RowNumber(d.Used[farthest]), c.values[farthest], c.name, low, high, wayOut)
+			d.RowNotes = append(d.RowNotes, note)
 		}
 	}
 }

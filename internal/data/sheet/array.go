@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"regexp"
 	"strconv"
@@ -21,31 +22,21 @@ var (
 	arrayShape = regexp.MustCompile(`shape['"]\s*:\s*\(\s*([1-9]\d{0,17})L?\s*,\s*(?:([1-9]\d{0,17})L?\s*,?\s*)?\)`)
 )
 
-// arrayPreamble counts the bytes before the header: the magic string, the version and the header's length.
-const arrayPreamble = 10
-
-// readArray does without npyio's reader, which misreads a header unless it is spelled just as NumPy spells it,
-// allocates whatever the shape asks for, and fills an array that is cut short with zeros.
 func (t *Table) readArray(content string) error {
-	if !strings.HasPrefix(content, string(npy.Magic[:])) || len(content) < arrayPreamble {
-		return fmt.Errorf("%s: not a NumPy array; save it with numpy.save", t.File)
-	}
-	header, data, _ := strings.Cut(content[arrayPreamble:], "\n")
-	element := arrayType.FindStringSubmatch(header)
-	order := arrayOrder.FindStringSubmatch(header)
-	shape := arrayShape.FindStringSubmatch(header)
-	if element == nil || order == nil || shape == nil {
-		return fmt.Errorf("%s: the array is %.120q; save a matrix or a vector of floats, as with astype(float)",
-			t.File, strings.Trim(header, " \x00"))
-	}
-	rows, _ := strconv.Atoi(shape[1])
-	columns, _ := strconv.Atoi(cmp.Or(shape[2], "1"))
-	values, err := t.decodeArray(data, element[1], rows, columns)
+	array, data, err := openArray(content)
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.File, err)
 	}
+	values := reflect.New(reflect.SliceOf(npy.TypeFrom(array.Header.Descr.Type)))
+	if err := array.Read(values.Interface()); err != nil {
+		return fmt.Errorf("%s: %w", t.File, err)
+	}
+	if data.Len() > 0 {
+		t.notef("%d bytes follow the array, and are passed over", data.Len())
+	}
+	rows, columns := array.Header.Descr.Shape[0], array.Header.Descr.Shape[1]
 	rowStride, columnStride := columns, 1
-	if order[1] == "True" {
+	if array.Header.Descr.Fortran {
 		rowStride, columnStride = 1, rows
 	}
 	t.Names = numbered(columns)
@@ -54,32 +45,10 @@ func (t *Table) readArray(content string) error {
 	for i := range t.Rows {
 		t.Rows[i] = Row{Line: i + 1, cells: make([]string, columns)}
 		for j := range columns {
-			t.Rows[i].cells[j] = elementText(values.Index(i*rowStride + j*columnStride))
+			t.Rows[i].cells[j] = elementText(values.Elem().Index(i*rowStride + j*columnStride))
 		}
 	}
 	return nil
-}
-
-// decodeArray returns a slice of the element type, such as <f8, in the order of the file.
-func (t *Table) decodeArray(data, element string, rows, columns int) (values reflect.Value, err error) {
-	kind := npy.TypeFrom(element)
-	spare := len(data) - rows*columns*int(kind.Size())
-	switch {
-	case rows > maxCells/columns:
-		return values, errTooManyCells
-	case columns > maxColumns:
-		return values, errTooWide
-	case spare < 0:
-		return values, errors.New("the array is cut short; save it again")
-	case spare > 0:
-		t.notef("%d bytes follow the array, and are passed over", spare)
-	}
-	var order binary.ByteOrder = binary.LittleEndian
-	if element[0] == '>' {
-		order = binary.BigEndian
-	}
-	values = reflect.MakeSlice(reflect.SliceOf(kind), rows*columns, rows*columns)
-	return values, binary.Read(strings.NewReader(data), order, values.Interface())
 }
 
 func elementText(element reflect.Value) string {
@@ -87,4 +56,39 @@ func elementText(element reflect.Value) string {
 		return bitText(element.Bool())
 	}
 	return strconv.FormatFloat(element.Convert(reflect.TypeFor[float64]()).Float(), 'g', -1, 64)
+}
+
+// openArray guards npyio, which misreads a header unless it is spelled just as NumPy spells it, allocates
+// whatever the shape asks for, and fills an array that is cut short with zeros.
+func openArray(content string) (*npy.Reader, *strings.Reader, error) {
+	// The header follows the version and its own length, and ends the first line after them.
+	const preamble = 10
+	magic := string(npy.Magic[:])
+	if !strings.HasPrefix(content, magic) || len(content) < preamble {
+		return nil, nil, errors.New("not a NumPy array; save it with numpy.save")
+	}
+	header, values, _ := strings.Cut(content[preamble:], "\n")
+	element := arrayType.FindStringSubmatch(header)
+	order := arrayOrder.FindStringSubmatch(header)
+	shape := arrayShape.FindStringSubmatch(header)
+	if element == nil || order == nil || shape == nil {
+		return nil, nil, fmt.Errorf("the array is %.120q; save a matrix or a vector of floats, as with astype(float)",
+			strings.Trim(header, " \x00"))
+	}
+	rows, _ := strconv.Atoi(shape[1])
+	columns, _ := strconv.Atoi(cmp.Or(shape[2], "1"))
+	switch {
+	case rows > maxCells/columns:
+		return nil, nil, errTooManyCells
+	case columns > maxColumns:
+		return nil, nil, errTooWide
+	case len(values) < rows*columns*int(npy.TypeFrom(element[1]).Size()):
+		return nil, nil, errors.New("the array is cut short; save it again")
+	}
+	header = fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%d, %d), }\n",
+		element[1], order[1], rows, columns)
+	start := binary.LittleEndian.AppendUint16([]byte(magic+"\x01\x00"), uint16(len(header)))
+	data := strings.NewReader(values)
+	array, err := npy.NewReader(io.MultiReader(strings.NewReader(string(start)+header), data))
+	return array, data, err
 }

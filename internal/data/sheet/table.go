@@ -1,7 +1,8 @@
-// Package sheet reads delimited text, a workbook or a NumPy matrix as named columns.
+// Package sheet reads delimited text, a workbook, a Parquet file or a NumPy matrix as named columns.
 //
 // Start at Read. A library yields each format's rows of text: encoding/csv in split.go, excelize in
-// sheet.go and encoding/binary in array.go. In those rows header.go finds the names and body.go the records.
+// sheet.go, parquet-go in parquet.go and npyio in array.go.
+// In those rows header.go finds the names and body.go the records.
 // What a cell holds is judged only when its column is asked for, by Use, Numbers
 // and Texts, so that the other columns need not be clean.
 package sheet
@@ -38,7 +39,7 @@ type Options struct {
 // NoHeader makes the columns' numbers their names.
 const NoHeader = -1
 
-var errOtherKind = errors.New("not a kind of file that compare reads; save it as .csv, .xlsx or .npy")
+var errOtherKind = errors.New("not a kind of file that compare reads; save it as .csv, .xlsx, .parquet or .npy")
 
 // Table is the records of a file, under their names.
 type Table struct {
@@ -90,6 +91,8 @@ func parse(path string, source io.Reader, size int, options Options) (*Table, er
 		return nil, fmt.Errorf("%s: %w", path, errOtherKind)
 	case ".npy":
 		read = t.readArray
+	case ".parquet", ".pq":
+		read = t.readParquet
 	case ".xlsx", ".xlsm":
 		read = t.readWorkbook
 	default:

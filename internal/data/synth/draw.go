@@ -94,6 +94,7 @@ func (p *Parts) At(cell data.Cell) *data.Dataset {
 	}
 	d.Permutation = d.Permutation[:rows:rows]
 	d.Y = mat.NewDense(rows, m, nil)
+	family := data.FindFamily(cell.Text(data.FamilyAxis))
 	if p.noise != nil {
 		d.Sigma = cell.NoiseLevel(mat.Norm(d.B, 2))
 	}
@@ -103,9 +104,13 @@ func (p *Parts) At(cell data.Cell) *data.Dataset {
 		} else {
 			d.Y.SetRow(i, p.signal.RawRowView(j))
 		}
-		if p.noise != nil {
+		if p.noise != nil && family.IsLinear() {
 			floats.AddScaled(d.Y.RawRowView(i), d.Sigma, p.noise.RawRowView(i))
 		}
+	}
+	if !family.IsLinear() {
+		respond(p.draw.stream("responses", data.DrawNoise), d.Y, family, d.Sigma)
+		d.Side = d.WithFamily(family)
 	}
 	return &d
 }

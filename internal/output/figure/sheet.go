@@ -3,6 +3,7 @@ package figure
 import (
 	"image/color"
 	"io"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -40,10 +41,15 @@ const (
 type Series struct {
 	Name string
 	X, Y []float64
+	// Low and High, unless nil, are the edges of a band around a line.
+	Low, High []float64
 }
 
 // sheetColours are a series' own, by its place.
 var sheetColours = []color.Color{colours[0], colours[1]}
+
+// sheetBand is a light tint of the first colour.
+var sheetBand = color.RGBA{R: 0xcc, G: 0xe3, B: 0xf0, A: 0xff}
 
 // Write draws the sheet as SVG.
 func (s Sheet) Write(out io.Writer) error {
@@ -63,7 +69,7 @@ func (s Sheet) Write(out io.Writer) error {
 func (panel Panel) draw(c draw.Canvas) {
 	var xs, ys []float64
 	for _, s := range panel.Series {
-		xs, ys = append(xs, s.X...), append(ys, s.Y...)
+		xs, ys = append(xs, s.X...), slices.Concat(ys, s.Y, s.Low, s.High)
 		if panel.Kind == Bars {
 			half := (s.X[1] - s.X[0]) / 2
 			xs, ys = append(xs, s.X[0]-half, s.X[len(s.X)-1]+half), append(ys, 0)
@@ -98,7 +104,11 @@ func (panel Panel) draw(c draw.Canvas) {
 }
 
 func (panel Panel) paint(pen pen, s Series, colour color.Color) {
-	var points []vg.Point
+	var points, outline []vg.Point
+	for i, low := range s.Low {
+		outline = slices.Insert(outline, i, pen.at(s.X[i], low), pen.at(s.X[i], s.High[i]))
+	}
+	pen.FillPolygon(sheetBand, outline)
 	for i, x := range s.X {
 		points = append(points, pen.at(x, s.Y[i]))
 		switch panel.Kind {
@@ -120,11 +130,15 @@ func (panel Panel) paint(pen pen, s Series, colour color.Color) {
 
 // Frame has the sheet's numbers.
 func (s Sheet) Frame() *doc.Frame {
-	frame := doc.NewFrame("x_axis", "y_axis", "series", "x", "y")
+	frame := doc.NewFrame("x_axis", "y_axis", "series", "x", "y", "low", "high")
 	for _, panel := range s.Panels {
 		for _, series := range panel.Series {
 			for i, x := range series.X {
-				frame.Add(panel.X, panel.Y, series.Name, x, series.Y[i])
+				low, high := math.NaN(), math.NaN()
+				if series.Low != nil {
+					low, high = series.Low[i], series.High[i]
+				}
+				frame.Add(panel.X, panel.Y, series.Name, x, series.Y[i], low, high)
 			}
 		}
 	}

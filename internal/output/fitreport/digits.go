@@ -1,9 +1,11 @@
 package fitreport
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/fit"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
@@ -39,6 +41,8 @@ func digitsFor(terms []fit.Term, significant int) (formats []func(float64) strin
 			switch {
 			case math.IsNaN(v):
 				return doc.Absent
+			case math.IsInf(v, 0):
+				return infinity(v)
 			case decimals > mostDecimals:
 				return strconv.FormatFloat(v, 'g', 4, 64)
 			default:
@@ -47,6 +51,25 @@ func digitsFor(terms []fit.Term, significant int) (formats []func(float64) strin
 		})
 	}
 	return formats
+}
+
+func infinity(v float64) string { return strings.ToLower(strings.TrimPrefix(fmt.Sprint(v), "+")) }
+
+// ratioDigits gives three digits, or as many as tell a ratio near 1 from its interval's ends.
+func ratioDigits(t fit.Term) func(float64) string {
+	digits := 3
+	if width := (t.High - t.Low) / t.Estimate; width > 0 && width < 1 {
+		digits = min(max(digits, 2-int(math.Floor(math.Log10(width)))), mostDecimals)
+	}
+	return func(v float64) string {
+		switch {
+		case math.IsNaN(v):
+			return doc.Absent
+		case math.IsInf(v, 0):
+			return infinity(v)
+		}
+		return strings.TrimSuffix(fmt.Sprintf("%#.*g", digits, v), ".")
+	}
 }
 
 func pValue(p float64) string {

@@ -7,14 +7,19 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/fit"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 )
 
-// fitsAcross is how many estimators fit across a page.
-const fitsAcross = 2
+const (
+	// fitsAcross is how many estimators fit across a page.
+	fitsAcross = 2
+	// mostShown is the number of responses beyond which their tables would bury all else.
+	mostShown = 10
+)
 
 // Output is the fits in each form.
 func Output(r fit.Result) doc.Output {
@@ -22,20 +27,32 @@ func Output(r fit.Result) doc.Output {
 		Document: func() doc.Document { return Layout(r) },
 		JSON:     func() any { return jsonResult(r) },
 		Frame:    func() *doc.Frame { return termFrame(r) },
-		Notes:    func() doc.Document { return append(doubts(r), overview(r)) },
+		Notes:    func() doc.Document { return slices.Concat(doubts(r), mixUps(r), overview(r, true)) },
 	}
 }
 
 // Layout is the result for people.
-func Layout(r fit.Result) doc.Document { return slices.Concat(doubts(r), tables(r)) }
+func Layout(r fit.Result) doc.Document { return layout(r, true) }
 
-func tables(r fit.Result) (d doc.Document) {
+// layout may leave out all that names or quotes a single row.
+func layout(r fit.Result, withRows bool) doc.Document {
+	d := doubts(r)
+	if withRows {
+		d = append(d, mixUps(r)...)
+	}
+	if len(r.YNames) > mostShown {
+		const remark = "The coefficients of %d responses are too many to show; --format csv > FILE writes them."
+		return slices.Concat(d, overview(r, withRows), doc.Document{doc.Remarks(fmt.Sprintf(remark, len(r.YNames)))})
+	}
 	for response := range r.YNames {
 		for fits := range slices.Chunk(r.WithTerms(), fitsAcross) {
 			d = append(d, coefficients(r, response, fits))
+			if r.Family.Ratio != "" {
+				d = append(d, ratios(r, response, fits))
+			}
 		}
 	}
-	return append(d, overview(r))
+	return append(d, overview(r, withRows)...)
 }
 
 // doubts comes before any number.
@@ -50,7 +67,7 @@ func doubts(r fit.Result) (d doc.Document) {
 			s.Note(remedy)
 		}
 		d = append(d, s)
-		for response := 0; f.Sensitivity != nil && response < len(r.YNames); response++ {
+		for response := 0; f.Sensitivity != nil && len(r.YNames) <= mostShown && response < len(r.YNames); response++ {
 			d = append(d, sensitivity(r, f, response))
 		}
 	}
@@ -87,9 +104,8 @@ func coefficients(r fit.Result, response int, fits []*fit.Fit) doc.Section {
 	for _, f := range fits {
 		headings := []string{f.Label}
 		if f.Intervals() != "" {
-			tail := strconv.FormatFloat(50*(1-r.Level), 'g', 4, 64)
-			rest := strconv.FormatFloat(50*(1+r.Level), 'g', 6, 64)
-			headings = append(headings, "s.e.", tail+"%", rest+"%", "p")
+			low, high := endHeadings(r.Level)
+			headings = append(headings, "s.e.", low, high, "p")
 		}
 		s.Header = append(s.Header, headings...)
 		var terms []fit.Term
@@ -114,6 +130,30 @@ func coefficients(r fit.Result, response int, fits []*fit.Fit) doc.Section {
 	return s
 }
 
+func endHeadings(level float64) (low, high string) {
+	return fmt.Sprintf("%.4g%%", 50*(1-level)), fmt.Sprintf("%.6g%%", 50*(1+level))
+}
+
+// ratios has no row for the intercept, whose exponential is no ratio.
+func ratios(r fit.Result, response int, fits []*fit.Fit) doc.Section {
+	title := strings.ToUpper(r.Family.Ratio[:1]) + r.Family.Ratio[1:] + "s for " + r.YNames[response]
+	s := doc.Section{Title: title, Header: []string{"term"}, TextColumns: 1}
+	first := len(fit.TermNames(r.Data)) - len(r.XNames)
+	for _, name := range r.XNames {
+		s.Rows = append(s.Rows, []string{name})
+	}
+	low, high := endHeadings(r.Level)
+	for _, f := range fits {
+		s.Header = append(s.Header, f.Label, low, high)
+		for j := range s.Rows {
+			t := f.Term(first+j, response, r.Level).Ratio()
+			number := ratioDigits(t)
+			s.Rows[j] = append(s.Rows[j], number(t.Estimate), number(t.Low), number(t.High))
+		}
+	}
+	return s
+}
+
 // sigmaOf takes the decimals of the column, unless those would hide it.
 func sigmaOf(f *fit.Fit, response int, digits []func(float64) string) string {
 	if f.Sigma == nil {
@@ -127,8 +167,13 @@ func sigmaOf(f *fit.Fit, response int, digits []func(float64) string) string {
 	return doc.Number(sigma)
 }
 
-func overview(r fit.Result) doc.Section {
+func overview(r fit.Result, withRows bool) doc.Document {
 	s := doc.Remarks(r.Notes...)
+	if withRows {
+		s = doc.Remarks(slices.Concat(r.Notes, r.RowNotes)...)
+	} else if r.RowNotes != nil {
+		s.Note(doc.Count(len(r.RowNotes), "note") + " on single rows left out; --html-rows adds them")
+	}
 	s.Title = fmt.Sprintf("%s: %s, %s, %s", r.File,
 		doc.Count(len(r.Used), "row"), doc.Count(len(r.XNames), "predictor"), doc.Count(len(r.YNames), "response"))
 	interval := fmt.Sprintf("%.6g%% interval", 100*r.Level)
@@ -156,5 +201,5 @@ func overview(r fit.Result) doc.Section {
 			}
 		}
 	}
-	return s
+	return doc.Document{s}
 }

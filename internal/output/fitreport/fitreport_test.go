@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/fit"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
@@ -23,7 +24,7 @@ import (
 func written(t *testing.T, format string) string {
 	result := fit.Result{
 		Data: &linked.Data{
-			XNames: []string{"x"}, YNames: []string{"y"}, Intercept: true, IDs: make([]string, 3), Used: []int{0, 2},
+			XNames: []string{"x"}, YNames: []string{"y"}, Intercept: true, Family: data.FindFamily(""), IDs: make([]string, 3), Used: []int{0, 2},
 		},
 		Fits: []*fit.Fit{{
 			Label: "mine", Answer: host.Answer{Estimate: framework.Estimate{MovedShare: new(0.25)}},

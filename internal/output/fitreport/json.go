@@ -1,18 +1,23 @@
 package fitreport
 
 import (
+	"slices"
+
 	"github.com/unshuffle/unshuffle/internal/fit"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
 
 type fitsJSON struct {
-	Predictors []string  `json:"predictors"`
-	Responses  []string  `json:"responses"`
-	Rows       int       `json:"rows"`
-	Dropped    []int     `json:"dropped_rows"`
-	Notes      []string  `json:"notes,omitempty"`
-	Level      float64   `json:"level"`
-	Fits       []fitJSON `json:"fits"`
+	Predictors []string `json:"predictors"`
+	Responses  []string `json:"responses"`
+	Rows       int      `json:"rows"`
+	Dropped    []int    `json:"dropped_rows"`
+	Notes      []string `json:"notes,omitempty"`
+	Family     string   `json:"family"`
+	// IDs are those of the rows in use, if two files were joined.
+	IDs   []string  `json:"ids,omitempty"`
+	Level float64   `json:"level"`
+	Fits  []fitJSON `json:"fits"`
 }
 
 type fitJSON struct {
@@ -43,6 +48,9 @@ type fitJSON struct {
 	Freedom        []doc.Float   `json:"degrees_of_freedom,omitempty"`
 	Covariance     [][]doc.Float `json:"covariance"`
 	Sigma          []doc.Float   `json:"sigma"`
+	Ratios         [][]doc.Float `json:"ratios,omitempty"`
+	RatiosLow      [][]doc.Float `json:"ratios_low,omitempty"`
+	RatiosHigh     [][]doc.Float `json:"ratios_high,omitempty"`
 	Sensitivity    []assumedJSON `json:"sensitivity,omitempty"`
 }
 
@@ -54,10 +62,14 @@ type assumedJSON struct {
 
 func jsonResult(r fit.Result) fitsJSON {
 	out := fitsJSON{
-		Predictors: r.XNames, Responses: r.YNames, Rows: len(r.Used), Dropped: []int{}, Notes: r.Notes, Level: r.Level,
+		Predictors: r.XNames, Responses: r.YNames, Rows: len(r.Used), Dropped: []int{}, Level: r.Level,
+		Notes: slices.Concat(r.Notes, r.RowNotes), Family: r.Family.Name,
+	}
+	for i := 0; r.Joined && i < len(r.Used); i++ {
+		out.IDs = append(out.IDs, r.IDs[r.Used[i]])
 	}
 	for _, row := range r.Dropped() {
-		out.Dropped = append(out.Dropped, row+1)
+		out.Dropped = append(out.Dropped, r.RowNumber(row))
 	}
 	for _, f := range r.Fits {
 		out.Fits = append(out.Fits, jsonFit(r, f))
@@ -82,6 +94,11 @@ func jsonFit(r fit.Result, f *fit.Fit) fitJSON {
 	}
 	if f.Terms != nil {
 		out.Intercept, out.Coefficients = jsonTerms(r, f.Terms.At)
+	}
+	if f.Terms != nil && r.Family.Ratio != "" {
+		_, out.Ratios = terms(func(t fit.Term) float64 { return t.Ratio().Estimate })
+		_, out.RatiosLow = terms(func(t fit.Term) float64 { return t.Ratio().Low })
+		_, out.RatiosHigh = terms(func(t fit.Term) float64 { return t.Ratio().High })
 	}
 	for _, a := range f.Sensitivity {
 		intercept, coefficients := jsonTerms(r, a.Terms.At)

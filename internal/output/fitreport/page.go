@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 
-	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/unshuffle/unshuffle/internal/fit"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
@@ -20,16 +21,17 @@ const (
 	probabilityBins          = 20
 )
 
-// WritePage writes the fits as one HTML page, with plots of the leading one.
-func WritePage(out io.Writer, r fit.Result) error {
-	page := doc.Page{Title: "Regression on " + r.File, Lead: append(doubts(r), tables(r)...)}
+// WritePage writes the fits as one HTML page, with plots of the leading one. Since such a page may leave the room
+// that the data may not, it has nothing of single rows unless they are asked for.
+func WritePage(out io.Writer, r fit.Result, withRows bool) error {
+	page := doc.Page{Title: "Regression on " + filepath.Base(r.File), Lead: layout(r, withRows)}
 	if len(r.WithTerms()) == 0 {
 		return page.Write(out)
 	}
 	f := r.Leading()
 	var sheets []figure.Sheet
-	for response := range min(len(r.YNames), mostResponses) {
-		sheets = append(sheets, residualSheet(r, f, response))
+	for response := 0; r.Family.IsLinear() && response < min(len(r.YNames), mostResponses); response++ {
+		sheets = append(sheets, residualSheet(r, f, response, withRows))
 	}
 	if f.InPlace != nil {
 		sheets = append(sheets, probabilitySheet(f))
@@ -55,31 +57,41 @@ func WritePage(out io.Writer, r fit.Result) error {
 	return page.Write(out)
 }
 
-func residualSheet(r fit.Result, f *fit.Fit, response int) figure.Sheet {
+func residualSheet(r fit.Result, f *fit.Fit, response int, withRows bool) figure.Sheet {
 	fitted, residuals := f.AsLinked(r.Data, response)
+	sheet := figure.Sheet{
+		Caption: fmt.Sprintf("Residuals of %s under %s, on the links as the file has them.", r.YNames[response], f.Label),
+	}
+	if withRows {
+		step := (len(fitted) + mostPoints - 1) / mostPoints
+		sheet.Caption += " Right links should form an even band, and wrong ones slope down across it."
+		if step > 1 {
+			sheet.Caption += fmt.Sprintf(" The left panel shows one row in %d.", step)
+		}
+		sheet.Panels = []figure.Panel{scatter("fitted "+r.YNames[response], fitted, residuals, f.InPlace, step)}
+	}
+	// The range comes from the spread, since the extremes are single rows' values.
+	const bins, deviations = 40, 4
+	end := deviations * stat.StdDev(residuals, nil)
+	sheet.Caption += " The outermost bars include all that lies beyond them."
+	sheet.Panels = append(sheet.Panels, figure.Panel{X: "residual", Y: "rows", Kind: figure.Bars, Series: []figure.Series{
+		histogram("expected to be right", residuals, f.InPlace, -end, end, bins),
+		histogram("all rows", residuals, nil, -end, end, bins),
+	}})
+	return sheet
+}
+
+// scatter has one row in so many.
+func scatter(title string, fitted, residuals, inPlace []float64, step int) figure.Panel {
 	right, wrong := figure.Series{Name: "likely right"}, figure.Series{Name: "likely wrong"}
-	step := (len(fitted) + mostPoints - 1) / mostPoints
 	for i := 0; i < len(fitted); i += step {
 		series := &right
-		if f.InPlace != nil && f.InPlace[i] < 0.5 {
+		if inPlace != nil && inPlace[i] < 0.5 {
 			series = &wrong
 		}
 		series.X, series.Y = append(series.X, fitted[i]), append(series.Y, residuals[i])
 	}
-	caption := fmt.Sprintf("Residuals of %s under %s, on the links as the file has them. "+
-		"Right links should form an even band, and wrong ones slope down across it.", r.YNames[response], f.Label)
-	if step > 1 {
-		caption += fmt.Sprintf(" The left panel shows one row in %d.", step)
-	}
-	const bins = 40
-	low, high := floats.Min(residuals), floats.Max(residuals)
-	all := histogram("all rows", residuals, nil, low, high, bins)
-	return figure.Sheet{Caption: caption, Panels: []figure.Panel{
-		{X: "fitted " + r.YNames[response], Y: "residual", Kind: figure.Points, Series: []figure.Series{right, wrong}},
-		{X: "residual", Y: "rows", Kind: figure.Bars, Series: []figure.Series{
-			histogram("expected to be right", residuals, f.InPlace, low, high, bins), all,
-		}},
-	}}
+	return figure.Panel{X: title, Y: "residual", Kind: figure.Points, Series: []figure.Series{right, wrong}}
 }
 
 func probabilitySheet(f *fit.Fit) figure.Sheet {
@@ -105,14 +117,17 @@ func histogram(name string, values, weights []float64, low, high float64, bins i
 		if weights != nil {
 			weight = weights[i]
 		}
-		s.Y[min(int((v-low)/width), bins-1)] += weight
+		s.Y[int(min(max((v-low)/width, 0), float64(bins-1)))] += weight
 	}
 	return s
 }
 
 func sensitivitySheet(r fit.Result, f *fit.Fit, response int) figure.Sheet {
-	sheet := figure.Sheet{Caption: fmt.Sprintf("Coefficients for %s under an assumed share of wrong links. "+
-		"The dashed line is at the share that %s estimates.", r.YNames[response], f.Label)}
+	sheet := figure.Sheet{Caption: fmt.Sprintf("Coefficients for %s under an assumed share of wrong links, "+
+		"with %.6g%% intervals as bands.", r.YNames[response], 100*r.Level)}
+	if f.MovedShare != nil {
+		sheet.Caption += " The dashed line is at the share that " + f.Label + " estimates."
+	}
 	names := fit.TermNames(r.Data)
 	if len(names) > mostTerms {
 		sheet.Caption += fmt.Sprintf(" These are the first %d terms.", mostTerms)
@@ -120,7 +135,12 @@ func sensitivitySheet(r fit.Result, f *fit.Fit, response int) figure.Sheet {
 	for i, name := range names[:min(len(names), mostTerms)] {
 		var curve figure.Series
 		for _, a := range f.Sensitivity {
-			curve.X, curve.Y = append(curve.X, 100*a.Share), append(curve.Y, a.Terms.At(i, response))
+			t := a.Term(i, response, r.Level)
+			curve.X, curve.Y = append(curve.X, 100*a.Share), append(curve.Y, t.Estimate)
+			// The band ends at the first share that has no interval.
+			if !math.IsNaN(t.Low) && len(curve.Low) == len(curve.X)-1 {
+				curve.Low, curve.High = append(curve.Low, t.Low), append(curve.High, t.High)
+			}
 		}
 		panel := figure.Panel{X: "wrong links, %", Y: name, Kind: figure.Line, Series: []figure.Series{curve}}
 		if f.MovedShare != nil {

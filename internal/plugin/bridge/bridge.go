@@ -17,6 +17,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/suggest"
@@ -156,7 +158,18 @@ func fromScript(script, path string) string {
 }
 
 func (s *server) Fit(_ context.Context, request *wire.FitRequest) (*wire.FitResponse, error) {
-	answer, err := s.call(wire.KindEstimator, request.Params, problemFields(request, s.language.firstRow))
+	if err := s.load(wire.KindEstimator); err != nil {
+		return nil, err
+	}
+	// A script is told the family only if it asks, and then also that it is the Gaussian.
+	fields := slices.DeleteFunc(problemFields(request, s.language.firstRow), func(f pipe.Field) bool {
+		return f.Name == framework.Family
+	})
+	if inputNamed(s.signature.inputs, framework.Family) != nil {
+		family, _ := request.Inputs[framework.Family].Dense() // The host has encoded it.
+		fields = append(fields, pipe.TextField(framework.Family, data.Side{framework.Family: family}.Family()))
+	}
+	answer, err := s.call(wire.KindEstimator, request.Params, fields)
 	if err != nil {
 		return nil, err
 	}

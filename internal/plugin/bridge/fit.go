@@ -70,6 +70,8 @@ func inputField(name string, form plugin.Form, value *wire.Matrix, firstRow int)
 		return pipe.NumberField(name, pipe.Whole, f.Dims, rows...)
 	case plugin.Number:
 		f.Dims = nil
+	case plugin.FamilyName:
+		return pipe.TextField(name, framework.Families[int(f.Values()[0])])
 	}
 	return f
 }

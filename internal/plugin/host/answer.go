@@ -97,6 +97,14 @@ func checkInference(r *wire.Inference, n, p, m int) (in *framework.Inference, er
 		size := (p + min(len(r.Intercept), 1)) * m
 		in.Covariance, err = checkPart("the covariance", "square", r.Covariance, size, size)
 	}
+	for _, d := range r.Duplicates {
+		duplicate := framework.Duplicate{Row: int(d.Row), Source: int(d.Source), Probability: d.Probability}
+		in.Duplicates = append(in.Duplicates, duplicate)
+		err = cmp.Or(err,
+			checkNumbers("duplicate's rows", []float64{float64(d.Row), float64(d.Source)}, 2, 0, float64(n-1)),
+			checkNumbers("duplicate's probability", []float64{d.Probability}, 1, 0, 1),
+		)
+	}
 	return in, cmp.Or(
 		checkNumbers("inference's intercept", r.Intercept, m, -math.MaxFloat64, math.MaxFloat64),
 		checkNumbers("inference's sigma", r.Sigma, m, 0, math.MaxFloat64),

@@ -39,7 +39,7 @@ func (t *Task) explain(e *Estimator, failure *Failure) {
 	var absent []string
 	told := e.Told.On(t.Problem)
 	for _, input := range plugin.Inputs() {
-		if e.Told.Has(input) && (!told.Has(input) || !input.In(t.Problem)) {
+		if input.Form != plugin.FamilyName && e.Told.Has(input) && (!told.Has(input) || !input.In(t.Problem)) {
 			absent = append(absent, input.Argument)
 		}
 	}

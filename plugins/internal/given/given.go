@@ -99,8 +99,10 @@ func (d *Data) Covariates() (first, end int) {
 	return end, end
 }
 
-// HasCovariates reports whether any predictor stays with Y.
-func (d *Data) HasCovariates() bool { return d.Inputs[framework.Covariates] != nil }
+// HasCovariates reports whether any predictor or offset stays with Y.
+func (d *Data) HasCovariates() bool {
+	return d.Inputs[framework.Covariates] != nil || d.Inputs[framework.Offset] != nil
+}
 
 // Sides splits Design into the columns that a wrong link parts from Y, and those that stay with it, or nil.
 func (d *Data) Sides() (moving, staying *mat.Dense) {
@@ -119,6 +121,19 @@ func (d *Data) Linked(perm []int) *mat.Dense {
 	first, end := d.Covariates()
 	for i := range perm {
 		copy(x.RawRowView(i)[first:end], d.Design.RawRowView(i)[first:end])
+	}
+	return x
+}
+
+// WithCovariatesOf has each row's regressors, were it linked to the responses of its partner.
+func (d *Data) WithCovariatesOf(partners []int) *mat.Dense {
+	first, end := d.Covariates()
+	if first == end {
+		return d.Design
+	}
+	x := mat.DenseCopyOf(d.Design)
+	for i, j := range partners {
+		copy(x.RawRowView(i)[first:end], d.Design.RawRowView(j)[first:end])
 	}
 	return x
 }

@@ -40,6 +40,7 @@ func Describe(d *given.Data, s *outcome.Solution, nuisance func() Nuisance) *fra
 	}
 	q, _ := s.Coefficients.Dims()
 	in := &framework.Inference{Freedom: max(floats.Sum(s.Counts)-float64(q), 0), Weights: s.Counts}
+	in.Notes = s.Notes
 	for _, variance := range s.Variances {
 		in.Sigma = append(in.Sigma, math.Sqrt(variance))
 	}
@@ -49,9 +50,10 @@ func Describe(d *given.Data, s *outcome.Solution, nuisance func() Nuisance) *fra
 	switch {
 	case level == 0:
 	case s.Size() > mostCoefficients:
-		in.Notes = []string{fmt.Sprintf("no intervals, since there are over %d coefficients", mostCoefficients)}
+		in.Notes = append(in.Notes, fmt.Sprintf("no intervals, since there are over %d coefficients", mostCoefficients))
 	case !s.Determined || in.Freedom < 1:
-		in.Notes = []string{"no intervals, since the rows that are rightly linked do not settle every coefficient"}
+		in.Notes = append(in.Notes,
+			"no intervals, since the rows that are rightly linked do not settle every coefficient")
 	default:
 		var other Nuisance
 		if nuisance != nil {

@@ -35,7 +35,8 @@ type File struct {
 // New prepares a problem.
 func New(d *given.Data) *File {
 	f := &File{Data: d, prior: NewPrior(d), tallies: talliesOf(d.Y), unheaped: rows.Ones(d.Rows())}
-	f.wild, f.heaps, f.FewValues = wildRows(f.tallies), findHeaps(f.tallies), fewValues(f.tallies)
+	f.wild, f.heaps = wildRows(f.tallies), findHeaps(f.tallies)
+	f.FewValues = fewValues(f.tallies) || d.IsCoarse()
 	for _, h := range f.heaps {
 		floats.Sub(f.unheaped, h.has)
 	}
@@ -56,11 +57,14 @@ func New(d *given.Data) *File {
 }
 
 // predictors has any sampling weights among the moving ones. They enter the user's equation, so a link's
-// probability must allow for what they say of the responses.
+// probability must allow for what they say of the responses. So it is with an offset, which stays with Y.
 func (f *File) predictors() (moving, staying *mat.Dense) {
 	moving, staying = f.Sides()
 	if weights := f.Inputs[framework.Weights]; weights != nil {
 		moving = rows.Beside(moving, weights)
+	}
+	if offset := f.Inputs[framework.Offset]; offset != nil && mat.Min(offset) < mat.Max(offset) {
+		staying = rows.Beside(staying, rows.Centred(offset))
 	}
 	return moving, staying
 }
@@ -76,7 +80,7 @@ func (f *File) newRegression(z *mat.Dense, floors []float64, b basis) regression
 
 // marginalOf is the log density of each row of z under one Gaussian, given its block and any covariates.
 func (f *File) marginalOf(r regression) []float64 {
-	_, staying := f.Sides()
+	_, staying := f.predictors()
 	constant := straight(rows.Column(rows.Ones(f.Rows())))
 	r = newRegression(r.z, r.floors, constant.withStaying(straight(staying)))
 	weights := f.newModel(r, 0).right

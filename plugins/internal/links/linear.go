@@ -86,6 +86,9 @@ func (l Linear) Judged() Linear {
 	return l
 }
 
+// LogStranger is the log density of a row's responses, were they those of no row in the file.
+func (l Linear) LogStranger(row int) float64 { return l.marginal[row] }
+
 // Square is the squared distance of a point from a centre.
 func (l Linear) Square(point, centre int) float64 {
 	return squaredDistance(l.Points.RawRowView(point), l.Centres.RawRowView(centre))

@@ -11,23 +11,23 @@ import (
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
-// Weighted is least squares with each row counted as far as its link is right. The weights ignore the
+// Weighted is the regression with each row counted as far as its link is right. The weights ignore the
 // noise's shape and spread, so a file without wrong links gives the user's own regression back.
 func Weighted(d *given.Data, right []float64) *Solution {
-	return leastSquares(d, d.Design, d.SamplingWeights(), right)
+	return regress(d, d.Design, d.SamplingWeights(), right)
 }
 
 // Uncorrected takes every link for right.
 func Uncorrected(d *given.Data) *Solution { return Weighted(d, rows.Ones(d.Rows())) }
 
-// OnLinks is least squares on other links. Each row counts as far as it is said to, or in full if that is nil.
+// OnLinks is the regression on other links. Each row counts as far as it is said to, or in full if that is nil.
 // Sampling weights and clusters go with the predictors.
 func OnLinks(d *given.Data, perm []int, counts []float64) *Solution {
 	sampling := rows.Pick(rows.Column(d.SamplingWeights()), perm).RawMatrix().Data
 	if counts == nil {
 		counts = rows.Ones(len(perm))
 	}
-	s := leastSquares(d, d.Linked(perm), sampling, counts)
+	s := regress(d, d.Linked(perm), sampling, counts)
 	for i, clusters := 0, d.Clusters(); i < len(clusters); i++ {
 		s.Clusters[i] = clusters[perm[i]]
 	}

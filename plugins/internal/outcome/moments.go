@@ -26,6 +26,9 @@ func ByMoments(d *given.Data, wrong []float64) *Solution {
 		s.Counts = told
 		floats.Mul(s.Weights, told)
 	}
+	if d.Family() != framework.Gaussian {
+		return s.lessWrongLinks(d, wrong)
+	}
 	// Orthonormal instruments solve the same equations, without squaring the design's condition number.
 	moving, staying := d.Sides()
 	sets := []equations{expected(d, wrong), restored(d, floats.Dot(wrong, s.Weights)/floats.Sum(s.Weights))}
@@ -128,12 +131,11 @@ func Gaps(d *given.Data, wrong []float64) *mat.Dense {
 // fromPartners has each row less the mean of its possible partners: the other rows of its block, or of the
 // file if it is alone. A partner's own link is wrong too, so each counts by its chance of that.
 func fromPartners(x *mat.Dense, blocks [][]int, wrong []float64) *mat.Dense {
-	const trace = 1e-6 // With this, rows that cannot be wrong count if there are no others.
 	sumOf := func(block []int) (sum []float64, total float64) {
 		sum = make([]float64, x.RawMatrix().Cols)
 		for _, j := range block {
-			floats.AddScaled(sum, wrong[j]+trace, x.RawRowView(j))
-			total += wrong[j] + trace
+			floats.AddScaled(sum, wrong[j]+leastChance, x.RawRowView(j))
+			total += wrong[j] + leastChance
 		}
 		return sum, total
 	}
@@ -145,7 +147,7 @@ func fromPartners(x *mat.Dense, blocks [][]int, wrong []float64) *mat.Dense {
 			sum, total = sumOf(block)
 		}
 		for _, i := range block {
-			others := total - wrong[i] - trace
+			others := total - wrong[i] - leastChance
 			floats.Scale(total/others, gaps.RawRowView(i))
 			floats.AddScaled(gaps.RawRowView(i), -1/others, sum)
 		}
@@ -156,7 +158,7 @@ func fromPartners(x *mat.Dense, blocks [][]int, wrong []float64) *mat.Dense {
 // OnSums regresses the sums over blocks, and the trusted rows, which is right however the rows have moved
 // if the linear model is true. It is nil unless they settle every coefficient with some to spare.
 func OnSums(d *given.Data) *Solution {
-	if len(d.Parts) <= d.Full.Rank() {
+	if len(d.Parts) <= d.Full.Rank() || d.Family() != framework.Gaussian {
 		return nil
 	}
 	means := rows.Less(d.Design, rows.Deviations(d.Design, d.Parts))

@@ -33,6 +33,8 @@ const (
 	manyPredictors = "found no rows in place, but there are too many predictors for the rows to tell"
 	fewRows        = "there are too few rows for so many predictors to show a wrong link"
 	fewValues      = "the responses take few values, as a 0/1 response does, so noise cannot be told from wrong links"
+	censored       = "times to an event say too little for the file to tell wrong links from noise"
+	separated      = "on the links that look right, some coefficient has no finite estimate"
 	tooWeak        = "X predicts Y too weakly for the file to tell wrong links from noise"
 	explainsLittle = "the regression explains so little that a few far responses decide it, " +
 		"and the file cannot tell whether their links are right"
@@ -45,6 +47,8 @@ func (a *analysis) weakness() string {
 	const rowsPerPredictor = 4 // With fewer, a clean file is often not recognised.
 	found, signal := a.fit.Evidence() > 0, a.fit.Signal()
 	switch {
+	case a.Family() == framework.Cox:
+		return censored
 	case a.fit.FewValues:
 		return fewValues
 	case !found && a.Rows() < rowsPerPredictor*a.Full.Rank():

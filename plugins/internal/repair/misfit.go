@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/plugins/internal/outcome"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
@@ -19,18 +20,17 @@ func (a *analysis) biases(s *outcome.Solution) (biases [][]float64) {
 	if a.Gaussian {
 		return nil
 	}
+	if a.Family() != framework.Gaussian {
+		return a.shifts(s)
+	}
 	sampling, inverse := a.SamplingWeights(), a.Full.InverseGram()
 	floats.Scale(float64(a.Rows())/floats.Sum(sampling)/(1-a.fit.Prior.Share()), sampling)
 	// Another equation weights the residuals otherwise. One Newton step gives the shift that it would make.
 	add := func(weight float64, instruments, residuals *mat.Dense) {
-		const byChance = 2 // So many standard errors of a shift are not counted.
 		lessOwn := func(i, c int, v float64) float64 { return sampling[i] * (v - s.Counts[i]*s.Residuals.At(i, c)) }
 		residuals.Apply(lessOwn, residuals)
 		shifts, variances := sumsOverRows(lsq.Mul(instruments, inverse), residuals)
-		for k, shift := range shifts {
-			shifts[k] = math.Copysign(math.Sqrt(weight*max(shift*shift-byChance*byChance*variances[k], 0)), shift)
-		}
-		biases = append(biases, shifts)
+		biases = append(biases, beyondChance(weight, shifts, variances))
 	}
 	for weight, right := range a.fit.Opinions {
 		add(weight, a.Design, rows.Scaled(s.Residuals, right))
@@ -40,6 +40,15 @@ func (a *analysis) biases(s *outcome.Solution) (biases [][]float64) {
 	byMoments.Add(byMoments, s.Residuals)
 	add(1, gaps, byMoments)
 	return biases
+}
+
+// beyondChance shortens the shifts to the bias that they show, in an equation of this weight.
+func beyondChance(weight float64, shifts, variances []float64) []float64 {
+	const byChance = 2 // So many standard errors of a shift are not counted.
+	for k, shift := range shifts {
+		shifts[k] = math.Copysign(math.Sqrt(weight*max(shift*shift-byChance*byChance*variances[k], 0)), shift)
+	}
+	return shifts
 }
 
 // wrongRowsAreRelated regresses their responses, less a random partner's fitted value, on their own predictors.
@@ -52,7 +61,7 @@ func (a *analysis) wrongRowsAreRelated() bool {
 	if share < misfit {
 		return false
 	}
-	s := outcome.Weighted(a.Data, a.fit.Right)
+	s := outcome.Weighted(a.AsLinear(), a.fit.Right)
 	gaps := outcome.Gaps(a.Data, a.fit.Prior.Wrong)
 	own, predictors := lsq.Mul(gaps, s.Coefficients), whiten.All(gaps)
 	if predictors == nil {
@@ -62,11 +71,11 @@ func (a *analysis) wrongRowsAreRelated() bool {
 	responses.Apply(func(i, c int, v float64) float64 { return (1 - a.fit.Right[i]) * (s.Residuals.At(i, c) + v) }, own)
 	sums, variances := sumsOverRows(predictors, &responses)
 	critical := quantile(1 - falseAlarms/float64(len(sums)))
-	beyondChance := false
+	isClear := false
 	for k, variance := range variances {
-		beyondChance = beyondChance || math.Abs(sums[k]) > critical*math.Sqrt(variance)
+		isClear = isClear || math.Abs(sums[k]) > critical*math.Sqrt(variance)
 	}
-	return beyondChance && floats.Norm(sums, 2) > goodPart*share*math.Sqrt(float64(a.Rows()))*mat.Norm(own, 2)
+	return isClear && floats.Norm(sums, 2) > goodPart*share*math.Sqrt(float64(a.Rows()))*mat.Norm(own, 2)
 }
 
 // sumsOverRows has the products of each column of terms with each of directions, and their variances if their

@@ -131,6 +131,10 @@ func (a *analysis) byMoments(r rate) framework.Estimate {
 		const format = "at %.0f%% wrong, from %s, the regression would explain more than all of the variance"
 		return a.doubtful(fmt.Sprintf(format, 100*share, r.source))
 	}
+	if solution.Unbounded {
+		const format = "at %.0f%% wrong, from %s, some coefficient has no finite estimate"
+		return a.doubtful(fmt.Sprintf(format, 100*share, r.source))
+	}
 	level, _ := a.Number(framework.Level)
 	low, high := r.interval(max(level, 0.5))
 	fit := infer.Estimate(a.Data, solution, func() infer.Nuisance {
@@ -149,7 +153,9 @@ func (a *analysis) byMoments(r rate) framework.Estimate {
 		return nuisance
 	}, weakSignal)
 	fit.MovedShare = new(min(max(share, low), high))
-	fit.InPlace = r.prior.Posterior(a.fit.Ratios)
+	if !a.IsCoarse() {
+		fit.InPlace = r.prior.Posterior(a.fit.Ratios)
+	}
 	if level > 0 {
 		if low < high {
 			fit.Inference.ShareInterval = []float64{low, high}
@@ -175,7 +181,11 @@ func slopeInShare(d *given.Data, prior links.Prior, s *outcome.Solution) []float
 // Assuming takes a told share on trust, and corrects by moments.
 func Assuming(d *given.Data, share float64) framework.Estimate {
 	prior := links.NewPrior(d).Exactly(share)
-	fit := infer.Estimate(d, atShare(d, prior), nil)
+	solution := atShare(d, prior)
+	if solution.Unbounded {
+		return framework.Estimate{NotApplicable: "at that share some coefficient has no finite estimate"}
+	}
+	fit := infer.Estimate(d, solution, nil)
 	fit.MovedShare = new(prior.Share())
 	return fit
 }

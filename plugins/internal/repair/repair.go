@@ -8,6 +8,8 @@
 //   - The rate is told, audited or shown by trusted rows (rate.go, trusted.go).
 //     A weak signal is then corrected by moments.
 //   - Neither holds. The fit is doubtful, and is left uncorrected (doubts.go).
+//
+// For a family other than the Gaussian, family.go first gives the link model responses that it can judge.
 package repair
 
 import (
@@ -30,7 +32,8 @@ import (
 var Uses = []string{
 	framework.Blocks, framework.Trusted, framework.LinkScores, framework.MaxShare, framework.Share,
 	framework.Covariates, framework.Level, framework.Probability, framework.Audit, framework.Cluster,
-	framework.Weights, framework.Intercept,
+	framework.Weights, framework.Intercept, framework.Event, framework.Offset,
+	framework.Binomial, framework.Poisson, framework.Gamma, framework.Cox,
 }
 
 // Relinking says when partners are sought for the moved rows.
@@ -91,6 +94,13 @@ type analysis struct {
 
 // Run learns which rows are rightly linked, and then corrects the regression as far as that allows.
 func Run(ctx context.Context, d *given.Data, options Options) (Answer, error) {
+	if d.Family() != framework.Gaussian {
+		return runFamily(ctx, d, options)
+	}
+	return analyse(ctx, d, options)
+}
+
+func analyse(ctx context.Context, d *given.Data, options Options) (Answer, error) {
 	if d.Rows() <= d.Plain.Rank()+1 {
 		return Answer{Estimate: Uncorrected(d, fewRows), Unsuited: true}, nil
 	}
@@ -105,6 +115,9 @@ func Run(ctx context.Context, d *given.Data, options Options) (Answer, error) {
 	answer, err := a.answer(ctx)
 	if err == nil && a.mirrored(answer.Estimate) {
 		answer = Answer{Estimate: a.doubtful(mirror.Tied)}
+	}
+	if answer.Inference != nil {
+		answer.Inference.Duplicates = a.duplicates(answer.Estimate)
 	}
 	rounds, converged := a.fit.Rounds()
 	// Only an answer that weights the rows rests on EM's having converged.
@@ -244,6 +257,9 @@ func (a *analysis) settled(ctx context.Context) (framework.Estimate, error) {
 	}
 	a.weighted = true
 	solution := outcome.Weighted(a.Data, a.fit.Right)
+	if solution.Unbounded {
+		return a.doubtful(separated), nil
+	}
 	fit := infer.Estimate(a.Data, solution, func() infer.Nuisance {
 		biases := a.biases(solution)
 		nuisance := infer.OfCounts(solution, a.fit.Scores())

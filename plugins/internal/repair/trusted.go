@@ -30,7 +30,7 @@ func (a *analysis) trustedRate() (r rate, shown bool) {
 	least, most := 0.0, prior.Most()
 	for range halvings {
 		middle := (least + most) / 2
-		if floats.Sum(terms(atShare(a.Data, prior.Exactly(middle)))) > 0 {
+		if s := atShare(a.Data, prior.Exactly(middle)); !s.Unbounded && floats.Sum(terms(s)) > 0 {
 			least = middle
 		} else {
 			most = middle
@@ -44,8 +44,8 @@ func (a *analysis) trustedRate() (r rate, shown bool) {
 	weights := s.Weights
 	gradient := rows.Products(a.Rows(), a.Y.RawMatrix().Cols, a.Design.RawMatrix().Cols, func(out []float64, i int) {
 		clear(out)
-		if trusted[i] {
-			floats.ScaleTo(out, weights[i], losses.RawRowView(i))
+		for c := 0; trusted[i] && c < len(out); c++ {
+			out[c] = weights[i] * s.Steepness(i, c) * losses.At(i, c)
 		}
 	}, func(out []float64, i int) { copy(out, a.Design.RawRowView(i)) }).RawMatrix().Data
 	slope := floats.Dot(gradient, slopeInShare(a.Data, r.prior, s))

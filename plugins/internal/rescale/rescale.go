@@ -36,7 +36,8 @@ func Wrap(estimator framework.Estimator) framework.Estimator { return wrapped{es
 type wrapped struct{ framework.Estimator }
 
 func (w wrapped) Fit(ctx context.Context, p framework.Problem, params framework.Params) (framework.Estimate, error) {
-	if normWithin(p.X, leastX, mostX) && normWithin(p.Y, leastY, mostY) {
+	// Only the linear model commutes with scaling Y.
+	if p.Family() != framework.Gaussian || normWithin(p.X, leastX, mostX) && normWithin(p.Y, leastY, mostY) {
 		return w.Estimator.Fit(ctx, p, params)
 	}
 	u := units{x: excessExponent(p.X), y: excessExponent(p.Y)}
