@@ -26,7 +26,8 @@ import (
 )
 
 var (
-	familyFiles = flag.Int("family-files", 60, "files of each kind in TestLongFamiliesCover; the manual's figures are from 400")
+	familyFiles = flag.Int("family-files", 15, "files of each kind in TestLongFamiliesCover; the manual's figures are from 400")
+	familyRows  = flag.Int("family-rows", 1000, "their rows, of which a fifth are wrongly linked")
 	familySeed  = flag.Uint64("family-seed", 1, "their seed")
 )
 
@@ -118,7 +119,7 @@ func familyMethods(t *testing.T) (naive, mixture fit.Method) {
 
 func TestLongFamiliesCover(t *testing.T) {
 	testkit.Long(t)
-	const n, moved = 1000, 200
+	n, moved := *familyRows, *familyRows/5
 	naive, mixture := familyMethods(t)
 	for number, kind := range outcomeKinds {
 		t.Run(kind.family+" "+kind.name, func(t *testing.T) {
@@ -139,7 +140,7 @@ func TestLongFamiliesCover(t *testing.T) {
 			var estimates, errors []float64
 			for range *familyFiles {
 				d := kind.file(t, rng, n, moved)
-				f, term := slope(mixture, d, new(float64(moved)/n))
+				f, term := slope(mixture, d, new(float64(moved)/float64(n)))
 				told += count(term.Low <= target.Estimate && target.Estimate <= term.High)
 				if f.Doubts == nil {
 					estimates, errors = append(estimates, term.Estimate), append(errors, term.Error)

@@ -61,5 +61,11 @@ func (a *analysis) shifts(s *outcome.Solution) (biases [][]float64) {
 		add(weight, outcome.Weighted(a.Data, right))
 	}
 	add(1, atShare(a.Data, a.fit.Prior))
-	return biases
+	// Those equations are too noisy to show a small bias, and the working models may share one. So the odds of
+	// all links are also taken to be off by a factor of e, which matters only as far as links are in doubt.
+	tilt := make([]float64, s.Size())
+	for i, right := range a.fit.Right {
+		s.AddInfluence(tilt, i, 1-right)
+	}
+	return append(biases, tilt)
 }
