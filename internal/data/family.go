@@ -11,6 +11,8 @@ import (
 // Family is what the host knows of a kind of response. Its likelihood is the estimators' concern.
 type Family struct {
 	Name string
+	// Link is "identity", "logit" or "log". The packages know these words.
+	Link string
 	// Ratio names the exponential of a coefficient, or is "" if that means nothing.
 	Ratio string
 	// Allows reports whether a response is possible, and Wants describes those that are.
@@ -23,24 +25,25 @@ type Family struct {
 // Families has an entry for each of framework.Families.
 var Families = []*Family{
 	{
-		Name: framework.Gaussian, Allows: func(float64) bool { return true },
+		Name: framework.Gaussian, Link: "identity", Allows: func(float64) bool { return true },
 		Mean: func(linear float64) float64 { return linear },
 	},
 	{
-		Name: framework.Binomial, Ratio: "odds ratio", Wants: "0 or 1",
+		Name: framework.Binomial, Link: "logit", Ratio: "odds ratio", Wants: "0 or 1",
 		Allows: func(y float64) bool { return y == 0 || y == 1 },
 		Mean:   func(linear float64) float64 { return 1 / (1 + math.Exp(-linear)) },
 	},
 	{
-		Name: framework.Poisson, Ratio: "rate ratio", Wants: "a count: a whole number, 0 or more", Mean: math.Exp,
+		Name: framework.Poisson, Link: "log", Ratio: "rate ratio", Wants: "a count: a whole number, 0 or more",
+		Mean:   math.Exp,
 		Allows: func(y float64) bool { return y >= 0 && y == math.Trunc(y) },
 	},
 	{
-		Name: framework.Gamma, Ratio: "mean ratio", Wants: "a number above 0", Mean: math.Exp,
+		Name: framework.Gamma, Link: "log", Ratio: "mean ratio", Wants: "a number above 0", Mean: math.Exp,
 		Allows: func(y float64) bool { return y > 0 },
 	},
 	{
-		Name: framework.Cox, Ratio: "hazard ratio", Wants: "a time of 0 or more",
+		Name: framework.Cox, Link: "log", Ratio: "hazard ratio", Wants: "a time of 0 or more",
 		Allows: func(y float64) bool { return y >= 0 },
 	},
 }

@@ -67,9 +67,7 @@ model_frame <- function(call, roles, formula, data, scope) {
 
 check_model <- function(frame) {
   if (attr(attr(frame, "terms"), "response") == 0L) refuse("the formula needs a response, as in y ~ x")
-  if (!is.null(stats::model.offset(frame))) {
-    refuse("an offset cannot be taken from a response that may belong to another row; make it a predictor")
-  }
+  check_no_specials(attr(frame, "terms"))
   if (nrow(frame) == 0L) refuse("no row is left to fit")
 }
 

@@ -55,14 +55,18 @@ confint.unshuffle <- function(object, parm, level = object$level, ...) {
   if (missing(parm)) intervals else intervals[parm, , drop = FALSE]
 }
 
-# mean_at counts a term that was left out as 0.
-mean_at <- function(object, x) x %*% replace(object$parts$estimates, is.na(object$parts$estimates), 0)
+# linear_at counts a term that was left out as 0. It takes the coefficients from where other packages may put their own.
+linear_at <- function(object, x, offset = NULL) {
+  estimates <- structure(c(object$coefficients), dim = dim(object$parts$estimates))
+  linear <- x %*% replace(estimates, is.na(estimates), 0) + if (is.null(offset)) 0 else offset
+  structure(linear, dimnames = list(rownames(x), colnames(object$y)))
+}
 
 linked_means <- function(object, relinked) {
   if (!isTRUE(relinked) && !isFALSE(relinked)) refuse("relinked must be TRUE or FALSE")
   x <- object$x
   if (relinked && !is.null(object$permutation)) x[, !object$with_y] <- x[object$permutation, !object$with_y]
-  mean_at(object, x)
+  inverse_link(object)(linear_at(object, x, object$offset))
 }
 
 fitted.unshuffle <- function(object, relinked = FALSE, ...) {
@@ -72,5 +76,6 @@ fitted.unshuffle <- function(object, relinked = FALSE, ...) {
 
 residuals.unshuffle <- function(object, relinked = FALSE, ...) {
   refuse_more("residuals", ...)
+  if (object$family == "cox") refuse("a Cox fit has no residuals")
   stats::naresid(object$na.action, one_or_many(object$y - linked_means(object, relinked)))
 }

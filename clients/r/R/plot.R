@@ -2,6 +2,7 @@
 
 plot.unshuffle <- function(x, which = seq_len(if (is.null(x$in_place)) 1L else 2L), response = 1L, ...) {
   if (!all(which %in% 1:2)) refuse("which must be 1, 2 or both")
+  if (x$family == "cox") refuse("a Cox fit has neither residuals nor link probabilities to plot")
   if (2L %in% which && is.null(x$in_place)) refuse(x$estimator, " gives no link probabilities to plot")
   if (length(which) > 1L && all(graphics::par("mfrow") == 1L)) {
     old <- graphics::par(mfrow = c(1L, length(which)))

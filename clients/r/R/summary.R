@@ -8,6 +8,15 @@ print.unshuffle <- function(x, digits = max(3L, getOption("digits") - 3L), ...) 
   invisible(x)
 }
 
+# ratio_table has the exponentials of the slopes and of their intervals' ends, or is NULL for a linear fit.
+ratio_table <- function(object) {
+  if (!is.null(object$ratio)) {
+    table <- exp(cbind(c(object$parts$estimates), suppressWarnings(stats::confint(object))))
+    colnames(table)[1L] <- object$ratio
+    table[rep(attr(object$x, "assign") > 0L, ncol(object$y)), , drop = FALSE]
+  }
+}
+
 summary.unshuffle <- function(object, ...) {
   parts <- object$parts
   tables <- lapply(stats::setNames(seq_len(ncol(object$y)), colnames(object$y)), function(response) {
@@ -17,13 +26,14 @@ summary.unshuffle <- function(object, ...) {
   })
   kept <- c(
     "call", "estimator", "method", "intervals", "level", "trust", "doubts", "notes", "sigma", "sensitivity",
-    "moved_share", "moved_share_low", "moved_share_high", "ceiling", "na.action"
+    "moved_share", "moved_share_low", "moved_share_high", "ceiling", "na.action", "family"
   )
   coefficients <- if (length(tables) == 1L) tables[[1L]] else tables
   counts <- list(rows = nobs(object), relinked = sum(object$links$status == "relinked"))
   # A doubtful fit has intervals and no standard errors, so its summary shows those.
-  ends <- if (length(object$range) > 0L) stats::confint(object)
-  structure(c(object[kept], counts, list(coefficients = coefficients, ends = ends)), class = "summary.unshuffle")
+  ends <- if (object$trust != "ok" && !is.null(object$intervals)) stats::confint(object)
+  shown <- list(coefficients = coefficients, ends = ends, ratios = ratio_table(object))
+  structure(c(object[kept], counts, shown), class = "summary.unshuffle")
 }
 
 print.summary.unshuffle <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
@@ -39,6 +49,10 @@ print.summary.unshuffle <- function(x, digits = max(3L, getOption("digits") - 3L
   if (!is.null(x[["ends"]])) {
     cat("Intervals ", x$intervals, ":\n", sep = "")
     print(x[["ends"]], digits = digits)
+    cat("\n")
+  }
+  if (!is.null(x$ratios)) {
+    print(x$ratios, digits = digits)
     cat("\n")
   }
   cat(x$rows, " rows, ", x$relinked, " re-linked with confidence. Intervals: ", c(x$intervals, "none")[1L], sep = "")

@@ -4,7 +4,7 @@
 unshuffle <- function(formula, data = NULL, subset, na.action, blocks = NULL, trusted = NULL, scores = NULL,
                       with_y = NULL, max_share = NULL, estimator = "auto", level = 0.95, bootstrap = NULL,
                       seed = 1, contrasts = NULL, workers = NULL, threads = NULL, timeout = NULL, progress = TRUE,
-                      share = NULL, ...) {
+                      share = NULL, family = NULL, ...) {
   # nolint end
   call <- match.call()
   scope <- parent.frame()
@@ -14,21 +14,30 @@ unshuffle <- function(formula, data = NULL, subset, na.action, blocks = NULL, tr
   frame <- model_frame(call, roles, stats::as.formula(formula, scope), data, scope)
   check_model(frame)
   terms <- attr(frame, "terms")
+  response <- stats::model.response(frame)
+  family <- family_name(family, response)
+  is_cox <- identical(family, "cox")
+  # A Cox model has no intercept, but its factors are coded as if it had.
+  if (is_cox) attr(terms, "intercept") <- 1L
   x <- model.matrix(terms, frame, contrasts)
+  if (is_cox) x <- structure(x[, -1L, drop = FALSE], assign = attr(x, "assign")[-1L], contrasts = attr(x, "contrasts"))
   is_slope <- attr(x, "assign") > 0L
   if (!any(is_slope)) refuse("the formula needs a predictor, or no link would matter")
   stays <- with_y_columns(call$with_y, terms, x, data, scope)
-  y <- as_numbers("the response", stats::model.response(frame))
+  y <- response_numbers(response, family)
   colnames(y) <- column_names(y, if (ncol(y) == 1L) names(frame)[1L] else "Y")
 
   rows <- match(rownames(frame), rownames(data))
   fields <- regression_fields(x[, is_slope, drop = FALSE], y, if (anyNA(rows)) seq_len(nrow(x)) else rows)
   for (name in roles$name) fields[[name]] <- side_of(frame, name)
+  fields$offset <- stats::model.offset(frame)
+  if (inherits(response, "Surv")) fields$event <- response[, "status"]
   fields$with_y <- which(stays[is_slope]) - 1L
   carrier <- new_carrier()
   on.exit(carrier$discard())
   options <- as_options(list(
-    estimators = carrier$spell("fit", estimator, as_written(call$estimator)), raw = all(is_slope),
+    estimators = carrier$spell("fit", estimator, as_written(call$estimator)), raw = all(is_slope) && !is_cox,
+    family = family,
     max_share = max_share, share = share, level = level, bootstrap = bootstrap, seed = seed,
     workers = workers, threads = threads, timeout = timeout, rscript = carrier$interpreter()
   ))
@@ -39,7 +48,8 @@ unshuffle <- function(formula, data = NULL, subset, na.action, blocks = NULL, tr
 
   model <- list(
     call = call, terms = terms, model = frame, x = x, y = y, with_y = stays, contrasts = attr(x, "contrasts"),
-    xlevels = stats::.getXlevels(terms, frame), na.action = attr(frame, "na.action")
+    xlevels = stats::.getXlevels(terms, frame), na.action = attr(frame, "na.action"), offset = fields$offset,
+    event = fields$event
   )
   structure(c(read_fit(reply, x, y), model), class = "unshuffle")
 }
@@ -61,6 +71,7 @@ read_fit <- function(reply, x, y) {
     links = read_links(reply, rownames(x)),
     sensitivity = if (length(assumed) > 0L) stats::setNames(lapply(assumed, one_or_many), reply$assumed_shares),
     estimator = reply$estimator, method = or_null(reply$method), intervals = or_null(reply$intervals),
+    family = reply$family, link = reply$link, ratio = or_null(reply$ratio),
     level = reply$level, gaussian = reply$gaussian, trust = reply$trust, doubts = reply$doubts, notes = reply$notes
   )
 }
@@ -70,16 +81,11 @@ read_links <- function(reply, rows) {
     return(NULL)
   }
   status <- factor(reply$statuses[reply$status + 1L], reply$statuses)
-  links <- data.frame(
+  data.frame(
     status,
-    in_place = reply$in_place, partner = NA_character_, partner_probability = NA_real_, row.names = rows
+    in_place = reply$in_place, partner = rows[reply$partner + 1L], partner_probability = reply$partner_probability,
+    row.names = rows
   )
-  sure <- which(status == "relinked")
-  if (length(sure) > 0L) {
-    links$partner[sure] <- rows[reply$permutation[sure] + 1L]
-    links$partner_probability[sure] <- reply$link_probability[sure]
-  }
-  links
 }
 
 or_null <- function(text) if (nzchar(text)) text

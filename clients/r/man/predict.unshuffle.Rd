@@ -16,7 +16,7 @@
 \usage{
 \method{predict}{unshuffle}(object, newdata = NULL, se.fit = FALSE,
         interval = c("none", "confidence", "prediction"),
-        level = object$level, type = "response",
+        level = object$level, type = "link",
         na.action = stats::na.pass, ...)
 \method{confint}{unshuffle}(object, parm, level = object$level, ...)
 \method{fitted}{unshuffle}(object, relinked = FALSE, ...)
@@ -33,7 +33,9 @@
     Gaussian noise that \code{"prediction"} needs. With several responses the
     result is a list of \code{fit}, \code{lwr} and \code{upr}.}
   \item{level}{the level of the intervals.}
-  \item{type}{only \code{"response"}.}
+  \item{type}{\code{"link"} for the linear predictor, or \code{"response"} for the
+    mean. For a Cox model that is the hazard relative to that where every
+    predictor is 0, not, as in \code{coxph}, where each is at its mean.}
   \item{complete}{whether a collinear column has a row and a column of \code{NA}.}
   \item{parm}{the names or numbers of some coefficients.}
   \item{relinked}{whether each response goes with the predictors that the

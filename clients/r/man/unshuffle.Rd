@@ -2,7 +2,7 @@
 \alias{unshuffle}
 \title{Fit a Regression to Mislinked Data}
 \description{
-  Fits a linear model to data in which some responses may belong to other rows,
+  Fits a linear, generalised linear or Cox model to data in which some responses may belong to other rows,
   and estimates the share of such wrong links.
 }
 \usage{
@@ -10,11 +10,15 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
           trusted = NULL, scores = NULL, with_y = NULL, max_share = NULL,
           estimator = "auto", level = 0.95, bootstrap = NULL, seed = 1,
           contrasts = NULL, workers = NULL, threads = NULL, timeout = NULL,
-          progress = TRUE, share = NULL, \dots)
+          progress = TRUE, share = NULL, family = NULL, \dots)
 }
 \arguments{
   \item{formula, data, subset, na.action, contrasts}{as for \code{\link{lm}}.
-    \code{cbind(y1, y2)} gives several responses. Offsets are refused.}
+    \code{cbind(y1, y2)} gives several responses. A \code{Surv(time, event)}
+    response means a Cox model. An offset stays with the response.}
+  \item{family}{\code{gaussian}, \code{binomial}, \code{poisson},
+    \code{Gamma(link = "log")}, or one of the names \code{"gaussian"},
+    \code{"binomial"}, \code{"poisson"}, \code{"gamma"} and \code{"cox"}.}
   \item{blocks}{a column within whose equal values alone links go wrong. Like
     \code{trusted} and \code{scores}, it is looked up in \code{data} first, and
     may be a formula such as \code{~ ward + month} or a column's name.}
@@ -45,6 +49,8 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
       \item{\code{cluster}}{columns within whose equal values rows may be dependent.}
       \item{\code{weights}}{sampling weights. The intervals are a sandwich, as
         for a survey, and so are not those of \code{lm}.}
+      \item{\code{offset}, \code{event}}{in place of \code{offset()} and
+        \code{Surv()} in the formula.}
     }}
 }
 \details{
@@ -57,6 +63,9 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
   doubtful fit gives a warning and is not corrected. Its intervals hold for every
   share up to \code{ceiling}, and it has no standard errors. Other notes are
   printed with the fit.
+
+  \code{tidy}, \code{glance} and \code{augment} work on a fit, and so do the
+  packages \pkg{modelsummary}, \pkg{emmeans} and \pkg{marginaleffects}.
 }
 \value{
   An object of class \code{"unshuffle"}, with \link[=predict.unshuffle]{the
@@ -73,7 +82,7 @@ unshuffle(formula, data = NULL, subset, na.action, blocks = NULL,
   \item{in_place, link_probability}{the chance that each link is right as it
     was given, and as the permutation has it.}
   \item{links}{a data frame with each row's status, and the row name of its
-    partner where it is re-linked with confidence.}
+    partner where that is known with confidence.}
   \item{sensitivity}{for a doubtful fit, the coefficients under assumed shares.}
 }
 \examples{

@@ -41,7 +41,6 @@ coin <- notes_of(unshuffle(I(y > 1) ~ a, d, estimator = "mixture"))
 stopifnot(grepl("^doubtful", coin$notes[1L]), coin$value$trust == "doubtful")
 stopifnot(is.na(notes_of(vcov(coin$value))$value), any(grepl("^DOUBTFUL", capture.output(summary(coin$value)))))
 
-expect_error(unshuffle(y ~ a + offset(b), d), "offset")
 expect_error(unshuffle(y ~ 1, d), "needs a predictor")
 expect_error(unshuffle(~a, d), "needs a response")
 expect_error(unshuffle(ward ~ a, d), "real numbers")

@@ -21,7 +21,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 )
 
-var statuses = []string{fit.Kept, fit.Doubtful, fit.Relinked, fit.Dropped}
+var statuses = []string{fit.Kept, fit.Doubtful, fit.Relinked, fit.Dropped, fit.Duplicate}
 
 func (c *call) fit(ctx context.Context) error {
 	r := fitting.Request{Source: linked.Source{File: linked.ArraysName, Given: c.request.arrays()}}
@@ -61,6 +61,8 @@ func (c *call) addFit(r fit.Result) error {
 		pipe.TextField("intervals", f.Intervals()), texts("doubts", f.Doubts), vector("sigma", f.Sigma),
 		vector("moved_share", []float64{share.Estimate, share.Low, share.High}), number("level", &r.Level),
 		number("ceiling", f.Ceiling), pipe.FlagField("gaussian", f.Errors != nil && f.Errors.Gaussian),
+		pipe.TextField("family", r.Family.Name), pipe.TextField("link", r.Family.Link),
+		pipe.TextField("ratio", r.Family.Ratio),
 	)
 	c.addTerms(r, f)
 	c.addAliases(r)
@@ -109,7 +111,9 @@ func (c *call) addTerms(r fit.Result, f *fit.Fit) {
 	if f.Errors != nil {
 		addErrors("", f.Errors)
 	}
-	for i, end := range f.Range {
+	// An open range has only one end, and gives no interval for a sum of terms.
+	for i := 0; len(f.Range) > 1 && i < len(f.Range); i++ {
+		end := f.Range[i]
 		prefix := rangePrefix(i)
 		c.add(matrix(prefix+"estimates", terms(end.Terms.At)))
 		c.add(matrix(prefix+"standard_errors", terms(end.Errors.Standard.At)))
@@ -193,11 +197,18 @@ func (c *call) addLinks(r fit.Result, f *fit.Fit) {
 		c.add(wholes("permutation", perm))
 	}
 	var codes []int
+	var partners, chances []float64
 	links, _ := r.Links()
 	for _, link := range links {
 		codes = append(codes, slices.Index(statuses, link.Status))
+		partner, chance := math.NaN(), math.NaN()
+		if link.HasPartner() {
+			partner, chance = float64(link.Partner), link.PartnerProbability
+		}
+		partners, chances = append(partners, partner), append(chances, chance)
 	}
 	c.add(wholes("status", codes), texts("statuses", statuses))
+	c.add(vector("partner", partners), vector("partner_probability", chances))
 }
 
 func (c *call) addSummary(r fit.Result) error {

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ._columns import Columns, Data, as_floats, as_frame, is_numeric, read
 from ._errors import Error, warn
 
-MOST_LEVELS = 100
+MOST_LEVELS = 500
 
 
 class Predictors:
@@ -104,6 +104,15 @@ class Predictors:
 
 def as_list(items: Any) -> list[Any]:
     return list(items) if pd.api.types.is_list_like(items) else [items]
+
+
+def select(frame: pd.DataFrame, option: str, names: Any) -> Any:
+    if names is None:
+        return None
+    for name in as_list(names):
+        if name not in frame.columns:
+            raise Error(f"{option}: data has no column {name!r}")
+    return frame[as_list(names)]
 
 
 def find_levels(column: pd.Series[Any]) -> list[Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,9 @@ from ._columns import Data, check_indexes, check_shape, label_numbers, read, tru
 from ._errors import Error
 from ._predictors import Predictors
 from ._server import call
+
+if TYPE_CHECKING:
+    from ._formula import Formula
 
 # Predictors are encoded last, since their levels come from the rows that are used.
 ENCODERS = {"labels": label_numbers, "truths": truths, "numbers": vector}
@@ -31,22 +34,40 @@ def roles() -> dict[str, Role]:
 
 
 class Regression:
-    def __init__(self, X: Data, Y: Data, given: Mapping[str, Data | None]) -> None:
+    def __init__(
+        self,
+        X: Data,
+        Y: Data | str,
+        given: Mapping[str, Data | None],
+        scope: Mapping[str, Any] | None = None,
+    ) -> None:
+        """With a scope for its other names, Y is a formula on the DataFrame X."""
         known = roles()
         for name in given.keys() - known.keys():
             raise TypeError(f"unknown argument {name!r}; the side columns are {', '.join(known)}")
         side: dict[str, Any] = {name: data for name, data in given.items() if data is not None}
         check_indexes(X=X, Y=Y, **side)
-        self.y = read("Y", Y)
         for name, data in side.items():
             if known[name].holds in ENCODERS:
                 side[name] = ENCODERS[known[name].holds](name, data)
-        used = complete_rows({"X": X, "Y": self.y.values, **side}, known)
+        self.predictors: Predictors | Formula
+        if scope is None:
+            self.y = read("Y", Y)
+            used = complete_rows({"X": X, "Y": self.y.values, **side}, known)
+            self.predictors = Predictors("X", X, used)
+            self.x = self.predictors.encode(X)
+            self.has_intercept = True
+        else:
+            from . import _formula  # Only formulas need formulaic.
+
+            used = complete_rows({"X": np.zeros(np.shape(X)[0]), **side}, known)
+            formula = _formula.Formula(str(Y), cast("pd.DataFrame", X), used, scope)
+            self.predictors, self.x, self.y = formula, formula.x, read("Y", formula.y)
+            self.has_intercept = formula.has_intercept
+            used &= ~np.isnan(self.y.values).any(axis=1)
         for name, data in side.items():
             if known[name].holds not in ENCODERS:
                 side[name] = Predictors(name, data, used).encode(data).values
-        self.predictors = Predictors("X", X, used)
-        self.x = self.predictors.encode(X)
         self.fields: dict[str, Any] = {
             "X": self.x.values,
             "Y": self.y.values,

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ._columns import Data, Floats, Rows, Shaped
-from ._errors import warn
+from ._columns import Data, Floats, Rows, Shaped, read
+from ._errors import Error, warn
 from ._pipe import Message
 from ._regression import Regression
 from ._server import call
@@ -55,8 +56,10 @@ class Fit:
             intervals hold for every share up to the ceiling, and it has no standard errors.
     """
 
-    def __init__(self, data: Regression, reply: Message) -> None:
+    def __init__(self, data: Regression, reply: Message, offset_name: object) -> None:
         self._reply = reply
+        self._offset: Floats | None = copy.copy(data.fields.get("offset"))
+        self._offset_name = offset_name if isinstance(offset_name, str) else None
         self._predictors = data.predictors
         # The copy keeps predict() apart from later changes to the user's array.
         self._x = dataclasses.replace(data.x, values=data.x.values.copy())
@@ -64,6 +67,7 @@ class Fit:
         self._first = len(reply["estimates"]) - len(data.x.names)
 
         self.estimator: str = reply["estimator"]
+        self.family: str = reply["family"]
         self.method: str | None = reply["method"] or None
         self.intervals: str | None = reply["intervals"] or None
         self.level: float = reply["level"]
@@ -109,6 +113,16 @@ class Fit:
         return pd.DataFrame(columns, index=self._terms())
 
     @property
+    def ratios(self) -> pd.DataFrame | None:
+        """The odds, rate, mean or hazard ratios, with their intervals. A linear fit has none."""
+        if not self._reply["ratio"]:
+            return None
+        slopes = self.table.drop(index=["(intercept)"] * self._first, level="term")
+        with np.errstate(over="ignore"):
+            ratios = slopes[["estimate", "low", "high"]].apply(np.exp)
+        return ratios.rename(columns={"estimate": "ratio"}).assign(p_value=slopes["p_value"])
+
+    @property
     def sensitivity(self) -> pd.DataFrame | None:
         """For a doubtful fit, the terms under each of some assumed shares of wrong links."""
         shares = enumerate(self._reply.get("assumed_shares", []))
@@ -117,35 +131,53 @@ class Fit:
 
     @property
     def links(self) -> pd.DataFrame | None:
-        """Each row's status, and its partner in X where it is re-linked with confidence."""
+        """Each row's status, and its partner in X where that is known with confidence."""
         if "status" not in self._reply:
             return None
         status = pd.Categorical.from_codes(self._reply["status"], self._reply["statuses"])
         links = pd.DataFrame({"status": status, "in_place": self.in_place}, index=self._x.index)
-        relinked = links["status"] == "relinked"
-        partners = pd.Series(self.permutation, index=links.index, dtype="Int64")
-        chances = pd.Series(self.link_probability, index=links.index, dtype="float64")
+        partners = pd.Series(self._reply["partner"], index=links.index).astype("Int64")
         return links.assign(
-            partner=partners.where(relinked), partner_probability=chances.where(relinked)
+            partner=partners, partner_probability=self._reply["partner_probability"]
         )
 
-    def predict(self, X: Data | None = None) -> Shaped:
+    def predict(self, X: Data | None = None, offset: Data | None = None) -> Shaped:
         """The mean response at new rows of X, or else at those that were fitted.
 
-        It is NaN for a row that breaks a collinearity that every fitted row has.
+        For "cox" it is the hazard relative to that where every predictor is 0. It is NaN for a
+        row that breaks a collinearity that every fitted row has.
         """
         weights, index = self._weights(X)
-        return self._y.shape_like(weights @ np.nan_to_num(self._reply["estimates"]), index)
+        linear = weights @ np.nan_to_num(self._reply["estimates"])
+        return self._y.shape_like(self._mean(linear + self._offset_at(X, offset)), index)
 
-    def predict_interval(self, X: Data | None = None, level: float | None = None) -> Prediction:
+    def predict_interval(
+        self, X: Data | None = None, level: float | None = None, offset: Data | None = None
+    ) -> Prediction:
         """predict() with a confidence interval for the mean, by default at the fit's level."""
         weights, index = self._weights(X)
+        shift = self._offset_at(X, offset)
         sent = ("estimates", "standard_errors", "covariance", "freedom")
         fields = {k: v for k, v in self._reply.items() if k in sent or k.startswith("range.")}
         level = self.level if level is None else level
         reply = call("combine", {**fields, "weights": weights, "level": level})
-        parts = (self._y.shape_like(reply[part], index) for part in ("estimates", "low", "high"))
-        return Prediction(*parts)
+        means = (self._mean(reply[part] + shift) for part in ("estimates", "low", "high"))
+        return Prediction(*(self._y.shape_like(mean, index) for mean in means))
+
+    def _mean(self, linear: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            if self._reply["link"] == "logit":
+                return 1 / (1 + np.exp(-linear))
+            return np.exp(linear) if self._reply["link"] == "log" else linear
+
+    def _offset_at(self, X: Data | None, offset: Data | None) -> Floats | float:
+        if offset is None and isinstance(X, pd.DataFrame) and self._offset_name in X:
+            offset = X[self._offset_name]
+        if offset is not None:
+            return read("offset", np.atleast_1d(offset)).values
+        if self._offset is not None and X is not None:
+            raise Error("the fit has an offset, so give that of the new rows as offset")
+        return 0.0 if self._offset is None else self._offset
 
     def _weights(self, X: Data | None) -> tuple[Floats, object]:
         x = self._x if X is None else self._predictors.encode_new(X)

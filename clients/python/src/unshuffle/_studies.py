@@ -15,7 +15,7 @@ from ._errors import Error
 from ._functions import Plugins, carrying
 from ._options import as_options
 from ._pipe import Message
-from ._predictors import as_list
+from ._predictors import as_list, select
 from ._regression import Regression
 from ._server import exchange
 
@@ -133,15 +133,6 @@ def take_arrays(options: dict[str, Any]) -> dict[str, Any]:
     if isinstance(data, (tuple, list)) and len(data) == 2 and not {"x", "y"} & options.keys():
         return Regression(data[0], data[1], {"blocks": options.pop("block_by", None)}).fields
     raise Error("data must be a file, a pair (X, Y), or a DataFrame with x= and y=")
-
-
-def select(frame: pd.DataFrame, option: str, names: Any) -> Any:
-    if names is None:
-        return None
-    for name in as_list(names):
-        if name not in frame.columns:
-            raise Error(f"{option}: data has no column {name!r}")
-    return frame[as_list(names)]
 
 
 def read_table(reply: Message) -> pd.DataFrame:
