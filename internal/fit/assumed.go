@@ -65,6 +65,9 @@ func (r run) addSensitivity(ctx context.Context, f *Fit, forgotten *alternative)
 		if err != nil {
 			return err
 		}
+		if own == nil && f.Sensitivity != nil {
+			break // A larger share leaves still less to fit.
+		}
 		// Trusted rows may leave too few to make up the share.
 		const slack = 0.02
 		if own != nil && (own.MovedShare == nil || *own.MovedShare > share-slack) {

@@ -55,6 +55,10 @@ func (t *Table) flatColumns(file *parquet.File) (columns []*parquet.Column) {
 			t.notef("the column %.60s holds lists or records, and is passed over", column.Name())
 			continue
 		}
+		if _, isHalf := logicalType(column.Type()).(*format.Float16Type); isHalf {
+			t.notef("the column %.60s holds 16-bit numbers, and is passed over; write it with 32 bits", column.Name())
+			continue
+		}
 		// pandas stores its index under such a name.
 		if strings.HasPrefix(column.Name(), "__index_level_") {
 			t.Unnamed = append(t.Unnamed, len(columns))
@@ -110,9 +114,13 @@ func (t *Table) readColumn(j int, column *parquet.Column) error {
 	return nil
 }
 
+func logicalType(kind parquet.Type) any {
+	return cmp.Or(kind.LogicalType(), &format.LogicalType{}).Value
+}
+
 // textsOf spells values as a workbook's are: a date or an instant is its number of days, and a boolean is 0 or 1.
 func textsOf(kind parquet.Type) func(parquet.Value) string {
-	switch logical := cmp.Or(kind.LogicalType(), &format.LogicalType{}).Value.(type) {
+	switch logical := logicalType(kind).(type) {
 	case *format.DecimalType:
 		return func(v parquet.Value) string { return fmt.Sprintf("%ve%d", unscaled(v), -logical.Scale) }
 	case *format.DateType:
@@ -152,6 +160,11 @@ func plainValueText(v parquet.Value) string {
 		return floatText(v.Double())
 	case parquet.Int32, parquet.Int64:
 		return v.String()
+	case parquet.Int96: // Spark writes an instant so, as the nanoseconds of a day and then its Julian number.
+		const julian1970 = 2440588
+		parts := v.Int96()
+		nanoseconds := uint64(parts[1])<<32 | uint64(parts[0])
+		return floatText(float64(parts[2]) - julian1970 + float64(nanoseconds)/(secondsPerDay*1e9) + daysTo1970)
 	default:
 		return fmt.Sprintf("bytes %x", v.Bytes()) // This can be an ID, and never passes for a number.
 	}

@@ -72,7 +72,7 @@ func (s *Solution) lessWrongLinks(d *given.Data, wrong []float64) *Solution {
 	own := families[d.Family()]
 	return s.gather(d, func(r response) *maximum {
 		plain := own.maximise(asLinked(d.Design, s.Weights), r, nil)
-		if !plain.finite {
+		if !plain.finite || floats.Max(wrong) == 0 {
 			return plain
 		}
 		return own.maximise(withWrongLinks(d, plain, wrong), r, plain.coefficients)

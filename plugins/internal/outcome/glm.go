@@ -32,7 +32,7 @@ func (g glm) maximise(p *pairs, r response, start []float64) *maximum {
 		floats.Sub(aims, r.offset)
 		start = lsq.FactorizeWeighted(p.layers[0], p.weights).Solve(rows.Column(aims), nil).RawMatrix().Data
 	}
-	return climb(p, r, start, func(linear []float64) derivatives {
+	differentiate := func(linear []float64) derivatives {
 		d := derivatives{residuals: make([]float64, len(linear)), curvatures: make([]float64, len(linear))}
 		for pair, partner := range p.partners {
 			var value float64
@@ -40,7 +40,8 @@ func (g glm) maximise(p *pairs, r response, start []float64) *maximum {
 			d.value += p.weights[pair] * value
 		}
 		return d
-	})
+	}
+	return climb(p, r, start, likelihood{differentiate: differentiate})
 }
 
 func (glm) classical(fit *maximum) (*mat.Dense, float64) { return fit.inverse, 0 }

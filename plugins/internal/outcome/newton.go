@@ -46,11 +46,18 @@ type maximum struct {
 	influences                    func() *mat.Dense
 }
 
+// likelihood is a function of the pairs' linear predictors.
+type likelihood struct {
+	differentiate func(linear []float64) derivatives
+	// narrow, unless nil, drops the terms that were unsound in the latest derivatives, and reports whether there were any.
+	narrow func() bool
+}
+
 // climb is Newton's method, with each step halved until the likelihood does not fall.
-func climb(p *pairs, r response, start []float64, differentiate func(linear []float64) derivatives) *maximum {
+func climb(p *pairs, r response, start []float64, l likelihood) *maximum {
 	at := func(coefficients []float64) *maximum {
 		m := &maximum{pairs: p, response: r, coefficients: coefficients, linear: p.predictors(coefficients, r.offset)}
-		m.derivatives = differentiate(m.linear)
+		m.derivatives = l.differentiate(m.linear)
 		return m
 	}
 	m := at(start)
@@ -69,6 +76,9 @@ func climb(p *pairs, r response, start []float64, differentiate func(linear []fl
 			}
 			floats.Scale(0.5, step)
 			next = at(floats.AddTo(next.coefficients, m.coefficients, step))
+		}
+		if l.narrow != nil && l.narrow() {
+			next = at(next.coefficients)
 		}
 		next.inverse, m = m.inverse, next
 	}

@@ -44,16 +44,19 @@ func (m *riskMeans) addEvents(g int, weight float64, atRisk, tied []float64) (lo
 		m.eventWeights = append(m.eventWeights, weight/ties)
 		floats.AddScaled(m.atTimes.RawRowView(g), 1/ties, mean)
 		hazard := weight / ties / total
-		addHazard(m.ofCensored.RawRowView(g), hazard, mean)
-		addHazard(m.ofEvents.RawRowView(g), (1-gone)*hazard, mean)
+		addWithTotal(m.ofCensored.RawRowView(g), hazard, mean)
+		addWithTotal(m.ofEvents.RawRowView(g), (1-gone)*hazard, mean)
 		logs += weight / ties * math.Log(total)
 	}
 	return logs
 }
 
-func addHazard(sums []float64, hazard float64, mean []float64) {
-	floats.AddScaled(sums[:len(mean)], hazard, mean)
-	sums[len(mean)] += hazard
+// addWithTotal adds weight·x to the sums, and the weight itself to their last place.
+func addWithTotal(sums []float64, weight float64, x []float64) {
+	for j, v := range x {
+		sums[j] += weight * v
+	}
+	sums[len(x)] += weight
 }
 
 // accumulate turns each time's hazard into the cumulative one.
