@@ -7,8 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
 // tally is a column's distinct values in rising order, with the number of rows that have each.
@@ -89,7 +87,7 @@ func HasFewValues(y *mat.Dense) bool { return fewValues(talliesOf(y)) }
 // Untied has the normal scores of Y, with ties broken at random.
 func Untied(y *mat.Dense, seed uint64) *mat.Dense {
 	rng := rand.New(rand.NewPCG(seed, 5))
-	untied := rows.Copy(y)
+	untied := mat.DenseCopyOf(y)
 	for c, t := range talliesOf(y) {
 		for i, place := range t.of {
 			untied.Set(i, c, float64(place)+rng.Float64())

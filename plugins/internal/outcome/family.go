@@ -53,7 +53,7 @@ func Working(d *given.Data) *mat.Dense {
 	for c := range d.Y.RawMatrix().Cols {
 		columns = append(columns, families[d.Family()].working(responseOf(d, c), rng))
 	}
-	return rows.FromColumns(columns)
+	return fromColumns(columns)
 }
 
 // regress solves the equation with these regressors for the rows of Y.
@@ -90,7 +90,7 @@ func (s *Solution) gather(d *given.Data, fit func(response) *maximum) *Solution 
 		coefficients = append(coefficients, own.coefficients)
 		residuals = append(residuals, own.unitResiduals)
 	}
-	s.Coefficients, s.Residuals = rows.FromColumns(coefficients), rows.FromColumns(residuals)
+	s.Coefficients, s.Residuals = fromColumns(coefficients), fromColumns(residuals)
 	s.Regressors, s.Determined = s.fits[0].own, !s.Unbounded
 	return s
 }
@@ -106,4 +106,12 @@ func (s *Solution) Classical(d *given.Data) (covariance *mat.Dense, freedom floa
 		covariance.Slice(c*q, (c+1)*q, c*q, (c+1)*q).(*mat.Dense).Copy(own)
 	}
 	return covariance, freedom
+}
+
+func fromColumns(columns [][]float64) *mat.Dense {
+	m := mat.NewDense(len(columns[0]), len(columns), nil)
+	for c, column := range columns {
+		m.SetCol(c, column)
+	}
+	return m
 }
