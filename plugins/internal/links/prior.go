@@ -211,6 +211,15 @@ func (p Prior) Exactly(share float64) Prior {
 	return p.At(share)
 }
 
+// Flat has the same share without any learnt slopes, and reports whether there were some.
+func (p Prior) Flat() (flat Prior, sloped bool) {
+	if p.scores == nil {
+		return p, false
+	}
+	p.scores, p.slopes = nil, nil
+	return p.At(p.Share()), true
+}
+
 // Learnt reports whether the share is free to follow the file.
 func (p Prior) Learnt() bool { return !p.Told && p.least < p.most }
 

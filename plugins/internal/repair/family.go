@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/plugins/internal/given"
@@ -54,13 +53,12 @@ func (a *analysis) shifts(s *outcome.Solution) (biases [][]float64) {
 			s.AddInfluence(gap, i, -1)
 			floats.Add(variances, floats.MulTo(gap, gap, gap))
 		}
-		shifts := mat.DenseCopyOf(rows.Less(other.Coefficients, s.Coefficients).T()).RawMatrix().Data
-		biases = append(biases, beyondChance(weight, shifts, variances))
+		biases = append(biases, beyondChance(weight, shift(s, other), variances))
 	}
 	for weight, right := range a.fit.Opinions {
 		add(weight, outcome.Weighted(a.Data, right))
 	}
-	add(1, atShare(a.Data, a.fit.Prior))
+	add(1, a.atShare(a.fit.Prior))
 	// Those equations are too noisy to show a small bias, and the working models may share one. So the odds of
 	// all links are also taken to be off by a factor of e, which matters only as far as links are in doubt.
 	tilt := make([]float64, s.Size())

@@ -4,18 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/unshuffle/unshuffle/framework"
-	"github.com/unshuffle/unshuffle/plugins/internal/given"
-	"github.com/unshuffle/unshuffle/plugins/internal/infer"
 	"github.com/unshuffle/unshuffle/plugins/internal/links"
-	"github.com/unshuffle/unshuffle/plugins/internal/outcome"
-	"github.com/unshuffle/unshuffle/plugins/internal/rows"
 )
 
 const (
@@ -23,8 +16,6 @@ const (
 	strict = 0.999
 	// misfit is the share of a real file's right links that may look wrong to the best of models.
 	misfit = 0.05
-	// nudge is the step for a derivative in the share.
-	nudge = 1e-4
 )
 
 // rate is what is known of the share of wrong links, apart from the shape of the noise.
@@ -121,71 +112,4 @@ func (a *analysis) contradiction(r rate) string {
 		return fmt.Sprintf(format, "about", 100*a.fit.Prior.Share(), 100*r.prior.Share(), r.source)
 	}
 	return ""
-}
-
-// byMoments allows for any error in the rate.
-func (a *analysis) byMoments(r rate) framework.Estimate {
-	solution := atShare(a.Data, r.prior)
-	share := r.prior.Share()
-	if slices.Contains(solution.Variances, 0) && share > 0 {
-		const format = "at %.0f%% wrong, from %s, the regression would explain more than all of the variance"
-		return a.doubtful(fmt.Sprintf(format, 100*share, r.source))
-	}
-	if solution.Unbounded {
-		const format = "at %.0f%% wrong, from %s, some coefficient has no finite estimate"
-		return a.doubtful(fmt.Sprintf(format, 100*share, r.source))
-	}
-	level, _ := a.Number(framework.Level)
-	low, high := r.interval(max(level, 0.5))
-	fit := infer.Estimate(a.Data, solution, func() infer.Nuisance {
-		if low == high {
-			return infer.Nuisance{}
-		}
-		nuisance := infer.Nuisance{Effect: rows.Column(slopeInShare(a.Data, r.prior, solution))}
-		// A share near a bound errs only one way, so the longer side of its interval sets its error.
-		deviation := max(share-low, high-share) / quantile(level)
-		scale := deviation / floats.Norm(r.influence, 2)
-		nuisance.Score = func(out []float64, row int) { out[0] = scale * r.influence[row] }
-		if r.influence == nil {
-			nuisance.Score = func(out []float64, _ int) { out[0] = 0 }
-			nuisance.Outside = []float64{deviation * deviation}
-		}
-		return nuisance
-	}, weakSignal)
-	fit.MovedShare = new(min(max(share, low), high))
-	if !a.IsCoarse() {
-		fit.InPlace = r.prior.Posterior(a.fit.Ratios)
-	}
-	if level > 0 {
-		if low < high {
-			fit.Inference.ShareInterval = []float64{low, high}
-		}
-		fit.Inference.Ceiling = new(max(a.fit.Ceiling(level), *fit.MovedShare))
-		fit.Inference.Notes = append(fit.Inference.Notes, "corrected by moments, which rests on "+r.source)
-	}
-	return fit
-}
-
-func atShare(d *given.Data, prior links.Prior) *outcome.Solution {
-	return outcome.ByMoments(d, prior.Checked())
-}
-
-// slopeInShare is the derivative of the coefficients, in the order of an influence.
-func slopeInShare(d *given.Data, prior links.Prior, s *outcome.Solution) []float64 {
-	var change mat.Dense
-	change.Sub(atShare(d, prior.Exactly(prior.Share()+nudge)).Coefficients.T(), s.Coefficients.T())
-	change.Scale(1/nudge, &change)
-	return change.RawMatrix().Data
-}
-
-// Assuming takes a told share on trust, and corrects by moments.
-func Assuming(d *given.Data, share float64) framework.Estimate {
-	prior := links.NewPrior(d).Exactly(share)
-	solution := atShare(d, prior)
-	if solution.Unbounded {
-		return framework.Estimate{NotApplicable: "at that share some coefficient has no finite estimate"}
-	}
-	fit := infer.Estimate(d, solution, nil)
-	fit.MovedShare = new(prior.Share())
-	return fit
 }

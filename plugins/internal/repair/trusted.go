@@ -30,7 +30,7 @@ func (a *analysis) trustedRate() (r rate, shown bool) {
 	least, most := 0.0, prior.Most()
 	for range halvings {
 		middle := (least + most) / 2
-		if s := atShare(a.Data, prior.Exactly(middle)); !s.Unbounded && floats.Sum(terms(s)) > 0 {
+		if s := a.atShare(prior.Exactly(middle)); !s.Unbounded && floats.Sum(terms(s)) > 0 {
 			least = middle
 		} else {
 			most = middle
@@ -38,7 +38,7 @@ func (a *analysis) trustedRate() (r rate, shown bool) {
 	}
 	share := least
 	r = rate{prior: prior.Exactly(share), source: "the trusted rows"}
-	s := atShare(a.Data, r.prior)
+	s := a.atShare(r.prior)
 
 	// A row moves the equation by its own term, and by its influence on the coefficients.
 	weights := s.Weights
@@ -48,7 +48,7 @@ func (a *analysis) trustedRate() (r rate, shown bool) {
 			out[c] = weights[i] * s.Steepness(i, c) * losses.At(i, c)
 		}
 	}, func(out []float64, i int) { copy(out, a.Design.RawRowView(i)) }).RawMatrix().Data
-	slope := floats.Dot(gradient, slopeInShare(a.Data, r.prior, s))
+	slope := floats.Dot(gradient, a.slopeInShare(r.prior, s))
 	r.influence = terms(s)
 	own := make([]float64, s.Size())
 	for i := range r.influence {
