@@ -2,7 +2,7 @@ package assign
 
 import "math"
 
-// After longestChain bids the other free rows get their turn. It affects only the speed, and was set by trial.
+// With a tree no row waits for a scan, so after longestChain bids the others get their turn. It was set by trial.
 const longestChain = 130
 
 // bidInTurn lets each free row bid, and then each row that is outbid, until one takes a vacancy or must
@@ -13,7 +13,10 @@ const longestChain = 130
 func (s *solver) bidInTurn(step float64, budget int, waited bool) (bids int) {
 	waiting := s.spare[:0]
 	for _, row := range s.free {
-		last := min(budget, bids+longestChain)
+		last := budget
+		if s.scansTree() {
+			last = min(budget, bids+longestChain)
+		}
 		for mayScan := waited; row != unassigned && bids <= last; bids++ {
 			if outbid, ok := s.bid(row, step); ok {
 				row = outbid

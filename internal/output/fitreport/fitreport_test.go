@@ -66,7 +66,7 @@ func TestEveryFormatHasTheSameNumbers(t *testing.T) {
 
 func TestLinksAreNumberedFromOne(t *testing.T) {
 	var out strings.Builder
-	require.NoError(t, fitreport.Links([]string{"a", "b", "c"}, []fit.Link{
+	require.NoError(t, fitreport.Links(fit.Result{Data: &linked.Data{IDs: []string{"a", "b", "c"}}}, []fit.Link{
 		{Status: fit.Relinked, Probability: 0.01, Partner: 2, PartnerProbability: 0.95},
 		{Status: fit.Dropped},
 		{Status: fit.Doubtful},
