@@ -1,6 +1,7 @@
 package benchmarks
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -17,25 +18,13 @@ func check(t *testing.T, args ...string) testkit.Result {
 
 func TestLongTheProjectsClaimsHold(t *testing.T) {
 	testkit.Long(t)
-	for file, count := range map[string]string{"paper": "11 claims: 11 held", "mixture": "10 claims: 10 held"} {
-		result := check(t, "claims/"+file+".yaml")
-		require.Zero(t, result.Status, result.Stdout+result.Stderr)
-		require.Contains(t, result.Stdout, count)
+	for file, count := range map[string]int{"paper": 11, "mixture": 10, "told": 5, "shuffles": 5, "families": 4} {
+		t.Run(file, func(t *testing.T) {
+			result := check(t, "claims/"+file+".yaml")
+			require.Zero(t, result.Status, result.Stdout+result.Stderr)
+			require.Contains(t, result.Stdout, fmt.Sprintf("%d claims: %d held", count, count))
+		})
 	}
-}
-
-func TestLongTheClaimsOnSideInformationHold(t *testing.T) {
-	testkit.Long(t)
-	result := check(t, "claims/told.yaml")
-	require.Zero(t, result.Status, result.Stdout+result.Stderr)
-	require.Contains(t, result.Stdout, "5 claims: 5 held")
-}
-
-func TestLongTheClaimsOnFullShufflesHold(t *testing.T) {
-	testkit.Long(t)
-	result := check(t, "claims/shuffles.yaml")
-	require.Zero(t, result.Status, result.Stdout+result.Stderr)
-	require.Contains(t, result.Stdout, "5 claims: 5 held")
 }
 
 func TestLongThePapersClaimsCatchABrokenOneStep(t *testing.T) {

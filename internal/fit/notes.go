@@ -109,10 +109,11 @@ func (r Result) assumptionNotes() []string {
 	return []string{note + r.Option(framework.Blocks)}
 }
 
-// Leading is the first fit with coefficients and probabilities, or else the first with coefficients.
-// There must be one.
+// Leading is the fit with coefficients that says most about the links, or else the first. There must be one.
 func (r Result) Leading() *Fit {
-	return cmp.Or(firstWithProbabilities(r.WithTerms()), r.WithTerms()[0])
+	fits := r.WithTerms()
+	withShares := slices.IndexFunc(fits, func(f *Fit) bool { return f.Sensitivity != nil })
+	return cmp.Or(firstWithProbabilities(fits), fits[max(withShares, 0)])
 }
 
 // Caution says what is left of a doubtful fit.

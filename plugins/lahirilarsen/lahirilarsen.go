@@ -46,7 +46,11 @@ func (estimator) Fit(_ context.Context, p framework.Problem, _ framework.Params)
 	parts := p.Partition().Parts(p.X.RawMatrix().Rows)
 	if p.Family() != framework.Gaussian {
 		d := given.New(p)
-		return infer.OfFamily(d, outcome.ByMoments(d, chancesOfMoving(parts, *p.Truth.H, d.Rows())))
+		solution := outcome.ByMoments(d, chancesOfMoving(parts, *p.Truth.H, d.Rows()))
+		if solution.Unbounded {
+			return framework.Estimate{NotApplicable: outcome.NoneFinite}, nil
+		}
+		return infer.OfFamily(d, solution)
 	}
 	expected := expectedRows(p.X, parts, *p.Truth.H)
 	design := lsq.Factorize(expected)

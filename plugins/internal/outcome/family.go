@@ -31,6 +31,9 @@ var families = map[string]family{
 var ErrUnbounded = errors.New("some coefficient has no finite estimate: a combination of the predictors " +
 	"separates the outcomes, or marks rows without any event; drop a predictor, or merge rare levels")
 
+// NoneFinite is why a correction by moments gives no answer.
+const NoneFinite = "at that share of wrong links some coefficient has no finite estimate"
+
 // response is one column of Y, with what stays with it.
 type response struct{ y, event, offset []float64 }
 

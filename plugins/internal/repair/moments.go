@@ -96,7 +96,7 @@ func Assuming(d *given.Data, share float64) framework.Estimate {
 	prior := links.NewPrior(d).Exactly(share)
 	solution := outcome.ByMoments(d, prior.Checked())
 	if solution.Unbounded {
-		return framework.Estimate{NotApplicable: "at that share some coefficient has no finite estimate"}
+		return framework.Estimate{NotApplicable: outcome.NoneFinite}
 	}
 	fit := infer.Estimate(d, solution, nil)
 	fit.MovedShare = new(prior.Share())
