@@ -57,8 +57,8 @@ func TestAJoinNamesSwapsDuplicatesAndUnpairedRows(t *testing.T) {
 
 	// The page may leave the room that the rows may not.
 	page := filepath.Join(dir, "fit.html")
-	for flag, hasRows := range map[string]bool{"": false, " --html-rows": true} {
-		mixUps(t, files+filepath.Join(dir, "y.csv")+" --html "+page+flag)
+	for flag, hasRows := range map[string]bool{"": false, "--html-rows": true} {
+		mixUps(t, files+filepath.Join(dir, "y.csv")+" --html "+page+" "+flag)
 		require.Equal(t, hasRows, strings.Contains(readFile(t, page), ">m30<"))
 		require.Equal(t, hasRows, strings.Contains(readFile(t, page), "Right links should form an even band"))
 	}

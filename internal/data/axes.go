@@ -132,7 +132,7 @@ func init() {
 		},
 		{
 			Name: FileAxis, Flag: "data",
-			Help:   "a correctly linked `file` (.csv, .xlsx, .parquet or .npy) to move rows in, in place of synthetic data",
+			Help:   "a correctly linked `file` (.csv, .xlsx, .parquet or .npy) to use in place of synthetic data",
 			Type:   Path,
 			Shapes: DrawX | DrawB | DrawNoise, WithFile: true,
 		},

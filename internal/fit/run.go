@@ -72,7 +72,9 @@ func Run(ctx context.Context, file string, d *linked.Data, methods []Method, opt
 		fit.warnings = append(fit.warnings, result.unused(method)...)
 		result.Fits = append(result.Fits, fit)
 	}
-	result.Notes = slices.Concat(result.familyNotes(), d.Notes, result.assumptionNotes(), result.dependenceNotes(methods))
+	result.Notes = slices.Concat(
+		result.familyNotes(), d.Notes, result.assumptionNotes(), result.dependenceNotes(methods),
+	)
 	return result, nil
 }
 

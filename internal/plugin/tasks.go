@@ -30,7 +30,8 @@ var Tasks = []Task{
 		Posed: func(p *data.Problem) bool { return p.X.RawMatrix().Cols > p.X.RawMatrix().Rows },
 	},
 	{Name: framework.Foreign, Reason: "some rows of Y have no partner in X", Posed: (*data.Problem).HasForeign},
-	familyTask(framework.Binomial), familyTask(framework.Poisson), familyTask(framework.Gamma), familyTask(framework.Cox),
+	familyTask(framework.Binomial), familyTask(framework.Poisson),
+	familyTask(framework.Gamma), familyTask(framework.Cox),
 	inputTask(framework.Event, "some times may be censored"), inputTask(framework.Offset, "the model has an offset"),
 }
 

@@ -107,7 +107,9 @@ func Run(ctx context.Context, a app.App, r Request) error {
 		}
 	}
 	errTable := a.Show(fitreport.Output(result))
-	errPage := app.WriteOutput(r.Page, func(out io.Writer) error { return fitreport.WritePage(out, result, r.PageRows) })
+	errPage := app.WriteOutput(r.Page, func(out io.Writer) error {
+		return fitreport.WritePage(out, result, r.PageRows)
+	})
 	if r.Page != "" && errPage == nil {
 		a.Sayf("wrote %s", r.Page)
 	}

@@ -40,7 +40,8 @@ func Links(r fit.Result, links []fit.Link) *doc.Frame {
 		}
 		partner := make([]any, 3)
 		if link.HasPartner() {
-			partner = []any{r.RowNumber(link.Partner), doc.Numeral(r.IDs[link.Partner]), chance(link.PartnerProbability)}
+			id := doc.Numeral(r.IDs[link.Partner])
+			partner = []any{r.RowNumber(link.Partner), id, chance(link.PartnerProbability)}
 		}
 		frame.Add(append([]any{r.RowNumber(row), doc.Numeral(r.IDs[row]), probability, link.Status}, partner...)...)
 	}

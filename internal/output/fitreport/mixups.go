@@ -30,7 +30,8 @@ func mixUps(r fit.Result) doc.Document {
 			}
 			s.Rows = append(s.Rows, []string{name(row), status, name(link.Partner), chanceOf(link.PartnerProbability)})
 		case link.Status == fit.Doubtful:
-			s.Rows = append(s.Rows, []string{name(row), link.Status, "another, unknown", chanceOf(1 - link.Probability)})
+			wrong := chanceOf(1 - link.Probability)
+			s.Rows = append(s.Rows, []string{name(row), link.Status, "another, unknown", wrong})
 		}
 	}
 	s.Title = fmt.Sprintf("Mix-ups by %s: %d of %s", from.Label, len(s.Rows), doc.Count(len(r.Used), "row"))

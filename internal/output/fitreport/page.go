@@ -59,9 +59,8 @@ func WritePage(out io.Writer, r fit.Result, withRows bool) error {
 
 func residualSheet(r fit.Result, f *fit.Fit, response int, withRows bool) figure.Sheet {
 	fitted, residuals := f.AsLinked(r.Data, response)
-	sheet := figure.Sheet{
-		Caption: fmt.Sprintf("Residuals of %s under %s, on the links as the file has them.", r.YNames[response], f.Label),
-	}
+	const caption = "Residuals of %s under %s, on the links as the file has them."
+	sheet := figure.Sheet{Caption: fmt.Sprintf(caption, r.YNames[response], f.Label)}
 	if withRows {
 		step := (len(fitted) + mostPoints - 1) / mostPoints
 		sheet.Caption += " Right links should form an even band, and wrong ones slope down across it."
@@ -74,10 +73,11 @@ func residualSheet(r fit.Result, f *fit.Fit, response int, withRows bool) figure
 	const bins, deviations = 40, 4
 	end := deviations * stat.StdDev(residuals, nil)
 	sheet.Caption += " The outermost bars include all that lies beyond them."
-	sheet.Panels = append(sheet.Panels, figure.Panel{X: "residual", Y: "rows", Kind: figure.Bars, Series: []figure.Series{
+	bars := []figure.Series{
 		histogram("expected to be right", residuals, f.InPlace, -end, end, bins),
 		histogram("all rows", residuals, nil, -end, end, bins),
-	}})
+	}
+	sheet.Panels = append(sheet.Panels, figure.Panel{X: "residual", Y: "rows", Kind: figure.Bars, Series: bars})
 	return sheet
 }
 

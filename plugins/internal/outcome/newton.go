@@ -49,7 +49,7 @@ type maximum struct {
 // likelihood is a function of the pairs' linear predictors.
 type likelihood struct {
 	differentiate func(linear []float64) derivatives
-	// narrow, unless nil, drops the terms that were unsound in the latest derivatives, and reports whether there were any.
+	// narrow, unless nil, drops any terms that were unsound in the latest derivatives, and reports whether it did.
 	narrow func() bool
 }
 
