@@ -18,7 +18,9 @@ type notebook struct {
 }
 
 func (n *notebook) Write(text []byte) (int, error) {
-	n.add(plugin.Note{Kind: plugin.Remark, Text: strings.TrimSpace(string(text))})
+	if note := strings.TrimSpace(string(text)); note != "" {
+		n.add(plugin.Note{Kind: plugin.Remark, Text: note})
+	}
 	return len(text), nil
 }
 
