@@ -22,6 +22,44 @@
 // A [Partition] solves blocks of rows apart in parts.go, and small.go takes the small ones.
 // A [Matcher] starts each problem from the prices of the last.
 // With fewer rows than columns, go on to rectangle.go, nearly.go, distance.go and line.go instead.
+//
+// # Why it is exact
+//
+// An assignment is optimal if prices exist under which every row holds a most profitable column. The solver ends only
+// with such prices, up to float64 rounding:
+//
+//  1. A scan rules columns out, and scores the candidates in float64. It uses a float32 product, whose rounding error
+//     is bounded rigorously. At rank 2, 3 and 4, from 8,000, 20,000 and 50,000 rows on, it uses a tree of boxes
+//     instead, each with a bound on the profit within. From rank 3 on, the product takes over again if the tree rules
+//     out too little. Prices only rise, so a bound stays true.
+//  2. Rows take their first choices. If few collide, that is nearly all the work.
+//  3. Otherwise an auction with a shrinking step brings the prices close. It may start from the prices of a coarser
+//     problem, of the clusters, or of the last match, and may exchange the two sides. All this affects only speed:
+//     every row that is not exactly content is freed afterwards.
+//  4. With a tree, a search from all the free rows at once places most of them, and every row is checked again.
+//  5. Shortest augmenting paths place the rest, scanning a row again whenever its bound could hide a shorter path.
+//
+// A score's rounding grows with the square of the distance from the centre, and in a tight cluster far away it could
+// decide between neighbours. So if two columns are within 4·10⁻⁶ of the data's extent, each cluster is solved around
+// its own centre: from the start if each has enough columns for its rows, and otherwise after the whole, which then
+// takes cubic time. Tests check clusters up to 10⁹ spreads apart in exact arithmetic. Which rows cross between clusters
+// of unequal sizes is still decided at the rounding of the whole.
+//
+// At rank one without a sparse term it sorts. Exact copies of a row share one column with several seats. Tests check
+// the prices against every score, with the filter, the tree and remembered prices. They run every version of the
+// kernels that the processor has.
+//
+// Blocks are solved apart. One of up to 256 rows skips the preparations: its profits are computed in float64, a row at
+// a time, and shortest paths place the rows that collide. If many do, or its values are extreme, it goes to the general
+// solver.
+//
+// With fewer rows than columns, the columns left over must also be the cheapest. The solver starts all columns at one
+// price and skips the auction, so that only taken columns grow dearer. If the paths get long, it adds rows of zeros and
+// solves that square problem. At rank one, Match sorts and finds the paths along the line. Tests compare all three with
+// brute force, and with a dense solver at n = 240.
+//
+// Match solves far clusters again here too, but Solve is exact only up to the rounding of its scores. Distances vanish
+// beside a row that is over about 1e150 times farther out.
 package assign
 
 import (

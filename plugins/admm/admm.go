@@ -1,6 +1,17 @@
 // Package admm seeks the maximum-likelihood permutation by splitting it in two.
 // X and Y go in, and a permutation and its refit come out. Fit chooses the starts, and
 // splitting.go iterates from each.
+//
+// # Method
+//
+// With P the projector onto X's columns and μ = 0, it repeats until Π₁ = Π₂:
+//
+//	Π₁ ← argmax ⟨Π, YYᵀ Π₂ P − μ + ρ Π₂⟩
+//	Π₂ ← argmax ⟨Π, YYᵀ Π₁ P + μ + ρ Π₁⟩
+//	μ  ← μ + ρ (Π₁ − Π₂)
+//
+// ρ is in units of ‖Y‖²_F / n. At the cap on iterations it returns its best iterate. At m = 1 the penalty holds close
+// rows in the wrong order.
 package admm
 
 import (

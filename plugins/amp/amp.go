@@ -6,6 +6,19 @@
 // Fit makes attempts until one is convincing. start.go has what is known before an attempt, and
 // passing.go its equations. searcher.go varies the start, by the anchors of anchor.go and the lengths of radial.go.
 // X and Y go in, and a permutation and its refit come out.
+//
+// # Method
+//
+// Each round matches rows softly under that guess (Sinkhorn scaling), takes out each row's own pull on the fit, and
+// shrinks B using that it is nearly orthonormal after whitening. If that stalls, it starts again from a guess at one to
+// three links of the most unusual responses. It ends by matching and refitting exactly. The fit passes if Wilks's Λ is
+// smaller than chance would give once in a thousand, among all permutations. It uses the row order only through stay,
+// the prior share of rows in place: auto takes 0, and 0.03 in one attempt.
+//
+// If B is square, as between two sets of points, it is a rotation after whitening and keeps each row's length. So some
+// attempts start from sums of the rows under weights that follow their lengths. Where responses are lost, the soft
+// match has one more column, for the rows of X with none. A foreign row is one that lies farther from every fitted row
+// than noise would take it.
 package amp
 
 import (

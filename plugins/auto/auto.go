@@ -1,6 +1,29 @@
 // Package auto picks among mixture, amp and distmatch by what the data show.
 //
 // Start at fitNarrow. wide.go first chooses predictors, where there are more of them than rows.
+//
+// # Method
+//
+// auto compares links by one criterion: amp's test, less a charge for the number of permutations that move as many
+// rows.
+//
+//  1. It runs mixture, and keeps links that are proven.
+//  2. It tries those of twostage and altmin, up to 2,000 rows in a block. If they are better, its method is restart.
+//  3. If rows are evidently in place, by mixture's evidence or by the plain regression's, it keeps mixture's answer.
+//  4. Otherwise it runs amp and then distmatch. At the default effort it skips distmatch if p exceeds the number of
+//     blocks by over 16, and both if there are several responses and over 20,000 rows in a block.
+//  5. If nothing passes, it returns the best find with a warning. Where the evidence is against that, it returns
+//     mixture's answer with the method none.
+//
+// With up to three predictors it always tries amp's starts from the lengths too, since a nearly symmetric shape has
+// wrong alignments that pass the test. Before it vouches for a find, it lists the rotations and reflections that nearly
+// map the rows of X onto themselves. An exact one is a tie. Otherwise it settles the likeliest eight images of B, keeps
+// the best, and warns if another is as good.
+//
+// With p > n it takes B for sparse, and needs some rows in place. A beam search adds one predictor at a time, and
+// judges each choice by the likelihood of mixture:assume=gaussian, less log p for each. The steps above then run on
+// those predictors, and once more if the links lead to another choice. It gives no intervals, since they would ignore
+// the choice.
 package auto
 
 import (

@@ -1,5 +1,10 @@
 // Package blocksum is alternating minimisation for rows that move only within known blocks.
 // X and Y go in, and a permutation and its refit come out. Fit has the whole method.
+//
+// # Method
+//
+// Sums over a block do not depend on Π, so it starts from the B of least norm that fits them. It then matches and
+// refits until the residual falls by under 1%, or for iterations (25) rounds.
 package blocksum
 
 import (

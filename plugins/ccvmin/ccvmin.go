@@ -3,6 +3,14 @@
 // With U an orthonormal basis of X, the best permutation maximises ‖z‖² over z = UᵀΠy. Start at Fit.
 // search.go divides the box that holds z, and sorter.go maximises a linear function of z.
 // X and Y go in, and a permutation and its refit come out.
+//
+// # Method
+//
+// On a box, ‖z‖² ≤ (l + u)ᵀz − lᵀu, which a sort maximises; up to 50 rounds of refitting and sorting from there give a
+// candidate. It halves the longest side of each box that could hold a better one.
+//
+// As in its authors' program, boxes are examined from depth 2p to 2p + 2 (2p + 4 from p = 7, and 19 at most), so the
+// answer is not certified. We sort where they solve assignments, go depth first, and have no tolerance.
 package ccvmin
 
 import (

@@ -9,6 +9,19 @@
 // Where responses are lost, or the noise leaves that in doubt, sorting.go minimises the residuals themselves.
 //
 // X and Y go in, and a permutation and its refit come out.
+//
+// # Method
+//
+// It seeks the b under which smooth features have the same sums over Xb as over y, descending from many starts with a
+// few features and then with more. Blocks add their sums as equations. It ends by sorting and refitting. A find passes
+// if its Bayes factor on finer features beats both chance and every different find. With several responses it solves
+// for their longest direction, and the links must then pass amp's test. The number of starts that it needs grows
+// exponentially with p.
+//
+// If no find passes, or responses are lost, it minimises the sorted residuals themselves. Sorted y matches some of
+// sorted Xb in order, which a dynamic program finds, as in Tsakiris and Peng. Many starts match and refit with long
+// strides, and the best quarter go on each time. With lost responses, a find passes if every distinct one has three
+// times its loss.
 package distmatch
 
 import (

@@ -1,6 +1,11 @@
 // Package robustlasso is for a sparse B, where p may exceed n. It treats moved rows as outliers in a
 // group lasso, matches on that fit, and refits on the predictors that it chose. lasso.go has the first step.
 // X and Y go in, and a permutation and sparse coefficients come out. Start at Fit.
+//
+// # Method
+//
+// It minimises ‖Y − XB − Z‖²/2 + Σⱼ λⱼ‖Bⱼ‖ + τ Σᵢ‖Zᵢ‖, matches, and refits on the predictors that it chose. τ = c·σ√m
+// and λⱼ = lambda·σ‖Xⱼ‖(√m + √(2 log p)), with σ estimated as in twostage.
 package robustlasso
 
 import (

@@ -1,6 +1,14 @@
 // Package stochasticem is EM with the permutation as a latent variable, which a Metropolis chain samples.
 // Fit has the rounds, and chain.go the sampling.
 // X and Y go in, and coefficients and the permutation that they imply come out.
+//
+// # Method
+//
+// It starts from least squares. In each of iterations (15) rounds it makes n log n Metropolis swaps from the given
+// order, averages the permuted Y over the second half, and refits B and σ.
+//
+// It beats sorting and refitting from many random starts, as its authors claim. On a partial shuffle it does not beat
+// sorting and refitting from least squares alone.
 package stochasticem
 
 import (

@@ -1,6 +1,14 @@
 // Package twostage treats moved rows as outliers, then matches on the robust fit.
 // X and Y go in, and a permutation and coefficients come out. Fit has both stages, and
 // huber.go the details of the first.
+//
+// # Method
+//
+// The first stage minimises ‖Y − XB − Z‖²_F / 2 + τ Σᵢ ‖Zᵢ‖₂ with τ = c σ √m. It reweights least squares until B moves
+// by at most σ/1000, or for 300 rounds.
+//
+// An estimated σ comes in each round from the lower quartile of the residual norms, scaled by that of χ_m. Either σ is
+// at least 1e-9 of Y's root mean square.
 package twostage
 
 import (

@@ -13,6 +13,46 @@
 //   - wrong.go averages that over the other rows, by way of cells.go. heaps.go has the values that many rows share.
 //   - share.go says what the file shows of the share, and evidence.go whether it shows anything.
 //   - scores.go has the derivatives that intervals need.
+//
+// # Method
+//
+// Each working model has its own EM:
+//
+//  1. The user's regression, with Gaussian noise at first. It then goes on to Student's t with 3 to 1,000 degrees of
+//     freedom, and a log variance that is quadratic in the fitted value.
+//  2. A smooth regression of the normal scores of Y: up to five cosines of each predictor's ranks, and products of
+//     pairs up to 12 predictors. Its log variance has those terms too. Both have a ridge that is chosen by the
+//     evidence. Each block gets a random intercept. Beyond 32 predictors, it smooths the first model's fitted values,
+//     if that model found rows in place.
+//  3. The same on Y itself, with noise that is a mixture of three, for skew or an omitted factor.
+//
+// Ratios need no Jacobian, so the three are stacked: their weights maximise the file's likelihood. α is then estimated
+// again from the mixed ratio.
+//
+//   - Heaps. A value that a fiftieth of the rows share, and far more than share its neighbours, is a point mass. Its
+//     chance is logistic in the fitted value. With several responses, the rows must be equal in all of them.
+//   - Many responses. The noise's covariance is shrunk towards a multiple of the identity, as far as chance explains
+//     the gap.
+//   - Side information. Trusted and audited rows have their probability fixed. Scores, sampling weights and the size of
+//     a row's block make αᵢ logistic. The whole file stands in for a block's partners that are not in the file, with a
+//     weight that is estimated. Predictors that stay with Y are regressed on the others too, since a wrong link breaks
+//     that relation.
+//   - Long files. The mean over j runs over 32 cells of like rows. From 4,000 rows the models first converge on a
+//     sample, and the smooth ones go on to the whole file only if they improve the fit there.
+//   - No rows in place. p coefficients can be made to fit a few times p of any rows. So one model alone must beat
+//     chance, after paying for its parameters as far as it has dropped rows.
+//
+// The share's interval is from the likelihood with the ratios held fixed. That is flattened by the part of its
+// information that goes to estimating them. Where the working models' own shares differ by more than that, it takes
+// their variance instead. Both ends then move out by a point, since any model's tails misjudge a few links.
+//
+// The ceiling of a settled fit is that interval's upper end. Otherwise it rests on no model. A wrong link is a random
+// pair from its block, so if a share λ of random pairs has a ratio under some value, at least α λ of the links do too.
+// The ceiling is the one-sided Clopper–Pearson limit on that count, over λ. The value is the one at which the models
+// expect the lowest limit.
+//
+// A told rate is contradicted if it is above this ceiling at the 99.9% level. Under a strong signal, it is also
+// contradicted if it is five points below the share's interval at that level.
 package links
 
 import (

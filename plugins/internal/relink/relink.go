@@ -3,6 +3,24 @@
 // A linear model of the right rows goes in, and out comes a permutation with each entry's probability.
 // Start at [Search]. partners.go says how sure the links are. settle.go goes on from rough links when no row
 // is in place, sums.go finds such links from the sums over blocks, and restart.go takes other estimators'.
+//
+// # Method
+//
+// It assigns under the first model, with a bonus of log((1 − α) n / α) for staying, in units of squared distance over
+// 2σ². It refits and assigns again, until a permutation repeats or for ten rounds. Link probabilities come from
+// balancing each row's chances against the other rows' (Sinkhorn scaling), and err towards doubt. The links are sure if
+// it expects to have repaired 80% of the wrong ones; under 25% it does not try. If they also beat chance, the smooth
+// models are skipped.
+//
+// Few rows for the responses. With at most 20 rows for each of several responses, the noise's covariance can absorb
+// wrong links. It then also starts from the links of twostage, altmin and one attempt of amp. It takes the best if they
+// are sure, and beat its own by auto's criterion. Links with next to no row in place are doubtful if the design is
+// symmetric.
+//
+// Few rows in place. With blocks or trusted rows and most rows moved, it also matches and refits from a ridge
+// regression of the block sums. It keeps the result if chance would give so good a fit less than once in a thousand,
+// among all permutations within blocks. Failing that, assume=gaussian reports the regression of the sums if they settle
+// B.
 package relink
 
 import (
