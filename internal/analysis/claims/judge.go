@@ -68,7 +68,7 @@ func (s sample) judge(alpha float64) Result {
 
 	e, obstacle := s.evidence()
 	level := alpha / float64(len(looks(s.limit)))
-	r.Interval = e.interval(level)
+	r.Interval = e.interval(level).Clamp(s.possible())
 	r.Verdict = e.verdict(level, 1)
 	blocked = blocked || obstacle != ""
 	if broken {
@@ -89,6 +89,19 @@ func (s sample) judge(alpha float64) Result {
 		}
 	}
 	return r
+}
+
+// possible is the range of what the comparison estimates: a metric, or its ratio or difference between the sides.
+func (s sample) possible() (low, high float64) {
+	m := s.claim.Metric
+	switch {
+	case s.claim.Ratio:
+		return 0, math.Inf(1)
+	case len(s.sides) == 2:
+		return -m.Width(), m.Width()
+	default:
+		return m.Low, m.High
+	}
 }
 
 // project returns the fewest trials, to two digits, at which such results would decide.
