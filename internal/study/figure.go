@@ -12,6 +12,7 @@ import (
 type Figure struct {
 	File, Plot, Metric, Against, Lines, Log, Title setting.Value
 	Size, XLabel, YLabel, NoCaption, Intervals     setting.Value
+	Legend, Highlight                              setting.Value
 }
 
 // Options lists its settings under their keys in a study file.
@@ -21,7 +22,7 @@ func (f *Figure) Options() []setting.Option {
 		setting.Written(&f.Plot, "plot", "curve", "`kind` of figure: curve, phase (two parameters) or time"),
 		setting.Written(&f.Metric, "metric", "", ""),
 		setting.Written(&f.Against, "against", "", "the figure's `parameter`: of the data, of an estimator, "+
-			"a share such as h/n, or logdet (default: the one with most values)").As(setting.Several),
+			"a ratio such as n/p, or logdet (default: the one with most values)").As(setting.Several),
 		setting.Written(&f.Lines, "lines", "",
 			"`parameters` to draw as lines; the others that vary make panels").As(setting.Several),
 		setting.Written(&f.Log, "log", "", "`axes` on a log scale: x, y or x,y").As(setting.Several),
@@ -29,7 +30,10 @@ func (f *Figure) Options() []setting.Option {
 			"`how` to draw them: bands, bars, none, or auto (bands for a few lines)"),
 		setting.Written(&f.Size, "size", "",
 			"the figure's `size`, such as 3.5x2.5in or 85x60mm (default: to suit its panels)"),
-		setting.Written(&f.Title, "title", "", "`text` above the figure"),
+		setting.Written(&f.Legend, "legend", "below", "its `place`: below, above, right, none, "+
+			"or inside at top-left, top-right, bottom-left or bottom-right"),
+		setting.Written(&f.Highlight, "highlight", "", "draw the estimator with this `label` on top, and heavier"),
+		setting.Written(&f.Title, "title", "", "`text` above the figure, with any TeX maths between $ signs"),
 		setting.Written(&f.XLabel, "x_label", "", "`text` on the horizontal axis"),
 		setting.Written(&f.YLabel, "y_label", "", "`text` on the vertical axis"),
 		setting.Written(&f.NoCaption, "no_caption", "",
@@ -46,7 +50,8 @@ func (f *Figure) Flags() []setting.Option {
 
 // Described returns a setting other than the file and the metric, if any is set.
 func (f Figure) Described() setting.Value {
-	return cmp.Or(f.Plot, f.Against, f.Lines, f.Log, f.Title, f.Size, f.XLabel, f.YLabel, f.NoCaption, f.Intervals)
+	return cmp.Or(f.Plot, f.Against, f.Lines, f.Log, f.Title, f.Size, f.XLabel, f.YLabel, f.NoCaption, f.Intervals,
+		f.Legend, f.Highlight)
 }
 
 func (n node) figure() (figure Figure, err error) {

@@ -44,7 +44,7 @@ func Parse(path string, text []byte) (Spec, error) {
 	if err != nil {
 		return spec, err
 	}
-	parts := []string{"data", "estimators", "metrics", "claims", "figures", setUpKey}
+	parts := []string{"data", "estimators", "metrics", "claims", "figures", "tables", "looks", setUpKey}
 	options, interpreters := spec.Options(), spec.InterpreterOptions()
 	fields, err := root.fields(slices.Concat(parts, setting.Names(options), setting.Names(interpreters)))
 	if err != nil {
@@ -62,6 +62,10 @@ func Parse(path string, text []byte) (Spec, error) {
 			spec.Claims, err = readMappings(field, maxClaims, "a claim", node.claim)
 		case "figures":
 			spec.Figures, err = readMappings(field, maxFigures, "a figure", node.figure)
+		case "tables":
+			spec.Tables, err = readMappings(field, maxFigures, "a table", node.table)
+		case "looks":
+			spec.Looks, err = field.looks()
 		case setUpKey:
 			spec.SetUp, err = field.setUp()
 		default:

@@ -30,6 +30,8 @@ type Spec struct {
 	Metrics    []catalog.Spec
 	Claims     []Claim
 	Figures    []Figure
+	Tables     []Table
+	Looks      []Look
 	SetUp      SetUp
 	// Sweep, if set, makes lines of the grids.
 	Sweep *Sweep
@@ -134,13 +136,16 @@ func (s Spec) Wanting(name setting.Value) Spec {
 	return s
 }
 
-// WantedMetrics adds the built-in metrics that claims and figures name to those that are listed.
+// WantedMetrics adds the built-in metrics that claims, figures and tables name to those that are listed.
 func (s Spec) WantedMetrics() []catalog.Spec {
 	for _, c := range s.Claims {
 		s = s.Wanting(setting.Value{Text: c.Metric.Name, Origin: c.Origin})
 	}
 	for _, f := range s.Figures {
 		s = s.Wanting(f.Metric)
+	}
+	for _, t := range s.Tables {
+		s = s.Wanting(t.Metric)
 	}
 	return s.Metrics
 }
