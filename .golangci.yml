@@ -28,7 +28,7 @@ linters:
         leaves:
           files: ["**/internal/wire/**", "**/internal/setting/**", "**/analysis/stats/**", "**/output/doc/**", "!$test"]
           list-mode: lax
-          allow: [github.com/unshuffle/unshuffle/internal/suggest]
+          allow: [github.com/unshuffle/unshuffle/internal/suggest, github.com/unshuffle/unshuffle/internal/output/tex]
           deny:
             - {pkg: github.com/unshuffle/unshuffle, desc: this package knows nothing of the others}
         # Data flows one way, so no layer imports a later one.
