@@ -16,6 +16,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/output/figure"
 	"github.com/unshuffle/unshuffle/internal/output/report"
+	"github.com/unshuffle/unshuffle/internal/output/tex"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
@@ -70,7 +71,7 @@ func WritePage(
 		}
 		specs = append(specs, figure.Spec{Plot: figure.Time, Metric: metric.Recovery.Name})
 	}
-	figures, err := PageFigures(a, specs, result)
+	figures, err := PageFigures(a, Styled(specs, StoredStyle(results.Runs)), result)
 	if err != nil {
 		return err
 	}
@@ -93,7 +94,7 @@ func StudyFigures(spec study.Spec, result summary.Report) (specs []figure.Spec) 
 			specs = append(specs, own)
 		}
 	}
-	return specs
+	return Styled(specs, StyleOf(spec))
 }
 
 // PageFigures passes over figures that do not suit the results, or the filtered part.
@@ -101,6 +102,9 @@ func PageFigures(a app.App, specs []figure.Spec, result summary.Report) (figures
 	for _, spec := range specs {
 		spec.Format = "svg"
 		f, unsuited := figure.New(spec, result, a.Catalog.EstimatorNames())
+		if errors.As(unsuited, new(tex.Fault)) {
+			return nil, unsuited
+		}
 		if unsuited != nil {
 			continue
 		}
@@ -108,7 +112,7 @@ func PageFigures(a app.App, specs []figure.Spec, result summary.Report) (figures
 		if err := errors.Join(f.Write(&drawing), f.WriteData(&numbers)); err != nil {
 			return nil, err
 		}
-		caption := cmp.Or(f.Title, f.Metric) + ": " + f.Caption + "."
+		caption := cmp.Or(f.Title.Text, f.Metric) + ": " + f.Caption + "."
 		figures = append(figures, doc.PageFigure{Caption: caption, SVG: drawing.Bytes(), CSV: numbers.Bytes()})
 	}
 	return figures, nil

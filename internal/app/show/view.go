@@ -13,6 +13,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/output/figure"
 	"github.com/unshuffle/unshuffle/internal/output/report"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
 
@@ -21,6 +22,7 @@ type View struct {
 	// By, if set, asks for one table of Metric along that parameter.
 	By, Metric setting.Value
 	Medians    setting.Typed[bool]
+	Captions   study.Captions
 }
 
 // Options lists its settings.
@@ -29,12 +31,13 @@ func (v *View) Options() []setting.Option {
 		word, err := v.OneOf("mean", "median")
 		return word == "median", err
 	}
-	return setting.Under(setting.OutputGroup,
+	own := setting.Under(setting.OutputGroup,
 		setting.Written(&v.By, "by", "", "print one table, with the values of this `parameter` across"),
 		setting.Written(&v.Metric, "metric", metric.Recovery.Name, "the `metric` of that table, or of a figure"),
 		setting.Optional(&v.Medians, isMedian, "summary", "mean",
 			"mean, or median: the `statistic` of errors and other means"),
 	)
+	return append(own, v.Captions.Options()...)
 }
 
 // Check takes the estimator that the others are compared with, if any.
@@ -42,7 +45,7 @@ func (v View) Check(versus setting.Value) error {
 	if v.By.IsSet() && versus.IsSet() {
 		return errors.New("--by has no room for paired differences; leave out one of --by and --versus")
 	}
-	return nil
+	return CheckCaptions(v.Captions)
 }
 
 // CheckVersus refuses one that is not among the labels.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/unshuffle/unshuffle/internal/output/tex"
 )
 
 // Document is what the formats for people share: titled tables with notes. All
@@ -28,6 +30,13 @@ type Section struct {
 	// TextColumns is how many leading columns are aligned left.
 	TextColumns int
 	Notes       []Note
+
+	// label is the key by which a LaTeX document refers to the table.
+	label string
+	// maths has the texts in which LaTeX sets what stands between $ signs.
+	maths *tex.Maths
+	// authored means that the title is an author's caption, which is never cut.
+	authored bool
 }
 
 // Entry is a place in a table.
@@ -65,6 +74,8 @@ func (d Document) Write(out io.Writer, format string) error {
 	for _, section := range d {
 		if format != Latex {
 			section.Notes = section.plainNotes()
+		} else if err := section.maths.Check(section.texts()...); err != nil {
+			return err
 		}
 		texts = append(texts, render(section))
 	}

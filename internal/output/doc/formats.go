@@ -56,6 +56,8 @@ type Output struct {
 	Frame    func() *Frame
 	// Notes are what the frame has no room for. By default they are the document's.
 	Notes func() Document
+	// Captions apply to the forms for people.
+	Captions Captions
 }
 
 // Write writes one form to out. The notes that go with CSV go to remarks.
@@ -68,7 +70,7 @@ func (o Output) Write(out, remarks io.Writer, format string) error {
 	case format == CSV:
 		return errors.Join(o.Frame().WriteCSV(out), o.WriteNotes(remarks))
 	default:
-		return o.Document().Write(out, format)
+		return o.Captions.write(out, remarks, o.Document(), format)
 	}
 }
 

@@ -3,6 +3,10 @@ package doc
 import (
 	"fmt"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/unshuffle/unshuffle/internal/output/tex"
 )
 
 // latexFlush starts a new page once a dozen floats are waiting. LaTeX stops at 52, and
@@ -13,20 +17,19 @@ const latexFlush = `% Set the waiting tables before LaTeX runs out of room for t
 \csname @deferlist\endcsname\ifnum\count255>11 \aftergroup\clearpage\fi}%
 `
 
-// latexEngine is a kind of TeX. They differ in the characters that they can set.
-type latexEngine int
-
-const (
-	pdfEngine latexEngine = iota
-	// unicodeEngine is XeLaTeX or LuaLaTeX, which alone define \Umathchar.
-	unicodeEngine
-)
+// latexEngine is a kind of TeX, with the formulas that it is to set. The kinds differ in the characters that they have.
+type latexEngine struct {
+	// native is XeLaTeX or LuaLaTeX, which alone define \Umathchar. The other kind is pdfLaTeX.
+	native bool
+	maths  *tex.Maths
+}
 
 // renderLatex needs only the booktabs package. A character's code is far wider than the
 // character, so a section that needs any is laid out for each engine.
 func renderLatex(s Section) string {
-	native := unicodeEngine.render(s)
-	coded := pdfEngine.render(s)
+	s = s.marked()
+	native := latexEngine{native: true, maths: s.maths}.render(s)
+	coded := latexEngine{maths: s.maths}.render(s)
 	if native == coded {
 		return native
 	}
@@ -57,7 +60,11 @@ func (e latexEngine) render(s Section) string {
 		if len(pieces) > 1 {
 			caption += fmt.Sprintf(" (part %d of %d)", i+1, len(pieces))
 		}
-		body := "\\caption{" + caption + "}\n" + table.tabular(piece)
+		body := "\\caption{" + caption + "}\n"
+		if i == 0 && s.label != "" {
+			body += "\\label{" + s.label + "}\n"
+		}
+		body += table.tabular(piece)
 		if i == len(pieces)-1 {
 			count := e.fitting(paragraphs, latexPageLines-piece.height)
 			body += e.notesBelow(paragraphs[:count])
@@ -74,9 +81,15 @@ func (e latexEngine) render(s Section) string {
 	return out.String()
 }
 
+// float spans both columns of a two-column page if one is too narrow. On other pages that changes nothing.
 func (t latexTable) float(body string) string {
-	return "\\begin{table}[!htbp]\n\\centering" + t.size + "\\setlength{\\tabcolsep}{3pt}\n" +
-		body + "\\end{table}\n" + latexFlush
+	kind := "table"
+	if floats.Sum(t.widths) > t.pageWidth*latexColumnWidth/latexPageWidth {
+		kind = "table*"
+	}
+	return "\\begin{" + kind + "}[!htbp]\n\\centering" + t.size +
+		"\\setlength{\\tabcolsep}{3pt}\\setlength{\\belowcaptionskip}{4pt}\n" +
+		body + "\\end{" + kind + "}\n" + latexFlush
 }
 
 func (t latexTable) tabular(piece latexPiece) string {

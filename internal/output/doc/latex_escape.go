@@ -54,9 +54,9 @@ func spellLatex(letter string) (string, bool) {
 	case r < utf8.RuneSelf:
 		return string(r), true
 	case strings.ContainsRune(superscripts, r):
-		return `\textsuperscript{` + pdfEngine.escape(norm.NFKC.String(letter)) + "}", true
+		return `\textsuperscript{` + latexEngine{}.escape(norm.NFKC.String(letter)) + "}", true
 	case strings.ContainsRune(subscripts, r):
-		return `\textsubscript{` + pdfEngine.escape(norm.NFKC.String(letter)) + "}", true
+		return `\textsubscript{` + latexEngine{}.escape(norm.NFKC.String(letter)) + "}", true
 	}
 	return spellAccented(letter)
 }
@@ -107,16 +107,19 @@ func accentedGreek(base rune, accents []latexAccent) (string, bool) {
 	return "$" + spelled + "$", true
 }
 
-// spellForeign spells a letter that LaTeX has no command for. Under pdfLaTeX it shows as
-// its code, unless the document's packages can set it.
+// spellForeign spells a formula's mark, or a letter that LaTeX has no command for. Under pdfLaTeX that
+// shows as its code, unless the document's packages can set it.
 func (e latexEngine) spellForeign(letter string) string {
 	var out strings.Builder
 	for _, r := range norm.NFC.String(letter) {
 		spelled, known := spellLatex(string(r))
+		formula, isFormula := e.maths.Formula(r)
 		switch {
-		case known && (e == pdfEngine || r < utf8.RuneSelf): // A mark may sit on a special character.
+		case isFormula:
+			out.WriteString("$" + formula.Source + "$")
+		case known && (!e.native || r < utf8.RuneSelf): // A mark may sit on a special character.
 			out.WriteString(spelled)
-		case e == unicodeEngine:
+		case e.native:
 			out.WriteRune(r)
 		case strings.ContainsRune(latexT1, r):
 			fmt.Fprintf(&out, `{\fontencoding{T1}\selectfont %c}`, r)

@@ -15,6 +15,8 @@ const (
 	latexPageWidth = 96.0
 	latexColumnGap = 1.4
 	latexPageLines = 40
+	// latexColumnWidth is that of one column of two, which is about 3.2 inches at 10 points.
+	latexColumnWidth = 54.0
 	// latexTextWidth is that of a caption or a note, which keep within the margins.
 	latexTextWidth = 60.0
 	// A longer word may break, and a longer note becomes several paragraphs.
@@ -70,7 +72,10 @@ func (e latexEngine) newTable(s Section) (t latexTable) {
 func (e latexEngine) wrappedTable(s Section, cellWidth float64) latexTable {
 	t := latexTable{Section: s, latexEngine: e, size: `\footnotesize`, pageWidth: latexPageWidth}
 	t.widths = make([]float64, len(s.Header))
-	t.title = t.clip(s.Title, latexTitleWidth, 1)[0]
+	t.title = s.Title
+	if !s.authored {
+		t.title = t.clip(s.Title, latexTitleWidth, 1)[0]
+	}
 	for column, heading := range s.Header {
 		t.header = append(t.header, t.clip(heading, cellWidth, latexHeadingLines))
 		t.widen(column, t.header[column])
@@ -217,6 +222,9 @@ func (e latexEngine) width(text string) (width float64) {
 // runeWidth follows Computer Modern, and errs towards the wide.
 func (e latexEngine) runeWidth(r rune) float64 {
 	const codeWidth = 10 // as in [U+4E2D]
+	if formula, ok := e.maths.Formula(r); ok {
+		return digitsPerEm * float64(formula.Width)
+	}
 	switch {
 	case strings.ContainsRune(" .,:;'!()[]-ijlft", r):
 		return 0.75
@@ -228,7 +236,7 @@ func (e latexEngine) runeWidth(r rune) float64 {
 		return 1.05
 	case isKnownToLatex(r):
 		return 1.7
-	case e == pdfEngine:
+	case !e.native:
 		return codeWidth
 	default:
 		return 2.1

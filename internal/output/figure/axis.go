@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/stats"
-	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
@@ -93,7 +92,7 @@ func (a axis) at(share float64) float64 {
 // relabel takes a title that is set, even an empty one.
 func (a *axis) relabel(title setting.Value) {
 	if title.IsSet() {
-		a.title = doc.Printable(title.Text)
+		a.title = title.Text
 	}
 }
 

@@ -16,8 +16,6 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
-
-	"github.com/unshuffle/unshuffle/internal/output/doc"
 )
 
 // Sizes in points.
@@ -56,15 +54,16 @@ func (f *Figure) Write(out io.Writer) error {
 	l := f.layOut()
 	surface, c := newCanvas(f.Format, l.width, l.height)
 	for i, heading := range l.headings {
-		style := textStyle(headingSize)
+		style := f.textStyle(headingSize)
 		style.XAlign = draw.XCenter
 		c.FillText(style, vg.Point{X: l.width / 2, Y: l.height - margin - lineHeight*vg.Length(i)}, heading)
 	}
-	f.drawPanels(draw.Crop(c, margin, -margin, l.bottom, -l.top), l.rows, l.columns)
+	panels := draw.Crop(c, margin, -l.right, l.bottom, -l.top)
+	f.drawPanels(panels, l)
 	if f.Plot == Phase {
 		f.drawScale(c, l.width)
 	}
-	f.drawLegend(c, l.legend, l.width)
+	f.drawLegendOutside(c, l.legend, panels.Rectangle)
 	return writeSurface(out, f.Format, surface)
 }
 
@@ -81,7 +80,10 @@ func writeSurface(out io.Writer, format string, surface vg.CanvasWriterTo) error
 		return err
 	}
 	content := file.Bytes()
-	if format == "svg" {
+	switch format {
+	case "png":
+		content = withResolution(content)
+	case "svg":
 		// A viewer without Liberation Sans can use Arial or Helvetica, which have the same widths.
 		const family = "font-family:Liberation Sans"
 		content = bytes.ReplaceAll(content, []byte(family+";"), []byte(family+",Arial,Helvetica,sans-serif;"))
@@ -104,17 +106,17 @@ func newSurface(format string, width, height vg.Length) vg.CanvasWriterTo {
 // panelPainter draws the points of one panel.
 type panelPainter func(pen, []point)
 
-func (f *Figure) drawPanels(c draw.Canvas, rows, columns int) {
+func (f *Figure) drawPanels(c draw.Canvas, l layout) {
 	plots := map[string]func() (axis, axis, panelPainter){Curve: f.curves, Phase: f.phases, Time: f.tradeoff}
 	x, y, paint := plots[f.Plot]()
-	x.relabel(f.XLabel)
-	y.relabel(f.YLabel)
-	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: margin, PadY: margin}
+	x.relabel(f.XLabel.WithText(f.marked(f.XLabel.Text)))
+	y.relabel(f.YLabel.WithText(f.marked(f.YLabel.Text)))
+	tiles := draw.Tiles{Rows: l.rows, Cols: l.columns, PadX: margin, PadY: margin}
 	for i, panel := range f.panels {
-		p := newPlot(panel[0].panel, f.Plot != Phase)
-		tile := tiles.At(c, i%columns, i/columns)
+		p := newPlot(f.marked(panel[0].panel), f.Plot != Phase, f.textStyle(labelSize))
+		tile := tiles.At(c, i%l.columns, i/l.columns)
 		shrinkToFit(&p.Title.TextStyle, p.Title.Text, tile.Size().X)
-		p.Add(painter(func(pen pen) { paint(pen, panel) }))
+		p.Add(painter(func(pen pen) { paint(pen, f.inDrawingOrder(panel)) }))
 		inner := tile.Size().Sub(vg.Point{X: axisRoom + lineHeight, Y: axisRoom})
 		if panel[0].panel != "" {
 			inner.Y -= lineHeight
@@ -125,6 +127,9 @@ func (f *Figure) drawPanels(c draw.Canvas, rows, columns int) {
 		fitLabel(&p.X, inner.X)
 		fitLabel(&p.Y, inner.Y)
 		drawPlot(p, tile)
+		if i == 0 && f.legendInside() {
+			f.drawLegendInside(p.DataCanvas(tile), l.legend)
+		}
 	}
 }
 
@@ -168,14 +173,14 @@ func shrinkToFit(style *text.Style, label string, room vg.Length) {
 	}
 }
 
-func newPlot(title string, ruled bool) *plot.Plot {
+func newPlot(title string, ruled bool, labels text.Style) *plot.Plot {
 	p := plot.New()
-	p.Title.Text = doc.Printable(title)
+	p.Title.Text = title
 	styles := []*text.Style{
 		&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label,
 	}
 	for _, style := range styles {
-		style.Font = textStyle(labelSize).Font
+		style.Font, style.Handler = labels.Font, labels.Handler
 	}
 	p.X.Tick.Length, p.Y.Tick.Length = 4, 4
 	p.Y.Label.Padding = 2
@@ -186,38 +191,6 @@ func newPlot(title string, ruled bool) *plot.Plot {
 		p.Add(grid)
 	}
 	return p
-}
-
-func entryWidth(name string) vg.Length {
-	return swatch + legendSlack*textStyle(labelSize).Width(doc.Printable(name)) + 1.25*margin
-}
-
-func (f *Figure) legendRows(width vg.Length) (rows [][]string) {
-	var used vg.Length
-	for _, name := range f.legend {
-		used += entryWidth(name)
-		if rows == nil || used > width {
-			rows = append(rows, nil)
-			used = entryWidth(name)
-		}
-		rows[len(rows)-1] = append(rows[len(rows)-1], name)
-	}
-	return rows
-}
-
-func (f *Figure) drawLegend(c draw.Canvas, rows [][]string, width vg.Length) {
-	for i, row := range rows {
-		at := vg.Point{X: width/2 + margin/2, Y: margin + lineHeight*vg.Length(len(rows)-1-i)}
-		for _, name := range row {
-			at.X -= entryWidth(name) / 2
-		}
-		for _, name := range row {
-			c.StrokeLine2(f.looks[name].line(), at.X, at.Y, at.X+swatch, at.Y)
-			c.DrawGlyphNoClip(f.looks[name].glyph(), at.Add(vg.Point{X: swatch / 2}))
-			c.FillText(textStyle(labelSize), at.Add(vg.Point{X: swatch + margin/2}), doc.Printable(name))
-			at.X += entryWidth(name)
-		}
-	}
 }
 
 // scaleWidth is the least room for the key to a phase diagram's colours, with its title.

@@ -11,6 +11,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/tex"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/suggest"
 )
@@ -34,6 +35,7 @@ type Figure struct {
 	panels   [][]point       // within a panel, those of a line stand together
 	looks    map[string]look // by a line's name
 	legend   []string
+	maths    *tex.Maths
 	// unmeasured lists the labels without any point.
 	unmeasured []string
 	// unfound counts the searches without a threshold, and failedFits the fits that failed in all searches.
@@ -53,6 +55,7 @@ func New(spec Spec, r summary.Report, builtins []string) (*Figure, error) {
 
 func newFigure(spec Spec, r summary.Report) *Figure {
 	m := cmp.Or(metric.Find(r.Metrics, spec.Metric), timeRatio(r.Yardstick))
+	spec.Legend = cmp.Or(spec.Legend, below)
 	return &Figure{Spec: spec, dataAxes: dataAxes(r), names: r.GridNames, metric: m}
 }
 
@@ -60,7 +63,8 @@ func newFigure(spec Spec, r summary.Report) *Figure {
 func (f *Figure) finish(r summary.Report, builtins []string) error {
 	drawn := group.Keys(f.points, func(p point) string { return p.Label })
 	labels := group.Keys(r.Rows(), func(row summary.Row) string { return row.Label })
-	f.unmeasured = slices.DeleteFunc(labels, func(label string) bool { return slices.Contains(drawn, label) })
+	isDrawn := func(label string) bool { return slices.Contains(drawn, label) }
+	f.unmeasured = slices.DeleteFunc(slices.Clone(labels), isDrawn)
 	if f.Plot == Curve && f.Against == nil {
 		f.Against = []setting.Value{{Text: f.widestAxis()}}
 	}
@@ -68,7 +72,11 @@ func (f *Figure) finish(r summary.Report, builtins []string) error {
 	if err != nil {
 		return err
 	}
-	f.arrange(varying, lineAxes, builtins)
+	looks, err := f.estimatorLooks(labels, builtins)
+	if err != nil {
+		return err
+	}
+	f.arrange(varying, lineAxes, looks)
 	if len(f.panels) > maxPanels || len(f.legend) > maxLines {
 		return fmt.Errorf("the figure would have %d panels and %d lines, and the limits are %d and %d; "+
 			"filter the results, or turn a parameter into lines", len(f.panels), len(f.legend), maxPanels, maxLines)
@@ -76,7 +84,7 @@ func (f *Figure) finish(r summary.Report, builtins []string) error {
 	if !slices.ContainsFunc(f.points, f.drawable) {
 		return errors.New("there is nothing to draw: a log axis needs values above 0")
 	}
-	return f.checkRoom()
+	return cmp.Or(f.readMaths(), f.checkRoom())
 }
 
 // sortSettings finds those that were asked for, captions those that are fixed, and returns the rest.
@@ -87,11 +95,11 @@ func (f *Figure) sortSettings() (varying, lineAxes []string, err error) {
 	}
 	f.against = used[:len(f.Against)]
 	lineAxes = used[len(f.Against):]
-	asShares(f.points, f.against)
+	asShares(f.points, slices.Concat(f.against, ratioTerms(used)))
 	used = slices.Clone(used)
 	for _, name := range used {
-		if size, isShare := strings.CutSuffix(name, perRow); isShare {
-			used = append(used, size)
+		if r, ok := parseRatio(name); ok {
+			used = append(used, f.replacedTerm(r, used))
 		} else if name == logDet {
 			used = append(used, data.SNR)
 		}
@@ -119,6 +127,11 @@ func (f *Figure) useSettings(names []setting.Value) (used []string, err error) {
 		if name == logDet && slices.ContainsFunc(f.points, func(p point) bool { return p.settings[logDet] == "" }) {
 			return nil, v.Errorf("that needs synthetic data with the same B in every trial")
 		}
+		if r, ok := parseRatio(name); ok {
+			if err := f.checkRatio(r, known); err != nil {
+				return nil, v.Errorf("%w", err)
+			}
+		}
 		if !slices.Contains(known, name) {
 			return nil, v.Errorf("%w", suggest.Unknown("parameter", name, known))
 		}
@@ -144,12 +157,10 @@ func (f *Figure) widestAxis() string {
 }
 
 // arrange gives each point its panel and its line, and each line its look.
-func (f *Figure) arrange(panelAxes, lineAxes, builtins []string) {
+func (f *Figure) arrange(panelAxes, lineAxes []string, own map[string]look) {
 	titles := f.labels(panelAxes)
 	pointLevels := f.labels(lineAxes)
 	levels := group.Distinct(pointLevels)
-	estimators := group.Keys(f.points, func(p point) string { return p.estimator })
-	own := estimatorLooks(estimators, builtins)
 	f.looks = map[string]look{}
 	for k := range f.points {
 		p := &f.points[k]
@@ -160,7 +171,7 @@ func (f *Figure) arrange(panelAxes, lineAxes, builtins []string) {
 		style := own[p.estimator]
 		if level := pointLevels[k]; level != "" {
 			p.line += ", " + level
-			style = style.variant(slices.Index(levels, level), len(levels), len(estimators) == 1)
+			style = style.variant(slices.Index(levels, level), len(levels), len(own) == 1)
 		}
 		f.looks[p.line] = style
 	}
@@ -170,6 +181,19 @@ func (f *Figure) arrange(panelAxes, lineAxes, builtins []string) {
 	if f.Plot != Phase {
 		f.legend = group.Keys(f.points, func(p point) string { return p.line })
 	}
+}
+
+// inDrawingOrder puts highlighted lines last, so that they lie on top.
+func (f *Figure) inDrawingOrder(panel []point) []point {
+	var usual, highlighted []point
+	for _, p := range panel {
+		if f.looks[p.line].highlighted {
+			highlighted = append(highlighted, p)
+		} else {
+			usual = append(usual, p)
+		}
+	}
+	return append(usual, highlighted...)
 }
 
 func lines(panel []point) [][]point { return group.By(panel, func(p point) string { return p.line }) }

@@ -18,42 +18,78 @@ var trialsStart = regexp.MustCompile(`; (\d+( to \d+)? trial)`)
 // layout is where a figure's parts go.
 type layout struct {
 	width, height vg.Length
-	// top and bottom are the room above and below the panels.
-	top, bottom   vg.Length
-	rows, columns int
-	headings      []string
-	legend        [][]string
+	// top, bottom and right are the room around the panels.
+	top, bottom, right vg.Length
+	rows, columns      int
+	headings           []string
+	legend             legend
 }
 
 // layOut keeps the type at one size, so a figure that is given a small one has less room for its panels.
 func (f *Figure) layOut() layout {
-	l := layout{width: f.Size.X, height: f.Size.Y, columns: f.panelColumns()}
+	l := layout{width: f.Size.X, height: f.Size.Y, columns: f.panelColumns(), bottom: margin / 2, right: margin}
 	l.rows = (len(f.panels) + l.columns - 1) / l.columns
 	l.headings = f.headings(l.columns)
 	if l.width == 0 {
 		l.width = f.naturalWidth(l)
 	} else {
-		l.headings = wrapped(l.headings, l.width-2*margin)
+		l.headings = f.wrapped(l.headings, l.width-2*margin)
 	}
-	l.legend = f.legendRows(l.width - 2*margin)
 	l.top = vg.Length(margin + lineHeight*len(l.headings))
-	l.bottom = vg.Length(margin + lineHeight*len(l.legend))
 	if f.Plot == Phase {
-		l.bottom += 2 * lineHeight
+		l.bottom = margin + 2*lineHeight
 	}
+	panelsHeight := vg.Length(max(l.rows*panelHeight, 4*panelHeight/3))
+	if l.height > 0 {
+		panelsHeight = l.height - l.top - l.bottom
+	}
+	f.placeLegend(&l, panelsHeight)
 	if l.height == 0 {
-		l.height = l.top + l.bottom + vg.Length(max(l.rows*panelHeight, 4*panelHeight/3))
+		l.height = l.top + l.bottom + panelsHeight
 	}
 	return l
+}
+
+// placeLegend takes the legend's room from the panels, unless the figure is free to grow.
+func (f *Figure) placeLegend(l *layout, panelsHeight vg.Length) {
+	switch {
+	case f.legend == nil:
+	case f.Legend == below:
+		l.legend = f.legendAcross(l.width - margin)
+		l.bottom += l.legend.size.Y + legendGap
+	case f.Legend == above:
+		l.legend = f.legendAcross(l.width - margin)
+		l.top += l.legend.size.Y
+	case f.Legend == right:
+		l.legend = f.legendDown(panelsHeight)
+		l.right += l.legend.size.X + margin/2
+		if f.Size.X == 0 {
+			l.width += l.right - margin
+		}
+	case f.legendInside():
+		l.legend = f.legendDown(panelsHeight/vg.Length(l.rows) - axisRoom - lineHeight)
+		if f.Size.X == 0 {
+			l.width = max(l.width, f.leastWidth(*l))
+		}
+	}
 }
 
 func (f *Figure) naturalWidth(l layout) vg.Length {
 	width := vg.Length(max(l.columns*panelWidth, 3*panelWidth/2))
 	for _, heading := range l.headings {
-		width = max(width, headingSlack*textStyle(headingSize).Width(heading))
+		width = max(width, headingSlack*f.textStyle(headingSize).Width(heading))
 	}
-	for _, name := range f.legend {
-		width = max(width, entryWidth(name)+2*margin)
+	return max(width, f.newLegend(1).size.X+2*margin)
+}
+
+func (f *Figure) leastWidth(l layout) vg.Length {
+	panel := vg.Length(leastPanelWidth)
+	if f.legendInside() {
+		panel = max(panel, l.legend.size.X+4*legendGap+axisRoom+lineHeight)
+	}
+	width := max(vg.Length(l.columns)*panel+margin+l.right, l.legend.size.X+margin)
+	if f.Plot == Phase {
+		width = max(width, f.scaleWidth())
 	}
 	return width
 }
@@ -61,21 +97,16 @@ func (f *Figure) naturalWidth(l layout) vg.Length {
 // checkRoom refuses a size at which parts would overlap, or be cut off.
 func (f *Figure) checkRoom() error {
 	l := f.layOut()
-	width := vg.Length(l.columns*leastPanelWidth + 2*margin)
-	for _, name := range f.legend {
-		width = max(width, entryWidth(name))
-	}
-	if f.Plot == Phase {
-		width = max(width, f.scaleWidth())
-	}
+	width := f.leastWidth(l)
 	height := l.top + l.bottom + vg.Length(l.rows*leastPanelHeight)
 	if f.Size.X == 0 || l.width >= width && l.height >= height {
 		return nil
 	}
 	inches := func(length vg.Length) float64 { return math.Ceil(float64(10*length/vg.Inch)) / 10 }
 	return fmt.Errorf("that size has no room for %s and %s, which need %vx%vin; "+
-		"give a larger one, leave out the caption, or filter the results", doc.Count(len(f.panels), "panel"),
-		doc.Count(len(f.legend), "line"), inches(max(width, l.width)), inches(max(height, l.height)))
+		"give a larger one, leave out the caption, move the legend, or filter the results",
+		doc.Count(len(f.panels), "panel"), doc.Count(len(f.legend), "line"),
+		inches(max(width, l.width)), inches(max(height, l.height)))
 }
 
 // panelColumns keeps the grid about square, except that three panels stand in one row. Under a
@@ -99,19 +130,19 @@ func (f *Figure) headings(columns int) (headings []string) {
 	switch {
 	case f.NoCaption:
 	case columns == 1 || len(f.Caption) > longCaption:
-		headings = strings.Split(trialsStart.ReplaceAllString(f.Caption, "\n$1"), "\n")
+		headings = strings.Split(trialsStart.ReplaceAllString(f.marked(f.Caption), "\n$1"), "\n")
 	default:
-		headings = []string{f.Caption}
+		headings = []string{f.marked(f.Caption)}
 	}
-	if f.Title != "" {
-		headings = slices.Insert(headings, 0, doc.Printable(f.Title))
+	if f.Title.Text != "" {
+		headings = slices.Insert(headings, 0, f.marked(f.Title.Text))
 	}
 	return headings
 }
 
 // wrapped breaks headings between words.
-func wrapped(headings []string, width vg.Length) (lines []string) {
-	letterWidth := func(r rune) float64 { return float64(legendSlack * textStyle(headingSize).Width(string(r))) }
+func (f *Figure) wrapped(headings []string, width vg.Length) (lines []string) {
+	letterWidth := func(r rune) float64 { return float64(f.slack() * f.textStyle(headingSize).Width(string(r))) }
 	for _, heading := range headings {
 		for _, line := range doc.Wrap(heading, float64(width), " ", letterWidth) {
 			lines = append(lines, strings.TrimSpace(line))

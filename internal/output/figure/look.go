@@ -5,11 +5,14 @@ import (
 	"hash/crc32"
 	"image/color"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/palette"
 	"gonum.org/v1/plot/palette/moreland"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/unshuffle/unshuffle/internal/group"
 )
 
 func rgb(hex uint32) color.Color {
@@ -58,37 +61,84 @@ func (g polygon) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	}
 }
 
+// The usual width of a line and radius of a marker are in points. Those of a highlighted line are larger by a factor.
+const lineWidth, markerRadius, heavierLine, largerMarker = 1.3, 2.6, 1.8, 1.2
+
 // look is how a line is drawn.
 type look struct {
 	colour       color.Color
 	dash, marker int
+	// width is 0 for the usual one.
+	width       vg.Length
+	highlighted bool
 }
 
-// estimatorLooks gives each label the colour and marker that follow from it alone, unless an earlier
-// label has them. So no two share either while there are enough, and none share both dash and marker.
-func estimatorLooks(labels, builtins []string) map[string]look {
-	rank := func(label string) uint { return uint(slices.Index(builtins, label)) } // Others go last.
-	ordered := slices.SortedFunc(slices.Values(labels), func(a, b string) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
-	})
+// assignLooks gives each label what the author wished for, and otherwise the colour and marker that follow from its
+// name alone, unless an earlier label has them. So no two share either while there are enough, and none share both
+// dash and marker. A label's look does not depend on the lists after its own.
+func assignLooks(builtins []string, wishes map[string]look, lists ...[]string) map[string]look {
 	colourUses, markerUses := make([]int, len(colours)), make([]int, len(markers))
+	for _, wish := range wishes {
+		if i := slices.Index(colours, wish.colour); i >= 0 {
+			colourUses[i] = 1
+		}
+		if wish.marker != unset {
+			markerUses[wish.marker] = 1
+		}
+	}
 	taken := map[[2]int]bool{}
 	looks := map[string]look{}
-	for _, label := range ordered {
-		slot := slices.Index(builtins, label)
+	for _, label := range inOrderOfChoice(builtins, lists) {
+		own, wished := wishes[label]
+		if !wished {
+			own = look{dash: unset, marker: unset}
+		}
+		slot := slices.Index(builtins, stem(label))
 		colour := slot
 		if slot < 0 {
-			slot = int(crc32.ChecksumIEEE([]byte(label)) >> 1)
+			slot = int(crc32.ChecksumIEEE([]byte(stem(label))) >> 1)
 			colour = spareColours[slot%len(spareColours)]
 		}
-		own := look{colours[leastUsed(colourUses, colour)], slot % len(dashes), leastUsed(markerUses, slot)}
-		for tries := 0; taken[[2]int{own.dash, own.marker}] && tries < len(dashes); tries++ {
-			own.dash = (own.dash + 1) % len(dashes)
+		if own.colour == nil {
+			own.colour = colours[leastUsed(colourUses, colour)]
+		}
+		if own.marker == unset {
+			own.marker = leastUsed(markerUses, slot)
+		}
+		if own.dash == unset {
+			own.dash = slot % len(dashes)
+			for tries := 0; taken[[2]int{own.dash, own.marker}] && tries < len(dashes); tries++ {
+				own.dash = (own.dash + 1) % len(dashes)
+			}
 		}
 		taken[[2]int{own.dash, own.marker}] = true
 		looks[label] = own
 	}
 	return looks
+}
+
+// inOrderOfChoice has the lists in turn. Within each, every estimator has its first form before any has a
+// second, so that a sweep of one's parameter does not use up the colours. Built-in ones go first.
+func inOrderOfChoice(builtins []string, lists [][]string) (ordered []string) {
+	rank := func(label string) uint { return uint(slices.Index(builtins, stem(label))) } // Others go last.
+	for _, list := range lists {
+		form := map[string]int{}
+		for _, forms := range group.By(group.Distinct(list), stem) {
+			for i, label := range forms {
+				form[label] = i
+			}
+		}
+		ordered = append(ordered, slices.SortedFunc(slices.Values(list), func(a, b string) int {
+			return cmp.Or(cmp.Compare(form[a], form[b]), cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
+		})...)
+	}
+	return group.Distinct(ordered)
+}
+
+// stem is a label without its parameters.
+func stem(label string) string {
+	name, _, _ := strings.Cut(label, ":")
+	return name
 }
 
 // leastUsed takes the first such entry from the wanted one on.
@@ -113,11 +163,19 @@ func (l look) variant(level, levels int, alone bool) look {
 }
 
 func (l look) line() draw.LineStyle {
-	return draw.LineStyle{Color: l.colour, Width: 1.3, Dashes: dashes[l.dash]}
+	width := vg.Length(lineWidth)
+	if l.highlighted {
+		width *= heavierLine
+	}
+	return draw.LineStyle{Color: l.colour, Width: cmp.Or(l.width, width), Dashes: dashes[l.dash]}
 }
 
 func (l look) glyph() draw.GlyphStyle {
-	return draw.GlyphStyle{Color: l.colour, Radius: 2.6, Shape: markers[l.marker]}
+	radius := vg.Length(markerRadius)
+	if l.highlighted {
+		radius *= largerMarker
+	}
+	return draw.GlyphStyle{Color: l.colour, Radius: radius, Shape: markers[l.marker]}
 }
 
 func (l look) bar() draw.LineStyle { return draw.LineStyle{Color: l.faded(150), Width: 0.5} }

@@ -18,19 +18,19 @@ func TestNoTwoOfTwelveLinesShareAColourOrAMarker(t *testing.T) {
 	for range 200 {
 		rng.Shuffle(len(labels), func(i, j int) { labels[i], labels[j] = labels[j], labels[i] })
 		seen := map[any]bool{}
-		for _, own := range estimatorLooks(labels[:12], builtins) {
+		for _, own := range assignLooks(builtins, nil, labels[:12]) {
 			seen[own.colour], seen[own.marker] = true, true
 		}
 		require.Len(t, seen, 24)
 
 		clear(seen)
-		for _, own := range estimatorLooks(labels[:maxLines], builtins) {
+		for _, own := range assignLooks(builtins, nil, labels[:maxLines]) {
 			seen[[2]int{own.dash, own.marker}] = true
 		}
 		require.Len(t, seen, maxLines, "more lines still differ in greyscale")
 
 		clear(seen)
-		for _, own := range estimatorLooks(labels[:3], builtins) {
+		for _, own := range assignLooks(builtins, nil, labels[:3]) {
 			for level := range 4 {
 				variant := own.variant(level, 4, false)
 				seen[[2]any{variant.colour, variant.marker}] = true

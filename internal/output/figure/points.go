@@ -91,9 +91,9 @@ func (f *Figure) addSettings(p *point) {
 		p.settings[axis] = p.Cell.Value(strings.TrimPrefix(axis, dataPrefix))
 	}
 	p.settings[seedAxis] = strconv.FormatUint(p.Seed, 10)
-	for _, size := range data.Names(func(axis *data.Axis) bool { return axis.Type == data.Size }) {
-		if cell := p.Cell; f.asksFor(size+perRow) && cell.Value(size) != "" {
-			p.settings[size+perRow] = short(cell.Number(size) / float64(cell.N))
+	for _, r := range f.ratios() {
+		if v := r.in(p.Cell); v != "" {
+			p.settings[r.String()] = v
 		}
 	}
 	if (f.Plot == Time || f.metric.Timed) && p.Value(metric.Seconds).Kind == summary.Measured {

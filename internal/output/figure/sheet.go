@@ -79,7 +79,7 @@ func (panel Panel) draw(c draw.Canvas) {
 		xs = append(xs, *panel.Mark)
 	}
 	x, y := newAxis(doc.Printable(panel.X), false, xs), newAxis(doc.Printable(panel.Y), false, ys)
-	p := newPlot("", true)
+	p := newPlot("", true, textStyle(labelSize))
 	p.Add(painter(func(pen pen) {
 		for k, s := range slices.Backward(panel.Series) {
 			panel.paint(pen, s, sheetColours[k])

@@ -14,6 +14,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
+	"github.com/unshuffle/unshuffle/internal/output/tex"
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
@@ -34,9 +35,6 @@ const (
 	noIntervals = "none"
 )
 
-// perRow ends the name of a size as a share of n.
-const perRow = "/n"
-
 // logDet is the axis of the paper's right-hand panels.
 const logDet = "logdet"
 
@@ -45,24 +43,30 @@ var Formats = []string{"svg", "pdf", "png"}
 
 // Spec is a figure that was asked for.
 type Spec struct {
-	File, Format, Plot, Title string
-	Metric                    string
+	File, Format, Plot string
+	Metric             string
 	// Against names the horizontal axis, and for a phase diagram the vertical one too.
 	// Lines names the parameters that share a panel. Any other that varies makes panels.
 	Against, Lines []setting.Value
 	LogX, LogY     bool
 	// Size is 0 by 0 to suit the content. XLabel and YLabel replace the axes' own if they are set.
-	Size           vg.Point
-	XLabel, YLabel setting.Value
-	NoCaption      bool
-	Intervals      string
+	Size                  vg.Point
+	Title, XLabel, YLabel setting.Value
+	NoCaption             bool
+	Intervals             string
+	// Legend is its place, and Highlight the label of an estimator to draw on top.
+	Legend    string
+	Highlight setting.Value
+	// Style is what all the figures of a study share.
+	Style Style
 }
 
 // NewSpec checks what can be checked without the results, which will have these metrics.
 func NewSpec(r study.Figure, metrics []*metric.Metric) (Spec, error) {
 	s := Spec{
 		File: r.File.Text, Format: strings.ToLower(strings.TrimPrefix(filepath.Ext(r.File.Text), ".")),
-		Title: r.Title.Text, Against: r.Against.Items(), Lines: r.Lines.Items(), XLabel: r.XLabel, YLabel: r.YLabel,
+		Title: r.Title, Against: r.Against.Items(), Lines: r.Lines.Items(), XLabel: r.XLabel, YLabel: r.YLabel,
+		Highlight: r.Highlight,
 	}
 	var errPlot, errMetric error
 	s.Plot, errPlot = choose(r.Plot, "plot", Curve, Phase, Time)
@@ -85,12 +89,13 @@ func NewSpec(r study.Figure, metrics []*metric.Metric) (Spec, error) {
 }
 
 func (s *Spec) setStyle(r study.Figure) error {
-	var errSize, errIntervals error
+	var errSize, errIntervals, errLegend error
 	s.Size, errSize = parseSize(r.Size)
 	s.Intervals, errIntervals = choose(r.Intervals, "kind of interval", automatic, bands, bars, noIntervals)
+	s.Legend, errLegend = choose(r.Legend, "place", append([]string{below, above, right, noLegend}, corners...)...)
 	noCaption, errCaption := r.NoCaption.Or("no_caption", "false").OneOf("true", "false")
 	s.NoCaption = noCaption == "true"
-	return cmp.Or(errSize, errIntervals, errCaption)
+	return cmp.Or(errSize, errIntervals, errLegend, errCaption, tex.Check(r.Title, r.XLabel, r.YLabel))
 }
 
 func chooseMetric(name setting.Value, metrics []*metric.Metric) (string, error) {

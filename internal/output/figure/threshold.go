@@ -62,7 +62,11 @@ func thresholdPoints(spec Spec, t threshold.Result) (*Figure, summary.Report) {
 		maps.Copy(f.points[i].settings, s.Shares)
 		// These depend on the value that is searched.
 		delete(f.points[i].settings, logDet)
-		delete(f.points[i].settings, s.Axis+perRow)
+		for _, r := range f.ratios() {
+			if r.movesWith(s.Axis, s.Shares) {
+				delete(f.points[i].settings, r.String())
+			}
+		}
 		f.failedFits += s.Failed
 	}
 	return f, r

@@ -2,8 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/analysis/summary"
@@ -96,50 +94,6 @@ func (s Sweep) incomplete(e *summary.Row) bool {
 	return e.Failed > 0 || e.Missing > 0 || partlyDeclined || uncovered
 }
 
-func (s Sweep) addNotes(t *doc.Section) {
-	t.Notes = []doc.Note{boldNote}
-	var entries []*summary.Row
-	for _, row := range s.Rows {
-		entries = append(entries, row.Entries...)
-	}
-	entries = slices.DeleteFunc(entries, func(e *summary.Row) bool { return e == nil })
-	widest := math.Inf(-1)
-	failed := map[string]bool{}
-	for _, e := range entries {
-		if margin := s.margin(e.Value(s.Metric)); margin > widest {
-			widest = margin
-		}
-		if e.Failures != nil && !failed[e.Label] {
-			failed[e.Label] = true
-			t.Note(fmt.Sprintf("%s first failed (%s): %s", e.Label, e.Failures[0].Cause, e.Failures[0].Message))
-		}
-	}
-	if slices.ContainsFunc(entries, s.incomplete) {
-		t.Note(incompleteMark + " Some trials failed, are missing or have no value. " +
-			"A failure counts against a share, and is left out of anything else.")
-	}
-	switch {
-	case widest < 0:
-	case s.Metric.Percent > 0:
-		t.Note(fmt.Sprintf("The 95%% intervals are within %s points of the values.", doc.Number(100*widest)))
-	default:
-		t.Note(fmt.Sprintf("The 95%% intervals are within %s%% of the values.", doc.Number(100*widest)))
-	}
-	t.Note(s.Notes...)
-}
-
-// margin is how far the interval goes from the value: as a share of that, unless it is a percentage. It may be NaN.
-func (s Sweep) margin(v summary.Value) float64 {
-	margin := max(v.High-v.Estimate, v.Estimate-v.Low)
-	if s.Metric.Percent > 0 {
-		return margin
-	}
-	if v.Estimate == 0 {
-		return math.NaN()
-	}
-	return margin / math.Abs(v.Estimate)
-}
-
 func (s Sweep) json() any {
 	var rows []object
 	for _, row := range s.Rows {
@@ -152,6 +106,7 @@ func (s Sweep) json() any {
 			if e != nil {
 				entries[k] = jsonValue(e.Value(s.Metric)).with(jsonCounts(*e))
 				entries[k]["best"] = e.Best[s.Metric.Name]
+				entries[k] = entries[k].withOptional(object{"notes": e.Notes})
 			}
 		}
 		rows = append(rows, object{
