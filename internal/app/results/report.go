@@ -99,6 +99,8 @@ func (r ReportRequest) check() error {
 		return errors.New("name at least one results folder: compare report RESULTS... [flags]")
 	case f.Metric.IsSet() && !f.File.IsSet() && !r.View.By.IsSet():
 		return f.Metric.Errorf("this describes a figure; name its file with --figure, or ask for a table with --by")
+	case r.View.Captions.Caption.IsSet() && f.File.IsSet() && !r.Format.IsSet() && !r.View.By.IsSet():
+		return r.View.Captions.Caption.Errorf("this is a table's caption; a figure takes --title")
 	case r.Records && cmp.Or(r.View.By, r.View.Medians.Value).IsSet():
 		return errors.New("--records summarises nothing, so it goes with neither --by nor --summary")
 	case r.Records && (cmp.Or(f.File, f.Described()).IsSet() || r.HTML != ""):
@@ -121,7 +123,8 @@ func writeSummary(a app.App, r ReportRequest, stored *store.Results, series []re
 		Replay:  func(s record.Series, trial int) string { return ReplayCommand(r.Folders, s.Label, s.Source, trial) },
 	})
 	result.Notes = slices.Concat(result.Notes, notes, missingNotes(series))
-	if err := show.DrawFigures(a, figures, result); err != nil {
+	style := show.StoredStyle(stored.Runs)
+	if err := show.DrawFigures(a, show.Styled(figures, style), result); err != nil {
 		return err
 	}
 	if err := show.WritePage(a, r.HTML, r.View, stored, series, result, figures); err != nil {
@@ -134,7 +137,7 @@ func writeSummary(a app.App, r ReportRequest, stored *store.Results, series []re
 	if err != nil {
 		return err
 	}
-	return output.Write(a.Stdout, a.Stderr, r.Format.Or(doc.Table))
+	return show.Captioned(output, r.View.Captions, style.Names).Write(a.Stdout, a.Stderr, r.Format.Or(doc.Table))
 }
 
 // addReportMetrics gives stored series the metrics that a report asks for. It can compute only

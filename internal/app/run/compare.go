@@ -57,7 +57,10 @@ func Compare(ctx context.Context, a app.App, r Request) error {
 	drawn := group.Keys(b.Spec.Figures, func(f study.Figure) setting.Value { return f.Metric })
 	figures, err := show.CheckFigures(b.Spec.Figures, b.KnownMetrics(drawn...), b.Inputs()...)
 	errVersus := show.CheckVersus(b.Versus, app.Labels(b.Estimators))
-	if err := cmp.Or(errVersus, checkView(b, r), err, b.CheckPage(r.HTML)); err != nil {
+	style := show.StyleOf(file)
+	figures = show.Styled(figures, style)
+	errStyle := show.CheckStyle(style, figures, app.Labels(b.Estimators), file.Tables != nil || r.HTML != "")
+	if err := cmp.Or(errVersus, checkView(b, r), err, errStyle, checkTables(b), b.CheckPage(r.HTML)); err != nil {
 		return err
 	}
 	if r.DryRun {
@@ -75,15 +78,16 @@ func Compare(ctx context.Context, a app.App, r Request) error {
 	result := b.Summarize(series, r.View.Medians.Is)
 	output, err := r.View.Output(result)
 	if err == nil {
-		err = a.Show(output)
+		err = a.Show(show.Captioned(output, r.View.Captions, style.Names))
 	}
 	if err := errors.Join(errRun, err); err != nil {
 		return err
 	}
 	if b.Shard.Count > 0 {
-		figures = nil // They need every shard's results.
+		figures, file.Tables = nil, nil // They need every shard's results.
 	}
-	if err := errors.Join(show.DrawFigures(a, figures, result), writePage(b, r, series, result)); err != nil {
+	errFiles := errors.Join(show.WriteTables(a, file, result), show.DrawFigures(a, figures, result))
+	if err := errors.Join(errFiles, writePage(b, r, series, result)); err != nil {
 		return err
 	}
 	return app.FailedEveryTrial(result.AlwaysFailed())
@@ -96,9 +100,22 @@ func checkView(b *bench.Bench, r Request) error {
 		return v.Metric.Errorf("this chooses what the table of --by shows; --metrics adds metrics to the usual ones")
 	}
 	if !v.By.IsSet() {
+		return v.Check(r.Versus)
+	}
+	return cmp.Or(v.Check(r.Versus), figure.CheckTable(v.By, v.Metric, plannedReport(b, v.Metric)))
+}
+
+func checkTables(b *bench.Bench) error {
+	if b.Spec.Tables == nil {
 		return nil
 	}
-	planned := summary.Report{Metrics: b.KnownMetrics(v.Metric)}
+	metrics := group.Keys(b.Spec.Tables, func(t study.Table) setting.Value { return t.Metric })
+	return show.CheckTables(b.Spec.Tables, plannedReport(b, metrics...), b.Inputs()...)
+}
+
+// plannedReport has the study's rows, without values.
+func plannedReport(b *bench.Bench, metrics ...setting.Value) summary.Report {
+	planned := summary.Report{Metrics: b.KnownMetrics(metrics...)}
 	for _, cell := range b.Cells {
 		var block summary.Block
 		block.Cell = cell
@@ -107,7 +124,7 @@ func checkView(b *bench.Bench, r Request) error {
 		}
 		planned.Blocks = append(planned.Blocks, block)
 	}
-	return cmp.Or(v.Check(r.Versus), figure.CheckTable(v.By, v.Metric, planned))
+	return planned
 }
 
 // writePage judges claims on the results as they now stand, just as a report would.

@@ -54,6 +54,7 @@ type ThresholdRequest struct {
 	Vary            string
 	Between, Metric setting.Value
 	Figure          study.Figure
+	Captions        study.Captions
 }
 
 // Options lists its settings.
@@ -64,7 +65,8 @@ func (r *ThresholdRequest) Options(defaults app.Defaults) []setting.Option {
 		setting.Written(&r.Metric, "metric", metric.Recovery.Name, "the `share` that must reach the target"),
 	}
 	drawing := slices.DeleteFunc(r.Figure.Flags(), func(o setting.Option) bool { return o.Name == "plot" })
-	return slices.Concat(own, r.StudyOptions(defaults), r.options(), setting.Under(setting.OutputGroup, drawing...))
+	drawing = setting.Under(setting.OutputGroup, drawing...)
+	return slices.Concat(own, r.StudyOptions(defaults), r.options(), drawing, r.Captions.Options())
 }
 
 // Threshold finds where a share crosses a target, for each estimator and cell.
@@ -82,10 +84,12 @@ func Threshold(ctx context.Context, a app.App, r ThresholdRequest) error {
 	result := r.newResult(b)
 	result.Searches = searches(b, metric.Recovery) // The share has no bearing on a figure's layout.
 	figures, err := show.CheckFigures([]study.Figure{r.Figure}, metric.Table, b.Inputs()...)
+	style := show.StyleOf(b.Spec)
+	figures = show.Styled(figures, style)
 	if figures != nil {
 		err = figure.CheckThresholds(figures[0], result, a.Catalog.EstimatorNames())
 	}
-	if err != nil {
+	if err := cmp.Or(err, show.CheckCaptions(r.Captions)); err != nil {
 		return err
 	}
 	err = b.Record(ctx, true, func() (err error) {
@@ -101,7 +105,7 @@ func Threshold(ctx context.Context, a app.App, r ThresholdRequest) error {
 	if err != nil {
 		return err
 	}
-	err = a.Show(report.Thresholds(result))
+	err = a.Show(show.Captioned(report.Thresholds(result), r.Captions, style.Names))
 	return cmp.Or(err, draw(a, figures, result), app.FailedEveryTrial(result.AlwaysFailed()))
 }
 
@@ -135,7 +139,7 @@ func openThreshold(ctx context.Context, a app.App, r ThresholdRequest) (*bench.B
 		return nil, err
 	}
 	// These belong to compare run and compare check, and precision would change the default trials.
-	spec.Claims, spec.Figures, spec.Precision = nil, nil, setting.Typed[float64]{}
+	spec.Claims, spec.Figures, spec.Tables, spec.Precision = nil, nil, nil, setting.Typed[float64]{}
 	spec = spec.Wanting(r.Metric)
 	if data.IsParameter(r.Vary) {
 		return openGeneratorSearch(ctx, a, spec, r)
