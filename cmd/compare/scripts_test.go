@@ -105,7 +105,6 @@ func TestLongAScriptThatCannotLoadIsNamedBeforeAnyWork(t *testing.T) {
 		{"a.py", "import numpy.absent", "numpy was found, and has no such part"},
 		{"a.R", "fit <- function(X, Y, sigma) if (missing(sigma)) 7", "fit tests whether sigma is missing"},
 		{"a.R", "library(absentpackage)", `install.packages("absentpackage")`},
-		{"a.py", "x = 1\ndef fit(:", "(a.py:2)"},
 		{"a.R", "x <- 1\nfit <- )", "a.R:2"},
 		{"a.py", "x = 1", "defines no function fit"},
 		{"a.R", "x <- 1", "defines no function fit"},
@@ -118,6 +117,10 @@ func TestLongAScriptThatCannotLoadIsNamedBeforeAnyWork(t *testing.T) {
 			requireRefusal(t, compare(t, "--estimators", script(t, c.name, c.text)), c.message)
 		})
 	}
+	// Python's own pointer to a syntax error comes before the message.
+	result := compare(t, "--estimators", script(t, "a.py", "x = 1\ndef fit(:"))
+	require.Equal(t, exitBadInput, result.Status)
+	require.Regexp(t, `(?s)def fit\(:.*\ncompare: .*\(a.py:2\)\n$`, result.Stderr)
 }
 
 func TestTheInterpreterIsChosenInOrder(t *testing.T) {
