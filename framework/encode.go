@@ -41,6 +41,7 @@ func encodeEstimate(estimate Estimate) *wire.FitResponse {
 		StandardErrors:  wire.NewMatrix(estimate.StandardErrors),
 		Extras:          estimate.Extras,
 		Method:          estimate.Method,
+		Trace:           wire.NewTraces(estimate.Trace),
 		Doubts:          estimate.Doubts,
 		Inference:       encodeInference(estimate.Inference),
 	}
@@ -86,6 +87,7 @@ func decodeEstimate(r *wire.FitResponse) (Estimate, error) {
 		StandardErrors:  standardErrors,
 		Extras:          r.Extras,
 		Method:          r.Method,
+		Trace:           r.Traces(),
 		Doubts:          r.Doubts,
 	}, errors.Join(errCoefficients, errStandardErrors)
 }

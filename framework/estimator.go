@@ -102,6 +102,9 @@ type Estimate struct {
 	// for how the answer was reached, which reports count.
 	Extras map[string]float64
 	Method string
+	// Trace has named vectors with one value an iteration, such as the objective after each. NaN means
+	// that an iteration has no value.
+	Trace map[string][]float64
 
 	// Doubts are reasons not to trust the answer. A report on a user's file puts them first.
 	Doubts []string

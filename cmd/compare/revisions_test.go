@@ -144,8 +144,8 @@ func TestEveryBuiltinParameterHasARevisionVariant(t *testing.T) {
 			info, err := estimator.Describe(nil)
 			require.NoError(t, err)
 			for _, p := range info.Parameters {
-				if p.Name == "slow" {
-					continue // It changes no answer.
+				if p.Name == "slow" || p.Name == "trace" {
+					continue // They change no answer.
 				}
 				prefix := info.Name + ":" + p.Name + "="
 				varies := func(variant string) bool {

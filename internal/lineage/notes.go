@@ -28,6 +28,8 @@ func (l *Ledger) Replaced(e *host.Estimator) (replaced []Replaced) {
 		switch {
 		case sameCode && old.Params == e.Params && old.Rerun() < e.Rerun():
 			why = "is fitted afresh"
+		case l.runs(old): // One script may run in two interpreters.
+			continue
 		case !current.Revises(old) || old.Label != e.Label && old.Params != e.Params:
 			continue
 		case old.Hash() == e.Hash() && reason != "":
@@ -40,6 +42,13 @@ func (l *Ledger) Replaced(e *host.Estimator) (replaced []Replaced) {
 		}
 	}
 	return replaced
+}
+
+// runs reports whether one of this run's plugins has the code of a stored version.
+func (l *Ledger) runs(v *store.Version) bool {
+	return slices.ContainsFunc(l.families, func(f *family) bool {
+		return store.CodeOf(f.members[0].Identity) == store.CodeOf(v.Identity)
+	})
 }
 
 // ChangedPackages describes the installed packages that have another version now than in

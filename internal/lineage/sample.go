@@ -69,7 +69,8 @@ func (c *Config) samples(m *member, code *store.Code) []sample {
 				continue
 			}
 			s := series[round]
-			inStudy := s.seed == c.Source.Seed && (c.Searching || listed[unversioned(s.cell)])
+			sameSeed := s.seed == c.Source.Seed || s.seed == record.TuningSeed(c.Source.Seed)
+			inStudy := sameSeed && (c.Searching || listed[unversioned(s.cell)])
 			s.required = inStudy && !covered[s.cell] && (!c.Sharded || required == nil)
 			if s.required {
 				covered[s.cell] = true

@@ -59,6 +59,7 @@ type Outcome struct {
 	Machine    unique.Handle[Machine]
 	Detail     *plugin.Detail // nil when there is nothing to say
 	Kept       *Kept          // nil unless the answer is stored
+	Trace      Trace          // nil unless the estimator gave one
 	Drawn      float64        // the signature of a generator's dataset, or 0
 	Iterations int32
 	Status     Status

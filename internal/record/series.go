@@ -25,6 +25,8 @@ type Series struct {
 	Skipped bool
 	// Searched means that a threshold search chose how many trials there are, by their results.
 	Searched bool
+	// Choice is nil unless the estimator is tuned. The identity is then the chosen candidate's.
+	Choice *Choice
 }
 
 // Key identifies the series.

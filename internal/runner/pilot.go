@@ -53,7 +53,7 @@ func (r *Runner) Forecast(ctx context.Context, requests []Request) (f Forecast, 
 		timings: map[plugin.Identity]map[data.Cell][]float64{}, failures: map[plugin.Identity]*plugin.Detail{},
 	}
 	defer p.session.Close()
-	cells := r.plan(requests).cells
+	cells := slices.Concat(r.tuner.plan(r.tuningRequests(requests...)).cells, r.plan(r.settled(requests...)).cells)
 	busy := slices.DeleteFunc(slices.Clone(cells), func(c *cellPlan) bool { return c.jobs() == 0 })
 	f.Cells = len(busy)
 	f.Piloted, err = p.run(ctx, Scattered(busy))

@@ -23,9 +23,6 @@ import (
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
-// MaxTimeouts in a row make the runner skip an estimator for the rest of a cell.
-const MaxTimeouts = 3
-
 // Request asks for trials 0 to Trials−1 of some estimators in a cell.
 type Request struct {
 	Cell       data.Cell
@@ -39,6 +36,8 @@ type Request struct {
 type Config struct {
 	Source  Source
 	Scorers []Scorer
+	// Tuned has the tunings, by the estimators that stand for them in requests.
+	Tuned   map[*host.Estimator]*Tuned
 	Archive Archive
 	Workers int
 	Host    host.Options
@@ -64,6 +63,7 @@ type Runner struct {
 	config   Config
 	machine  unique.Handle[record.Machine]
 	sessions []*host.Session
+	tuner    *Runner
 
 	mu       sync.Mutex
 	timeouts map[record.Key]int // in a row
@@ -72,16 +72,23 @@ type Runner struct {
 
 // New starts no process yet.
 func New(config Config) *Runner {
-	r := &Runner{
+	var sessions []*host.Session
+	for range config.Workers {
+		sessions = append(sessions, host.NewSession(config.Host))
+	}
+	r := withSessions(config, sessions)
+	r.tuner = r.newTuner()
+	return r
+}
+
+func withSessions(config Config, sessions []*host.Session) *Runner {
+	return &Runner{
 		config:   config,
+		sessions: sessions,
 		machine:  unique.Make(ThisMachine(config.Host.Threads, config.Workers)),
 		timeouts: map[record.Key]int{},
 		retried:  map[record.Key]int{},
 	}
-	for range config.Workers {
-		r.sessions = append(r.sessions, host.NewSession(config.Host))
-	}
-	return r
 }
 
 // Sessions has each worker's processes. They are idle between runs.
@@ -99,6 +106,15 @@ func (r *Runner) Close() {
 // Run returns a series for each estimator of each request, in order. After an
 // error, which may be ctx's, they hold what was finished.
 func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, error) {
+	err := r.tune(ctx, requests)
+	if err == nil {
+		err = r.fit(ctx, r.settled(requests...))
+	}
+	return r.collect(requests), err
+}
+
+// fit makes the records that the requests lack. None of their estimators is tuned.
+func (r *Runner) fit(ctx context.Context, requests []Request) error {
 	plan := r.plan(requests)
 	r.config.Observer.Planned(plan.fits)
 	defer wire.Ballast()()
@@ -122,7 +138,7 @@ func (r *Runner) Run(ctx context.Context, requests []Request) ([]record.Series, 
 			r.retried[key] = max(r.retried[key], request.Trials)
 		}
 	}
-	return r.collect(requests), cmp.Or(ctx.Err(), err)
+	return cmp.Or(ctx.Err(), err)
 }
 
 func (r *Runner) key(cell data.Cell, e *host.Estimator) record.Key {
@@ -137,17 +153,16 @@ func (r *Runner) collect(requests []Request) (series []record.Series) {
 	}
 	for _, request := range requests {
 		for _, e := range request.Estimators {
-			key := r.key(request.Cell, e)
-			outcomes := record.Between(r.config.Known.Outcomes(key), 0, request.Trials)
+			s := r.known(request, e)
+			s.Outcomes = record.Between(s.Outcomes, 0, request.Trials)
 			if request.Shard.Count > 0 {
 				inOtherShard := func(o record.Outcome) bool { return !request.Shard.Has(o.Trial) }
-				outcomes = slices.DeleteFunc(slices.Clone(outcomes), inOtherShard)
+				s.Outcomes = slices.DeleteFunc(slices.Clone(s.Outcomes), inOtherShard)
 			}
-			missing := request.Shard.size(request.Trials) - len(outcomes)
-			series = append(series, record.Series{
-				Source: key.Source, Estimator: e.In(request.Cell), Outcomes: outcomes, Scorers: scorers,
-				Missing: missing, Skipped: missing > 0 && r.skips(key),
-			})
+			s.Scorers = scorers
+			s.Missing = request.Shard.size(request.Trials) - len(s.Outcomes)
+			s.Skipped = s.Missing > 0 && r.skips(s.Key())
+			series = append(series, s)
 		}
 	}
 	return series
@@ -156,7 +171,7 @@ func (r *Runner) collect(requests []Request) (series []record.Series) {
 func (r *Runner) skips(key record.Key) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.timeouts[key] >= MaxTimeouts
+	return r.timeouts[key] >= record.MaxTimeouts
 }
 
 // sharesDraw reports whether several of a batch's jobs will need its parts.
@@ -214,7 +229,7 @@ func (r *Runner) finish(cell data.Cell, e *host.Estimator, outcome *record.Outco
 	}
 	if outcome.Status == record.Failed && outcome.Detail.Cause == plugin.CauseTimeout {
 		r.timeouts[key]++
-	} else if r.timeouts[key] < MaxTimeouts {
+	} else if r.timeouts[key] < record.MaxTimeouts {
 		delete(r.timeouts, key)
 	}
 	r.config.Known.Add(key, *outcome)

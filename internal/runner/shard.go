@@ -32,14 +32,21 @@ func (s Shard) Deal(requests []Request) {
 func (r *Runner) Unfinished(requests []Request, count int) (shards []int, fits int) {
 	busy := make([]bool, count)
 	dealt := 0
-	for _, request := range requests {
-		for _, e := range request.Estimators {
-			s := r.planSeries(Request{Cell: request.Cell, Trials: request.Trials}, e)
-			for trial, lacking := range s.lacks {
-				busy[(dealt+trial)%count] = busy[(dealt+trial)%count] || lacking
+	mark := func(owner *Runner, requests []Request) {
+		for _, request := range requests {
+			for _, e := range request.Estimators {
+				s := owner.planSeries(Request{Cell: request.Cell, Trials: request.Trials}, e)
+				for trial, lacking := range s.lacks {
+					busy[(dealt+trial)%count] = busy[(dealt+trial)%count] || lacking
+				}
+				fits += s.toDo
 			}
-			fits += s.toDo
 		}
+	}
+	for _, request := range requests {
+		request.Shard.Count = count
+		mark(r.tuner, r.tuningRequests(request))
+		mark(r, r.settled(request))
 		dealt += request.Trials
 	}
 	for i := range busy {

@@ -73,6 +73,10 @@ func (t Trial) answer(
 	for _, problem := range outcome.Values.AddExtras(answer.Extras) {
 		warnings = append(warnings, "left out of its extras: "+problem)
 	}
+	outcome.Trace, err = record.NewTrace(answer.Trace)
+	if err != nil {
+		warnings = append(warnings, "its trace was left out: "+err.Error())
+	}
 	if len(warnings) > 0 || answer.Method != "" {
 		outcome.Detail = &plugin.Detail{Warnings: warnings, Method: answer.Method}
 	}

@@ -59,6 +59,8 @@ type Line struct {
 	Run       string  `json:"run,omitempty"`
 	Generator int     `json:"generator"`
 	Seed      *uint64 `json:"seed"`
+	// Tuning marks a trial that only serves to choose parameters. Its seed says so too.
+	Tuning bool `json:"tuning,omitempty"`
 	Cell
 	Trial *int `json:"trial"`
 	// Drawn is the signature of a generator's dataset.
@@ -75,6 +77,7 @@ type Line struct {
 	Metrics map[string]float64 `json:"metrics,omitempty"`
 	// Scores has an entry for each scorer that has seen the answer, by ID.
 	Scores     map[string]Scores `json:"scores,omitempty"`
+	Trace      map[string][]step `json:"trace,omitempty"`
 	Kept       *record.Kept      `json:"estimate,omitempty"`
 	Iterations int32             `json:"iterations"`
 	Capped     bool              `json:"capped"`
@@ -95,7 +98,7 @@ func NewLine(source record.Source, e plugin.Estimator, o record.Outcome) *Line {
 		Format: cell.format(), Generator: source.Generator, Seed: &source.Seed, Cell: cell,
 		Trial: &o.Trial, Estimator: NewEstimator(e),
 		Status: record.StatusNames[o.Status], Iterations: o.Iterations, Capped: o.Capped, Machine: o.Machine.Value(),
-		Kept: o.Kept, Drawn: o.Drawn,
+		Kept: o.Kept, Drawn: o.Drawn, Trace: encodeTrace(o.Trace), Tuning: source.ForTuning(),
 	}
 	if o.Status == record.Failed && !metric.Recovery.GivenTo(e) {
 		o.Values.Set(metric.Recovery, 0) // The mean of the column is then the rate.
@@ -120,7 +123,7 @@ func (l *Line) outcome() (record.Outcome, error) {
 	}
 	o := record.Outcome{
 		Trial: *l.Trial, Status: record.Status(status), Values: metric.NoValues(),
-		Iterations: l.Iterations, Capped: l.Capped, Kept: l.Kept, Drawn: l.Drawn,
+		Iterations: l.Iterations, Capped: l.Capped, Kept: l.Kept, Drawn: l.Drawn, Trace: decodeTrace(l.Trace),
 	}
 	if o.Status != record.OK {
 		return o, nil

@@ -43,6 +43,9 @@ type Results struct {
 	renamed     map[string]string
 	// searched has the number of trials up to the last that a threshold search fitted.
 	searched map[record.Key]int
+	// tunedOrder has the tuned estimators' places in reports, by label. They are counted with the versions' places.
+	tunedOrder map[string]int
+	places     int
 	// generators has those plugins by tag, and scorers has the metric plugins by ID.
 	generators, scorers map[string]*Version
 }
@@ -60,7 +63,7 @@ func Read(files data.Files, dirs ...string) (*Results, error) {
 		versions: map[plugin.Identity]*Version{}, estimators: map[estimatorText]*Version{},
 		details: map[string]*plugin.Detail{}, codes: map[CodeID]*Code{}, runs: map[string]*Run{},
 		renamed: map[string]string{}, searched: map[record.Key]int{}, cells: map[Fields]data.Cell{},
-		generators: map[string]*Version{}, scorers: map[string]*Version{},
+		generators: map[string]*Version{}, scorers: map[string]*Version{}, tunedOrder: map[string]int{},
 	}
 	runFiles, recordFiles, err := listFiles(dirs...)
 	if err != nil {

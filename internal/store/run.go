@@ -73,6 +73,10 @@ type RunEstimator struct {
 	// File is "" for a built-in. On disk it is relative to the results folder, so
 	// that a project can move; in memory it is absolute.
 	File string `json:"file,omitempty"`
+	// Interpreter is a script's own, as seen from the script's folder.
+	Interpreter string `json:"interpreter,omitempty"`
+	// Tune is nil unless the estimator is only a candidate of a tuning.
+	Tune *Tune `json:"tune,omitempty"`
 }
 
 // Decoded cannot fail, since a run is checked as it is read.
@@ -94,6 +98,9 @@ func readRun(path string) (run Run, err error) {
 	for _, e := range slices.Concat(run.Estimators, run.Plugins) {
 		_, errDecode := e.decode()
 		err = cmp.Or(err, errDecode)
+		if e.Tune != nil && (e.Tune.Label == "" || e.Tune.Trials < 1) {
+			err = cmp.Or(err, errors.New("a tuning lacks its label or its trials"))
+		}
 	}
 	for _, stored := range run.StoredCells {
 		err = cmp.Or(err, stored.check())

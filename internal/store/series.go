@@ -16,12 +16,14 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 	wanted := map[record.Key]int{}
 	var keys []record.Key
 	sourceOrder := map[record.Source]int{}
+	tunings := r.tunings()
+	candidatesOnly := r.candidatesOnly(tunings)
 	add := func(key record.Key, trials int) {
-		if _, ok := wanted[key]; !ok {
-			keys = append(keys, key)
-		}
 		if _, ok := sourceOrder[key.Source]; !ok {
 			sourceOrder[key.Source] = len(sourceOrder)
+		}
+		if _, ok := wanted[key]; !ok && !key.ForTuning() && !candidatesOnly[key] {
+			keys = append(keys, key)
 		}
 		wanted[key] = cmp.Or(trials, wanted[key])
 	}
@@ -31,9 +33,9 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 			for _, cell := range run.Cells {
 				source := record.Source{Generator: run.Generator, Seed: run.Seed, Cell: cell}
 				key := record.Key{Source: source, Identity: identity}
-				if !run.Adaptive {
+				if !run.Adaptive && e.Tune == nil {
 					add(key, run.Trials)
-				} else if r.Records.Outcomes(key) != nil {
+				} else if !run.Adaptive || r.Records.Outcomes(key) != nil {
 					add(key, 0)
 				}
 			}
@@ -42,35 +44,45 @@ func (r *Results) Series(allVersions bool) (shown, outdated []record.Series) {
 	for _, key := range r.Records.Keys() {
 		add(key, 0)
 	}
-	slices.SortFunc(keys, func(a, b record.Key) int {
-		bySeed := cmp.Compare(a.Seed, b.Seed)
-		bySource := sourceOrder[a.Source] - sourceOrder[b.Source]
-		byVersion := r.versions[a.Identity].order - r.versions[b.Identity].order
-		return cmp.Or(bySeed, bySource, byVersion)
-	})
 
-	estimators := r.labelled(allVersions)
+	estimators := r.labelled(allVersions, tunings)
 	scorers := r.shownScorers(allVersions)
-	for _, key := range keys {
-		e, isShown := estimators[key.Identity]
-		e = cmp.Or(e, r.versions[key.Identity].Estimator)
-		s := record.Series{Source: key.Source, Estimator: e.In(key.Cell), Outcomes: r.Records.Outcomes(key)}
-		s.Missing = wanted[key] - len(record.Between(s.Outcomes, 0, wanted[key]))
+	place := func(s record.Series, isShown bool) {
 		s.Scorers = scorers
-		s.Searched = r.searched[key] > wanted[key]
-		if isShown && (allVersions || !r.HasOutdatedGenerator(key.Cell)) {
+		if isShown && (allVersions || !r.HasOutdatedGenerator(s.Cell)) {
 			shown = append(shown, s)
 		} else if len(s.Outcomes) > 0 {
 			outdated = append(outdated, s)
 		}
 	}
+	for _, key := range keys {
+		e, isShown := estimators[key.Identity]
+		e = cmp.Or(e, r.versions[key.Identity].Estimator)
+		s := record.Series{Source: key.Source, Estimator: e.In(key.Cell), Outcomes: r.Records.Outcomes(key)}
+		s.Missing = wanted[key] - len(record.Between(s.Outcomes, 0, wanted[key]))
+		s.Searched = r.searched[key] > wanted[key]
+		place(s, isShown)
+	}
+	for _, t := range tunings {
+		for _, s := range r.tunedSeries(t, allVersions) {
+			place(s, allVersions || !t.outdated)
+		}
+	}
+	inOrder := func(a, b record.Series) int {
+		return cmp.Or(cmp.Compare(a.Seed, b.Seed), sourceOrder[a.Source]-sourceOrder[b.Source], r.order(a)-r.order(b))
+	}
+	slices.SortStableFunc(shown, inOrder)
+	slices.SortStableFunc(outdated, inOrder)
 	return shown, outdated
 }
 
 // labelled has the versions that are shown, each with a label of its own. The latest keeps the plain one.
-func (r *Results) labelled(allVersions bool) map[plugin.Identity]plugin.Estimator {
+func (r *Results) labelled(allVersions bool, tunings []*tuned) map[plugin.Identity]plugin.Estimator {
 	estimators := map[plugin.Identity]plugin.Estimator{}
 	taken := map[string]bool{}
+	for _, t := range tunings {
+		taken[t.Label] = taken[t.Label] || !t.outdated
+	}
 	versions := r.Versions()
 	if !allVersions {
 		versions = slices.DeleteFunc(versions, r.Outdated)

@@ -15,11 +15,17 @@ type Version struct {
 	plugin.Estimator
 	// File is the plugin's absolute path, if it is known and not built in.
 	File string
+	// Interpreter is the script's own, as seen from its folder, or "".
+	Interpreter string
 	// Packages lists the versions of each installed package with which its records were made.
 	Packages map[string][]string
 
 	lastRun string
 	order   int
+	// listedBy has the runs in which it was an estimator of its own, and listedAs its label in the last of those.
+	listedBy     []*Run
+	listedAs     string
+	wasCandidate bool
 	// lastWriter is the run of the record that was read last.
 	lastWriter *Run
 }
@@ -35,7 +41,7 @@ func (r *Results) version(e Estimator, run string) (*Version, error) {
 		}
 		v = r.versions[decoded.Identity]
 		if v == nil {
-			v = &Version{Estimator: decoded, Packages: map[string][]string{}, order: len(r.versions)}
+			v = &Version{Estimator: decoded, Packages: map[string][]string{}, order: r.nextOrder()}
 		}
 		r.estimators[text] = v
 		r.versions[v.Identity] = v
@@ -53,6 +59,12 @@ func (r *Results) version(e Estimator, run string) (*Version, error) {
 	return v, nil
 }
 
+// nextOrder returns a place in reports after all that have been given out.
+func (r *Results) nextOrder() int {
+	r.places++
+	return r.places
+}
+
 // AddRun adds the latest run, whose records its caller has put in Records.
 func (r *Results) AddRun(run Run) error {
 	r.Runs = append(r.Runs, run)
@@ -63,9 +75,11 @@ func (r *Results) AddRun(run Run) error {
 func (r *Results) addRun(run *Run) error {
 	r.addUses(run)
 	for i := range run.Estimators {
-		if _, err := r.addPlugin(run, &run.Estimators[i]); err != nil {
+		v, err := r.addPlugin(run, &run.Estimators[i])
+		if err != nil {
 			return err
 		}
+		r.addRow(run, run.Estimators[i], v)
 	}
 	if err := r.addPlugins(run); err != nil {
 		return err
@@ -91,6 +105,7 @@ func (r *Results) addPlugin(run *Run, e *RunEstimator) (*Version, error) {
 	if err != nil || e.File == "" {
 		return v, err
 	}
+	v.Interpreter = e.Interpreter
 	v.File, err = filepath.Abs(e.File)
 	code := r.code(CodeOf(v.Identity))
 	code.Paths = appendNew(code.Paths, v.File)

@@ -21,9 +21,10 @@ func (n node) estimators() ([]catalog.Spec, error) {
 func (n node) estimator() (specs []catalog.Spec, err error) {
 	set := map[string]setting.Value{}
 	var params *node
+	keys := append([]string{"name", "params", "label", tuneKey, tuneTrialsKey}, interpreterKeys()...)
 	if n.Kind != yaml.MappingNode {
 		set["name"], err = n.value()
-	} else if set, params, err = n.scalars([]string{"name", "params", "label"}, "params"); err != nil {
+	} else if set, params, err = n.scalars(keys, "params"); err != nil {
 		err = fmt.Errorf("%w (as in {name: twostage, params: {c: [1, 2]}})", err)
 	}
 	if err != nil {
@@ -34,7 +35,13 @@ func (n node) estimator() (specs []catalog.Spec, err error) {
 	spec.Label = set["label"].Text
 	spec.Dir = filepath.Dir(n.file)
 	spec.Origin = name.Place + ":"
+	spec.Interpreter, err = ownInterpreter(set)
+	if err == nil {
+		spec, err = withTuning(spec, set)
+	}
 	switch {
+	case err != nil:
+		return nil, err
 	case !name.IsSet():
 		return nil, n.errorf("an estimator needs a name: a built-in or a path")
 	case strings.Contains(spec.Plugin, ",") && !strings.Contains(spec.Plugin, "/"):

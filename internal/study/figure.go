@@ -19,7 +19,7 @@ type Figure struct {
 func (f *Figure) Options() []setting.Option {
 	return []setting.Option{
 		setting.Written(&f.File, "file", "", "draw this `file`: .svg, .pdf or .png, with its data beside it as .csv"),
-		setting.Written(&f.Plot, "plot", "curve", "`kind` of figure: curve, phase (two parameters) or time"),
+		setting.Written(&f.Plot, "plot", "curve", "`kind` of figure: curve, phase (two parameters), time or trace"),
 		setting.Written(&f.Metric, "metric", "", ""),
 		setting.Written(&f.Against, "against", "", "the figure's `parameter`: of the data, of an estimator, "+
 			"a ratio such as n/p, or logdet (default: the one with most values)").As(setting.Several),

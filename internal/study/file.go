@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/unshuffle/unshuffle/internal/data"
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
@@ -57,7 +58,7 @@ func Parse(path string, text []byte) (Spec, error) {
 		case "estimators":
 			spec.Estimators, err = field.estimators()
 		case "metrics":
-			spec.Metrics, err = field.estimators()
+			spec.Metrics, err = field.untuned()
 		case "claims":
 			spec.Claims, err = readMappings(field, maxClaims, "a claim", node.claim)
 		case "figures":
@@ -79,6 +80,7 @@ func Parse(path string, text []byte) (Spec, error) {
 			return spec, err
 		}
 	}
+	spec.GeneratorEntries = root.generatorEntries
 	spec.respellBesideNames()
 	spec.Text, err = storedText(text)
 	return spec, err
@@ -95,7 +97,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func rootNode(path string, text []byte) (root node, err error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	shared := &document{file: path, mappings: map[mappingID][]node{}}
+	shared := &document{file: path, mappings: map[mappingID][]node{}, generatorEntries: map[string]catalog.Spec{}}
 	for {
 		var next yaml.Node
 		err := decoder.Decode(&next)

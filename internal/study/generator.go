@@ -31,10 +31,13 @@ func (g Generator) reads(axis string) bool { return slices.Contains(g.Axes, axis
 
 // generators reads them as estimators are read, and spells each as its flag would.
 func (n node) generators() (values []setting.Value, err error) {
-	specs, err := n.estimators()
+	specs, err := n.untuned()
 	for _, spec := range specs {
 		if spec.Label != "" {
 			return nil, n.errorf("a generator takes no label; give the grid a name")
+		}
+		if err := n.keepInterpreter(spec); err != nil {
+			return nil, err
 		}
 		values = append(values, n.written(spec.FromHere().String()))
 	}
@@ -69,7 +72,7 @@ func (s *Study) generatorCells(g Grid) ([]gridCell, error) {
 	if err := g.checkNoReading(); err != nil {
 		return nil, err
 	}
-	generators, err := s.openGenerators(g.generatorSpecs())
+	generators, err := s.openGenerators(s.withInterpreters(g.generatorSpecs()))
 	if err != nil {
 		return nil, err
 	}

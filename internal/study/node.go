@@ -8,11 +8,14 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/setting"
 )
 
 // document is what the nodes of one study file share.
 type document struct {
+	generatorEntries map[string]catalog.Spec
+
 	file string
 	// mappings has the fields of each that has been read, and nil for one whose merges are being read.
 	mappings      map[mappingID][]node

@@ -38,6 +38,8 @@ type Spec struct {
 	Settings
 	// OpenGenerators must be set before a study with a generator is resolved.
 	OpenGenerators GeneratorOpener
+	// GeneratorEntries has the generators as the file wrote them, by their paths in the grids.
+	GeneratorEntries map[string]catalog.Spec
 	// Given, if set, stands in for the data file.
 	Given *linked.Arrays
 }
@@ -67,10 +69,11 @@ type Study struct {
 	Lines     []Line
 	GridNames data.GridNames
 
-	sizes          map[data.Cell]string      // as they were written, such as 0.1n
-	meanings       map[string][]data.Setting // of the grids' names
-	openGenerators GeneratorOpener
-	given          *linked.Arrays
+	sizes            map[data.Cell]string      // as they were written, such as 0.1n
+	meanings         map[string][]data.Setting // of the grids' names
+	openGenerators   GeneratorOpener
+	generatorEntries map[string]catalog.Spec
+	given            *linked.Arrays
 }
 
 // Override returns the spec with whatever flags set in place of its own. Flags
@@ -115,6 +118,7 @@ func (s Spec) Resolve() (*Study, error) {
 	study := s.WithDefaults()
 	study.Claims = s.Claims
 	study.openGenerators = s.OpenGenerators
+	study.generatorEntries = s.GeneratorEntries
 	study.given = s.Given
 	study.sizes = map[data.Cell]string{}
 	study.Files = data.Files{}
@@ -136,7 +140,7 @@ func (s Spec) Wanting(name setting.Value) Spec {
 	return s
 }
 
-// WantedMetrics adds the built-in metrics that claims, figures and tables name to those that are listed.
+// WantedMetrics adds the built-in metrics that claims, figures, tables and tunings name to those listed.
 func (s Spec) WantedMetrics() []catalog.Spec {
 	for _, c := range s.Claims {
 		s = s.Wanting(setting.Value{Text: c.Metric.Name, Origin: c.Origin})
@@ -146,6 +150,11 @@ func (s Spec) WantedMetrics() []catalog.Spec {
 	}
 	for _, t := range s.Tables {
 		s = s.Wanting(t.Metric)
+	}
+	for _, e := range s.Estimators {
+		if e.Tune != nil {
+			s = s.Wanting(e.Tune.Metric)
+		}
 	}
 	return s.Metrics
 }

@@ -9,12 +9,11 @@
 package wire
 
 import (
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
-
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -721,8 +720,10 @@ type FitResponse struct {
 	Extras map[string]float64 `protobuf:"bytes,13,rep,name=extras,proto3" json:"extras,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	Method string             `protobuf:"bytes,14,opt,name=method,proto3" json:"method,omitempty"`
 	// Reasons not to trust the answer.
-	Doubts        []string   `protobuf:"bytes,15,rep,name=doubts,proto3" json:"doubts,omitempty"`
-	Inference     *Inference `protobuf:"bytes,16,opt,name=inference,proto3" json:"inference,omitempty"`
+	Doubts    []string   `protobuf:"bytes,15,rep,name=doubts,proto3" json:"doubts,omitempty"`
+	Inference *Inference `protobuf:"bytes,16,opt,name=inference,proto3" json:"inference,omitempty"`
+	// How the fit went: named vectors with one value an iteration.
+	Trace         map[string]*Trace `protobuf:"bytes,30,rep,name=trace,proto3" json:"trace,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -869,6 +870,57 @@ func (x *FitResponse) GetInference() *Inference {
 	return nil
 }
 
+func (x *FitResponse) GetTrace() map[string]*Trace {
+	if x != nil {
+		return x.Trace
+	}
+	return nil
+}
+
+type Trace struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Values        []float64              `protobuf:"fixed64,1,rep,packed,name=values,proto3" json:"values,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Trace) Reset() {
+	*x = Trace{}
+	mi := &file_estimator_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Trace) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Trace) ProtoMessage() {}
+
+func (x *Trace) ProtoReflect() protoreflect.Message {
+	mi := &file_estimator_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Trace.ProtoReflect.Descriptor instead.
+func (*Trace) Descriptor() ([]byte, []int) {
+	return file_estimator_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Trace) GetValues() []float64 {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
 // Inference answers the input "level". Any part may be left out.
 type Inference struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -894,7 +946,7 @@ type Inference struct {
 
 func (x *Inference) Reset() {
 	*x = Inference{}
-	mi := &file_estimator_proto_msgTypes[11]
+	mi := &file_estimator_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -906,7 +958,7 @@ func (x *Inference) String() string {
 func (*Inference) ProtoMessage() {}
 
 func (x *Inference) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[11]
+	mi := &file_estimator_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -919,7 +971,7 @@ func (x *Inference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Inference.ProtoReflect.Descriptor instead.
 func (*Inference) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{11}
+	return file_estimator_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Inference) GetIntercept() []float64 {
@@ -997,7 +1049,7 @@ type Duplicate struct {
 
 func (x *Duplicate) Reset() {
 	*x = Duplicate{}
-	mi := &file_estimator_proto_msgTypes[12]
+	mi := &file_estimator_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1009,7 +1061,7 @@ func (x *Duplicate) String() string {
 func (*Duplicate) ProtoMessage() {}
 
 func (x *Duplicate) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[12]
+	mi := &file_estimator_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1022,7 +1074,7 @@ func (x *Duplicate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Duplicate.ProtoReflect.Descriptor instead.
 func (*Duplicate) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{12}
+	return file_estimator_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Duplicate) GetRow() int64 {
@@ -1060,7 +1112,7 @@ type GenerateRequest struct {
 
 func (x *GenerateRequest) Reset() {
 	*x = GenerateRequest{}
-	mi := &file_estimator_proto_msgTypes[13]
+	mi := &file_estimator_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1072,7 +1124,7 @@ func (x *GenerateRequest) String() string {
 func (*GenerateRequest) ProtoMessage() {}
 
 func (x *GenerateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[13]
+	mi := &file_estimator_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1085,7 +1137,7 @@ func (x *GenerateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GenerateRequest.ProtoReflect.Descriptor instead.
 func (*GenerateRequest) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{13}
+	return file_estimator_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GenerateRequest) GetGenerator() string {
@@ -1134,7 +1186,7 @@ type GenerateResponse struct {
 
 func (x *GenerateResponse) Reset() {
 	*x = GenerateResponse{}
-	mi := &file_estimator_proto_msgTypes[14]
+	mi := &file_estimator_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1146,7 +1198,7 @@ func (x *GenerateResponse) String() string {
 func (*GenerateResponse) ProtoMessage() {}
 
 func (x *GenerateResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[14]
+	mi := &file_estimator_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1159,7 +1211,7 @@ func (x *GenerateResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GenerateResponse.ProtoReflect.Descriptor instead.
 func (*GenerateResponse) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{14}
+	return file_estimator_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GenerateResponse) GetError() string {
@@ -1222,7 +1274,7 @@ type ScoreRequest struct {
 
 func (x *ScoreRequest) Reset() {
 	*x = ScoreRequest{}
-	mi := &file_estimator_proto_msgTypes[15]
+	mi := &file_estimator_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1234,7 +1286,7 @@ func (x *ScoreRequest) String() string {
 func (*ScoreRequest) ProtoMessage() {}
 
 func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[15]
+	mi := &file_estimator_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1247,7 +1299,7 @@ func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreRequest.ProtoReflect.Descriptor instead.
 func (*ScoreRequest) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{15}
+	return file_estimator_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ScoreRequest) GetProblem() *FitRequest {
@@ -1276,7 +1328,7 @@ type ScoreResponse struct {
 
 func (x *ScoreResponse) Reset() {
 	*x = ScoreResponse{}
-	mi := &file_estimator_proto_msgTypes[16]
+	mi := &file_estimator_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1288,7 +1340,7 @@ func (x *ScoreResponse) String() string {
 func (*ScoreResponse) ProtoMessage() {}
 
 func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[16]
+	mi := &file_estimator_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1301,7 +1353,7 @@ func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreResponse.ProtoReflect.Descriptor instead.
 func (*ScoreResponse) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{16}
+	return file_estimator_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ScoreResponse) GetError() string {
@@ -1394,7 +1446,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aO\n" +
 	"\vInputsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12*\n" +
-	"\x05value\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x05value:\x028\x01\"\xd1\x05\n" +
+	"\x05value\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x05value:\x028\x01\"\xdc\x06\n" +
 	"\vFitResponse\x12\x18\n" +
 	"\aseconds\x18\x01 \x01(\x01R\aseconds\x12\x14\n" +
 	"\x05error\x18\x02 \x01(\tR\x05error\x12%\n" +
@@ -1415,11 +1467,18 @@ const file_estimator_proto_rawDesc = "" +
 	"\x06extras\x18\r \x03(\v2%.unshuffle.v1.FitResponse.ExtrasEntryR\x06extras\x12\x16\n" +
 	"\x06method\x18\x0e \x01(\tR\x06method\x12\x16\n" +
 	"\x06doubts\x18\x0f \x03(\tR\x06doubts\x125\n" +
-	"\tinference\x18\x10 \x01(\v2\x17.unshuffle.v1.InferenceR\tinference\x1a9\n" +
+	"\tinference\x18\x10 \x01(\v2\x17.unshuffle.v1.InferenceR\tinference\x12:\n" +
+	"\x05trace\x18\x1e \x03(\v2$.unshuffle.v1.FitResponse.TraceEntryR\x05trace\x1a9\n" +
 	"\vExtrasEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\x0e\n" +
-	"\f_moved_share\"\xca\x02\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1aM\n" +
+	"\n" +
+	"TraceEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12)\n" +
+	"\x05value\x18\x02 \x01(\v2\x13.unshuffle.v1.TraceR\x05value:\x028\x01B\x0e\n" +
+	"\f_moved_share\"\x1f\n" +
+	"\x05Trace\x12\x16\n" +
+	"\x06values\x18\x01 \x03(\x01R\x06values\"\xca\x02\n" +
 	"\tInference\x12\x1c\n" +
 	"\tintercept\x18\x01 \x03(\x01R\tintercept\x124\n" +
 	"\n" +
@@ -1496,7 +1555,7 @@ func file_estimator_proto_rawDescGZIP() []byte {
 	return file_estimator_proto_rawDescData
 }
 
-var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
 var file_estimator_proto_goTypes = []any{
 	(*ListRequest)(nil),      // 0: unshuffle.v1.ListRequest
 	(*ListResponse)(nil),     // 1: unshuffle.v1.ListResponse
@@ -1509,69 +1568,73 @@ var file_estimator_proto_goTypes = []any{
 	(*Truth)(nil),            // 8: unshuffle.v1.Truth
 	(*FitRequest)(nil),       // 9: unshuffle.v1.FitRequest
 	(*FitResponse)(nil),      // 10: unshuffle.v1.FitResponse
-	(*Inference)(nil),        // 11: unshuffle.v1.Inference
-	(*Duplicate)(nil),        // 12: unshuffle.v1.Duplicate
-	(*GenerateRequest)(nil),  // 13: unshuffle.v1.GenerateRequest
-	(*GenerateResponse)(nil), // 14: unshuffle.v1.GenerateResponse
-	(*ScoreRequest)(nil),     // 15: unshuffle.v1.ScoreRequest
-	(*ScoreResponse)(nil),    // 16: unshuffle.v1.ScoreResponse
-	nil,                      // 17: unshuffle.v1.DescribeRequest.ParamsEntry
-	nil,                      // 18: unshuffle.v1.FitRequest.ParamsEntry
-	nil,                      // 19: unshuffle.v1.FitRequest.InputsEntry
-	nil,                      // 20: unshuffle.v1.FitResponse.ExtrasEntry
-	nil,                      // 21: unshuffle.v1.GenerateRequest.ParamsEntry
-	nil,                      // 22: unshuffle.v1.GenerateRequest.AxesEntry
-	nil,                      // 23: unshuffle.v1.GenerateResponse.InputsEntry
-	nil,                      // 24: unshuffle.v1.ScoreResponse.MeansEntry
-	nil,                      // 25: unshuffle.v1.ScoreResponse.SharesEntry
+	(*Trace)(nil),            // 11: unshuffle.v1.Trace
+	(*Inference)(nil),        // 12: unshuffle.v1.Inference
+	(*Duplicate)(nil),        // 13: unshuffle.v1.Duplicate
+	(*GenerateRequest)(nil),  // 14: unshuffle.v1.GenerateRequest
+	(*GenerateResponse)(nil), // 15: unshuffle.v1.GenerateResponse
+	(*ScoreRequest)(nil),     // 16: unshuffle.v1.ScoreRequest
+	(*ScoreResponse)(nil),    // 17: unshuffle.v1.ScoreResponse
+	nil,                      // 18: unshuffle.v1.DescribeRequest.ParamsEntry
+	nil,                      // 19: unshuffle.v1.FitRequest.ParamsEntry
+	nil,                      // 20: unshuffle.v1.FitRequest.InputsEntry
+	nil,                      // 21: unshuffle.v1.FitResponse.ExtrasEntry
+	nil,                      // 22: unshuffle.v1.FitResponse.TraceEntry
+	nil,                      // 23: unshuffle.v1.GenerateRequest.ParamsEntry
+	nil,                      // 24: unshuffle.v1.GenerateRequest.AxesEntry
+	nil,                      // 25: unshuffle.v1.GenerateResponse.InputsEntry
+	nil,                      // 26: unshuffle.v1.ScoreResponse.MeansEntry
+	nil,                      // 27: unshuffle.v1.ScoreResponse.SharesEntry
 }
 var file_estimator_proto_depIdxs = []int32{
 	3,  // 0: unshuffle.v1.ListResponse.estimators:type_name -> unshuffle.v1.Info
-	17, // 1: unshuffle.v1.DescribeRequest.params:type_name -> unshuffle.v1.DescribeRequest.ParamsEntry
+	18, // 1: unshuffle.v1.DescribeRequest.params:type_name -> unshuffle.v1.DescribeRequest.ParamsEntry
 	4,  // 2: unshuffle.v1.Info.parameters:type_name -> unshuffle.v1.Parameter
 	5,  // 3: unshuffle.v1.Info.needs:type_name -> unshuffle.v1.Needs
 	6,  // 4: unshuffle.v1.Truth.b:type_name -> unshuffle.v1.Matrix
 	7,  // 5: unshuffle.v1.Truth.permutation:type_name -> unshuffle.v1.Permutation
-	18, // 6: unshuffle.v1.FitRequest.params:type_name -> unshuffle.v1.FitRequest.ParamsEntry
+	19, // 6: unshuffle.v1.FitRequest.params:type_name -> unshuffle.v1.FitRequest.ParamsEntry
 	6,  // 7: unshuffle.v1.FitRequest.x:type_name -> unshuffle.v1.Matrix
 	6,  // 8: unshuffle.v1.FitRequest.y:type_name -> unshuffle.v1.Matrix
 	8,  // 9: unshuffle.v1.FitRequest.truth:type_name -> unshuffle.v1.Truth
-	19, // 10: unshuffle.v1.FitRequest.inputs:type_name -> unshuffle.v1.FitRequest.InputsEntry
+	20, // 10: unshuffle.v1.FitRequest.inputs:type_name -> unshuffle.v1.FitRequest.InputsEntry
 	7,  // 11: unshuffle.v1.FitResponse.permutation:type_name -> unshuffle.v1.Permutation
 	6,  // 12: unshuffle.v1.FitResponse.coefficients:type_name -> unshuffle.v1.Matrix
 	6,  // 13: unshuffle.v1.FitResponse.standard_errors:type_name -> unshuffle.v1.Matrix
-	20, // 14: unshuffle.v1.FitResponse.extras:type_name -> unshuffle.v1.FitResponse.ExtrasEntry
-	11, // 15: unshuffle.v1.FitResponse.inference:type_name -> unshuffle.v1.Inference
-	6,  // 16: unshuffle.v1.Inference.covariance:type_name -> unshuffle.v1.Matrix
-	12, // 17: unshuffle.v1.Inference.duplicates:type_name -> unshuffle.v1.Duplicate
-	21, // 18: unshuffle.v1.GenerateRequest.params:type_name -> unshuffle.v1.GenerateRequest.ParamsEntry
-	22, // 19: unshuffle.v1.GenerateRequest.axes:type_name -> unshuffle.v1.GenerateRequest.AxesEntry
-	6,  // 20: unshuffle.v1.GenerateResponse.x:type_name -> unshuffle.v1.Matrix
-	6,  // 21: unshuffle.v1.GenerateResponse.y:type_name -> unshuffle.v1.Matrix
-	6,  // 22: unshuffle.v1.GenerateResponse.b:type_name -> unshuffle.v1.Matrix
-	7,  // 23: unshuffle.v1.GenerateResponse.permutation:type_name -> unshuffle.v1.Permutation
-	23, // 24: unshuffle.v1.GenerateResponse.inputs:type_name -> unshuffle.v1.GenerateResponse.InputsEntry
-	9,  // 25: unshuffle.v1.ScoreRequest.problem:type_name -> unshuffle.v1.FitRequest
-	10, // 26: unshuffle.v1.ScoreRequest.estimate:type_name -> unshuffle.v1.FitResponse
-	24, // 27: unshuffle.v1.ScoreResponse.means:type_name -> unshuffle.v1.ScoreResponse.MeansEntry
-	25, // 28: unshuffle.v1.ScoreResponse.shares:type_name -> unshuffle.v1.ScoreResponse.SharesEntry
-	6,  // 29: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
-	6,  // 30: unshuffle.v1.GenerateResponse.InputsEntry.value:type_name -> unshuffle.v1.Matrix
-	0,  // 31: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
-	2,  // 32: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
-	9,  // 33: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
-	13, // 34: unshuffle.v1.Estimator.Generate:input_type -> unshuffle.v1.GenerateRequest
-	15, // 35: unshuffle.v1.Estimator.Score:input_type -> unshuffle.v1.ScoreRequest
-	1,  // 36: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
-	3,  // 37: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
-	10, // 38: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
-	14, // 39: unshuffle.v1.Estimator.Generate:output_type -> unshuffle.v1.GenerateResponse
-	16, // 40: unshuffle.v1.Estimator.Score:output_type -> unshuffle.v1.ScoreResponse
-	36, // [36:41] is the sub-list for method output_type
-	31, // [31:36] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	21, // 14: unshuffle.v1.FitResponse.extras:type_name -> unshuffle.v1.FitResponse.ExtrasEntry
+	12, // 15: unshuffle.v1.FitResponse.inference:type_name -> unshuffle.v1.Inference
+	22, // 16: unshuffle.v1.FitResponse.trace:type_name -> unshuffle.v1.FitResponse.TraceEntry
+	6,  // 17: unshuffle.v1.Inference.covariance:type_name -> unshuffle.v1.Matrix
+	13, // 18: unshuffle.v1.Inference.duplicates:type_name -> unshuffle.v1.Duplicate
+	23, // 19: unshuffle.v1.GenerateRequest.params:type_name -> unshuffle.v1.GenerateRequest.ParamsEntry
+	24, // 20: unshuffle.v1.GenerateRequest.axes:type_name -> unshuffle.v1.GenerateRequest.AxesEntry
+	6,  // 21: unshuffle.v1.GenerateResponse.x:type_name -> unshuffle.v1.Matrix
+	6,  // 22: unshuffle.v1.GenerateResponse.y:type_name -> unshuffle.v1.Matrix
+	6,  // 23: unshuffle.v1.GenerateResponse.b:type_name -> unshuffle.v1.Matrix
+	7,  // 24: unshuffle.v1.GenerateResponse.permutation:type_name -> unshuffle.v1.Permutation
+	25, // 25: unshuffle.v1.GenerateResponse.inputs:type_name -> unshuffle.v1.GenerateResponse.InputsEntry
+	9,  // 26: unshuffle.v1.ScoreRequest.problem:type_name -> unshuffle.v1.FitRequest
+	10, // 27: unshuffle.v1.ScoreRequest.estimate:type_name -> unshuffle.v1.FitResponse
+	26, // 28: unshuffle.v1.ScoreResponse.means:type_name -> unshuffle.v1.ScoreResponse.MeansEntry
+	27, // 29: unshuffle.v1.ScoreResponse.shares:type_name -> unshuffle.v1.ScoreResponse.SharesEntry
+	6,  // 30: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
+	11, // 31: unshuffle.v1.FitResponse.TraceEntry.value:type_name -> unshuffle.v1.Trace
+	6,  // 32: unshuffle.v1.GenerateResponse.InputsEntry.value:type_name -> unshuffle.v1.Matrix
+	0,  // 33: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
+	2,  // 34: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
+	9,  // 35: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
+	14, // 36: unshuffle.v1.Estimator.Generate:input_type -> unshuffle.v1.GenerateRequest
+	16, // 37: unshuffle.v1.Estimator.Score:input_type -> unshuffle.v1.ScoreRequest
+	1,  // 38: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
+	3,  // 39: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
+	10, // 40: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
+	15, // 41: unshuffle.v1.Estimator.Generate:output_type -> unshuffle.v1.GenerateResponse
+	17, // 42: unshuffle.v1.Estimator.Score:output_type -> unshuffle.v1.ScoreResponse
+	38, // [38:43] is the sub-list for method output_type
+	33, // [33:38] is the sub-list for method input_type
+	33, // [33:33] is the sub-list for extension type_name
+	33, // [33:33] is the sub-list for extension extendee
+	0,  // [0:33] is the sub-list for field type_name
 }
 
 func init() { file_estimator_proto_init() }
@@ -1581,15 +1644,15 @@ func file_estimator_proto_init() {
 	}
 	file_estimator_proto_msgTypes[8].OneofWrappers = []any{}
 	file_estimator_proto_msgTypes[10].OneofWrappers = []any{}
-	file_estimator_proto_msgTypes[11].OneofWrappers = []any{}
-	file_estimator_proto_msgTypes[14].OneofWrappers = []any{}
+	file_estimator_proto_msgTypes[12].OneofWrappers = []any{}
+	file_estimator_proto_msgTypes[15].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_estimator_proto_rawDesc), len(file_estimator_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   26,
+			NumMessages:   28,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

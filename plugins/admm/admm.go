@@ -27,6 +27,7 @@ import (
 	"github.com/unshuffle/unshuffle/plugins/internal/given"
 	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
+	"github.com/unshuffle/unshuffle/plugins/internal/trace"
 )
 
 var (
@@ -53,16 +54,18 @@ func New() framework.Estimator { return rescale.Wrap(estimator{}) }
 type estimator struct{}
 
 type settings struct {
-	start string
-	rho   float64
-	limit int
+	start  string
+	rho    float64
+	limit  int
+	traced bool
 }
 
 func parse(params framework.Params) (settings, error) {
 	from, errStart := params.Choice(start, "both", "sort", "identity")
 	rho, errRho := params.Positive(penalty)
 	limit, errLimit := params.Int(iterations, 1)
-	return settings{from, rho, limit}, errors.Join(errStart, errRho, errLimit)
+	traced, errTrace := trace.Wanted(params)
+	return settings{from, rho, limit, traced}, errors.Join(errStart, errRho, errLimit, errTrace)
 }
 
 func (estimator) Describe(params framework.Params) (framework.Info, error) {
@@ -73,7 +76,7 @@ func (estimator) Describe(params framework.Params) (framework.Info, error) {
 		Citation:   "Zhang, Slawski and Li, arXiv 1909.02496",
 		Revision:   "1",
 		Uses:       []string{framework.Blocks, framework.Trusted},
-		Parameters: []framework.Parameter{start, penalty, iterations},
+		Parameters: []framework.Parameter{start, penalty, iterations, trace.Parameter},
 	}, err
 }
 
@@ -98,7 +101,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 	}
 	var best framework.Estimate
 	for _, from := range starts {
-		fit, err := split.run(ctx, from, s.limit)
+		fit, err := split.run(ctx, from, s.limit, trace.New(s.traced, p.X, p.Y))
 		if err != nil {
 			return framework.Estimate{}, err
 		}

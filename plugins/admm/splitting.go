@@ -8,6 +8,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/assign"
 	"github.com/unshuffle/unshuffle/plugins/internal/given"
+	"github.com/unshuffle/unshuffle/plugins/internal/trace"
 )
 
 type splitting struct {
@@ -21,8 +22,10 @@ type splitting struct {
 //	Π₂ ← argmax ⟨Π, YYᵀ Π₁ P + μ + ρ Π₁⟩
 //	μ  ← μ + ρ (Π₁ − Π₂)
 //
-// At the limit it returns the iterate with the smallest residual.
-func (s splitting) run(ctx context.Context, second []int, limit int) (fit framework.Estimate, err error) {
+// At the limit it returns the iterate with the smallest residual. The trace follows Π₂.
+func (s splitting) run(
+	ctx context.Context, second []int, limit int, recorder *trace.Recorder,
+) (fit framework.Estimate, err error) {
 	mu := make(multipliers, len(second))
 	least := math.Inf(1)
 	forFirst, forSecond := s.Partition.Matcher(), s.Partition.Matcher()
@@ -36,6 +39,7 @@ func (s splitting) run(ctx context.Context, second []int, limit int) (fit framew
 			return fit, err
 		}
 		fit.Iterations++
+		recorder.Add(second)
 		if slices.Equal(first, second) {
 			fit.Permutation = first
 			fit.Converged = true
@@ -53,6 +57,7 @@ func (s splitting) run(ctx context.Context, second []int, limit int) (fit framew
 			}
 		}
 	}
+	fit.Trace = recorder.Trace()
 	return fit, nil
 }
 

@@ -4,6 +4,7 @@ package altmin
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/plugins/internal/refit"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
+	"github.com/unshuffle/unshuffle/plugins/internal/trace"
 )
 
 var iterations = framework.Parameter{
@@ -26,33 +28,41 @@ func New() framework.Estimator { return rescale.Wrap(estimator{}) }
 
 type estimator struct{}
 
+func parse(params framework.Params) (limit int, traced bool, _ error) {
+	limit, errLimit := params.Int(iterations, 0)
+	traced, errTrace := trace.Wanted(params)
+	return limit, traced, errors.Join(errLimit, errTrace)
+}
+
 func (estimator) Describe(params framework.Params) (framework.Info, error) {
-	_, err := params.Int(iterations, 0)
+	_, _, err := parse(params)
 	return framework.Info{
 		Name:       "altmin",
 		Summary:    "Starts as onestep, then matches and refits until the permutation stops changing",
 		Citation:   "Zhang and Li, ICML 2020, section 3.2",
 		Revision:   "1",
 		Uses:       []string{framework.Unmatched, framework.Blocks, framework.Trusted},
-		Parameters: []framework.Parameter{iterations},
+		Parameters: []framework.Parameter{iterations, trace.Parameter},
 	}, err
 }
 
 // Fit alternates perm ← match(Y, X·B) and B ← refit(perm). Round 0, from
 // B = XᵀY, is the one-step estimator.
 func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.Params) (framework.Estimate, error) {
-	limit, err := params.Int(iterations, 0)
+	limit, traced, err := parse(params)
 	if err != nil {
 		return framework.Estimate{}, err
 	}
 	matcher := p.Partition().Matcher()
 	regression := refit.New(p.X, p.Y)
+	recorder := trace.New(traced, p.X, p.Y)
 	fit := framework.Estimate{Coefficients: start(p.X, p.Y)}
 	for round := 0; round <= limit && !fit.Converged; round++ {
 		perm, err := matcher.MatchFitted(ctx, p.Y, p.X, fit.Coefficients)
 		if err != nil {
 			return framework.Estimate{}, err
 		}
+		recorder.Add(perm)
 		fit.Iterations = round
 		fit.Converged = slices.Equal(perm, fit.Permutation)
 		if !fit.Converged {
@@ -60,6 +70,7 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 			fit.Coefficients, fit.Warnings = regression.On(perm)
 		}
 	}
+	fit.Trace = recorder.Trace()
 	return fit, nil
 }
 

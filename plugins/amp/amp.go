@@ -32,6 +32,7 @@ import (
 	"github.com/unshuffle/unshuffle/plugins/internal/given"
 	"github.com/unshuffle/unshuffle/plugins/internal/rescale"
 	"github.com/unshuffle/unshuffle/plugins/internal/search"
+	"github.com/unshuffle/unshuffle/plugins/internal/trace"
 )
 
 var staying = framework.Parameter{
@@ -51,19 +52,21 @@ type estimator struct{}
 type settings struct {
 	effort float64
 	// stay is negative for auto.
-	stay float64
+	stay   float64
+	traced bool
 }
 
 func parse(params framework.Params) (settings, error) {
 	effort, errEffort := search.ReadEffort(params)
+	traced, errTrace := trace.Wanted(params)
 	if params.Text(staying) == "auto" {
-		return settings{effort, -1}, errEffort
+		return settings{effort, -1, traced}, errors.Join(errEffort, errTrace)
 	}
 	stay, errStay := params.Float(staying)
 	if errStay != nil || stay < 0 || stay >= 1 {
 		errStay = fmt.Errorf("stay is %q; use auto, or a share from 0 to below 1", params.Text(staying))
 	}
-	return settings{effort, stay}, errors.Join(errEffort, errStay)
+	return settings{effort, stay, traced}, errors.Join(errEffort, errStay, errTrace)
 }
 
 func (estimator) Describe(params framework.Params) (framework.Info, error) {
@@ -74,7 +77,7 @@ func (estimator) Describe(params framework.Params) (framework.Info, error) {
 		Citation:   "this project; Akrout, Mezghani and Bellili, arXiv 2406.08290, is earlier message passing",
 		Revision:   "3",
 		Uses:       search.Uses,
-		Parameters: []framework.Parameter{search.Effort, staying},
+		Parameters: []framework.Parameter{search.Effort, staying, trace.Parameter},
 	}, err
 }
 
@@ -84,15 +87,22 @@ func (estimator) Fit(ctx context.Context, p framework.Problem, params framework.
 		return framework.Estimate{}, err
 	}
 	best := search.NewBest(given.New(p), "amp")
-	if searched, err := s.search(ctx, best); err != nil || !searched {
+	recorder := trace.New(s.traced, p.X, p.Y)
+	if searched, err := s.search(ctx, best, recorder); err != nil || !searched {
 		return search.Constant(best.Data), err
 	}
-	return best.Estimate(ctx)
+	fit, err := best.Estimate(ctx)
+	if err != nil {
+		return fit, err
+	}
+	recorder.Add(fit.Permutation) // The trace runs through all the attempts, and ends with the answer.
+	fit.Trace = recorder.Trace()
+	return fit, nil
 }
 
 // Search is for auto. It offers its links to best, and reports whether there was anything to search.
 func Search(ctx context.Context, best *search.Best, effort float64) (bool, error) {
-	return settings{effort: effort, stay: -1}.search(ctx, best)
+	return settings{effort: effort, stay: -1}.search(ctx, best, nil)
 }
 
 // Align makes only the attempts from the rows' lengths, and all of them. A shape that is nearly symmetric has
@@ -105,11 +115,12 @@ func Align(ctx context.Context, best *search.Best) error {
 	return s.try(ctx, best, s.radialAttempts, func() bool { return false })
 }
 
-func (s settings) search(ctx context.Context, best *search.Best) (bool, error) {
+func (s settings) search(ctx context.Context, best *search.Best, recorder *trace.Recorder) (bool, error) {
 	searcher := newSearcher(best.Data, s.stay)
 	if searcher == nil {
 		return false, nil
 	}
+	searcher.recorder = recorder
 	work := func() float64 { return float64(best.Steps + roundsPerMatch*best.Matches) }
 	limit := work() + s.effort*searcher.budget()
 	return true, searcher.try(ctx, best, searcher.attempts, func() bool { return best.Found() || work() >= limit })
@@ -119,7 +130,7 @@ func (s settings) search(ctx context.Context, best *search.Best) (bool, error) {
 func (s *searcher) try(ctx context.Context, best *search.Best, attempts iter.Seq[*passing], done func() bool) error {
 	matcher := soft.New(s.u, best.Parts)
 	for attempt := range attempts {
-		b, rounds, err := attempt.run(ctx, matcher)
+		b, rounds, err := attempt.run(ctx, matcher, func() error { return s.record(ctx, attempt) })
 		if err != nil {
 			return err
 		}
@@ -133,4 +144,16 @@ func (s *searcher) try(ctx context.Context, best *search.Best, attempts iter.Seq
 		}
 	}
 	return nil
+}
+
+// record adds to the trace the links that an attempt would give if it ended now.
+func (s *searcher) record(ctx context.Context, attempt *passing) error {
+	if s.recorder == nil {
+		return nil
+	}
+	perm, err := s.data.Partition.MatchFitted(ctx, s.clouds.U, s.clouds.Q, attempt.coefficients())
+	if err == nil {
+		s.recorder.Add(perm)
+	}
+	return err
 }

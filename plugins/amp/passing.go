@@ -49,8 +49,10 @@ func newPassing(s start, t tuning) *passing {
 	}
 }
 
-// run returns its last guess of B, and the number of rounds that it took.
-func (p *passing) run(ctx context.Context, matcher *soft.Matcher) (b *mat.Dense, rounds int, _ error) {
+// run returns its last guess of B, and the number of rounds that it took. It calls afterRound after each.
+func (p *passing) run(
+	ctx context.Context, matcher *soft.Matcher, afterRound func() error,
+) (b *mat.Dense, rounds int, _ error) {
 	matcher.Reset()
 	m := float64(p.w.RawMatrix().Rows)
 	for sweeps := firstSweeps; rounds < p.rounds && mat.Trace(p.w) > (1-enoughKnown)*m; sweeps = laterSweeps {
@@ -62,10 +64,18 @@ func (p *passing) run(ctx context.Context, matcher *soft.Matcher) (b *mat.Dense,
 		p.gather(guess, expected)
 		p.denoise()
 		rounds++
+		if err := afterRound(); err != nil {
+			return nil, 0, err
+		}
 	}
-	b = lsq.Mul(p.d, lsq.Mul(p.z, p.m))
+	return p.coefficients(), rounds, nil
+}
+
+// coefficients is the present guess of B.
+func (p *passing) coefficients() *mat.Dense {
+	b := lsq.Mul(p.d, lsq.Mul(p.z, p.m))
 	b.Add(b, p.b0)
-	return b, rounds, nil
+	return b
 }
 
 // predict has row j expect its response at μⱼ = Bᵀqⱼ − ρⱼWgⱼ, where the second term removes the row's

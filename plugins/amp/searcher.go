@@ -7,6 +7,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/plugins/internal/given"
 	"github.com/unshuffle/unshuffle/plugins/internal/rows"
+	"github.com/unshuffle/unshuffle/plugins/internal/trace"
 	"github.com/unshuffle/unshuffle/plugins/internal/whiten"
 )
 
@@ -42,6 +43,8 @@ type searcher struct {
 	sums equations
 	// stay is negative if the share of rows in place is not given.
 	stay float64
+	// recorder is nil unless a trace is wanted.
+	recorder *trace.Recorder
 }
 
 // newSearcher returns nil if X or Y is constant.

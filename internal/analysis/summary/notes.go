@@ -31,6 +31,7 @@ func (row *Row) notef(format string, args ...any) {
 func (row *Row) annotate(s record.Series, metrics []*metric.Metric, options Options) {
 	var reason string
 	var warnings []string
+	row.noteChoice()
 	row.Methods = map[string]int{}
 	for _, o := range s.Outcomes {
 		if o.Capped {
@@ -78,6 +79,32 @@ func (row *Row) annotate(s record.Series, metrics []*metric.Metric, options Opti
 		row.notef("%d of %d trials are missing", s.Missing, s.Missing+row.Trials)
 	}
 	row.notePrecision(options.Precision)
+}
+
+func (row *Row) noteChoice() {
+	c := row.Choice
+	if c == nil {
+		return
+	}
+	fits := c.Trials * len(c.Candidates)
+	switch {
+	case c.Missing > 0:
+		row.notef("not tuned yet: %d of %d tuning fits are missing", c.Missing, fits)
+	case c.Problem != nil:
+		row.notef("not tuned: %v", c.Problem)
+	case c.Unmeasured:
+		row.notef("not tuned, since no setting answered in %d other trials; this is the first, %s",
+			c.Trials, c.Setting())
+	case c.Tied > 0:
+		row.notef("tuned to %s, the first of %d settings that tie for the best %s on %d other trials",
+			c.Setting(), c.Tied+1, c.Metric, c.Trials)
+	default:
+		row.notef("tuned to %s, the best of %d settings by %s on %d other trials",
+			c.Setting(), len(c.Candidates), c.Metric, c.Trials)
+	}
+	if c.Failed > 0 {
+		row.notef("%d of %d tuning fits failed, which counts against their settings", c.Failed, fits)
+	}
 }
 
 func (row *Row) noteScorer(s record.Series, scorer *metric.Scorer) {

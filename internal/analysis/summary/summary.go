@@ -63,6 +63,8 @@ type Row struct {
 
 	// Searched means that a threshold search chose the number of trials, by their results.
 	Searched bool
+	// Choice is nil unless the estimator is tuned.
+	Choice *record.Choice
 
 	// Values has each metric's summary, by name. If the Yardstick ran, it also has metric.TimeRatio:
 	// the median of per-trial ratios to that one's time.
@@ -79,6 +81,8 @@ type Row struct {
 	// Methods counts the trials in which the estimator reached its answer in each way.
 	Methods map[string]int
 	Notes   []string
+
+	traces []record.Trace
 }
 
 // Value is the summary of a metric. It is Absent if the row has none.
@@ -166,8 +170,8 @@ func IsYardstick(e plugin.Estimator, name string) bool { return e.Name == name &
 func newRow(s record.Series, metrics []*metric.Metric) Row {
 	row := Row{
 		Estimator: s.Estimator, Source: s.Source, Trials: len(s.Outcomes), Missing: s.Missing, Searched: s.Searched,
-		Failed: s.Count(record.Failed), Declined: s.Count(record.NotApplicable),
-		Values: map[string]Value{}, Best: map[string]bool{},
+		Failed: s.Count(record.Failed), Declined: s.Count(record.NotApplicable), Choice: s.Choice,
+		Values: map[string]Value{}, Best: map[string]bool{}, traces: tracesOf(s),
 	}
 	for _, m := range metrics {
 		if !m.Timed {
@@ -236,6 +240,11 @@ func (r Report) Rows() (rows []Row) {
 		rows = append(rows, b.Rows...)
 	}
 	return rows
+}
+
+// HasTuned reports whether any row is a tuned estimator's.
+func (r Report) HasTuned() bool {
+	return slices.ContainsFunc(r.Rows(), func(row Row) bool { return row.Choice != nil })
 }
 
 // Row returns the block's row with this label, which it must have.

@@ -63,6 +63,10 @@ func (s *Search) countFits() (unscored int) {
 		s.notef("not applicable: %s", s.reason)
 		return unscored
 	}
+	if c := s.Choice; c != nil {
+		s.notef("tuned at each point, by %s on %d other trials; with --out, compare report shows the choices",
+			c.Metric, c.Trials)
+	}
 	if s.Failed+missing > 0 {
 		s.notef("%d of %d fits failed and %d were skipped; they count as %s", s.Failed, s.Fits, missing, s.miss())
 	}

@@ -46,6 +46,8 @@ type Search struct {
 	// Fits counts the records behind it, Failed those that failed, and Declined those that did not apply.
 	Fits, Failed, Declined int
 	Notes                  []string
+	// Choice is nil unless the estimator is tuned. It is then the one made at the latest point.
+	Choice *record.Choice
 
 	reason     string // why a trial did not apply
 	probes     []int
@@ -147,6 +149,7 @@ func (s *Search) advance(trials int) (steps []step) {
 }
 
 func (s *Search) receive(from step, series record.Series) {
+	s.Choice = series.Choice
 	declined := series.Count(record.NotApplicable)
 	if first := series.First(record.NotApplicable); first != nil {
 		s.reason = first.Detail.Message

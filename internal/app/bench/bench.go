@@ -47,6 +47,7 @@ type Bench struct {
 	Display *progress.Display
 
 	request       Request
+	tunings       map[string]*tuning // by label
 	generators    *app.Generators
 	writer        *store.Writer
 	lostEstimates sync.Once
@@ -116,13 +117,12 @@ func (b *Bench) resolve(ctx context.Context, file study.Spec) (err error) {
 	} else if specs == nil {
 		specs = app.Builtins(b.Defaults.Synthetic)
 	}
-	b.Estimators, err = b.Resolve(ctx, specs, b.Spec.Settings)
-	if err != nil {
+	if err := b.resolveEstimators(ctx, specs); err != nil {
 		return err
 	}
 	busyWorkers := min(b.Workers, len(b.Cells)*b.Trials)
 	errMemory := runner.CheckMemory(b.Cells, len(b.Estimators), busyWorkers)
-	if err := cmp.Or(b.CheckSize(len(b.Estimators)), errMemory); err != nil {
+	if err := cmp.Or(b.CheckSize(len(b.fitted())), errMemory); err != nil {
 		return err
 	}
 	b.Scorers, err = b.ResolveScorers(ctx, b.Spec.WantedMetrics(), b.Spec.Settings)
@@ -132,7 +132,7 @@ func (b *Bench) resolve(ctx context.Context, file study.Spec) (err error) {
 	if b.Shard.Count > 0 {
 		err = b.CheckShardable()
 	}
-	return cmp.Or(b.checkClaimedMetrics(), err)
+	return cmp.Or(b.checkClaimedMetrics(), b.checkTunings(), err)
 }
 
 // OtherPlugins lists the generators and the metric plugins.
@@ -221,7 +221,7 @@ func (b *Bench) Provenance(adaptive bool) store.Run {
 		run.Files[name] = reading.Texts()
 		run.Files[name][data.FileAxis], _ = filepath.Abs(reading.File()) // It has just been read.
 	}
-	run.Estimators = b.runPlugins(b.Estimators)
+	run.Estimators = b.runEstimators()
 	run.Plugins = b.runPlugins(b.OtherPlugins())
 	for _, s := range b.Scorers.All() {
 		run.Metrics = append(run.Metrics, *s.Scorer)
@@ -245,7 +245,9 @@ func (b *Bench) Inputs() []string {
 func (b *Bench) runPlugins(plugins []*host.Estimator) (stored []store.RunEstimator) {
 	for _, p := range plugins {
 		e := store.NewEstimator(p.In(b.Cells...))
-		stored = append(stored, store.RunEstimator{Estimator: e, File: p.Plugin.File})
+		stored = append(stored, store.RunEstimator{
+			Estimator: e, File: p.Plugin.File, Interpreter: p.Plugin.Interpreter,
+		})
 	}
 	return stored
 }

@@ -54,8 +54,11 @@ func Digest(benches []*Bench) string {
 		for _, cell := range b.Cells {
 			fmt.Fprintf(hash, "%q\n", cell.Settings())
 		}
-		for _, e := range b.Estimators {
-			fmt.Fprintf(hash, "%q %q\n", e.Label, e.Identity)
+		for _, e := range b.runEstimators() {
+			fmt.Fprintf(hash, "%q %q\n", e.Label, e.Decoded().Identity)
+			if e.Tune != nil {
+				fmt.Fprintln(hash, *e.Tune)
+			}
 		}
 		for _, s := range b.Scorers.All() {
 			fmt.Fprintf(hash, "%q\n", s.ID)

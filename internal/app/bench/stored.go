@@ -35,7 +35,7 @@ func (b *Bench) openResults(ctx context.Context) (err error) {
 		return err
 	}
 	b.Ledger, err = lineage.Settle(ctx, lineage.Config{
-		Stored: b.Stored, Generators: b.generators.All, Estimators: b.Estimators, Metrics: b.Scorers.Plugins,
+		Stored: b.Stored, Generators: b.generators.All, Estimators: b.fitted(), Metrics: b.Scorers.Plugins,
 		Rerun: b.named(b.request.Rerun, b.Estimators), Unrepeatable: b.unrepeatable(),
 		Scorers: app.Scorers{Builtin: b.Scorers.Builtin}.All(),
 		Source:  b.Source(), Cells: b.Cells, Trials: b.Trials,
@@ -51,20 +51,24 @@ func (b *Bench) openResults(ctx context.Context) (err error) {
 		return err
 	}
 	b.Runner = runner.New(runner.Config{
-		Source: b.generators.Source(b.Study), Scorers: b.Scorers.All(), Archive: b,
+		Source: b.generators.Source(b.Study), Scorers: b.Scorers.All(), Archive: b, Tuned: b.tuned(),
 		Workers: b.Workers, Host: b.Ledger.Following(b.Host),
 		Known: &b.Stored.Records, RetryFailed: b.request.RetryFailed, Save: b.save, Observer: b.Display,
 	})
 	return nil
 }
 
-// named returns the plugins that a list names.
-func (b *Bench) named(list setting.Value, plugins []*host.Estimator) []*host.Estimator {
-	return slices.DeleteFunc(slices.Clone(plugins), func(p *host.Estimator) bool {
-		return !slices.ContainsFunc(list.Items(), func(name setting.Value) bool {
+// named returns the plugins that a list names. A tuned estimator's name means all its candidates.
+func (b *Bench) named(list setting.Value, plugins []*host.Estimator) (named []*host.Estimator) {
+	for _, p := range plugins {
+		isNamed := slices.ContainsFunc(list.Items(), func(name setting.Value) bool {
 			return b.Catalog.Selects(name.Text, p.Estimator) || name.Text == p.Spec || name.Text == p.Info.Name
 		})
-	})
+		if isNamed {
+			named = append(named, b.candidates(p)...)
+		}
+	}
+	return named
 }
 
 // checkRerun refuses a name that none of the benches has.
@@ -94,7 +98,7 @@ func (b *Bench) announceUnchecked() {
 		b.Sayf("%s is taken to be unrepeatable: another run may give other numbers, "+
 			"and stored results are used unless its files have changed", p.Label)
 	}
-	for _, e := range b.Estimators {
+	for _, e := range b.fitted() {
 		if names := b.Ledger.UnsteadyExtras(e); names != nil {
 			b.Sayf("%s: the seed does not decide these extras, which differ between two fits of a trial: %s",
 				e.Label, strings.Join(names, ", "))
@@ -107,7 +111,7 @@ func (b *Bench) announceUnchecked() {
 func (b *Bench) AnnounceStored() {
 	var kept, unkept int
 	scorers := b.Scorers.All()
-	for _, e := range b.Estimators {
+	for _, e := range b.fitted() {
 		for _, old := range b.Ledger.Replaced(e) {
 			if count := b.tally(old.Identity, nil).records; count > 0 {
 				records := doc.Count(count, "record")
@@ -164,12 +168,15 @@ func (b *Bench) tally(e plugin.Identity, scorers []runner.Scorer) (c counts) {
 		listed[cell] = true
 	}
 	for _, key := range b.Stored.Records.Keys() {
-		sameDraws := key.Generator == synth.Version && key.Seed == b.Seed
+		sameDraws := key.Generator == synth.Version && (key.Seed == b.Seed || key.Seed == record.TuningSeed(b.Seed))
 		inStudy := listed[key.Cell] || b.request.Searching
 		if key.Identity != e || !sameDraws || !inStudy {
 			continue
 		}
-		s := record.Series{Outcomes: record.Between(b.Stored.Records.Outcomes(key), 0, b.Trials)}
+		s := record.Series{Outcomes: b.Stored.Records.Outcomes(key)}
+		if !key.ForTuning() {
+			s.Outcomes = record.Between(s.Outcomes, 0, b.Trials)
+		}
 		c.records += len(s.Outcomes)
 		c.failed += s.Count(record.Failed)
 		for _, o := range s.Outcomes {

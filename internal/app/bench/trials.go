@@ -17,6 +17,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/runner"
+	"github.com/unshuffle/unshuffle/internal/study"
 )
 
 // Requests asks for the whole study, or for its shard.
@@ -65,7 +66,9 @@ func (b *Bench) Summarize(series []record.Series, medians bool) summary.Report {
 	if b.Shard.Count == 0 {
 		return summary.Summarize(series, options)
 	}
-	othersShare := func(s record.Series) bool { return len(s.Outcomes)+s.Missing == 0 }
+	othersShare := func(s record.Series) bool {
+		return len(s.Outcomes)+s.Missing == 0 || s.Choice != nil && !s.Choice.Made()
+	}
 	result := summary.Summarize(slices.DeleteFunc(slices.Clone(series), othersShare), options)
 	note := fmt.Sprintf("This is shard %v alone; compare report shows the whole study.", b.Shard)
 	result.Notes = append(result.Notes, note)
@@ -85,10 +88,15 @@ func (b *Bench) Forecast(ctx context.Context) (doc.Document, error) {
 
 // replayCommand spells out the cell if there are no stored results to find it in.
 func (b *Bench) replayCommand(s record.Series, trial int) string {
-	more := results.ReplayedFlags(b.Spec.Settings)
+	settings := b.Spec.Settings
 	if b.Out != "" {
-		return results.ReplayCommand([]string{b.Out}, s.Label, s.Source, trial, more...)
+		return results.ReplayCommand([]string{b.Out}, s.Label, s.Source, trial, results.ReplayedFlags(settings)...)
 	}
+	e := b.labelled(s.Label)
+	if s.Choice != nil {
+		e = b.candidates(e)[s.Choice.Index]
+	}
+	more := results.ReplayedFlags(settings.Override(study.Settings{Interpreters: catalog.OwnInterpreter(e.Plugin)}))
 	reading := b.Readings[s.Cell.File()]
 	for _, name := range slices.Sorted(maps.Keys(reading)) {
 		if name != data.FileAxis {
@@ -99,5 +107,5 @@ func (b *Bench) replayCommand(s record.Series, trial int) string {
 	if g := b.generators.Source(b.Study).Generators[s.Cell.Generator()]; g != nil {
 		s.Cell = s.Cell.With(data.GeneratorAxis, catalog.Parse(g.Spec).Plugin)
 	}
-	return results.ReplayCommand(nil, b.labelled(s.Label).Spec, s.Source, trial, more...)
+	return results.ReplayCommand(nil, e.Spec, s.Source, trial, more...)
 }

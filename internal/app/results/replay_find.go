@@ -10,6 +10,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
@@ -35,7 +36,12 @@ func (t *Trial) useStoredGenerator(given []setting.Value) error {
 		spec.Plugin = catalog.Parse(given[0].Text).Plugin
 	}
 	value.Text = spec.String()
-	return nil
+	entry := spec
+	var err error
+	entry.Plugin, err = filepath.Abs(spec.Plugin)
+	script := strings.TrimSuffix(entry.Plugin, "#"+name)
+	t.spec.GeneratorEntries = map[string]catalog.Spec{spec.Plugin: withInterpreter(entry, script, version)}
+	return err
 }
 
 func ambiguous(count int, first, second any) error {
@@ -145,5 +151,14 @@ func storedEstimator(stored *store.Results, s record.Series, moved string) (cata
 	}
 	path, err := filepath.Abs(file)
 	spec.Plugin = path + "#" + s.Name
-	return spec, err
+	return withInterpreter(spec, path, stored.Version(s.Identity)), err
+}
+
+// withInterpreter gives the spec of a script the interpreter that a stored version had to itself, if any.
+func withInterpreter(spec catalog.Spec, script string, version *store.Version) catalog.Spec {
+	if version.Interpreter != "" {
+		spec.Dir = filepath.Dir(script)
+		spec.Interpreter = catalog.Interpreter{Language: bridge.LanguageOf(script), Program: version.Interpreter}
+	}
+	return spec
 }

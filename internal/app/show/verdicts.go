@@ -22,7 +22,7 @@ func PlanOf(run store.Run, spec study.Spec) (*claims.Plan, error) {
 	s.SetCells(run.Cells, run.Sizes)
 	var estimators []plugin.Estimator
 	for _, e := range run.Estimators {
-		estimators = append(estimators, e.Decoded())
+		estimators = append(estimators, e.Row())
 	}
 	return claims.NewPlan(s, estimators)
 }
@@ -65,9 +65,9 @@ func storedSource(run store.Run, results *store.Results) analysis.Source {
 	byLabel := map[string]plugin.Estimator{}
 	outdated := map[string]bool{}
 	for _, e := range run.Estimators {
-		decoded := e.Decoded()
-		byLabel[e.Label] = decoded
-		outdated[e.Label] = results.Outdated(results.Version(decoded.Identity))
+		row := e.Row()
+		byLabel[row.Label] = row
+		outdated[row.Label] = outdated[row.Label] || results.Outdated(results.Version(row.Identity))
 	}
 	scorers := run.Scorers()
 	return func(needs []analysis.Need) (found []record.Series, _ error) {
@@ -84,6 +84,10 @@ func storedSource(run store.Run, results *store.Results) analysis.Source {
 			source := record.Source{Generator: run.Generator, Seed: run.Seed, Cell: need.Cell}
 			s := record.Series{Source: source, Estimator: byLabel[need.Label].In(need.Cell), Scorers: scorers}
 			s.Outcomes = results.Records.Outcomes(s.Key())
+			if tuning := run.Tuning(need.Label); tuning != nil {
+				s = tuning.Series(&results.Records, source)
+				s.Scorers = scorers
+			}
 			found = append(found, s)
 		}
 		return found, nil

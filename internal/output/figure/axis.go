@@ -21,6 +21,8 @@ type axis struct {
 	low, high float64
 	finite    float64 // the largest value that is a number
 	named     []plot.Tick
+	// whole means that only whole numbers get ticks.
+	whole bool
 	// mostTicks, unless 0, is how many there is room for.
 	mostTicks int
 }
@@ -134,6 +136,9 @@ func (a axis) Ticks(low, high float64) []plot.Tick {
 	values := linearTicks(low, high)
 	if a.log && high/low > 5 {
 		values = logTicks(low, high)
+	}
+	if a.whole {
+		values = slices.DeleteFunc(values, func(v float64) bool { return v != math.Round(v) })
 	}
 	ticks := slices.Clone(a.named)
 	for _, v := range a.thinned(values) {

@@ -34,6 +34,9 @@ func (f *Figure) caption(fixed []data.Setting) string {
 		parts = append(parts, f.sharedName(f.points).Describe(fixed))
 	}
 	parts = append(parts, f.trialsCaption())
+	if f.Plot == Trace {
+		parts = append(parts, f.traceCaption())
+	}
 	failed, missing := f.failedFits, 0
 	for _, p := range f.points {
 		failed += p.Failed
@@ -116,5 +119,5 @@ func (f *Figure) Remarks() (remarks []string) {
 			"; draw from compare run instead"
 		remarks = append(remarks, warning)
 	}
-	return remarks
+	return append(remarks, f.traceRemarks()...)
 }

@@ -15,6 +15,9 @@ const DataStart = "panel,line,estimator,"
 
 // WriteData writes a row for each point.
 func (f *Figure) WriteData(out io.Writer) error {
+	if f.Plot == Trace {
+		return f.writeTraceData(out)
+	}
 	isDataAxis := func(name string) bool { return slices.Contains(f.dataAxes, name) }
 	others := slices.DeleteFunc(slices.Clone(f.against), isDataAxis)
 	axes := data.Columns(cellsOf(f.points), others...)

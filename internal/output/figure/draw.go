@@ -107,7 +107,9 @@ func newSurface(format string, width, height vg.Length) vg.CanvasWriterTo {
 type panelPainter func(pen, []point)
 
 func (f *Figure) drawPanels(c draw.Canvas, l layout) {
-	plots := map[string]func() (axis, axis, panelPainter){Curve: f.curves, Phase: f.phases, Time: f.tradeoff}
+	plots := map[string]func() (axis, axis, panelPainter){
+		Curve: f.curves, Phase: f.phases, Time: f.tradeoff, Trace: f.traces,
+	}
 	x, y, paint := plots[f.Plot]()
 	x.relabel(f.XLabel.WithText(f.marked(f.XLabel.Text)))
 	y.relabel(f.YLabel.WithText(f.marked(f.YLabel.Text)))

@@ -46,6 +46,11 @@ type Figure struct {
 func New(spec Spec, r summary.Report, builtins []string) (*Figure, error) {
 	f := newFigure(spec, r)
 	f.collect(r)
+	if f.Plot == Trace {
+		if err := f.collectTraces(r); err != nil {
+			return nil, err
+		}
+	}
 	f.points = slices.DeleteFunc(f.points, func(p point) bool { return !f.measured(p) })
 	if len(f.points) == 0 {
 		return nil, fmt.Errorf("there is nothing to draw: no estimator here has a measured %s", f.Metric)

@@ -22,6 +22,8 @@ import (
 type point struct {
 	*summary.Row
 	value summary.Value
+	// steps are its medians by iteration, in a plot of traces.
+	steps []summary.Step
 	// estimator is the label, without the parameters that are axes.
 	estimator string
 	// panel and line name its place in a drawing.
@@ -82,6 +84,9 @@ func (f *Figure) measured(p point) bool {
 func (f *Figure) addSettings(p *point) {
 	p.settings = map[string]string{}
 	for name, value := range parameters(p.Identity) {
+		if p.Choice != nil && slices.Contains(p.Choice.Varied(), name) {
+			continue // A tuned estimator has no one value of it.
+		}
 		p.settings[name] = value
 		if f.asksFor(p.Name + "." + name) {
 			p.settings[p.Name+"."+name] = value

@@ -69,8 +69,11 @@ func NewSpec(r study.Figure, metrics []*metric.Metric) (Spec, error) {
 		Highlight: r.Highlight,
 	}
 	var errPlot, errMetric error
-	s.Plot, errPlot = choose(r.Plot, "plot", Curve, Phase, Time)
+	s.Plot, errPlot = choose(r.Plot, "plot", Curve, Phase, Time, Trace)
 	s.Metric, errMetric = chooseMetric(r.Metric, metrics)
+	if s.Plot == Trace {
+		s.Metric, errMetric = traceName(r)
+	}
 	if err := cmp.Or(errPlot, errMetric, s.setLog(r.Log), s.setStyle(r)); err != nil {
 		return s, err
 	}

@@ -49,6 +49,7 @@ func thresholdPoints(spec Spec, t threshold.Result) (*Figure, summary.Report) {
 			value.High = math.Inf(1)
 		}
 		row := summary.Row{Estimator: s.Estimator, Trials: t.Trials, Values: map[string]summary.Value{m.Name: value}}
+		row.Choice = s.Choice
 		row.Source = record.Source{Seed: t.Seed, Cell: s.Cell}
 		r.Blocks = append(r.Blocks, summary.Block{Source: row.Source, Rows: []summary.Row{row}})
 	}

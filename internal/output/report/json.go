@@ -61,7 +61,7 @@ func jsonRow(row summary.Row) object {
 		"fingerprint": row.Fingerprint, "told": row.Told.Names(), "capped": row.Capped, "metrics": metrics,
 	}).withOptional(object{
 		"machine": row.Machine, "differences": differences,
-		"failures": row.Failures, "methods": row.Methods, "notes": row.Notes,
+		"failures": row.Failures, "methods": row.Methods, "notes": row.Notes, "tuned": row.Choice.Setting(),
 	})
 }
 

@@ -13,7 +13,7 @@ func Summary(r summary.Report) doc.Output {
 		Document: func() doc.Document { return layout(r) },
 		JSON:     func() any { return jsonReport(r) },
 		Frame: func() *doc.Frame {
-			t := newTidy(r.Cells())
+			t := newTidy(r.Cells(), r.HasTuned())
 			t.addReport(r)
 			return t.Frame
 		},

@@ -34,7 +34,7 @@ func thresholdOutput(t threshold.Table1, layout func() doc.Document) doc.Output 
 
 // thresholdFrame also has a column for the share that was searched for.
 func thresholdFrame(t threshold.Table1) *doc.Frame {
-	table := newTidy(group.Keys(t.Searches, func(s *threshold.Search) data.Cell { return s.Cell }))
+	table := newTidy(group.Keys(t.Searches, func(s *threshold.Search) data.Cell { return s.Cell }), false)
 	for _, s := range t.Searches {
 		none := math.NaN()
 		source := record.Source{Seed: t.Seed, Cell: s.Cell}

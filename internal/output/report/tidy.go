@@ -14,6 +14,8 @@ type tidy struct {
 	*doc.Frame
 	// The main axes come before the measures, and the others after them.
 	main, others []string
+	// tuned adds a last column, with the parameters that each tuned row was given.
+	tuned bool
 }
 
 // tidyRow is one line.
@@ -28,26 +30,34 @@ type tidyRow struct {
 	p, holm any
 }
 
-func newTidy(cells []data.Cell) tidy {
-	t := tidy{main: data.Names(func(axis *data.Axis) bool { return axis.Main })}
+func newTidy(cells []data.Cell, tuned bool) tidy {
+	t := tidy{main: data.Names(func(axis *data.Axis) bool { return axis.Main }), tuned: tuned}
 	t.others = slices.DeleteFunc(data.Columns(cells), data.IsMain)
-	t.Frame = doc.NewFrame(slices.Concat(
+	names := slices.Concat(
 		[]string{"estimator"}, t.main,
 		[]string{"metric", "estimate", "low", "high", "trials", "failed", "covered"},
 		[]string{"median", "q1", "q3", "status", "told", "seed"},
 		t.others, []string{"versus", "p_value", "p_holm"},
-	)...)
+	)
+	if tuned {
+		names = append(names, "tuned")
+	}
+	t.Frame = doc.NewFrame(names...)
 	return t
 }
 
 func (t tidy) add(r tidyRow) {
 	v := r.value
-	t.Add(slices.Concat(
+	values := slices.Concat(
 		[]any{r.Label}, CellValues(r.Cell, t.main, r.written),
 		[]any{r.metric, v.Estimate, v.Low, v.High, r.Trials, r.Failed, v.Covered},
 		[]any{v.Median, v.Q1, v.Q3, v.Kind, string(r.Told), int(r.Seed)},
 		CellValues(r.Cell, t.others, r.written), []any{r.versus, r.p, r.holm},
-	)...)
+	)
+	if t.tuned {
+		values = append(values, r.Choice.Setting())
+	}
+	t.Add(values...)
 }
 
 func (t tidy) addReport(r summary.Report) {

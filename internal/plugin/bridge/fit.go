@@ -19,6 +19,7 @@ import (
 var answerKeys = []string{
 	"permutation", "coefficients", "iterations", "converged", "warnings",
 	"moved_share", "in_place", "link_probability", "standard_errors", "not_applicable", "extras", "method", "doubts",
+	traceKey,
 }
 
 // extrasPrefix begins the field of each entry of an answer's extras, since fields do not nest.
@@ -80,6 +81,11 @@ func inputField(name string, form plugin.Form, value *wire.Matrix, firstRow int)
 func decodeAnswer(answer pipe.Message, request *wire.FitRequest, firstRow int) (*wire.FitResponse, error) {
 	// Iterations alone do not claim that a cap was hit.
 	r := &wire.FitResponse{Converged: true, Extras: map[string]float64{}}
+	answer, trace, err := takeTrace(answer)
+	if err != nil {
+		return nil, err
+	}
+	r.Trace = wire.NewTraces(trace)
 	for _, f := range answer {
 		err := checkForm(f)
 		if err != nil {

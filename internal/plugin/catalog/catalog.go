@@ -120,7 +120,7 @@ func (c Catalog) expand(specs []Spec) (expanded []Spec) {
 
 func (c Catalog) resolve(ctx context.Context, spec Spec, probes map[string]*host.Probe) ([]*host.Estimator, error) {
 	source, only, err := c.locate(spec)
-	if err != nil {
+	if err := cmp.Or(err, spec.checkInterpreter(source)); err != nil {
 		return nil, err
 	}
 	source.Kind = c.Kind

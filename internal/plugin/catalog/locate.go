@@ -33,14 +33,14 @@ func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) 
 		path, only = path[:i], path[i+1:]
 	}
 	if strings.Contains(path, "/") {
-		plugin, err = c.file(spec.within(path))
+		plugin, err = c.file(spec, spec.within(path))
 		return plugin, only, err
 	}
 	installed := OnPath()
 	if file, err := findInstalled(installed, path); err != nil {
 		return plugin, "", err
 	} else if file != "" {
-		plugin, err = c.file(file)
+		plugin, err = c.file(spec, file)
 		return plugin, only, err
 	}
 	for _, p := range installed {
@@ -80,7 +80,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (c Catalog) file(path string) (host.Plugin, error) {
+func (c Catalog) file(spec Spec, path string) (host.Plugin, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return host.Plugin{}, err
@@ -96,9 +96,7 @@ func (c Catalog) file(path string) (host.Plugin, error) {
 			"build a Go plugin with go build first")
 	}
 	if language := bridge.LanguageOf(path); language != nil {
-		interpreter, err := language.Interpreter(c.Interpreters[language].Text)
-		command := slices.Concat(c.Bridge, []string{interpreter, path})
-		return host.Plugin{Command: command, File: path, Script: true}, err
+		return c.script(spec, language, path)
 	}
 	return host.Plugin{Command: []string{path}, File: path}, nil
 }

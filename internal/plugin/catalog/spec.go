@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -24,11 +25,21 @@ type Spec struct {
 	// Label replaces the usual label, which is the spec as typed.
 	Label string
 	// Dir is the folder that a relative path starts from; "" is the current one.
-	Dir string
+	Dir         string
+	Interpreter Interpreter
 	// Builtin means the built-in of this name, whatever is installed.
 	Builtin bool
 	// Origin begins an error about this spec, as in "study.yaml:7".
 	Origin string
+	// Tune, if set, is shared by the specs among which each cell chooses one.
+	Tune *Tune
+}
+
+// Tune says how one of several specs is chosen, and what its row is called.
+type Tune struct {
+	Label  string
+	Metric setting.Value
+	Trials int
 }
 
 // Param is one parameter's value.
@@ -84,6 +95,14 @@ func (s Spec) String() string {
 		fmt.Fprintf(&text, ":%s=%s", p.Name, p.Value)
 	}
 	return text.String()
+}
+
+// RowLabel is the label under which its results are reported.
+func (s Spec) RowLabel() string {
+	if s.Tune != nil {
+		return s.Tune.Label
+	}
+	return cmp.Or(s.Label, s.String())
 }
 
 // fill returns the value of every declared parameter.

@@ -65,6 +65,7 @@ func check(r *wire.FitResponse, problem *data.Problem, foreign bool) (Answer, er
 		LinkProbability: r.LinkProbability,
 		Extras:          r.Extras,
 		Method:          clip(r.Method),
+		Trace:           r.Traces(),
 	}}
 	answer.Doubts = clipAll(r.Doubts)
 	// A text that a plugin gives as both kinds counts once, as a doubt.

@@ -33,12 +33,16 @@ type Plugin struct {
 	File string
 	// Script means that the bridge serves it, and logs the files that it uses.
 	Script bool
+	// Interpreter names a script's own, as seen from the script's folder. It is "" if the script runs in the study's.
+	Interpreter string
 	// Kind says which of its estimators, generators and metrics are wanted.
 	Kind string
 }
 
 // ID is equal for plugins that are started in the same way.
-func (p Plugin) ID() string { return p.Kind + "\x00" + strings.Join(p.Command, "\x00") }
+func (p Plugin) ID() string {
+	return strings.Join(append([]string{p.Kind, p.Interpreter}, p.Command...), "\x00")
+}
 
 // Estimator is an estimator with its parameters settled, ready to run. A generator or a metric
 // has the same parts, and its Plugin has that kind.
@@ -200,6 +204,7 @@ func (p Plugin) hash(info *wire.Info) (string, error) {
 	}
 	if p.Script {
 		all.Write([]byte(info.Revision)) // The bridge sets it where it changed how it calls the script.
+		all.Write([]byte(p.Interpreter))
 	}
 	return fmt.Sprintf("sha256:%x", all.Sum(nil)[:8]), nil
 }

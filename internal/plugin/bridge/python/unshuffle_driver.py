@@ -200,8 +200,9 @@ class Script:
                 arguments.setdefault(name, None)
         answer, seconds = self.run("fit", (x, y), arguments)
         answer = require_dict("fit", answer, '"permutation", "coefficients" or both')
-        if isinstance(answer.get("extras"), Mapping):
-            answer.update({f"extras.{name}": value for name, value in answer.pop("extras").items()})
+        for key in ("extras", "trace"):
+            if isinstance(answer.get(key), Mapping):
+                answer.update({f"{key}.{name}": value for name, value in answer.pop(key).items()})
         return {**answer, ".seconds": seconds}
 
     def generate(self, arguments: "dict[str, Any]") -> "Mapping[str, Any]":

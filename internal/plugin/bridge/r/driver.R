@@ -149,10 +149,12 @@ fit <- function(request) {
   request[untold] <- list(NULL)
   timed <- run("fit", request, list(X = request$.x, Y = request$.y))
   answer <- require_list("fit", timed$result, "permutation, coefficients or both")
-  extras <- as.list(answer[["extras"]])
-  if (is_named_list(extras)) {
-    answer[["extras"]] <- NULL
-    answer[sprintf("extras.%s", names(extras))] <- extras
+  for (key in c("extras", "trace")) {
+    parts <- as.list(answer[[key]])
+    if (is_named_list(parts)) {
+      answer[[key]] <- NULL
+      answer[sprintf("%s.%s", key, names(parts))] <- parts
+    }
   }
   c(answer, list(.seconds = timed$seconds))
 }

@@ -34,9 +34,9 @@ function fields = encode_answer(answer)
   fields = {};
   for [value, name] = answer
     % An empty value is Octave's way to say none.
-    if strcmp(name, "extras") && isstruct(value) && isscalar(value)
-      for [extra, key] = value
-        fields{end + 1} = encode_field(["extras.", key], extra);
+    if any(strcmp(name, {"extras", "trace"})) && isstruct(value) && isscalar(value)
+      for [part, key] = value
+        fields{end + 1} = encode_field([name, ".", key], part);
       end
     elseif !isempty(value)
       fields{end + 1} = encode_field(name, value);
