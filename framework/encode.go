@@ -44,6 +44,8 @@ func encodeEstimate(estimate Estimate) *wire.FitResponse {
 		Trace:           wire.NewTraces(estimate.Trace),
 		Doubts:          estimate.Doubts,
 		Inference:       encodeInference(estimate.Inference),
+
+		ColumnPermutations: wire.NewPermutations(estimate.ColumnPermutations),
 	}
 }
 
@@ -72,6 +74,24 @@ func encodeSide(draw Draw) map[string]*wire.Matrix {
 	return side
 }
 
+func encodeExtras(extras map[string]*mat.Dense) map[string]*wire.Array {
+	encoded := map[string]*wire.Array{}
+	for name, m := range extras {
+		if m != nil && !m.IsEmpty() {
+			encoded[name] = wire.NewArray(m)
+		}
+	}
+	return encoded
+}
+
+func decodeExtras(encoded map[string]*wire.Array) map[string]*mat.Dense {
+	extras := map[string]*mat.Dense{}
+	for name, array := range encoded {
+		extras[name] = array.Dense()
+	}
+	return extras
+}
+
 func decodeEstimate(r *wire.FitResponse) (Estimate, error) {
 	coefficients, errCoefficients := r.Coefficients.Dense()
 	standardErrors, errStandardErrors := r.StandardErrors.Dense()
@@ -89,6 +109,8 @@ func decodeEstimate(r *wire.FitResponse) (Estimate, error) {
 		Method:          r.Method,
 		Trace:           r.Traces(),
 		Doubts:          r.Doubts,
+
+		ColumnPermutations: wire.Permutations(r.ColumnPermutations),
 	}, errors.Join(errCoefficients, errStandardErrors)
 }
 
@@ -99,6 +121,7 @@ func decodeProblem(request *wire.FitRequest) (Problem, error) {
 	problem := Problem{X: x, Y: y, Seed: request.Seed}
 	if truth := request.Truth; truth != nil {
 		problem.Truth = Truth{B: b, Permutation: truth.Permutation.Ints(), Sigma: truth.Sigma}
+		problem.Truth.ColumnPermutations = wire.Permutations(truth.ColumnPermutations)
 		if truth.H != nil {
 			problem.Truth.H = new(int(*truth.H))
 		}

@@ -50,6 +50,14 @@ const (
 	// Foreign problems have rows in Y whose partners X lacks. A Go estimator then finds 1 under this name in
 	// [Problem.Inputs].
 	Foreign = "foreign"
+	// Surplus problems have more rows in Y than in X, so they are [Foreign] or [Repeated] too.
+	Surplus = "surplus"
+	// Repeated problems may have several rows of Y with one partner, so a permutation may name a row
+	// of X more than once. A Go estimator then finds 1 under this name in [Problem.Inputs].
+	Repeated = "repeated"
+	// Columnwise problems have a permutation for each column of Y; see [Estimate.ColumnPermutations].
+	// A Go estimator then finds 1 under this name in [Problem.Inputs].
+	Columnwise = "columnwise"
 )
 
 // NoPartner is a permutation's entry for a foreign row.
@@ -66,7 +74,7 @@ type Needs struct {
 // Problem is one dataset. The estimator may overwrite its matrices.
 type Problem struct {
 	X *mat.Dense // n×p
-	Y *mat.Dense // n×m, or shorter if the estimator uses [Unmatched]
+	Y *mat.Dense // n×m, or shorter or longer if the estimator uses [Unmatched] or [Surplus]
 	// Seed is for the estimator's own randomness. The data do not derive from it.
 	Seed  uint64
 	Truth Truth
@@ -80,12 +88,20 @@ type Truth struct {
 	Permutation []int
 	Sigma       *float64 // standard deviation of the noise
 	H           *int     // number of moved rows
+
+	// ColumnPermutations takes the place of Permutation in a [Columnwise] problem.
+	ColumnPermutations [][]int
+	// Extras has the [Draw.Extras] of a generator. Only a metric gets them.
+	Extras map[string]*mat.Dense
 }
 
 // Estimate is an answer: a permutation, coefficients, both, or NotApplicable.
 type Estimate struct {
 	Permutation  []int
 	Coefficients *mat.Dense // p×m
+	// ColumnPermutations may take the place of Permutation if the estimator uses [Columnwise].
+	// Its entry k is the permutation of column k of Y.
+	ColumnPermutations [][]int
 
 	// A fit with Iterations above 0 that has not Converged is reported as
 	// having hit its iteration cap.

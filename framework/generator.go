@@ -25,14 +25,22 @@ type Setting struct {
 // Draw is one dataset.
 type Draw struct {
 	X *mat.Dense // n×p
-	Y *mat.Dense // n×m
+	Y *mat.Dense // n×m, unless Tasks allows another number of rows
 	B *mat.Dense // p×m
 	// Sigma is the noise's standard deviation. Without it, estimators that need it do not apply.
 	Sigma *float64
 	// Permutation is nil if X and Y are correctly linked, and the host then moves h rows.
 	Permutation []int
+	// ColumnPermutations may take its place if Tasks has [Columnwise]. Entry k is for column k of Y.
+	ColumnPermutations [][]int
+	// Tasks names the ways in which the links may depart from a permutation of all the rows: any of
+	// [Unmatched], [Surplus], [Foreign], [Repeated] and [Columnwise]. It is the same in every draw,
+	// so that an estimator gets all the trials of a cell or none.
+	Tasks []string
+	// Extras are further parts of the truth, which only metrics get. A vector is n×1, and a number 1×1.
+	Extras map[string]*mat.Dense
 
-	// Side information is optional, and has an entry for each row. Rows move only among those of
+	// Side information is optional, and has an entry for each row of X. Rows move only among those of
 	// equal Blocks, and Trusted ones stay. Scores is n×k: what may predict a wrong link.
 	Blocks  []int
 	Trusted []bool

@@ -106,6 +106,8 @@ func (s *server) Generate(ctx context.Context, request *wire.GenerateRequest) (*
 	return &wire.GenerateResponse{
 		X: wire.NewMatrix(draw.X), Y: wire.NewMatrix(draw.Y), B: wire.NewMatrix(draw.B),
 		Sigma: draw.Sigma, Permutation: wire.NewPermutation(draw.Permutation), Inputs: encodeSide(draw),
+		ColumnPermutations: wire.NewPermutations(draw.ColumnPermutations),
+		Tasks:              draw.Tasks, Extras: encodeExtras(draw.Extras),
 	}, nil
 }
 
@@ -119,6 +121,7 @@ func (s *server) Score(ctx context.Context, request *wire.ScoreRequest) (*wire.S
 	if err := errors.Join(errProblem, errEstimate); err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
+	problem.Truth.Extras = decodeExtras(request.Extras)
 	scores, err := metric.(Metric).Score(ctx, problem, estimate, request.Problem.Params)
 	if err != nil {
 		return &wire.ScoreResponse{Error: encodeError(err)}, nil

@@ -30,6 +30,7 @@ const (
 	Unmatched  = "unmatched"
 	BlockBy    = "block_by"
 	Gives      = "gives"
+	Poses      = "poses"
 	Tell       = "tell"
 	Trusted    = "trusted"
 	Foreign    = "foreign"
@@ -48,6 +49,7 @@ const (
 	StableRankKind = "stable-rank"
 	Uniform        = "uniform"
 	Sparse         = "sparse"
+	Orthogonal     = "orthogonal"
 	Deranged       = "deranged"
 )
 
@@ -106,7 +108,7 @@ func init() {
 			Shapes: DrawX, Refines: Setting{Design, Correlated},
 		},
 		{
-			Name: B, Help: `B: diagonal, gaussian, stable-rank, sparse, or entries such as "1 0; 0 1"`,
+			Name: B, Help: `B: diagonal, gaussian, orthogonal, stable-rank, sparse, or entries such as "1 0; 0 1"`,
 			Type: Matrix, Words: kindsOfB, Default: Diagonal, Read: readB, Implies: shapeOfEntries,
 			Shapes: DrawB,
 		},
@@ -165,6 +167,7 @@ func init() {
 		},
 		{Name: BlockBy, Title: "blocks by", Type: Found, Shapes: DrawMoves, WithFile: true},
 		{Name: Gives, Title: "which gives", Type: Found, Shapes: DrawMoves},
+		{Name: Poses, Title: "posing", Type: Found, Shapes: DrawMoves},
 		{
 			Name: Tell, Help: "what estimators may know: nothing, or blocks",
 			Type: Word, Words: []string{Nothing, framework.Blocks}, Default: Nothing, Read: readTell, WithFile: true,

@@ -54,6 +54,9 @@ func checkSparsity(c Cell, written Written) error {
 }
 
 func checkUnmatched(c Cell, written Written) error {
+	if c.Text(Poses) != "" {
+		return written[Unmatched].Errorf("the generator names tasks, so it says which rows Y has; leave this out")
+	}
 	if c.Count(Unmatched) >= c.N {
 		return written[Unmatched].Errorf("that leaves none of the %d rows in Y; use less than n", c.N)
 	}
@@ -152,11 +155,14 @@ var (
 	)
 )
 
-var kindsOfB = []string{Diagonal, Gaussian, StableRankKind, Sparse}
+var kindsOfB = []string{Diagonal, Gaussian, Orthogonal, StableRankKind, Sparse}
 
 // readB takes a kind, or entries of the cell's shape.
 func readB(v setting.Value, c Cell) (string, error) {
 	if kind, err := v.OneOf(kindsOfB...); err == nil {
+		if kind == Orthogonal && c.M > c.P {
+			return "", v.Errorf("B cannot have m = %d orthonormal columns in p = %d rows; lower m or raise p", c.M, c.P)
+		}
 		return kind, nil
 	}
 	b, err := ParseEntries(v.Text)

@@ -17,7 +17,7 @@ import (
 // FixedB returns the cell's B, or nil if that is drawn anew for each trial or comes from a file.
 func (c Cell) FixedB() *mat.Dense {
 	switch c.Value(B) {
-	case Gaussian, Sparse, "":
+	case Gaussian, Orthogonal, Sparse, "":
 		return nil
 	case Diagonal, StableRankKind:
 		b := mat.NewDense(c.P, c.M, nil)
@@ -91,9 +91,9 @@ func FormatEntries(b *mat.Dense) string {
 	return strings.Join(rows, "; ")
 }
 
-// singularValues is nil unless B is the same in every trial.
+// singularValues is nil unless they are the same in every trial.
 func (c Cell) singularValues() []float64 {
-	if kind := c.Value(B); kind == Diagonal || kind == StableRankKind {
+	if kind := c.Value(B); kind == Diagonal || kind == Orthogonal || kind == StableRankKind {
 		return c.diagonal()
 	}
 	b := c.FixedB()
@@ -105,7 +105,7 @@ func (c Cell) singularValues() []float64 {
 	return factors.Values(nil)
 }
 
-// LogDetRatio is log det(I + BᵀB/σ²) / log n. It reports false if B differs by trial.
+// LogDetRatio is log det(I + BᵀB/σ²) / log n. It reports false if that differs by trial.
 func (c Cell) LogDetRatio() (float64, bool) {
 	values := c.singularValues()
 	if values == nil || c.N < 2 {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // Problem is all that an estimator may be given. Each gets X, Y, the seed, and only those of the
@@ -28,6 +29,13 @@ type Problem struct {
 	Sigma float64
 	// H counts the rows that moved, before any were dropped from Y.
 	H int
+
+	// ColumnPermutations takes the place of Permutation where each column of Y has its own.
+	ColumnPermutations [][]int
+	// Tasks are those that a generator names. They hold for all its draws, whether or not this one shows them.
+	Tasks []string
+	// Extras are a generator's further parts of the truth, which only metrics get.
+	Extras map[string]*wire.Array
 }
 
 // Dataset is one draw of Y = ΠXB + W, with what is needed to score an answer.
@@ -39,8 +47,16 @@ type Dataset struct {
 	File *File
 }
 
-// HasForeign reports whether some rows of Y are known to have no partner.
-func (p *Problem) HasForeign() bool { return slices.Contains(p.Permutation, framework.NoPartner) }
+// HasForeign reports whether some rows of Y may have no partner.
+func (p *Problem) HasForeign() bool {
+	return p.Poses(framework.Foreign) || slices.Contains(p.Permutation, framework.NoPartner)
+}
+
+// Poses reports whether the problem's generator names the task.
+func (p *Problem) Poses(task string) bool { return slices.Contains(p.Tasks, task) }
+
+// Links is nil if the true ones are unknown.
+func (p *Problem) Links() Links { return NewLinks(p.Permutation, p.ColumnPermutations) }
 
 func addMean(x *mat.Dense, c Cell, _ *rand.Rand) { floats.AddConst(c.Number(Mean), x.RawMatrix().Data) }
 

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
 // ParameterPrefix begins the axis of each of a generator's own parameters.
@@ -26,8 +27,19 @@ type Generated struct {
 	// Sigma is NaN if the generator gives none, and Permutation is nil if it moved no rows itself.
 	Sigma       float64
 	Permutation []int
+	// ColumnPermutations takes the place of Permutation if Tasks has columnwise.
+	ColumnPermutations [][]int
+	// Tasks are in the order of [LinkTasks].
+	Tasks []string
 	Side
+	Extras map[string]*wire.Array
 }
+
+// Links is nil if the generator moved no rows itself.
+func (g Generated) Links() Links { return NewLinks(g.Permutation, g.ColumnPermutations) }
+
+// Poses lists its tasks as the axis of that name does.
+func (g Generated) Poses() string { return strings.Join(g.Tasks, " ") }
 
 // Generator names the plugin that draws X, B and the noise, with its fingerprint, or is "".
 func (c Cell) Generator() string { return c.Text(GeneratorAxis) }
@@ -59,4 +71,15 @@ func readShuffle(v setting.Value, c Cell) (string, error) {
 		return v.OneOf(Deranged, Uniform, ByGenerator)
 	}
 	return v.OneOf(Deranged, Uniform)
+}
+
+// DrawKeys lists the keys of a draw that have a meaning of their own. Any other is one of its extras.
+func DrawKeys() []string {
+	keys := []string{"X", "Y", "B", "sigma", "permutation", "tasks"}
+	for _, role := range Roles {
+		if role.Offered != nil {
+			keys = append(keys, role.Name)
+		}
+	}
+	return keys
 }

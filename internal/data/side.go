@@ -157,6 +157,9 @@ func checkTrusted(c Cell, written Written) error {
 	switch {
 	case c.Gives(framework.Trusted):
 		return written[Trusted].Errorf("the generator says which rows are trusted; leave this out")
+	case c.Text(Poses) != "":
+		return written[Trusted].Errorf("the generator names tasks, so only it can say which rows are trusted; " +
+			"leave this out")
 	case count > c.N-c.H && c.Text(Shuffle) != ByGenerator:
 		return written[Trusted].Errorf("with %d of %d rows moved, only %d are sure to be in place; lower this or h",
 			c.H, c.N, c.N-c.H)

@@ -1,8 +1,10 @@
 package data
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -23,6 +25,12 @@ func (p *Problem) Signature() (signature float64) {
 	parts := [][]float64{
 		entries(p.X), entries(p.Y), entries(p.B), entries(p.Side[framework.LinkScores]), {p.Sigma},
 		entries(wire.Column(p.Permutation)), p.Numbers(framework.Blocks), entries(wire.Column(trusted)),
+	}
+	for _, perm := range p.ColumnPermutations {
+		parts = append(parts, entries(wire.Column(perm)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Extras)) {
+		parts = append(parts, p.Extras[name].Values)
 	}
 	for i, part := range parts {
 		signature += sizeAndDirection(part, rand.NewPCG(uint64(i), 0))

@@ -115,13 +115,14 @@ func coverage(f Fit) float64 {
 	return float64(covered) / float64(len(gaps))
 }
 
+// brier has no value where the columns of Y have permutations of their own, since a row then has several links.
 func brier(f Fit) float64 {
-	if f.LinkProbability == nil {
+	if f.LinkProbability == nil || f.Truth.Permutation == nil {
 		return math.NaN()
 	}
 	sum := 0.0
 	for i, miss := range f.LinkProbability {
-		if f.isRight(i) {
+		if f.isRight(f.Permutation[i], f.Truth.Permutation[i]) {
 			miss = 1 - miss
 		}
 		sum += miss * miss

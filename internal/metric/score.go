@@ -8,6 +8,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/framework/lsq"
+	"github.com/unshuffle/unshuffle/internal/data"
 )
 
 // largestError caps an error so that its square, summed over trials, stays finite.
@@ -17,7 +18,7 @@ func recovery(f Fit) float64 { return 1 - math.Ceil(wrongRows(f)) }
 
 func wrongRows(f Fit) float64 {
 	wrong, _ := f.wrongLinks()
-	return wrong / float64(len(f.Permutation))
+	return wrong / float64(len(f.Truth.Links()[0]))
 }
 
 func permDistance(f Fit) float64 {
@@ -25,30 +26,33 @@ func permDistance(f Fit) float64 {
 	return math.Sqrt(squares)
 }
 
-// wrongLinks counts them, and sums the squares of their distances in rows. Both are NaN without a
-// permutation.
+// wrongLinks counts them, and sums the squares of their distances in rows. Where the columns of Y have
+// permutations of their own, both are means over the columns. Both are NaN without a permutation.
 func (f Fit) wrongLinks() (count, squares float64) {
-	if f.Permutation == nil {
+	links, truth := data.NewLinks(f.Permutation, f.ColumnPermutations), f.Truth.Links()
+	if links == nil {
 		return math.NaN(), math.NaN()
 	}
-	for i, j := range f.Permutation {
-		if f.isRight(i) {
-			continue
+	columns := max(len(links), len(truth))
+	for k := range columns {
+		for i, linked := range links.Column(k) {
+			right := truth.Column(k)[i]
+			if f.isRight(linked, right) {
+				continue
+			}
+			gap := float64(linked - right)
+			if min(linked, right) == framework.NoPartner { // No row is nearer to none than another.
+				gap = float64(f.Truth.X.RawMatrix().Rows)
+			}
+			count++
+			squares += gap * gap
 		}
-		gap := float64(j - f.Truth.Permutation[i])
-		if min(j, f.Truth.Permutation[i]) == framework.NoPartner { // No row is nearer to none than another.
-			gap = float64(f.Truth.X.RawMatrix().Rows)
-		}
-		count++
-		squares += gap * gap
 	}
-	return count, squares
+	return count / float64(columns), squares / float64(columns)
 }
 
 // isRight judges the link of one row of Y. In a user's file a link to an identical row is right.
-func (f Fit) isRight(row int) bool {
-	linked := f.Permutation[row]
-	right := f.Truth.Permutation[row]
+func (f Fit) isRight(linked, right int) bool {
 	return linked == right || f.Truth.File != nil && linked != framework.NoPartner && f.Truth.File.Right(right, linked)
 }
 

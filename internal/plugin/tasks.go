@@ -30,9 +30,20 @@ var Tasks = []Task{
 		Posed: func(p *data.Problem) bool { return p.X.RawMatrix().Cols > p.X.RawMatrix().Rows },
 	},
 	{Name: framework.Foreign, Reason: "some rows of Y have no partner in X", Posed: (*data.Problem).HasForeign},
+	{
+		Name: framework.Surplus, Reason: "Y has more rows than X",
+		Posed: func(p *data.Problem) bool { return p.Y.RawMatrix().Rows > p.X.RawMatrix().Rows },
+	},
+	namedTask(framework.Repeated, "several rows of Y may have one partner"),
+	namedTask(framework.Columnwise, "each column of Y has its own permutation"),
 	familyTask(framework.Binomial), familyTask(framework.Poisson),
 	familyTask(framework.Gamma), familyTask(framework.Cox),
 	inputTask(framework.Event, "some times may be censored"), inputTask(framework.Offset, "the model has an offset"),
+}
+
+// namedTask is one that only a generator poses.
+func namedTask(name, reason string) Task {
+	return Task{name, reason, func(p *data.Problem) bool { return p.Poses(name) }}
 }
 
 func familyTask(name string) Task {
@@ -47,7 +58,8 @@ func inputTask(name, reason string) Task {
 // Undeclared says why an estimator cannot be given the problem, or returns "".
 func Undeclared(info *wire.Info, problem *data.Problem) string {
 	for _, task := range Tasks {
-		if task.Posed(problem) && !slices.Contains(info.GetUses(), task.Name) {
+		posed := task.Posed(problem) || problem.Poses(task.Name)
+		if posed && !slices.Contains(info.GetUses(), task.Name) {
 			return task.Reason + `, and it does not declare that it uses "` + task.Name + `"`
 		}
 	}

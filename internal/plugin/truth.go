@@ -27,7 +27,7 @@ func needed(n *wire.Needs) map[*Input]bool {
 
 // known says which parts of the truth a problem has.
 func known(p *data.Problem) map[*Input]bool {
-	return map[*Input]bool{B: p.B != nil, Permutation: p.Permutation != nil, Sigma: !math.IsNaN(p.Sigma), H: p.H >= 0}
+	return map[*Input]bool{B: p.B != nil, Permutation: p.Links() != nil, Sigma: !math.IsNaN(p.Sigma), H: p.H >= 0}
 }
 
 // truthOf has the parts that are told, as far as the problem has them.
@@ -38,6 +38,7 @@ func (t Told) truthOf(p *data.Problem) *wire.Truth {
 	}
 	if t.Has(Permutation) {
 		truth.Permutation = wire.NewPermutation(p.Permutation)
+		truth.ColumnPermutations = wire.NewPermutations(p.ColumnPermutations)
 	}
 	if t.Has(Sigma) && !math.IsNaN(p.Sigma) {
 		truth.Sigma = new(p.Sigma)

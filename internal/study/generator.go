@@ -137,7 +137,8 @@ func (s *Study) cellsDrawnBy(g Grid, generator Generator) ([]gridCell, error) {
 			cell.N, cell.P = drawn.X.Dims()
 			_, cell.M = drawn.Y.Dims()
 		}
-		cells, err := s.withMoves(g, generator, cell.With(data.Gives, drawn.Names()), drawn.Permutation != nil)
+		cell = cell.With(data.Gives, drawn.Names()).With(data.Poses, drawn.Poses())
+		cells, err := s.withMoves(g, generator, cell, drawn.Links() != nil)
 		for i := range cells {
 			cells[i].sizes = order.sizes + "; " + cells[i].sizes
 		}

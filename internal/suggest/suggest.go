@@ -25,7 +25,7 @@ func Unknown(kind, name string, known []string) error {
 	if len(known) == 0 {
 		return fmt.Errorf("%s; there are none", unknown)
 	}
-	meant := closest(name, known)
+	meant := Closest(name, known)
 	if meant != "" {
 		return fmt.Errorf("%s; did you mean %q?", unknown, meant)
 	}
@@ -39,8 +39,8 @@ func Unknown(kind, name string, known []string) error {
 	return fmt.Errorf("%s; use one of %s", unknown, strings.Join(listed, ", "))
 }
 
-// closest returns "" if no name is close.
-func closest(name string, known []string) string {
+// Closest returns "" if no name is close.
+func Closest(name string, known []string) string {
 	length := utf8.RuneCountInString(name)
 	if length > maxLength {
 		return ""

@@ -23,6 +23,7 @@ const (
 	Compare = "cmd/compare"
 	Faulty  = "internal/testkit/faulty"
 	Broken  = "internal/testkit/testdata/broken"
+	Columns = "internal/testkit/testdata/columns"
 	OneStep = "internal/testkit/testdata/onestep"
 )
 

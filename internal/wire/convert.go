@@ -59,6 +59,22 @@ func (p *Permutation) Ints() []int {
 	return convert[int](p.Rows)
 }
 
+// NewPermutations encodes one permutation for each column of Y.
+func NewPermutations(perms [][]int) (encoded []*Permutation) {
+	for _, perm := range perms {
+		encoded = append(encoded, &Permutation{Rows: convert[int64](perm)})
+	}
+	return encoded
+}
+
+// Permutations is the inverse of [NewPermutations].
+func Permutations(encoded []*Permutation) (perms [][]int) {
+	for _, perm := range encoded {
+		perms = append(perms, perm.Ints())
+	}
+	return perms
+}
+
 func convert[To, From int | int64 | float64](from []From) []To {
 	to := make([]To, len(from))
 	for i, v := range from {

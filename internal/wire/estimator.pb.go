@@ -23,6 +23,55 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type Array_Type int32
+
+const (
+	Array_REAL  Array_Type = 0
+	Array_WHOLE Array_Type = 1
+	Array_FLAG  Array_Type = 2
+)
+
+// Enum value maps for Array_Type.
+var (
+	Array_Type_name = map[int32]string{
+		0: "REAL",
+		1: "WHOLE",
+		2: "FLAG",
+	}
+	Array_Type_value = map[string]int32{
+		"REAL":  0,
+		"WHOLE": 1,
+		"FLAG":  2,
+	}
+)
+
+func (x Array_Type) Enum() *Array_Type {
+	p := new(Array_Type)
+	*p = x
+	return p
+}
+
+func (x Array_Type) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Array_Type) Descriptor() protoreflect.EnumDescriptor {
+	return file_estimator_proto_enumTypes[0].Descriptor()
+}
+
+func (Array_Type) Type() protoreflect.EnumType {
+	return &file_estimator_proto_enumTypes[0]
+}
+
+func (x Array_Type) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Array_Type.Descriptor instead.
+func (Array_Type) EnumDescriptor() ([]byte, []int) {
+	return file_estimator_proto_rawDescGZIP(), []int{9, 0}
+}
+
 type ListRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "generator" or "metric" asks for those in place of estimators.
@@ -536,13 +585,15 @@ func (x *Permutation) GetRows() []int64 {
 
 // Truth holds only what Needs asked for.
 type Truth struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	B             *Matrix                `protobuf:"bytes,1,opt,name=b,proto3" json:"b,omitempty"`
-	Permutation   *Permutation           `protobuf:"bytes,2,opt,name=permutation,proto3" json:"permutation,omitempty"`
-	Sigma         *float64               `protobuf:"fixed64,3,opt,name=sigma,proto3,oneof" json:"sigma,omitempty"`
-	H             *int64                 `protobuf:"varint,4,opt,name=h,proto3,oneof" json:"h,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	B           *Matrix                `protobuf:"bytes,1,opt,name=b,proto3" json:"b,omitempty"`
+	Permutation *Permutation           `protobuf:"bytes,2,opt,name=permutation,proto3" json:"permutation,omitempty"`
+	Sigma       *float64               `protobuf:"fixed64,3,opt,name=sigma,proto3,oneof" json:"sigma,omitempty"`
+	H           *int64                 `protobuf:"varint,4,opt,name=h,proto3,oneof" json:"h,omitempty"`
+	// In place of permutation, where each column of Y has its own.
+	ColumnPermutations []*Permutation `protobuf:"bytes,5,rep,name=column_permutations,json=columnPermutations,proto3" json:"column_permutations,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *Truth) Reset() {
@@ -603,6 +654,76 @@ func (x *Truth) GetH() int64 {
 	return 0
 }
 
+func (x *Truth) GetColumnPermutations() []*Permutation {
+	if x != nil {
+		return x.ColumnPermutations
+	}
+	return nil
+}
+
+// Array is a number, a vector or a matrix, which keeps its shape and type between scripts.
+type Array struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Type  Array_Type             `protobuf:"varint,1,opt,name=type,proto3,enum=unshuffle.v1.Array_Type" json:"type,omitempty"`
+	// Empty for a number.
+	Shape []int64 `protobuf:"varint,2,rep,packed,name=shape,proto3" json:"shape,omitempty"`
+	// Row by row.
+	Values        []float64 `protobuf:"fixed64,3,rep,packed,name=values,proto3" json:"values,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Array) Reset() {
+	*x = Array{}
+	mi := &file_estimator_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Array) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Array) ProtoMessage() {}
+
+func (x *Array) ProtoReflect() protoreflect.Message {
+	mi := &file_estimator_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Array.ProtoReflect.Descriptor instead.
+func (*Array) Descriptor() ([]byte, []int) {
+	return file_estimator_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Array) GetType() Array_Type {
+	if x != nil {
+		return x.Type
+	}
+	return Array_REAL
+}
+
+func (x *Array) GetShape() []int64 {
+	if x != nil {
+		return x.Shape
+	}
+	return nil
+}
+
+func (x *Array) GetValues() []float64 {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
 type FitRequest struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Estimator string                 `protobuf:"bytes,1,opt,name=estimator,proto3" json:"estimator,omitempty"`
@@ -621,7 +742,7 @@ type FitRequest struct {
 
 func (x *FitRequest) Reset() {
 	*x = FitRequest{}
-	mi := &file_estimator_proto_msgTypes[9]
+	mi := &file_estimator_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -633,7 +754,7 @@ func (x *FitRequest) String() string {
 func (*FitRequest) ProtoMessage() {}
 
 func (x *FitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[9]
+	mi := &file_estimator_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -646,7 +767,7 @@ func (x *FitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitRequest.ProtoReflect.Descriptor instead.
 func (*FitRequest) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{9}
+	return file_estimator_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *FitRequest) GetEstimator() string {
@@ -722,6 +843,8 @@ type FitResponse struct {
 	// Reasons not to trust the answer.
 	Doubts    []string   `protobuf:"bytes,15,rep,name=doubts,proto3" json:"doubts,omitempty"`
 	Inference *Inference `protobuf:"bytes,16,opt,name=inference,proto3" json:"inference,omitempty"`
+	// In place of permutation, one for each column of Y.
+	ColumnPermutations []*Permutation `protobuf:"bytes,17,rep,name=column_permutations,json=columnPermutations,proto3" json:"column_permutations,omitempty"`
 	// How the fit went: named vectors with one value an iteration.
 	Trace         map[string]*Trace `protobuf:"bytes,30,rep,name=trace,proto3" json:"trace,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
@@ -730,7 +853,7 @@ type FitResponse struct {
 
 func (x *FitResponse) Reset() {
 	*x = FitResponse{}
-	mi := &file_estimator_proto_msgTypes[10]
+	mi := &file_estimator_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -742,7 +865,7 @@ func (x *FitResponse) String() string {
 func (*FitResponse) ProtoMessage() {}
 
 func (x *FitResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[10]
+	mi := &file_estimator_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -755,7 +878,7 @@ func (x *FitResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitResponse.ProtoReflect.Descriptor instead.
 func (*FitResponse) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{10}
+	return file_estimator_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *FitResponse) GetSeconds() float64 {
@@ -870,6 +993,13 @@ func (x *FitResponse) GetInference() *Inference {
 	return nil
 }
 
+func (x *FitResponse) GetColumnPermutations() []*Permutation {
+	if x != nil {
+		return x.ColumnPermutations
+	}
+	return nil
+}
+
 func (x *FitResponse) GetTrace() map[string]*Trace {
 	if x != nil {
 		return x.Trace
@@ -886,7 +1016,7 @@ type Trace struct {
 
 func (x *Trace) Reset() {
 	*x = Trace{}
-	mi := &file_estimator_proto_msgTypes[11]
+	mi := &file_estimator_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -898,7 +1028,7 @@ func (x *Trace) String() string {
 func (*Trace) ProtoMessage() {}
 
 func (x *Trace) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[11]
+	mi := &file_estimator_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -911,7 +1041,7 @@ func (x *Trace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Trace.ProtoReflect.Descriptor instead.
 func (*Trace) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{11}
+	return file_estimator_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Trace) GetValues() []float64 {
@@ -946,7 +1076,7 @@ type Inference struct {
 
 func (x *Inference) Reset() {
 	*x = Inference{}
-	mi := &file_estimator_proto_msgTypes[12]
+	mi := &file_estimator_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -958,7 +1088,7 @@ func (x *Inference) String() string {
 func (*Inference) ProtoMessage() {}
 
 func (x *Inference) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[12]
+	mi := &file_estimator_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -971,7 +1101,7 @@ func (x *Inference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Inference.ProtoReflect.Descriptor instead.
 func (*Inference) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{12}
+	return file_estimator_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Inference) GetIntercept() []float64 {
@@ -1049,7 +1179,7 @@ type Duplicate struct {
 
 func (x *Duplicate) Reset() {
 	*x = Duplicate{}
-	mi := &file_estimator_proto_msgTypes[13]
+	mi := &file_estimator_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1061,7 +1191,7 @@ func (x *Duplicate) String() string {
 func (*Duplicate) ProtoMessage() {}
 
 func (x *Duplicate) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[13]
+	mi := &file_estimator_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1074,7 +1204,7 @@ func (x *Duplicate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Duplicate.ProtoReflect.Descriptor instead.
 func (*Duplicate) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{13}
+	return file_estimator_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Duplicate) GetRow() int64 {
@@ -1112,7 +1242,7 @@ type GenerateRequest struct {
 
 func (x *GenerateRequest) Reset() {
 	*x = GenerateRequest{}
-	mi := &file_estimator_proto_msgTypes[14]
+	mi := &file_estimator_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1124,7 +1254,7 @@ func (x *GenerateRequest) String() string {
 func (*GenerateRequest) ProtoMessage() {}
 
 func (x *GenerateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[14]
+	mi := &file_estimator_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1137,7 +1267,7 @@ func (x *GenerateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GenerateRequest.ProtoReflect.Descriptor instead.
 func (*GenerateRequest) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{14}
+	return file_estimator_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GenerateRequest) GetGenerator() string {
@@ -1179,14 +1309,20 @@ type GenerateResponse struct {
 	// Set if the generator has moved the rows itself.
 	Permutation *Permutation `protobuf:"bytes,6,opt,name=permutation,proto3" json:"permutation,omitempty"`
 	// Any of blocks, trusted and scores, as FitRequest has them.
-	Inputs        map[string]*Matrix `protobuf:"bytes,7,rep,name=inputs,proto3" json:"inputs,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Inputs map[string]*Matrix `protobuf:"bytes,7,rep,name=inputs,proto3" json:"inputs,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// In place of permutation, one for each column of Y.
+	ColumnPermutations []*Permutation `protobuf:"bytes,8,rep,name=column_permutations,json=columnPermutations,proto3" json:"column_permutations,omitempty"`
+	// The ways in which its links may depart from a permutation of all the rows.
+	Tasks []string `protobuf:"bytes,9,rep,name=tasks,proto3" json:"tasks,omitempty"`
+	// Further parts of the truth, which only metrics get.
+	Extras        map[string]*Array `protobuf:"bytes,10,rep,name=extras,proto3" json:"extras,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GenerateResponse) Reset() {
 	*x = GenerateResponse{}
-	mi := &file_estimator_proto_msgTypes[15]
+	mi := &file_estimator_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1198,7 +1334,7 @@ func (x *GenerateResponse) String() string {
 func (*GenerateResponse) ProtoMessage() {}
 
 func (x *GenerateResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[15]
+	mi := &file_estimator_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1211,7 +1347,7 @@ func (x *GenerateResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GenerateResponse.ProtoReflect.Descriptor instead.
 func (*GenerateResponse) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{15}
+	return file_estimator_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GenerateResponse) GetError() string {
@@ -1263,18 +1399,41 @@ func (x *GenerateResponse) GetInputs() map[string]*Matrix {
 	return nil
 }
 
+func (x *GenerateResponse) GetColumnPermutations() []*Permutation {
+	if x != nil {
+		return x.ColumnPermutations
+	}
+	return nil
+}
+
+func (x *GenerateResponse) GetTasks() []string {
+	if x != nil {
+		return x.Tasks
+	}
+	return nil
+}
+
+func (x *GenerateResponse) GetExtras() map[string]*Array {
+	if x != nil {
+		return x.Extras
+	}
+	return nil
+}
+
 type ScoreRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Names the metric and its parameters, and holds all of the truth.
-	Problem       *FitRequest  `protobuf:"bytes,1,opt,name=problem,proto3" json:"problem,omitempty"`
-	Estimate      *FitResponse `protobuf:"bytes,2,opt,name=estimate,proto3" json:"estimate,omitempty"`
+	Problem  *FitRequest  `protobuf:"bytes,1,opt,name=problem,proto3" json:"problem,omitempty"`
+	Estimate *FitResponse `protobuf:"bytes,2,opt,name=estimate,proto3" json:"estimate,omitempty"`
+	// The generator's extras.
+	Extras        map[string]*Array `protobuf:"bytes,3,rep,name=extras,proto3" json:"extras,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ScoreRequest) Reset() {
 	*x = ScoreRequest{}
-	mi := &file_estimator_proto_msgTypes[16]
+	mi := &file_estimator_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1286,7 +1445,7 @@ func (x *ScoreRequest) String() string {
 func (*ScoreRequest) ProtoMessage() {}
 
 func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[16]
+	mi := &file_estimator_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1299,7 +1458,7 @@ func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreRequest.ProtoReflect.Descriptor instead.
 func (*ScoreRequest) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{16}
+	return file_estimator_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ScoreRequest) GetProblem() *FitRequest {
@@ -1316,6 +1475,13 @@ func (x *ScoreRequest) GetEstimate() *FitResponse {
 	return nil
 }
 
+func (x *ScoreRequest) GetExtras() map[string]*Array {
+	if x != nil {
+		return x.Extras
+	}
+	return nil
+}
+
 type ScoreResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Why there are no scores. When set, the other fields are ignored.
@@ -1328,7 +1494,7 @@ type ScoreResponse struct {
 
 func (x *ScoreResponse) Reset() {
 	*x = ScoreResponse{}
-	mi := &file_estimator_proto_msgTypes[17]
+	mi := &file_estimator_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1340,7 +1506,7 @@ func (x *ScoreResponse) String() string {
 func (*ScoreResponse) ProtoMessage() {}
 
 func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_estimator_proto_msgTypes[17]
+	mi := &file_estimator_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1353,7 +1519,7 @@ func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreResponse.ProtoReflect.Descriptor instead.
 func (*ScoreResponse) Descriptor() ([]byte, []int) {
-	return file_estimator_proto_rawDescGZIP(), []int{17}
+	return file_estimator_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ScoreResponse) GetError() string {
@@ -1424,14 +1590,23 @@ const file_estimator_proto_rawDesc = "" +
 	"\x04cols\x18\x02 \x01(\rR\x04cols\x12\x12\n" +
 	"\x04data\x18\x03 \x01(\fR\x04data\"!\n" +
 	"\vPermutation\x12\x12\n" +
-	"\x04rows\x18\x01 \x03(\x03R\x04rows\"\xa6\x01\n" +
+	"\x04rows\x18\x01 \x03(\x03R\x04rows\"\xf2\x01\n" +
 	"\x05Truth\x12\"\n" +
 	"\x01b\x18\x01 \x01(\v2\x14.unshuffle.v1.MatrixR\x01b\x12;\n" +
 	"\vpermutation\x18\x02 \x01(\v2\x19.unshuffle.v1.PermutationR\vpermutation\x12\x19\n" +
 	"\x05sigma\x18\x03 \x01(\x01H\x00R\x05sigma\x88\x01\x01\x12\x11\n" +
-	"\x01h\x18\x04 \x01(\x03H\x01R\x01h\x88\x01\x01B\b\n" +
+	"\x01h\x18\x04 \x01(\x03H\x01R\x01h\x88\x01\x01\x12J\n" +
+	"\x13column_permutations\x18\x05 \x03(\v2\x19.unshuffle.v1.PermutationR\x12columnPermutationsB\b\n" +
 	"\x06_sigmaB\x04\n" +
-	"\x02_h\"\xb9\x03\n" +
+	"\x02_h\"\x8a\x01\n" +
+	"\x05Array\x12,\n" +
+	"\x04type\x18\x01 \x01(\x0e2\x18.unshuffle.v1.Array.TypeR\x04type\x12\x14\n" +
+	"\x05shape\x18\x02 \x03(\x03R\x05shape\x12\x16\n" +
+	"\x06values\x18\x03 \x03(\x01R\x06values\"%\n" +
+	"\x04Type\x12\b\n" +
+	"\x04REAL\x10\x00\x12\t\n" +
+	"\x05WHOLE\x10\x01\x12\b\n" +
+	"\x04FLAG\x10\x02\"\xb9\x03\n" +
 	"\n" +
 	"FitRequest\x12\x1c\n" +
 	"\testimator\x18\x01 \x01(\tR\testimator\x12<\n" +
@@ -1446,7 +1621,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aO\n" +
 	"\vInputsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12*\n" +
-	"\x05value\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x05value:\x028\x01\"\xdc\x06\n" +
+	"\x05value\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x05value:\x028\x01\"\xa8\a\n" +
 	"\vFitResponse\x12\x18\n" +
 	"\aseconds\x18\x01 \x01(\x01R\aseconds\x12\x14\n" +
 	"\x05error\x18\x02 \x01(\tR\x05error\x12%\n" +
@@ -1467,7 +1642,8 @@ const file_estimator_proto_rawDesc = "" +
 	"\x06extras\x18\r \x03(\v2%.unshuffle.v1.FitResponse.ExtrasEntryR\x06extras\x12\x16\n" +
 	"\x06method\x18\x0e \x01(\tR\x06method\x12\x16\n" +
 	"\x06doubts\x18\x0f \x03(\tR\x06doubts\x125\n" +
-	"\tinference\x18\x10 \x01(\v2\x17.unshuffle.v1.InferenceR\tinference\x12:\n" +
+	"\tinference\x18\x10 \x01(\v2\x17.unshuffle.v1.InferenceR\tinference\x12J\n" +
+	"\x13column_permutations\x18\x11 \x03(\v2\x19.unshuffle.v1.PermutationR\x12columnPermutations\x12:\n" +
 	"\x05trace\x18\x1e \x03(\v2$.unshuffle.v1.FitResponse.TraceEntryR\x05trace\x1a9\n" +
 	"\vExtrasEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
@@ -1509,7 +1685,7 @@ const file_estimator_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a7\n" +
 	"\tAxesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x8b\x03\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x81\x05\n" +
 	"\x10GenerateResponse\x12\x14\n" +
 	"\x05error\x18\x01 \x01(\tR\x05error\x12\"\n" +
 	"\x01x\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x01x\x12\"\n" +
@@ -1517,14 +1693,25 @@ const file_estimator_proto_rawDesc = "" +
 	"\x01b\x18\x04 \x01(\v2\x14.unshuffle.v1.MatrixR\x01b\x12\x19\n" +
 	"\x05sigma\x18\x05 \x01(\x01H\x00R\x05sigma\x88\x01\x01\x12;\n" +
 	"\vpermutation\x18\x06 \x01(\v2\x19.unshuffle.v1.PermutationR\vpermutation\x12B\n" +
-	"\x06inputs\x18\a \x03(\v2*.unshuffle.v1.GenerateResponse.InputsEntryR\x06inputs\x1aO\n" +
+	"\x06inputs\x18\a \x03(\v2*.unshuffle.v1.GenerateResponse.InputsEntryR\x06inputs\x12J\n" +
+	"\x13column_permutations\x18\b \x03(\v2\x19.unshuffle.v1.PermutationR\x12columnPermutations\x12\x14\n" +
+	"\x05tasks\x18\t \x03(\tR\x05tasks\x12B\n" +
+	"\x06extras\x18\n" +
+	" \x03(\v2*.unshuffle.v1.GenerateResponse.ExtrasEntryR\x06extras\x1aO\n" +
 	"\vInputsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12*\n" +
-	"\x05value\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x05value:\x028\x01B\b\n" +
-	"\x06_sigma\"y\n" +
+	"\x05value\x18\x02 \x01(\v2\x14.unshuffle.v1.MatrixR\x05value:\x028\x01\x1aN\n" +
+	"\vExtrasEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12)\n" +
+	"\x05value\x18\x02 \x01(\v2\x13.unshuffle.v1.ArrayR\x05value:\x028\x01B\b\n" +
+	"\x06_sigma\"\x89\x02\n" +
 	"\fScoreRequest\x122\n" +
 	"\aproblem\x18\x01 \x01(\v2\x18.unshuffle.v1.FitRequestR\aproblem\x125\n" +
-	"\bestimate\x18\x02 \x01(\v2\x19.unshuffle.v1.FitResponseR\bestimate\"\x99\x02\n" +
+	"\bestimate\x18\x02 \x01(\v2\x19.unshuffle.v1.FitResponseR\bestimate\x12>\n" +
+	"\x06extras\x18\x03 \x03(\v2&.unshuffle.v1.ScoreRequest.ExtrasEntryR\x06extras\x1aN\n" +
+	"\vExtrasEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12)\n" +
+	"\x05value\x18\x02 \x01(\v2\x13.unshuffle.v1.ArrayR\x05value:\x028\x01\"\x99\x02\n" +
 	"\rScoreResponse\x12\x14\n" +
 	"\x05error\x18\x01 \x01(\tR\x05error\x12<\n" +
 	"\x05means\x18\x02 \x03(\v2&.unshuffle.v1.ScoreResponse.MeansEntryR\x05means\x12?\n" +
@@ -1555,86 +1742,99 @@ func file_estimator_proto_rawDescGZIP() []byte {
 	return file_estimator_proto_rawDescData
 }
 
-var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_estimator_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_estimator_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
 var file_estimator_proto_goTypes = []any{
-	(*ListRequest)(nil),      // 0: unshuffle.v1.ListRequest
-	(*ListResponse)(nil),     // 1: unshuffle.v1.ListResponse
-	(*DescribeRequest)(nil),  // 2: unshuffle.v1.DescribeRequest
-	(*Info)(nil),             // 3: unshuffle.v1.Info
-	(*Parameter)(nil),        // 4: unshuffle.v1.Parameter
-	(*Needs)(nil),            // 5: unshuffle.v1.Needs
-	(*Matrix)(nil),           // 6: unshuffle.v1.Matrix
-	(*Permutation)(nil),      // 7: unshuffle.v1.Permutation
-	(*Truth)(nil),            // 8: unshuffle.v1.Truth
-	(*FitRequest)(nil),       // 9: unshuffle.v1.FitRequest
-	(*FitResponse)(nil),      // 10: unshuffle.v1.FitResponse
-	(*Trace)(nil),            // 11: unshuffle.v1.Trace
-	(*Inference)(nil),        // 12: unshuffle.v1.Inference
-	(*Duplicate)(nil),        // 13: unshuffle.v1.Duplicate
-	(*GenerateRequest)(nil),  // 14: unshuffle.v1.GenerateRequest
-	(*GenerateResponse)(nil), // 15: unshuffle.v1.GenerateResponse
-	(*ScoreRequest)(nil),     // 16: unshuffle.v1.ScoreRequest
-	(*ScoreResponse)(nil),    // 17: unshuffle.v1.ScoreResponse
-	nil,                      // 18: unshuffle.v1.DescribeRequest.ParamsEntry
-	nil,                      // 19: unshuffle.v1.FitRequest.ParamsEntry
-	nil,                      // 20: unshuffle.v1.FitRequest.InputsEntry
-	nil,                      // 21: unshuffle.v1.FitResponse.ExtrasEntry
-	nil,                      // 22: unshuffle.v1.FitResponse.TraceEntry
-	nil,                      // 23: unshuffle.v1.GenerateRequest.ParamsEntry
-	nil,                      // 24: unshuffle.v1.GenerateRequest.AxesEntry
-	nil,                      // 25: unshuffle.v1.GenerateResponse.InputsEntry
-	nil,                      // 26: unshuffle.v1.ScoreResponse.MeansEntry
-	nil,                      // 27: unshuffle.v1.ScoreResponse.SharesEntry
+	(Array_Type)(0),          // 0: unshuffle.v1.Array.Type
+	(*ListRequest)(nil),      // 1: unshuffle.v1.ListRequest
+	(*ListResponse)(nil),     // 2: unshuffle.v1.ListResponse
+	(*DescribeRequest)(nil),  // 3: unshuffle.v1.DescribeRequest
+	(*Info)(nil),             // 4: unshuffle.v1.Info
+	(*Parameter)(nil),        // 5: unshuffle.v1.Parameter
+	(*Needs)(nil),            // 6: unshuffle.v1.Needs
+	(*Matrix)(nil),           // 7: unshuffle.v1.Matrix
+	(*Permutation)(nil),      // 8: unshuffle.v1.Permutation
+	(*Truth)(nil),            // 9: unshuffle.v1.Truth
+	(*Array)(nil),            // 10: unshuffle.v1.Array
+	(*FitRequest)(nil),       // 11: unshuffle.v1.FitRequest
+	(*FitResponse)(nil),      // 12: unshuffle.v1.FitResponse
+	(*Trace)(nil),            // 13: unshuffle.v1.Trace
+	(*Inference)(nil),        // 14: unshuffle.v1.Inference
+	(*Duplicate)(nil),        // 15: unshuffle.v1.Duplicate
+	(*GenerateRequest)(nil),  // 16: unshuffle.v1.GenerateRequest
+	(*GenerateResponse)(nil), // 17: unshuffle.v1.GenerateResponse
+	(*ScoreRequest)(nil),     // 18: unshuffle.v1.ScoreRequest
+	(*ScoreResponse)(nil),    // 19: unshuffle.v1.ScoreResponse
+	nil,                      // 20: unshuffle.v1.DescribeRequest.ParamsEntry
+	nil,                      // 21: unshuffle.v1.FitRequest.ParamsEntry
+	nil,                      // 22: unshuffle.v1.FitRequest.InputsEntry
+	nil,                      // 23: unshuffle.v1.FitResponse.ExtrasEntry
+	nil,                      // 24: unshuffle.v1.FitResponse.TraceEntry
+	nil,                      // 25: unshuffle.v1.GenerateRequest.ParamsEntry
+	nil,                      // 26: unshuffle.v1.GenerateRequest.AxesEntry
+	nil,                      // 27: unshuffle.v1.GenerateResponse.InputsEntry
+	nil,                      // 28: unshuffle.v1.GenerateResponse.ExtrasEntry
+	nil,                      // 29: unshuffle.v1.ScoreRequest.ExtrasEntry
+	nil,                      // 30: unshuffle.v1.ScoreResponse.MeansEntry
+	nil,                      // 31: unshuffle.v1.ScoreResponse.SharesEntry
 }
 var file_estimator_proto_depIdxs = []int32{
-	3,  // 0: unshuffle.v1.ListResponse.estimators:type_name -> unshuffle.v1.Info
-	18, // 1: unshuffle.v1.DescribeRequest.params:type_name -> unshuffle.v1.DescribeRequest.ParamsEntry
-	4,  // 2: unshuffle.v1.Info.parameters:type_name -> unshuffle.v1.Parameter
-	5,  // 3: unshuffle.v1.Info.needs:type_name -> unshuffle.v1.Needs
-	6,  // 4: unshuffle.v1.Truth.b:type_name -> unshuffle.v1.Matrix
-	7,  // 5: unshuffle.v1.Truth.permutation:type_name -> unshuffle.v1.Permutation
-	19, // 6: unshuffle.v1.FitRequest.params:type_name -> unshuffle.v1.FitRequest.ParamsEntry
-	6,  // 7: unshuffle.v1.FitRequest.x:type_name -> unshuffle.v1.Matrix
-	6,  // 8: unshuffle.v1.FitRequest.y:type_name -> unshuffle.v1.Matrix
-	8,  // 9: unshuffle.v1.FitRequest.truth:type_name -> unshuffle.v1.Truth
-	20, // 10: unshuffle.v1.FitRequest.inputs:type_name -> unshuffle.v1.FitRequest.InputsEntry
-	7,  // 11: unshuffle.v1.FitResponse.permutation:type_name -> unshuffle.v1.Permutation
-	6,  // 12: unshuffle.v1.FitResponse.coefficients:type_name -> unshuffle.v1.Matrix
-	6,  // 13: unshuffle.v1.FitResponse.standard_errors:type_name -> unshuffle.v1.Matrix
-	21, // 14: unshuffle.v1.FitResponse.extras:type_name -> unshuffle.v1.FitResponse.ExtrasEntry
-	12, // 15: unshuffle.v1.FitResponse.inference:type_name -> unshuffle.v1.Inference
-	22, // 16: unshuffle.v1.FitResponse.trace:type_name -> unshuffle.v1.FitResponse.TraceEntry
-	6,  // 17: unshuffle.v1.Inference.covariance:type_name -> unshuffle.v1.Matrix
-	13, // 18: unshuffle.v1.Inference.duplicates:type_name -> unshuffle.v1.Duplicate
-	23, // 19: unshuffle.v1.GenerateRequest.params:type_name -> unshuffle.v1.GenerateRequest.ParamsEntry
-	24, // 20: unshuffle.v1.GenerateRequest.axes:type_name -> unshuffle.v1.GenerateRequest.AxesEntry
-	6,  // 21: unshuffle.v1.GenerateResponse.x:type_name -> unshuffle.v1.Matrix
-	6,  // 22: unshuffle.v1.GenerateResponse.y:type_name -> unshuffle.v1.Matrix
-	6,  // 23: unshuffle.v1.GenerateResponse.b:type_name -> unshuffle.v1.Matrix
-	7,  // 24: unshuffle.v1.GenerateResponse.permutation:type_name -> unshuffle.v1.Permutation
-	25, // 25: unshuffle.v1.GenerateResponse.inputs:type_name -> unshuffle.v1.GenerateResponse.InputsEntry
-	9,  // 26: unshuffle.v1.ScoreRequest.problem:type_name -> unshuffle.v1.FitRequest
-	10, // 27: unshuffle.v1.ScoreRequest.estimate:type_name -> unshuffle.v1.FitResponse
-	26, // 28: unshuffle.v1.ScoreResponse.means:type_name -> unshuffle.v1.ScoreResponse.MeansEntry
-	27, // 29: unshuffle.v1.ScoreResponse.shares:type_name -> unshuffle.v1.ScoreResponse.SharesEntry
-	6,  // 30: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
-	11, // 31: unshuffle.v1.FitResponse.TraceEntry.value:type_name -> unshuffle.v1.Trace
-	6,  // 32: unshuffle.v1.GenerateResponse.InputsEntry.value:type_name -> unshuffle.v1.Matrix
-	0,  // 33: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
-	2,  // 34: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
-	9,  // 35: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
-	14, // 36: unshuffle.v1.Estimator.Generate:input_type -> unshuffle.v1.GenerateRequest
-	16, // 37: unshuffle.v1.Estimator.Score:input_type -> unshuffle.v1.ScoreRequest
-	1,  // 38: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
-	3,  // 39: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
-	10, // 40: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
-	15, // 41: unshuffle.v1.Estimator.Generate:output_type -> unshuffle.v1.GenerateResponse
-	17, // 42: unshuffle.v1.Estimator.Score:output_type -> unshuffle.v1.ScoreResponse
-	38, // [38:43] is the sub-list for method output_type
-	33, // [33:38] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	4,  // 0: unshuffle.v1.ListResponse.estimators:type_name -> unshuffle.v1.Info
+	20, // 1: unshuffle.v1.DescribeRequest.params:type_name -> unshuffle.v1.DescribeRequest.ParamsEntry
+	5,  // 2: unshuffle.v1.Info.parameters:type_name -> unshuffle.v1.Parameter
+	6,  // 3: unshuffle.v1.Info.needs:type_name -> unshuffle.v1.Needs
+	7,  // 4: unshuffle.v1.Truth.b:type_name -> unshuffle.v1.Matrix
+	8,  // 5: unshuffle.v1.Truth.permutation:type_name -> unshuffle.v1.Permutation
+	8,  // 6: unshuffle.v1.Truth.column_permutations:type_name -> unshuffle.v1.Permutation
+	0,  // 7: unshuffle.v1.Array.type:type_name -> unshuffle.v1.Array.Type
+	21, // 8: unshuffle.v1.FitRequest.params:type_name -> unshuffle.v1.FitRequest.ParamsEntry
+	7,  // 9: unshuffle.v1.FitRequest.x:type_name -> unshuffle.v1.Matrix
+	7,  // 10: unshuffle.v1.FitRequest.y:type_name -> unshuffle.v1.Matrix
+	9,  // 11: unshuffle.v1.FitRequest.truth:type_name -> unshuffle.v1.Truth
+	22, // 12: unshuffle.v1.FitRequest.inputs:type_name -> unshuffle.v1.FitRequest.InputsEntry
+	8,  // 13: unshuffle.v1.FitResponse.permutation:type_name -> unshuffle.v1.Permutation
+	7,  // 14: unshuffle.v1.FitResponse.coefficients:type_name -> unshuffle.v1.Matrix
+	7,  // 15: unshuffle.v1.FitResponse.standard_errors:type_name -> unshuffle.v1.Matrix
+	23, // 16: unshuffle.v1.FitResponse.extras:type_name -> unshuffle.v1.FitResponse.ExtrasEntry
+	14, // 17: unshuffle.v1.FitResponse.inference:type_name -> unshuffle.v1.Inference
+	8,  // 18: unshuffle.v1.FitResponse.column_permutations:type_name -> unshuffle.v1.Permutation
+	24, // 19: unshuffle.v1.FitResponse.trace:type_name -> unshuffle.v1.FitResponse.TraceEntry
+	7,  // 20: unshuffle.v1.Inference.covariance:type_name -> unshuffle.v1.Matrix
+	15, // 21: unshuffle.v1.Inference.duplicates:type_name -> unshuffle.v1.Duplicate
+	25, // 22: unshuffle.v1.GenerateRequest.params:type_name -> unshuffle.v1.GenerateRequest.ParamsEntry
+	26, // 23: unshuffle.v1.GenerateRequest.axes:type_name -> unshuffle.v1.GenerateRequest.AxesEntry
+	7,  // 24: unshuffle.v1.GenerateResponse.x:type_name -> unshuffle.v1.Matrix
+	7,  // 25: unshuffle.v1.GenerateResponse.y:type_name -> unshuffle.v1.Matrix
+	7,  // 26: unshuffle.v1.GenerateResponse.b:type_name -> unshuffle.v1.Matrix
+	8,  // 27: unshuffle.v1.GenerateResponse.permutation:type_name -> unshuffle.v1.Permutation
+	27, // 28: unshuffle.v1.GenerateResponse.inputs:type_name -> unshuffle.v1.GenerateResponse.InputsEntry
+	8,  // 29: unshuffle.v1.GenerateResponse.column_permutations:type_name -> unshuffle.v1.Permutation
+	28, // 30: unshuffle.v1.GenerateResponse.extras:type_name -> unshuffle.v1.GenerateResponse.ExtrasEntry
+	11, // 31: unshuffle.v1.ScoreRequest.problem:type_name -> unshuffle.v1.FitRequest
+	12, // 32: unshuffle.v1.ScoreRequest.estimate:type_name -> unshuffle.v1.FitResponse
+	29, // 33: unshuffle.v1.ScoreRequest.extras:type_name -> unshuffle.v1.ScoreRequest.ExtrasEntry
+	30, // 34: unshuffle.v1.ScoreResponse.means:type_name -> unshuffle.v1.ScoreResponse.MeansEntry
+	31, // 35: unshuffle.v1.ScoreResponse.shares:type_name -> unshuffle.v1.ScoreResponse.SharesEntry
+	7,  // 36: unshuffle.v1.FitRequest.InputsEntry.value:type_name -> unshuffle.v1.Matrix
+	13, // 37: unshuffle.v1.FitResponse.TraceEntry.value:type_name -> unshuffle.v1.Trace
+	7,  // 38: unshuffle.v1.GenerateResponse.InputsEntry.value:type_name -> unshuffle.v1.Matrix
+	10, // 39: unshuffle.v1.GenerateResponse.ExtrasEntry.value:type_name -> unshuffle.v1.Array
+	10, // 40: unshuffle.v1.ScoreRequest.ExtrasEntry.value:type_name -> unshuffle.v1.Array
+	1,  // 41: unshuffle.v1.Estimator.List:input_type -> unshuffle.v1.ListRequest
+	3,  // 42: unshuffle.v1.Estimator.Describe:input_type -> unshuffle.v1.DescribeRequest
+	11, // 43: unshuffle.v1.Estimator.Fit:input_type -> unshuffle.v1.FitRequest
+	16, // 44: unshuffle.v1.Estimator.Generate:input_type -> unshuffle.v1.GenerateRequest
+	18, // 45: unshuffle.v1.Estimator.Score:input_type -> unshuffle.v1.ScoreRequest
+	2,  // 46: unshuffle.v1.Estimator.List:output_type -> unshuffle.v1.ListResponse
+	4,  // 47: unshuffle.v1.Estimator.Describe:output_type -> unshuffle.v1.Info
+	12, // 48: unshuffle.v1.Estimator.Fit:output_type -> unshuffle.v1.FitResponse
+	17, // 49: unshuffle.v1.Estimator.Generate:output_type -> unshuffle.v1.GenerateResponse
+	19, // 50: unshuffle.v1.Estimator.Score:output_type -> unshuffle.v1.ScoreResponse
+	46, // [46:51] is the sub-list for method output_type
+	41, // [41:46] is the sub-list for method input_type
+	41, // [41:41] is the sub-list for extension type_name
+	41, // [41:41] is the sub-list for extension extendee
+	0,  // [0:41] is the sub-list for field type_name
 }
 
 func init() { file_estimator_proto_init() }
@@ -1643,21 +1843,22 @@ func file_estimator_proto_init() {
 		return
 	}
 	file_estimator_proto_msgTypes[8].OneofWrappers = []any{}
-	file_estimator_proto_msgTypes[10].OneofWrappers = []any{}
-	file_estimator_proto_msgTypes[12].OneofWrappers = []any{}
-	file_estimator_proto_msgTypes[15].OneofWrappers = []any{}
+	file_estimator_proto_msgTypes[11].OneofWrappers = []any{}
+	file_estimator_proto_msgTypes[13].OneofWrappers = []any{}
+	file_estimator_proto_msgTypes[16].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_estimator_proto_rawDesc), len(file_estimator_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   28,
+			NumEnums:      1,
+			NumMessages:   31,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_estimator_proto_goTypes,
 		DependencyIndexes: file_estimator_proto_depIdxs,
+		EnumInfos:         file_estimator_proto_enumTypes,
 		MessageInfos:      file_estimator_proto_msgTypes,
 	}.Build()
 	File_estimator_proto = out.File

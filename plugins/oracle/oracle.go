@@ -3,6 +3,9 @@ package oracle
 
 import (
 	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/plugins/internal/given"
@@ -46,6 +49,7 @@ func (knownPermutation) Describe(framework.Params) (framework.Info, error) {
 		Revision: "1",
 		Uses: []string{
 			framework.Unmatched, framework.Wide, framework.Foreign,
+			framework.Surplus, framework.Repeated, framework.Columnwise,
 			framework.Binomial, framework.Poisson, framework.Gamma,
 		},
 		Needs: framework.Needs{Permutation: true},
@@ -59,6 +63,29 @@ func (knownPermutation) Fit(_ context.Context, p framework.Problem, _ framework.
 		d := given.New(p)
 		return infer.OfFamily(d, outcome.Uncorrected(d))
 	}
-	b, warnings := refit.New(p.X, p.Y).On(p.Truth.Permutation)
-	return framework.Estimate{Coefficients: b, Warnings: warnings}, nil
+	var fit framework.Estimate
+	switch {
+	case linksNothing(p.Truth.Permutation) || slices.ContainsFunc(p.Truth.ColumnPermutations, linksNothing):
+		fit.NotApplicable = "no row of Y has a partner"
+	case p.Truth.ColumnPermutations != nil:
+		fit.Coefficients, fit.Warnings = byColumn(p.X, p.Y, p.Truth.ColumnPermutations)
+	case p.Inputs[framework.Repeated] != nil:
+		fit.Coefficients, fit.Warnings = refit.OnPairs(p.X, p.Y, p.Truth.Permutation)
+	default:
+		fit.Coefficients, fit.Warnings = refit.New(p.X, p.Y).On(p.Truth.Permutation)
+	}
+	return fit, nil
+}
+
+func linksNothing(perm []int) bool { return perm != nil && slices.Max(perm) == framework.NoPartner }
+
+// byColumn regresses each column of y on its own partners.
+func byColumn(x, y *mat.Dense, perms [][]int) (b *mat.Dense, warnings []string) {
+	b = mat.NewDense(x.RawMatrix().Cols, len(perms), nil)
+	for k, perm := range perms {
+		column, own := refit.OnPairs(x, mat.DenseCopyOf(y.ColView(k)), perm)
+		b.SetCol(k, mat.Col(nil, 0, column))
+		warnings = append(warnings, own...)
+	}
+	return b, slices.Compact(warnings)
 }

@@ -68,3 +68,16 @@ def test_check_raises_unless_every_claim_holds(claim, message, tmp_path):
 def test_bad_options_name_their_cause(options, message):
     with pytest.raises(unshuffle.Error, match=message):
         unshuffle.compare(**options)
+
+
+def test_draw_gives_a_permutation_for_each_column_and_further_keys() -> None:
+    def generate(seed: int) -> dict[str, object]:
+        X = np.random.default_rng(seed).normal(size=(3, 2))
+        links = np.array([[1, 0], [0, 2], [2, 1]])
+        Y = np.take_along_axis(X, links, axis=0)
+        drawn = {"X": X, "Y": Y, "B": np.eye(2), "permutation": links, "tasks": ["columnwise"]}
+        return {**drawn, "positive": X > 0}
+
+    d = unshuffle.draw(generator=generate)
+    assert d.permutation.tolist() == [[1, 0], [0, 2], [2, 1]]
+    assert np.array_equal(d.extras["positive"], d.X > 0)

@@ -132,7 +132,7 @@ func Test(ctx context.Context, a app.App, r Request) error {
 	var document doc.Document
 	var failing []string
 	for _, e := range estimators {
-		findings, err := checks[e.Plugin.Kind](ctx, e, r.Host())
+		findings, err := check(ctx, e, estimators, r.Host())
 		if err != nil {
 			return err
 		}
@@ -151,10 +151,18 @@ func Test(ctx context.Context, a app.App, r Request) error {
 	return app.Shortfall{Message: strings.Join(failing, ", ") + " failed the plugin test"}
 }
 
-var checks = map[string]func(context.Context, *host.Estimator, host.Options) ([]conformance.Finding, error){
-	wire.KindEstimator: conformance.Check,
-	wire.KindGenerator: conformance.CheckGenerator,
-	wire.KindMetric:    conformance.CheckMetric,
+// check runs the checks for one of the parts that a plugin serves.
+func check(
+	ctx context.Context, e *host.Estimator, parts []*host.Estimator, options host.Options,
+) ([]conformance.Finding, error) {
+	switch e.Plugin.Kind {
+	case wire.KindGenerator:
+		return conformance.CheckGenerator(ctx, e, options)
+	case wire.KindMetric:
+		return conformance.CheckMetric(ctx, e, parts, options)
+	default:
+		return conformance.Check(ctx, e, options)
+	}
 }
 
 // resolveAnyKind finds all that a plugin serves. Parameters or a #NAME may suit only some of it.

@@ -35,7 +35,7 @@ func (c *call) estimate(ctx context.Context) error {
 		return err
 	}
 	c.add(
-		wholes("permutation", answer.Permutation), matrix("coefficients", answer.Coefficients),
+		links(answer.Permutation, answer.ColumnPermutations), matrix("coefficients", answer.Coefficients),
 		matrix("standard_errors", answer.StandardErrors), number("moved_share", answer.MovedShare),
 		vector("in_place", answer.InPlace), vector("link_probability", answer.LinkProbability),
 		whole("iterations", answer.Iterations), pipe.FlagField("converged", !answer.Capped),

@@ -40,6 +40,14 @@ func wholes(name string, values []int) pipe.Field {
 	return column(name, pipe.Whole, wire.Column(values))
 }
 
+// links is a vector, or a matrix of Y's shape if each column has its own permutation.
+func links(shared []int, columns [][]int) pipe.Field {
+	if columns != nil {
+		return pipe.ArrayField("permutation", wire.SideBySide(columns))
+	}
+	return wholes("permutation", shared)
+}
+
 func column(name string, kind pipe.Kind, m *mat.Dense) pipe.Field {
 	f := matrix(name, m)
 	f.Kind = kind

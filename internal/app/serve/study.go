@@ -2,6 +2,7 @@ package serve
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,11 +67,14 @@ func (c *call) draw(ctx context.Context) error {
 		return err
 	}
 	c.add(
-		matrix("X", d.X), matrix("Y", d.Y), matrix("B", d.B), wholes("permutation", d.Permutation),
+		matrix("X", d.X), matrix("Y", d.Y), matrix("B", d.B), links(d.Permutation, d.ColumnPermutations),
 		number("sigma", &d.Sigma), whole("h", d.H), whole("seed", int(d.EstimatorSeed)),
 	)
 	for _, role := range data.Roles {
 		c.add(roleField(role, d.Side[role.Name]))
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Extras)) {
+		c.add(pipe.ArrayField("extras."+name, d.Extras[name]))
 	}
 	if d.File != nil {
 		c.add(texts("x_names", d.File.XNames), texts("y_names", d.File.YNames))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/internal/data"
@@ -34,7 +35,26 @@ func coefficients(rng *rand.Rand, cell data.Cell) *mat.Dense {
 	if b := cell.FixedB(); b != nil {
 		return b
 	}
+	if cell.Value(data.B) == data.Orthogonal {
+		return orthonormalColumns(rng, cell.P, cell.M)
+	}
 	return entries(rng, cell.P, cell.M, data.Gaussian, 0)
+}
+
+// orthonormalColumns applies Gram-Schmidt to Gaussian vectors, which makes all such matrices equally likely.
+func orthonormalColumns(rng *rand.Rand, rows, cols int) *mat.Dense {
+	vectors := entries(rng, cols, rows, data.Gaussian, 0)
+	for k := range cols {
+		v := vectors.RawRowView(k)
+		for range 2 { // The second pass removes what rounding left of the earlier vectors.
+			for j := range k {
+				earlier := vectors.RawRowView(j)
+				floats.AddScaled(v, -floats.Dot(v, earlier), earlier)
+			}
+		}
+		floats.Scale(1/floats.Norm(v, 2), v)
+	}
+	return mat.DenseCopyOf(vectors.T())
 }
 
 func unitNoise(rng *rand.Rand, cell data.Cell) *mat.Dense {

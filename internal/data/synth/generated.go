@@ -21,6 +21,10 @@ func (s Source) Complete(cell data.Cell, trial int, generated data.Generated) *d
 	p.Sigma = generated.Sigma
 	p.SignalNorm = floats.Norm(lsq.Mul(p.X, p.B).RawMatrix().Data, 2)
 	p.Side = generated.Side
+	p.Extras = generated.Extras
+	if generated.Tasks != nil {
+		return p.asDrawn(generated)
+	}
 	if generated.Permutation == nil {
 		p.drawMoves()
 		return p.At(cell)
@@ -30,6 +34,18 @@ func (s Source) Complete(cell data.Cell, trial int, generated data.Generated) *d
 	p.signal = linked(generated)
 	p.setMoves(generated.Permutation)
 	return p.At(cell)
+}
+
+// asDrawn keeps the rows as they are, since links that are no permutation cannot be undone.
+func (p *Parts) asDrawn(generated data.Generated) *data.Dataset {
+	p.setMoves(generated.Permutation)
+	d := p.Dataset
+	d.Y = generated.Y
+	d.ColumnPermutations = generated.ColumnPermutations
+	d.Tasks = generated.Tasks
+	d.H = generated.Links().Moved(p.draw.cell.N)
+	d.HidesBlocks = !p.draw.cell.TellsBlocks()
+	return &d
 }
 
 func linked(generated data.Generated) *mat.Dense {

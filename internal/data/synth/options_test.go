@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/unshuffle/unshuffle/internal/data"
@@ -85,4 +86,19 @@ func TestForeignRowsReplaceResponsesOfTheSameDraw(t *testing.T) {
 	}
 	require.InDelta(t, 90, foreign, 0)
 	require.InDelta(t, 1, squares/foreign, 0.45)
+}
+
+func TestAnOrthogonalBHasOrthonormalColumnsThatFavourNoDirection(t *testing.T) {
+	const trials = 400
+	cell := data.PaperCell(10, 4, 3, 0, 1).With(data.B, data.Orthogonal)
+	sum := mat.NewDense(4, 3, nil)
+	for trial := range trials {
+		b := Draw(cell, 1, trial).B
+		var gram mat.Dense
+		gram.Mul(b.T(), b)
+		require.InDeltaSlice(t, []float64{1, 0, 0, 0, 1, 0, 0, 0, 1}, gram.RawMatrix().Data, 1e-14)
+		sum.Add(sum, b)
+	}
+	// Each entry has a variance of 1/p, so its sum has a standard deviation of 10.
+	require.InDeltaSlice(t, make([]float64, 12), sum.RawMatrix().Data, 40)
 }

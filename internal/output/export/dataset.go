@@ -5,8 +5,10 @@ package export
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,7 +36,12 @@ func wholePart(name string, values []int) part {
 }
 
 func partsOf(d *data.Problem) []part {
-	parts := []part{realPart("X", d.X), realPart("Y", d.Y), realPart("B", d.B), wholePart("permutation", d.Permutation)}
+	parts := []part{realPart("X", d.X), realPart("Y", d.Y), realPart("B", d.B)}
+	if d.ColumnPermutations != nil {
+		parts = append(parts, arrayPart("permutation", wire.SideBySide(d.ColumnPermutations)))
+	} else {
+		parts = append(parts, wholePart("permutation", d.Permutation))
+	}
 	for _, role := range data.Roles {
 		switch values := d.Side[role.Name]; {
 		case values == nil:
@@ -46,10 +53,15 @@ func partsOf(d *data.Problem) []part {
 			parts = append(parts, realPart(role.Name, values))
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(d.Extras)) {
+		if len(d.Extras[name].Values) > 0 {
+			parts = append(parts, arrayPart("extra-"+name, d.Extras[name]))
+		}
+	}
 	return parts
 }
 
-// Dataset writes X, Y, B, the permutation and any side information to dir, each as .csv and .npy,
+// Dataset writes X, Y, B, the permutation, and any side information and extras to dir, each as .csv and .npy,
 // and returns their names. It writes nothing if that would replace a file with other content.
 func Dataset(dir string, d *data.Problem) (names []string, err error) {
 	files := map[string][]byte{}

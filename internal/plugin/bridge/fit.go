@@ -3,7 +3,6 @@ package bridge
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -44,9 +43,8 @@ func truthFields(truth *wire.Truth, firstRow int) (fields []pipe.Field) {
 	if truth.B != nil {
 		fields = append(fields, inputField(plugin.B.Argument, plugin.Matrix, truth.B, firstRow))
 	}
-	if truth.Permutation != nil {
-		rows := wire.NewMatrix(wire.Column(truth.Permutation.Ints()))
-		fields = append(fields, inputField(plugin.Permutation.Argument, plugin.Rows, rows, firstRow))
+	if truth.Permutation != nil || truth.ColumnPermutations != nil {
+		fields = append(fields, linksField(plugin.Permutation.Argument, truth, firstRow))
 	}
 	if truth.Sigma != nil {
 		fields = append(fields, pipe.NumberField(plugin.Sigma.Argument, pipe.Float, nil, *truth.Sigma))
@@ -100,7 +98,7 @@ func decodeAnswer(answer pipe.Message, request *wire.FitRequest, firstRow int) (
 		case ".seconds":
 			r.Seconds = f.Values()[0]
 		case "permutation":
-			r.Permutation, err = permutationOf(f, firstRow)
+			r.Permutation, r.ColumnPermutations, err = linksOf(f, request.Y, firstRow)
 		case "coefficients":
 			r.Coefficients, err = matrixOf(f, request.X.Cols, request.Y.Cols)
 		case "standard_errors":
@@ -145,25 +143,6 @@ func checkForm(f pipe.Field) error {
 		return fmt.Errorf("fit's %s must be a single value", f.Name)
 	}
 	return nil
-}
-
-func permutationOf(f pipe.Field, firstRow int) (*wire.Permutation, error) {
-	values := f.Values()
-	if len(f.Dims) > 1 && slices.Max(f.Dims) != len(values) {
-		return nil, fmt.Errorf("the permutation has the shape %v; "+
-			"return one row of X for each row of Y, not a matrix", f.Dims)
-	}
-	rows := make([]int64, len(values))
-	for i, v := range values {
-		if math.IsNaN(v) && firstRow == 1 { // This is R's NA.
-			v = float64(framework.NoPartner + firstRow)
-		}
-		if v != math.Trunc(v) || math.Abs(v) > 1<<53 {
-			return nil, fmt.Errorf("the permutation holds %v, which is no row number", v)
-		}
-		rows[i] = int64(v) - int64(firstRow)
-	}
-	return &wire.Permutation{Rows: rows}, nil
 }
 
 // matrixOf accepts a plain vector where only one shape is possible.

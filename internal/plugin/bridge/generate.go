@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,17 +11,6 @@ import (
 	"github.com/unshuffle/unshuffle/internal/suggest"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
-
-// drawKeys lists what generate may return.
-func drawKeys() []string {
-	keys := []string{"X", "Y", "B", "sigma", "permutation"}
-	for _, role := range data.Roles {
-		if role.Offered != nil {
-			keys = append(keys, role.Name)
-		}
-	}
-	return keys
-}
 
 func (s *server) Generate(_ context.Context, request *wire.GenerateRequest) (*wire.GenerateResponse, error) {
 	fields := []pipe.Field{pipe.NumberField(".seed", pipe.Whole, nil, float64(request.Seed))}
@@ -40,11 +30,15 @@ func (s *server) Generate(_ context.Context, request *wire.GenerateRequest) (*wi
 
 // decodeDraw checks what the wire cannot carry. The host checks the rest.
 func decodeDraw(drawn pipe.Message, firstRow int) (r *wire.GenerateResponse, err error) {
-	r = &wire.GenerateResponse{Inputs: map[string]*wire.Matrix{}}
+	r = &wire.GenerateResponse{Inputs: map[string]*wire.Matrix{}, Extras: map[string]*wire.Array{}}
 	for _, f := range drawn {
 		switch {
-		case !slices.Contains(drawKeys(), f.Name):
-			err = fmt.Errorf("generate returned an %w", suggest.Unknown("key", f.Name, drawKeys()))
+		case !slices.Contains(data.DrawKeys(), f.Name):
+			r.Extras[f.Name], err = extraOf(f, drawn)
+		case f.Name == "tasks" && len(f.Numbers) > 0:
+			err = errors.New("generate's tasks must be text")
+		case f.Name == "tasks":
+			r.Tasks = f.Texts
 		case f.Kind == pipe.Text || len(f.Numbers) == 0:
 			err = fmt.Errorf("generate's %s must be numbers", f.Name)
 		case f.Name == "X":
@@ -54,7 +48,7 @@ func decodeDraw(drawn pipe.Message, firstRow int) (r *wire.GenerateResponse, err
 		case f.Name == "B":
 			r.B, err = tableOf(f)
 		case f.Name == "permutation":
-			r.Permutation, err = permutationOf(f, firstRow)
+			// It is read below, once the shape of Y is known.
 		case data.FindRole(f.Name) != nil:
 			r.Inputs[f.Name], err = tableOf(f)
 		case len(f.Numbers) != 8:
@@ -70,7 +64,27 @@ func decodeDraw(drawn pipe.Message, firstRow int) (r *wire.GenerateResponse, err
 	if b, _ := drawn.Find("B"); r.B != nil && len(b.Dims) < 2 && r.X.GetCols() == 1 {
 		r.B.Rows, r.B.Cols = r.B.Cols, r.B.Rows
 	}
-	return r, nil
+	if f, ok := drawn.Find("permutation"); ok {
+		r.Permutation, r.ColumnPermutations, err = linksOf(f, r.Y, firstRow)
+	}
+	return r, err
+}
+
+// extraOf refuses what looks like a misspelling of a key that the draw lacks, since the study would
+// otherwise run without that part.
+func extraOf(f pipe.Field, drawn pipe.Message) (*wire.Array, error) {
+	lacking := slices.DeleteFunc(data.DrawKeys(), func(key string) bool {
+		_, has := drawn.Find(key)
+		return has || key == "tasks" // The host notices if that one is missing.
+	})
+	if meant := suggest.Closest(f.Name, lacking); meant != "" {
+		return nil, fmt.Errorf("generate returned the key %q; did you mean %q? "+
+			"If it is for metrics, give it a name less like that", f.Name, meant)
+	}
+	if len(f.Texts) > 0 {
+		return nil, fmt.Errorf("generate's %s must be numbers, or true and false", f.Name)
+	}
+	return f.Array(), nil
 }
 
 // tableOf takes a plain vector for a column.

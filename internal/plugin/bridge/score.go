@@ -18,7 +18,11 @@ import (
 // Score returns a script's own error as a response, so that its process lives on.
 func (s *server) Score(_ context.Context, request *wire.ScoreRequest) (*wire.ScoreResponse, error) {
 	firstRow := s.language.firstRow
+	alignLinks(request.Problem.Truth, request.Estimate)
 	fields := slices.Concat(dataFields(request.Problem, firstRow), estimateFields(request.Estimate, firstRow))
+	for _, name := range slices.Sorted(maps.Keys(request.Extras)) {
+		fields = append(fields, pipe.ArrayField(".data."+name, request.Extras[name]))
+	}
 	scores, err := s.call(wire.KindMetric, request.Problem.Params, fields)
 	if status.Code(err) == codes.InvalidArgument {
 		return &wire.ScoreResponse{Error: status.Convert(err).Message()}, nil
@@ -45,9 +49,9 @@ func dataFields(problem *wire.FitRequest, firstRow int) []pipe.Field {
 // estimateFields become the entries of its second. They leave out what the estimator did.
 func estimateFields(r *wire.FitResponse, firstRow int) (fields []pipe.Field) {
 	const prefix = ".estimate."
-	add := func(name string, form plugin.Form, value *wire.Matrix) {
+	add := func(name string, value *wire.Matrix) {
 		if value != nil {
-			fields = append(fields, inputField(prefix+name, form, value, firstRow))
+			fields = append(fields, inputField(prefix+name, plugin.Matrix, value, firstRow))
 		}
 	}
 	addVector := func(name string, values []float64) {
@@ -55,9 +59,11 @@ func estimateFields(r *wire.FitResponse, firstRow int) (fields []pipe.Field) {
 			fields = append(fields, pipe.NumberField(prefix+name, pipe.Float, []int{len(values)}, values...))
 		}
 	}
-	add("permutation", plugin.Rows, wire.NewMatrix(wire.Column(r.Permutation.Ints())))
-	add("coefficients", plugin.Matrix, r.Coefficients)
-	add("standard_errors", plugin.Matrix, r.StandardErrors)
+	if r.Permutation != nil || r.ColumnPermutations != nil {
+		fields = append(fields, linksField(prefix+"permutation", r, firstRow))
+	}
+	add("coefficients", r.Coefficients)
+	add("standard_errors", r.StandardErrors)
 	addVector("in_place", r.InPlace)
 	addVector("link_probability", r.LinkProbability)
 	fields = append(fields, pipe.NumberField(prefix+"iterations", pipe.Whole, nil, float64(r.Iterations)))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unshuffle/unshuffle/framework"
 )
 
 // clearFactor is how many times better the mistaken reading must fit before it is reported.
@@ -14,14 +16,18 @@ func checkDirection(attempts []attempt) Finding {
 	var forward, backward, telling int
 	for _, a := range attempts {
 		truth := a.data.Permutation
-		for i, j := range a.answer.Permutation {
+		links := a.answer.Links()
+		if links == nil {
+			continue
+		}
+		for i, j := range links.Column(0) {
 			if truth[truth[i]] == i {
 				continue
 			}
 			telling++
 			if j == truth[i] {
 				forward++
-			} else if truth[j] == i {
+			} else if j != framework.NoPartner && truth[j] == i {
 				backward++
 			}
 		}

@@ -19,8 +19,11 @@ type example struct {
 }
 
 // CheckMetric runs every check. Its error is for a run that could not go on.
-func CheckMetric(ctx context.Context, m *host.Estimator, options host.Options) (findings []Finding, err error) {
-	task := host.NewTask(&synth.Draw(data.PaperCell(60, 5, 3, 20, 100), Seed, 0).Problem)
+// The plugin's other parts are among the siblings.
+func CheckMetric(
+	ctx context.Context, m *host.Estimator, siblings []*host.Estimator, options host.Options,
+) (findings []Finding, err error) {
+	task := host.NewTask(&datasetToScore(ctx, siblings, options).Problem)
 	examples := examplesFor(task)
 	scores, err := scoreAll(ctx, m, options, task, examples)
 	if err != nil {
@@ -50,21 +53,46 @@ func CheckMetric(ctx context.Context, m *host.Estimator, options host.Options) (
 	return append(findings, repeatable), err
 }
 
+// datasetToScore is a built-in one, unless the plugin has a generator whose extras or tasks its metric may count on.
+func datasetToScore(ctx context.Context, siblings []*host.Estimator, options host.Options) *data.Dataset {
+	session := host.NewSession(options)
+	defer session.Close()
+	for _, g := range siblings {
+		if g.Plugin.Kind != wire.KindGenerator {
+			continue
+		}
+		for _, order := range ordersFor(g) {
+			// The generator's own checks report a draw that fails.
+			drawn, err := session.Generate(ctx, g, order)
+			if err == nil && len(drawn.Extras)+len(drawn.Tasks) > 0 {
+				cell := order.Cell.With(data.H, "0")
+				cell.N = drawn.X.RawMatrix().Rows
+				return synth.Source{Seed: Seed}.Complete(cell, 0, drawn)
+			}
+		}
+	}
+	return synth.Draw(data.PaperCell(60, 5, 3, 20, 100), Seed, 0)
+}
+
 func examplesFor(task *host.Task) []example {
 	truth := task.Truth().Encoded
 	wrong := proto.CloneOf(truth)
-	slices.Reverse(wrong.Permutation.Rows)
+	for _, perm := range append(wrong.ColumnPermutations, wrong.Permutation) {
+		slices.Reverse(perm.GetRows())
+	}
 	wrong.Coefficients.Data = make([]byte, len(truth.Coefficients.Data))
 	full := proto.CloneOf(truth)
 	full.StandardErrors = wrong.Coefficients
-	full.LinkProbability = slices.Repeat([]float64{1}, len(truth.Permutation.Rows))
-	full.InPlace = full.LinkProbability
+	full.LinkProbability = slices.Repeat([]float64{1}, len(truth.Permutation.GetRows()))
+	full.InPlace = slices.Repeat([]float64{1}, task.Problem.Y.RawMatrix().Rows)
 	full.MovedShare = new(0.5)
 	return []example{
 		{"the true answer", truth},
 		{"a wrong answer", wrong},
 		{"an answer with standard errors and probabilities", full},
-		{"a permutation alone", &wire.FitResponse{Permutation: truth.Permutation}},
+		{"a permutation alone", &wire.FitResponse{
+			Permutation: truth.Permutation, ColumnPermutations: truth.ColumnPermutations,
+		}},
 		{"coefficients alone", &wire.FitResponse{Coefficients: truth.Coefficients}},
 	}
 }

@@ -61,7 +61,7 @@ func sameAnswer(a, b attempt) bool {
 	if a.answered() != b.answered() || (x == nil) != (y == nil) {
 		return false
 	}
-	if !slices.Equal(a.answer.Permutation, b.answer.Permutation) {
+	if !slices.EqualFunc(a.answer.Links(), b.answer.Links(), slices.Equal) {
 		return false
 	}
 	return x == nil || distance(x, y) <= tolerance*mat.Norm(x, 2)

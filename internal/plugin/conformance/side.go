@@ -51,13 +51,15 @@ func respects(check, input string, attempts []attempt) Finding {
 	f := unchecked(check, "it returned no permutation when told")
 	for _, a := range attempts {
 		side := data.Side{input: a.data.Side[input]}
-		if !side.Has(input) || a.answer.Permutation == nil {
+		if !side.Has(input) {
 			continue
 		}
-		if breach := side.Breach(a.answer.Permutation); breach != "" {
-			return failed(check, "in ("+a.cell.String()+") it "+breach)
+		for _, perm := range a.answer.Links() {
+			if breach := side.Breach(perm); breach != "" {
+				return failed(check, "in ("+a.cell.String()+") it "+breach)
+			}
+			f = passed(check)
 		}
-		f = passed(check)
 	}
 	return f
 }

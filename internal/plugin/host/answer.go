@@ -40,15 +40,18 @@ func (a Answer) Notes() []plugin.Note {
 	return notes
 }
 
-// Check returns the answer in a response, or says what is wrong with it.
-func (t *Task) Check(r *wire.FitResponse) (Answer, error) { return check(r, t.Problem, true) }
+// Links is nil if the answer has only coefficients.
+func (a Answer) Links() data.Links { return data.NewLinks(a.Permutation, a.ColumnPermutations) }
 
-// check lets an estimator that knows of foreign rows give a row no partner, where there is a truth to judge that by.
-func check(r *wire.FitResponse, problem *data.Problem, foreign bool) (Answer, error) {
+// Check returns the answer in a response, or says what is wrong with it.
+func (t *Task) Check(r *wire.FitResponse) (Answer, error) { return check(r, t.Problem, data.LinkTasks) }
+
+// check allows the links of the tasks that an estimator declares, where there is a truth to judge them by.
+func check(r *wire.FitResponse, problem *data.Problem, declared []string) (Answer, error) {
 	if r.NotApplicable != "" {
 		return Answer{Estimate: framework.Estimate{NotApplicable: clip(r.NotApplicable)}}, nil
 	}
-	if r.Permutation == nil && r.Coefficients == nil {
+	if r.Permutation == nil && r.ColumnPermutations == nil && r.Coefficients == nil {
 		return Answer{}, errors.New("the answer has neither a permutation nor coefficients")
 	}
 	if !(r.Seconds >= 0 && r.Seconds < 1e9) {
@@ -67,6 +70,13 @@ func check(r *wire.FitResponse, problem *data.Problem, foreign bool) (Answer, er
 		Method:          clip(r.Method),
 		Trace:           r.Traces(),
 	}}
+	answer.ColumnPermutations = wire.Permutations(r.ColumnPermutations)
+	if answer.ColumnPermutations != nil && r.LinkProbability != nil {
+		return Answer{}, errors.New("link probabilities go with a single permutation, not with one for each column")
+	}
+	if problem.Links() == nil {
+		declared = nil
+	}
 	answer.Doubts = clipAll(r.Doubts)
 	// A text that a plugin gives as both kinds counts once, as a doubt.
 	isDoubt := func(warning string) bool { return slices.Contains(answer.Doubts, warning) }
@@ -78,7 +88,7 @@ func check(r *wire.FitResponse, problem *data.Problem, foreign bool) (Answer, er
 		answer.Inference, errInference = checkInference(r.Inference, rows, p, m)
 	}
 	return answer, cmp.Or(
-		checkPermutation(answer.Permutation, rows, n, foreign && problem.Permutation != nil),
+		linkRules{rows, n, m, declared}.check(answer.Permutation, answer.ColumnPermutations),
 		errCoefficients,
 		errStandardErrors,
 		checkNumbers("moved share", []float64{r.GetMovedShare()}, 1, 0, 1),
@@ -126,34 +136,6 @@ func checkNumbers(name string, values []float64, count int, least, most float64)
 		if !(v >= least && v <= most) {
 			return fmt.Errorf("the %s must be from %.3g to %.3g, not %v", name, least, most, v)
 		}
-	}
-	return nil
-}
-
-// checkPermutation wants a different one of the n rows of X for each row of Y that is not foreign.
-func checkPermutation(perm []int, rows, n int, foreign bool) error {
-	if perm == nil {
-		return nil
-	}
-	if len(perm) != rows {
-		return fmt.Errorf("the permutation has %d entries for %d rows", len(perm), rows)
-	}
-	if lowest := slices.Min(perm); (lowest == 1 || lowest == -1 && !foreign) && slices.Max(perm) == lowest+n-1 {
-		return errors.New("the permutation's indices are off by one: Go and Python count rows from 0, " +
-			"and R from 1, as does Octave")
-	}
-	taken := make([]bool, n)
-	for _, j := range perm {
-		if foreign && j == framework.NoPartner {
-			continue
-		}
-		if j < 0 || j >= n {
-			return fmt.Errorf("the permutation points to row %d, outside 0 to %d (counting from 0)", j, n-1)
-		}
-		if taken[j] {
-			return fmt.Errorf("not a permutation: row %d of X (counting from 0) is used twice", j)
-		}
-		taken[j] = true
 	}
 	return nil
 }

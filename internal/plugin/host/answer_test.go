@@ -31,11 +31,11 @@ func TestCheckNamesWhatIsWrongWithAnAnswer(t *testing.T) {
 		"in-place":                    {Permutation: valid, InPlace: []float64{0, 1, math.NaN()}},
 		"link probabilities":          {Coefficients: matrix(2, 1), LinkProbability: []float64{1, 1, 1}},
 	} {
-		_, err := check(response, problem, false)
+		_, err := check(response, problem, nil)
 		require.ErrorContains(t, err, want)
 	}
 
-	answer, err := check(&wire.FitResponse{Permutation: valid, Coefficients: matrix(2, 1, 4, 5), Seconds: 2}, problem, false)
+	answer, err := check(&wire.FitResponse{Permutation: valid, Coefficients: matrix(2, 1, 4, 5), Seconds: 2}, problem, nil)
 	require.NoError(t, err)
 	require.Equal(t, []int{1, 2, 0}, answer.Permutation)
 	require.Equal(t, []float64{4, 5}, answer.Coefficients.RawMatrix().Data)

@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/unshuffle/unshuffle/framework/lsq"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
@@ -21,8 +20,6 @@ const (
 	largestEntry = 1e150
 	// drawTolerance is the gap, relative to a matrix's largest entry, that threads' rounding may cause.
 	drawTolerance = 1e-12
-	// fewestForDirection is the number of moved rows from which an inverse cannot fit twice as well by chance.
-	fewestForDirection = 20
 )
 
 // checkDraw takes a cell whose sizes are all settled to say who moves the rows too.
@@ -35,10 +32,13 @@ func checkDraw(r *wire.GenerateResponse, cell data.Cell) (drawn data.Generated, 
 	m := cmp.Or(cell.M, int(r.Y.Cols))
 	var errX, errY, errB error
 	drawn.X, errX = checkPart("X", "n×p", r.X, n, p)
-	drawn.Y, errY = checkPart("Y", "n×m", r.Y, n, m)
+	drawn.Y, errY = checkPart("Y", "n×m", r.Y, int(r.Y.Rows), m)
 	drawn.B, errB = checkPart("B", "p×m", r.B, p, m)
-	drawn.Permutation = r.Permutation.Ints()
-	if err := cmp.Or(errX, errY, errB, checkPermutation(drawn.Permutation, n, n, false)); err != nil {
+	drawn.Extras = r.Extras
+	if err := cmp.Or(errX, errY, errB, checkExtras(r.Extras)); err != nil {
+		return drawn, err
+	}
+	if err := readLinks(r, &drawn); err != nil {
 		return drawn, err
 	}
 	drawn.Sigma = math.NaN()
@@ -52,8 +52,8 @@ func checkDraw(r *wire.GenerateResponse, cell data.Cell) (drawn data.Generated, 
 	if err != nil {
 		return drawn, err
 	}
-	if breach := drawn.Breach(drawn.Permutation); breach != "" {
-		return drawn, errors.New("its permutation " + breach)
+	if err := checkLinksKeepTo(drawn); err != nil {
+		return drawn, err
 	}
 	if cell.Text(data.Shuffle) == data.Unsettled {
 		return drawn, nil
@@ -64,12 +64,14 @@ func checkDraw(r *wire.GenerateResponse, cell data.Cell) (drawn data.Generated, 
 // checkAgainstCell holds a draw to what the first one showed, and to what the cell asks of it.
 func checkAgainstCell(drawn data.Generated, cell data.Cell) error {
 	byGenerator := cell.Text(data.Shuffle) == data.ByGenerator
-	moved := data.CountMoved(drawn.Permutation)
+	moved := drawn.Links().Moved(cell.N)
 	switch {
-	case (drawn.Permutation != nil) != byGenerator:
+	case (drawn.Links() != nil) != byGenerator:
 		return errors.New("it must return a permutation in every draw, or in none")
 	case drawn.Names() != cell.Text(data.Gives):
 		return errors.New("it must return each of blocks, trusted and scores in every draw, or in none")
+	case drawn.Poses() != cell.Text(data.Poses):
+		return errors.New("it must name the same tasks in every draw, even in one that does not show them")
 	case moved > cell.H:
 		return fmt.Errorf("its permutation moves %d rows, but h is %d", moved, cell.H)
 	case cell.N-moved < cell.Count(data.Trusted):
@@ -120,26 +122,6 @@ func checkRole(role *data.Role, encoded *wire.Matrix, n int) (*mat.Dense, error)
 	return column, nil
 }
 
-// checkDirection looks for a permutation that fits only when it is inverted.
-func checkDirection(drawn data.Generated) error {
-	if data.CountMoved(drawn.Permutation) < fewestForDirection {
-		return nil
-	}
-	signal := lsq.Mul(drawn.X, drawn.B)
-	var asStated, inverted float64
-	for i, j := range drawn.Permutation {
-		if i != j {
-			asStated += floats.Distance(drawn.Y.RawRowView(i), signal.RawRowView(j), 2)
-			inverted += floats.Distance(drawn.Y.RawRowView(j), signal.RawRowView(i), 2)
-		}
-	}
-	if inverted < asStated/2 {
-		return errors.New("row i of Y must belong to row permutation[i] of X, " +
-			"but Y fits XB much better under the inverse; return that inverse")
-	}
-	return nil
-}
-
 func checkPart(name, shape string, encoded *wire.Matrix, rows, cols int) (*mat.Dense, error) {
 	if int(encoded.Rows) != rows || int(encoded.Cols) != cols {
 		return nil, fmt.Errorf("%s is %d×%d, and must be %s = %d×%d",
@@ -149,12 +131,7 @@ func checkPart(name, shape string, encoded *wire.Matrix, rows, cols int) (*mat.D
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	for _, v := range matrix.RawMatrix().Data {
-		if !(math.Abs(v) <= largestEntry) {
-			return nil, fmt.Errorf("%s holds %v; its entries must be finite, and within ±%g", name, v, largestEntry)
-		}
-	}
-	return matrix, nil
+	return matrix, checkEntries(name, matrix.RawMatrix().Data)
 }
 
 func sameDraw(a, b data.Generated) bool {
@@ -162,21 +139,12 @@ func sameDraw(a, b data.Generated) bool {
 	sameSigma := neitherHasSigma || math.Abs(a.Sigma-b.Sigma) <= drawTolerance*a.Sigma
 	sameData := nearlyEqual(a.X, b.X) && nearlyEqual(a.Y, b.Y) && nearlyEqual(a.B, b.B)
 	sameSide := maps.EqualFunc(a.Side, b.Side, nearlyEqual)
-	return sameSigma && sameData && sameSide && slices.Equal(a.Permutation, b.Permutation)
+	return sameSigma && sameData && sameSide && slices.EqualFunc(a.Links(), b.Links(), slices.Equal)
 }
 
-func hasNoise(drawn data.Generated) bool {
-	signal := lsq.Mul(drawn.X, drawn.B)
-	expected := mat.DenseCopyOf(signal)
-	for i, j := range drawn.Permutation {
-		expected.SetRow(i, signal.RawRowView(j))
-	}
-	return !nearlyEqual(expected, drawn.Y)
-}
+func nearlyEqual(a, b *mat.Dense) bool { return nearlySame(a.RawMatrix().Data, b.RawMatrix().Data) }
 
-func nearlyEqual(a, b *mat.Dense) bool {
-	first := a.RawMatrix().Data
-	second := b.RawMatrix().Data
+func nearlySame(first, second []float64) bool {
 	if len(first) != len(second) {
 		return false
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
 
 	"google.golang.org/grpc"
 
@@ -77,7 +76,7 @@ func (p *process) fit(ctx context.Context, e *Estimator, task *Task) (Answer, er
 	if response.Error != "" {
 		return Answer{}, p.reject(plugin.CauseError, clip(response.Error))
 	}
-	answer, err := check(response, task.Problem, slices.Contains(e.Info.Uses, framework.Foreign))
+	answer, err := check(response, task.Problem, e.Info.Uses)
 	if err != nil {
 		return Answer{}, p.reject(plugin.CauseInvalid, err.Error())
 	}

@@ -52,7 +52,7 @@ func (s *Session) Generate(ctx context.Context, g *Estimator, order Order) (data
 
 func (p *process) repeat(ctx context.Context, g *Estimator, first sample) error {
 	again, err := p.draw(ctx, g, first.Order)
-	if err == nil && !sameDraw(first.drawn, again) {
+	if err == nil && (!sameDraw(first.drawn, again) || !sameExtras(first.drawn, again)) {
 		return p.reject(plugin.CauseInvalid, "it drew different data for the same seed; take random numbers only from "+
 			"the seed that generate is given, and keep nothing from one call to the next")
 	}

@@ -28,8 +28,15 @@ func NewTask(problem *data.Problem) *Task {
 func (t *Task) request(e *Estimator, told plugin.Told) *wire.FitRequest {
 	request := &wire.FitRequest{Estimator: e.Info.Name, Params: e.Values, X: t.x, Y: t.y, Seed: t.Problem.EstimatorSeed}
 	told.Send(request, t.Problem)
-	if t.Problem.HasForeign() { // The sizes of X and Y do not show this task.
-		request.Inputs[framework.Foreign] = wire.NewMatrix(wire.Column([]int{1}))
+	// The sizes of X and Y do not show these tasks.
+	for task, posed := range map[string]bool{
+		framework.Foreign:    t.Problem.HasForeign(),
+		framework.Repeated:   t.Problem.Poses(framework.Repeated),
+		framework.Columnwise: t.Problem.Poses(framework.Columnwise),
+	} {
+		if posed {
+			request.Inputs[task] = wire.NewMatrix(wire.Column([]int{1}))
+		}
 	}
 	return request
 }

@@ -39,12 +39,17 @@ func (r Regression) On(perm []int) (b *mat.Dense, warnings []string) {
 	if r.design != nil && !slices.Contains(perm, framework.NoPartner) {
 		return r.design.Solve(r.y, perm), r.design.Warnings()
 	}
+	return OnPairs(r.x, r.y, perm)
+}
+
+// OnPairs is [Regression.On] for a single set of links, in which several rows may have one partner.
+func OnPairs(x, y *mat.Dense, perm []int) (b *mat.Dense, warnings []string) {
 	own, partners := rows.Pairs(perm)
-	design := lsq.Factorize(rows.Pick(r.x, partners))
+	design := lsq.Factorize(rows.Pick(x, partners))
 	for _, warning := range design.Warnings() {
 		warnings = append(warnings, "on the matched rows, "+warning)
 	}
-	return design.Solve(rows.Pick(r.y, own), nil), warnings
+	return design.Solve(rows.Pick(y, own), nil), warnings
 }
 
 // Coefficients is [Regression.On] for a single permutation, without the warnings.

@@ -40,6 +40,8 @@ class Dataset:
     h: int
     # The study gives this to its estimators in the trial.
     seed: int
+    # These are the further keys of a generator's result.
+    extras: dict[str, Any] = field(default_factory=dict, repr=False)
 
 
 def compare(
@@ -93,6 +95,7 @@ def draw(*, trial: int = 0, **options: Any) -> Dataset:
         x = pd.DataFrame(x, columns=reply["x_names"])
         y = pd.DataFrame(y, columns=reply["y_names"])
         b = pd.DataFrame(b, index=x.columns, columns=y.columns)
+    extras = [name for name in reply if name.startswith("extras.")]
     return Dataset(
         X=x,
         Y=y,
@@ -104,6 +107,7 @@ def draw(*, trial: int = 0, **options: Any) -> Dataset:
         sigma=None if np.isnan(reply["sigma"]) else reply["sigma"],
         h=reply["h"],
         seed=reply["seed"],
+        extras={name.removeprefix("extras."): reply[name] for name in extras},
     )
 
 

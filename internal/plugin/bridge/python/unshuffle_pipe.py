@@ -33,7 +33,7 @@ def read_message(pipe: BinaryIO) -> "dict[str, Any]":
             import numpy as np
 
             array = np.empty(shape, "<f8")
-            pipe.readinto(array.data.cast("B"))  # type: ignore[attr-defined]
+            pipe.readinto(array.reshape(-1).view(np.uint8))  # type: ignore[attr-defined]
             entry_type = {FLOAT: float, WHOLE: np.intp, FLAG: bool}[kind]
             fields[name] = array.astype(entry_type, copy=False)
     return fields
@@ -54,7 +54,7 @@ def encode_field(name: str, value: Any) -> "list[Any]":
     array = np.asarray(value)
     if array.dtype.kind not in "biuf":
         raise PlainError(f"{name} must be real numbers or text, not {value!r:.60}")
-    kind = FLAG if array.dtype.kind == "b" else FLOAT
+    kind = {"b": FLAG, "f": FLOAT}.get(array.dtype.kind, WHOLE)
     head = struct.pack(f"<{2 + array.ndim}i", kind, array.ndim, *array.shape)
     return [encode_text(name), head, array.astype("<f8", copy=False).ravel()]
 

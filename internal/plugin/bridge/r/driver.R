@@ -169,7 +169,12 @@ parts_of <- function(request, prefix) {
 
 score <- function(request) {
   estimate <- c(parts_of(request, ".estimate."), list(extras = parts_of(request, ".extras.")))
-  timed <- run("score", request, list(data = parts_of(request, ".data."), estimate = estimate))
+  data <- parts_of(request, ".data.")
+  # Where there is no sigma, data$sigma must not find a generator's sigma_design by its first letters.
+  for (name in setdiff(c("sigma", "blocks", "trusted", "scores"), names(data))) {
+    if (any(startsWith(names(data), name))) data[name] <- list(NULL)
+  }
+  timed <- run("score", request, list(data = data, estimate = estimate))
   require_list("score", timed$result, "a name for each value")
 }
 

@@ -19,15 +19,12 @@ read_value <- function() {
     return(read_text())
   }
   values <- readBin(requests, "double", prod(dims), endian = "little")
-  if (length(dims) == 2L) {
-    matrix(values, dims[1L], dims[2L], byrow = TRUE)
-  } else if (kind == kinds[["flag"]]) {
-    values != 0
+  if (kind == kinds[["flag"]]) {
+    values <- values != 0
   } else if (kind == kinds[["whole"]] && all(abs(values) < 2^31)) {
-    as.integer(values)
-  } else {
-    values
+    values <- as.integer(values)
   }
+  if (length(dims) == 2L) matrix(values, dims[1L], dims[2L], byrow = TRUE) else values
 }
 
 read_message <- function() {
@@ -36,7 +33,8 @@ read_message <- function() {
     name <- read_text()
     fields[[i]] <- read_value()
     # A foreign row has no partner.
-    if (endsWith(name, "permutation") && is.numeric(fields[[i]])) fields[[i]][fields[[i]] == 0] <- NA
+    is_links <- name %in% c("permutation", ".data.permutation", ".estimate.permutation")
+    if (is_links && is.numeric(fields[[i]])) fields[[i]][fields[[i]] == 0] <- NA
     names(fields)[i] <- name
   }
   fields
