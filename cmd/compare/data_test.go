@@ -150,7 +150,7 @@ estimators: [naive]`)
 	}
 }
 
-// The files are not ours to copy; docs/your-data.md says where they are from.
+// The files are not ours to copy; docs/mixture.md says where they are from.
 func TestLongThePublicFiles(t *testing.T) {
 	testkit.Long(t)
 	dir := os.Getenv("UNSHUFFLE_PUBLIC_DATA")

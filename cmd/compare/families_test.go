@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,24 +14,7 @@ import (
 )
 
 func TestTheManualGoesFromALinkersOutputToHazardRatios(t *testing.T) {
-	text := readFile(t, filepath.Join(testkit.Root(t), "docs", "families.md"))
-	t.Chdir(t.TempDir())
-	require.NoError(t, os.Symlink(filepath.Join(testkit.Root(t), "examples"), "examples"))
-	var printed string
-	var shown int
-	for _, block := range fence.FindAllStringSubmatch(text, -1) {
-		switch language, content := block[1], block[3]; language {
-		case "sh":
-			result := testkit.Start(t, "sh", "-ec", content).Result()
-			require.Zero(t, result.Status, content+result.Stderr)
-			printed = result.Stdout
-		case "text":
-			require.Contains(t, printed, content)
-			shown++
-		}
-	}
-	require.Positive(t, shown)
-
+	follow(t, "families.md")
 	truth := map[string]float64{"age_l": 1.05, "smoker_l": 2, "region_l=north": 1, "region_l=west": 1}
 	var missed []string
 	for _, row := range testkit.ParseCSV(t, readFile(t, "ratios.csv")) {

@@ -69,13 +69,18 @@ with Path(__file__).with_name("survey.csv").open("w", newline="") as file:
     writer.writerows(zip(schooling, experience, log_wage, verdict))
 
 # A linker's output, with the columns of a cohort (_l) and of a death register (_r). Its probabilities are calibrated.
-age, smoker = rng.integers(50, 81, 4000), rng.random(4000) < 0.3
+entry_age, smoker = rng.integers(50, 81, 4000), rng.random(4000) < 0.3
 region = rng.choice(["east", "north", "west"], 4000)
-years = rng.exponential(15, 4000) / (1.05 ** (age - 65) * 2.0**smoker)
+years = rng.exponential(15, 4000) / (1.05 ** (entry_age - 65) * 2.0**smoker)
 probability = 1 - rng.beta(0.25, 1.4, 4000) * 0.9
 rows, partner = np.flatnonzero(rng.random(4000) > probability), np.arange(4000)
 partner[rows] = np.roll(rows, 1)
-cohort = {"unique_id_l": np.arange(4000), "age_l": age, "smoker_l": smoker, "region_l": region}
+cohort = {
+    "unique_id_l": np.arange(4000),
+    "age_l": entry_age,
+    "smoker_l": smoker,
+    "region_l": region,
+}
 deaths = {"years_r": np.minimum(years, 10).round(2)[partner], "died_r": (years < 10)[partner]}
 linked = pd.DataFrame({"match_probability": probability.round(3), **cohort, **deaths})
 linked.to_parquet(Path(__file__).with_name("cohort.parquet"), compression="zstd")

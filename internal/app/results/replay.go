@@ -151,7 +151,11 @@ func Replay(ctx context.Context, a app.App, r ReplayRequest) error {
 		if err != nil {
 			return err
 		}
-		a.Sayf("%s: wrote %s as .csv and .npy; σ is %v", r.Export, suggest.Join(names), t.Sigma)
+		noise := fmt.Sprint("σ is ", t.Sigma)
+		if math.IsNaN(t.Sigma) {
+			noise = "the generator gives no σ"
+		}
+		a.Sayf("%s: wrote %s as .csv and .npy; %s", r.Export, suggest.Join(names), noise)
 	}
 	if r.Estimator == "" {
 		return nil

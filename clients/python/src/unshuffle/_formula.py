@@ -40,7 +40,8 @@ class Formula:
             raise Error(f"the response of {text!r} must be numbers, or True and False")
         self.spec = matrices.rhs.model_spec
         self.has_intercept = INTERCEPT in matrices.rhs
-        self.y = in_places(matrices.lhs, data).squeeze(axis="columns")
+        y = in_places(matrices.lhs, data)
+        self.y: Data = y.iloc[:, 0] if y.shape[1] == 1 else y
         self.x = read("X", in_places(matrices.rhs.drop(columns=INTERCEPT, errors="ignore"), data))
 
     def evaluate(self, spec: Any, rows: pd.DataFrame) -> Any:
