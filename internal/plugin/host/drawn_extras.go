@@ -12,7 +12,9 @@ import (
 )
 
 // plainName suits a key in every language, and a file's name too.
-var plainName = regexp.MustCompile(`^\pL[\pL\d_.-]{0,79}$`)
+var plainName = regexp.MustCompile(`^\pL[\pL\d_.-]*$`)
+
+const longestName = 80
 
 // checkExtras wants finite numbers, vectors and matrices, under names that a metric's data do not have already.
 func checkExtras(extras map[string]*wire.Array) error {
@@ -23,7 +25,7 @@ func checkExtras(extras map[string]*wire.Array) error {
 			size *= max(length, 0)
 		}
 		switch {
-		case !plainName.MatchString(name):
+		case !plainName.MatchString(name) || len(name) > longestName:
 			return fmt.Errorf("%.80q is no name for a key; use a letter, then letters, digits, _, . or -", name)
 		case name == data.H || slices.Contains(data.DrawKeys(), name):
 			return fmt.Errorf("metrics get %s from the host; give this value another name", name)
