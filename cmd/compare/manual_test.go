@@ -41,6 +41,11 @@ func follow(t *testing.T, page string) {
 
 func TestLongTheManualsCommandsWork(t *testing.T) {
 	testkit.Long(t)
+	written := map[string]map[string]string{
+		"first-estimator.md": {"recovery.tex": `$\ell_1$ relaxation &`, "recovery.pdf": "%PDF", "claims.xml": "<testcase"},
+		"first-repair.md":    {"wages.tex": `\label{tab:wages}`},
+		"first-model.md":     {"close.pdf": "%PDF"},
+	}
 	for page, scripts := range map[string][]string{
 		"first-estimator.md": {"a.py"}, "first-repair.md": nil, "first-model.md": {"a.py"},
 		"plugins.md": {"a.R", "a.m"}, "claims.md": nil, "your-data.md": nil, "repair.md": nil, "figures.md": nil, "suite.md": nil,
@@ -50,6 +55,9 @@ func TestLongTheManualsCommandsWork(t *testing.T) {
 				testkit.NeedInterpreter(t, file)
 			}
 			follow(t, page)
+			for file, want := range written[page] {
+				require.Contains(t, readFile(t, file), want)
+			}
 		})
 	}
 }

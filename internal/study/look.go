@@ -49,6 +49,9 @@ func (s Spec) Labels() (labels []string) {
 func (s Spec) Names() (names []setting.Value) {
 	for _, e := range s.Estimators {
 		label := e.Label
+		if e.Tune != nil {
+			label = e.Tune.Label
+		}
 		for _, p := range slices.Backward(e.Params) {
 			label = strings.TrimSuffix(label, ":"+p.Name+"="+p.Value)
 		}

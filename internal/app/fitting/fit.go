@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/app"
+	"github.com/unshuffle/unshuffle/internal/app/show"
 
 	"github.com/unshuffle/unshuffle/internal/data/linked"
 	"github.com/unshuffle/unshuffle/internal/fit"
@@ -95,6 +96,9 @@ func fitMethod(ctx context.Context, a app.App, e *host.Estimator, settings study
 
 // Run shows the fits, and writes the files asked for. It reports a failed write even if an estimator failed too.
 func Run(ctx context.Context, a app.App, r Request) error {
+	if err := show.CheckCaptions(r.Captions); err != nil {
+		return err
+	}
 	result, err := Fit(ctx, a, r)
 	if err != nil {
 		return err
@@ -106,7 +110,7 @@ func Run(ctx context.Context, a app.App, r Request) error {
 			}
 		}
 	}
-	errTable := a.Show(fitreport.Output(result))
+	errTable := a.Show(show.Captioned(fitreport.Output(result), r.Captions, nil))
 	errPage := app.WriteOutput(r.Page, func(out io.Writer) error {
 		return fitreport.WritePage(out, result, r.PageRows)
 	})

@@ -35,6 +35,7 @@ type Request struct {
 	Links, Page string
 	// PageRows lets the page hold values of single rows.
 	PageRows bool
+	Captions study.Captions
 }
 
 var (
@@ -85,6 +86,7 @@ func (r *Request) Options(defaults app.Defaults) []setting.Option {
 				"write this `file`: one page with the coefficients, residuals and link probabilities"),
 			setting.Toggle(&r.PageRows, "html_rows", "let that page hold single rows' values and IDs"),
 		),
+		r.Captions.Options(),
 	)
 }
 
