@@ -88,6 +88,8 @@ def test_one_process_serves_every_call_and_is_replaced_if_it_dies():
     assert psutil.Process().children(recursive=True) == before
     (server,) = (process for process in before if "__client" in process.cmdline())
     server.kill()
+    # A process shows as a zombie before its other threads have ended, and only then is it dead.
+    os.waitid(os.P_PID, server.pid, os.WEXITED | os.WNOWAIT)
     await_true(lambda: not any(map(is_running, before)))
     assert unshuffle.estimate("naive", [1, 2], [3, 6]).coefficients == pytest.approx([3])
 
