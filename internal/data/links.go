@@ -29,16 +29,14 @@ func (l Links) Column(k int) []int { return l[k%len(l)] }
 func (l Links) Columns(m int) [][]int { return slices.Repeat(l, m/len(l)) }
 
 // Moved counts the rows of Y that stand beside one of the n rows of X, and in some column belong to another.
-func (l Links) Moved(n int) int {
-	moved := map[int]bool{}
-	for _, perm := range l {
-		for i, j := range perm[:min(n, len(perm))] {
-			if j != i && j != framework.NoPartner {
-				moved[i] = true
-			}
+func (l Links) Moved(n int) (count int) {
+	for i := range n {
+		moves := func(perm []int) bool { return i < len(perm) && perm[i] != i && perm[i] != framework.NoPartner }
+		if slices.ContainsFunc(l, moves) {
+			count++
 		}
 	}
-	return len(moved)
+	return count
 }
 
 // Tasks lists those that the links show, where X has n rows.

@@ -211,13 +211,16 @@ func (p Prior) Exactly(share float64) Prior {
 	return p.At(share)
 }
 
-// Flat has the same share without any learnt slopes, and reports whether there were some.
-func (p Prior) Flat() (flat Prior, sloped bool) {
-	if p.scores == nil {
-		return p, false
+// HasSlopes reports whether the chances are learnt from scores.
+func (p Prior) HasSlopes() bool { return p.scores != nil }
+
+// Flat has the same share without any learnt slopes.
+func (p Prior) Flat() Prior {
+	if !p.HasSlopes() {
+		return p
 	}
 	p.scores, p.slopes = nil, nil
-	return p.At(p.Share()), true
+	return p.At(p.Share())
 }
 
 // Learnt reports whether the share is free to follow the file.

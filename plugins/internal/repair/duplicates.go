@@ -20,19 +20,22 @@ func (a *analysis) duplicates(fit framework.Estimate) (found []framework.Duplica
 	if fit.Doubts != nil || fit.InPlace == nil || a.Y.RawMatrix().Cols == 1 {
 		return nil
 	}
-	model := a.fit.Even()
-	var orphans []int
-	var usual []float64
+	var kept, orphans []int
 	for i, inPlace := range fit.InPlace {
 		switch {
 		case inPlace >= 0.5:
-			usual = append(usual, model.Square(i, i))
+			kept = append(kept, i)
 		case fit.Permutation[i] == i || fit.LinkProbability[i] < 0.5:
 			orphans = append(orphans, i)
 		}
 	}
-	if usual == nil || float64(len(orphans))*a.TypicalPart() > mostComparisons {
+	if kept == nil || orphans == nil || float64(len(orphans))*a.TypicalPart() > mostComparisons {
 		return nil
+	}
+	model := a.fit.Even()
+	usual := make([]float64, len(kept))
+	for t, i := range kept {
+		usual[t] = model.Square(i, i)
 	}
 	// An outlier is nearest to some row too, so a source must also be as near as rows usually are to their own.
 	const usualShare = 0.99

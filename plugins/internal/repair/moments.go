@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/plugins/internal/given"
@@ -64,14 +63,14 @@ func (a *analysis) byMoments(r rate) framework.Estimate {
 // predictors picks up the link model's misfit as readily as wrong links.
 func (a *analysis) atShare(prior links.Prior) *outcome.Solution {
 	if a.fit.FewValues {
-		prior, _ = prior.Flat()
+		prior = prior.Flat()
 	}
 	return outcome.ByMoments(a.Data, prior.Checked())
 }
 
 // slopeBias is how far the scores' slopes would move a solution that has set them aside.
 func (a *analysis) slopeBias(prior links.Prior, s *outcome.Solution) (biases [][]float64, bounded bool) {
-	if _, sloped := prior.Flat(); !sloped || !a.fit.FewValues {
+	if !a.fit.FewValues || !prior.HasSlopes() {
 		return nil, true
 	}
 	other := outcome.ByMoments(a.Data, prior.Checked())
