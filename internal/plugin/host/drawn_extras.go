@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/wire"
@@ -25,7 +26,7 @@ func checkExtras(extras map[string]*wire.Array) error {
 			size *= max(length, 0)
 		}
 		switch {
-		case !plainName.MatchString(name) || len(name) > longestName:
+		case !plainName.MatchString(name) || utf8.RuneCountInString(name) > longestName:
 			return fmt.Errorf("%.80q is no name for a key; use a letter, then letters, digits, _, . or -", name)
 		case name == data.H || slices.Contains(data.DrawKeys(), name):
 			return fmt.Errorf("metrics get %s from the host; give this value another name", name)
