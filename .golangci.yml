@@ -17,16 +17,19 @@ linters:
         framework:
           files: ["**/framework/**", "!$test"]
           list-mode: lax
-          allow: [github.com/unshuffle/unshuffle/internal/wire, github.com/unshuffle/unshuffle/framework]
+          allow:
+            - github.com/unshuffle/unshuffle/framework
+            - github.com/unshuffle/unshuffle/internal/system
+            - github.com/unshuffle/unshuffle/internal/wire
           deny:
-            - {pkg: github.com/unshuffle/unshuffle, desc: framework imports only internal/wire}
+            - {pkg: github.com/unshuffle/unshuffle, desc: framework imports only internal/wire and internal/system}
         internal:
           files: ["**/internal/**", "!**/plugins/**"]
           deny:
             - {pkg: github.com/unshuffle/unshuffle/plugins, desc: only cmd/compare names the built-in plugins}
             - {pkg: github.com/spf13, desc: only cmd/compare knows of flags}
         leaves:
-          files: ["**/internal/wire/**", "**/internal/setting/**", "**/analysis/stats/**", "**/output/doc/**", "!$test"]
+          files: ["**/internal/wire/**", "**/internal/system/**", "**/internal/setting/**", "**/analysis/stats/**", "**/output/doc/**", "!$test"]
           list-mode: lax
           allow: [github.com/unshuffle/unshuffle/internal/suggest, github.com/unshuffle/unshuffle/internal/output/tex]
           deny:

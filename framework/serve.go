@@ -3,11 +3,11 @@ package framework
 import (
 	"context"
 	"errors"
-	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/unshuffle/unshuffle/internal/system"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -78,14 +78,14 @@ func (s *server) Fit(ctx context.Context, request *wire.FitRequest) (*wire.FitRe
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
-	start := time.Now()
+	elapsed := system.Stopwatch()
 	estimate, err := estimator.(Estimator).Fit(ctx, problem, request.Params)
-	elapsed := time.Since(start)
+	seconds := elapsed().Seconds()
 	if err != nil {
 		return &wire.FitResponse{Error: encodeError(err)}, nil
 	}
 	response := encodeEstimate(estimate)
-	response.Seconds = elapsed.Seconds()
+	response.Seconds = seconds
 	return response, nil
 }
 

@@ -19,6 +19,8 @@ PLATFORMS = {
     ("linux", "arm64"): "manylinux2014_aarch64.musllinux_1_1_aarch64",
     ("darwin", "amd64"): "macosx_12_0_x86_64",
     ("darwin", "arm64"): "macosx_12_0_arm64",
+    ("windows", "amd64"): "win_amd64",
+    ("windows", "arm64"): "win_arm64",
 }
 STAMP = "github.com/unshuffle/unshuffle/internal/version.stamped"
 # A source distribution has no git history, so it names its commit in this file.
@@ -43,12 +45,13 @@ class GoBuild(BuildHookInterface):  # type: ignore[type-arg]
             return
         build_data["tag"] = "py3-none-" + platform(source)
         build_data["pure_python"] = False
+        name = "compare" + go(source, "env", "GOEXE").strip()
         if version == "editable":
-            build(source, Path(self.root, "src/unshuffle/bin/compare"))
+            build(source, Path(self.root, "src/unshuffle/bin", name))
             return
-        program = Path(self.folder.name, "compare")
+        program = Path(self.folder.name, name)
         build(source, program)
-        included[str(program)] = "unshuffle/bin/compare"
+        included[str(program)] = f"unshuffle/bin/{name}"
         licences = f"unshuffle-{self.metadata.version}.dist-info/licenses"
         included[self.write("NOTICES", notices(source))] = f"{licences}/NOTICES"
 
@@ -72,13 +75,14 @@ def platform(source: Path) -> str:
         raise RuntimeError("building needs Go on PATH; install it, or install a built wheel")
     system, processor = go(source, "env", "GOOS", "GOARCH").split()
     if (system, processor) not in PLATFORMS:
-        raise RuntimeError(f"Unshuffle does not run on {system}/{processor}; on Windows, use WSL")
+        raise RuntimeError(f"Unshuffle does not run on {system}/{processor}")
     return PLATFORMS[system, processor]
 
 
 def go(source: Path, *arguments: str) -> str:
     environment = {**os.environ, "CGO_ENABLED": "0"}
-    return subprocess.check_output(["go", *arguments], cwd=source, env=environment, text=True)
+    command = ["go", *arguments]
+    return subprocess.check_output(command, cwd=source, env=environment, encoding="utf-8")
 
 
 def commit(source: Path) -> str:

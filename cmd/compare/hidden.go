@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -10,8 +11,10 @@ import (
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/app/serve"
+	"github.com/unshuffle/unshuffle/internal/atomicfile"
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // The hidden subcommands by which compare becomes a plugin, or serves a client package.
@@ -28,7 +31,9 @@ func serveHidden(args []string) bool {
 	case i >= 0:
 		framework.Serve(builtins[i].Estimators...)
 	case len(args) == 1 && args[0] == clientCommand:
-		serveClient()
+		complain(serveClient(os.Stdin, os.Stdout))
+	case len(args) == 2 && args[0] == clientCommand:
+		complain(serveNamedPipes(args[1]))
 	case len(args) == 3 && args[0] == bridgeCommand:
 		bridge.Serve(args[1], args[2])
 	default:
@@ -37,16 +42,38 @@ func serveHidden(args []string) bool {
 	return true
 }
 
-func serveClient() {
-	a, err := newApp(os.Stdout, os.Stderr)
+func complain(err error) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "compare:", err)
-		return
+	}
+}
+
+// serveNamedPipes is for R on Windows, which cannot hold both standard streams of a process.
+// It finds the pipes' paths in the file.
+func serveNamedPipes(file string) error {
+	pipes, err := system.NamedPipes()
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.Write(file, []byte(pipes.TheirIn+"\n"+pipes.TheirOut+"\n")); err != nil {
+		return err
+	}
+	if err := pipes.Await(); err != nil {
+		return err
+	}
+	return serveClient(pipes.In, pipes.Out)
+}
+
+func serveClient(in io.Reader, out io.Writer) error {
+	a, err := newApp(os.Stdout, os.Stderr)
+	if err != nil {
+		return err
 	}
 	// Ctrl-C at R's prompt reaches this process too, and is for the client to act on.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	server := serve.Server{App: a}
-	server.Run(ctx, os.Stdin, os.Stdout)
+	server.Run(ctx, in, out)
+	return nil
 }

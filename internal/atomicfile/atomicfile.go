@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // maxLinks ends a loop of symbolic links.
@@ -50,7 +52,8 @@ func write(path string, content []byte) error {
 	if err := writeDraft(draft, content, old); err != nil {
 		return err
 	}
-	return os.Rename(draft, target)
+	// Windows refuses for as long as a reader or a virus scanner has either file open.
+	return robustio.Rename(draft, target)
 }
 
 // followLinks also follows a link to a file that does not exist yet.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 var cpuName = sync.OnceValue(func() string {
@@ -20,7 +21,7 @@ var cpuName = sync.OnceValue(func() string {
 
 // ThisMachine describes where times are being taken.
 func ThisMachine(threads, workers int) record.Machine {
-	return record.Machine{CPU: cpuName(), Threads: threads, Workers: workers}
+	return record.Machine{CPU: cpuName() + system.TimingMark, Threads: threads, Workers: workers}
 }
 
 // These cover the assignment solver's shortlists, and its copies of both factors.

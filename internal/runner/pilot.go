@@ -16,6 +16,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 const (
@@ -149,20 +150,20 @@ func (p *pilot) trial(ctx context.Context, cell data.Cell, number int, estimator
 			return err
 		}
 	}
-	start := time.Now()
+	elapsed := system.Stopwatch()
 	dataset, err := p.Source.Dataset(ctx, p.session, cell, number)
 	if err != nil {
 		return err
 	}
 	trial := NewTrial(dataset)
-	drawShare := time.Since(start).Seconds() / float64(len(estimators))
+	drawShare := elapsed().Seconds() / float64(len(estimators))
 	for _, e := range estimators {
-		start = time.Now()
+		elapsed = system.Stopwatch()
 		outcome, err := trial.Fit(ctx, p.session, e, p.Scorers...)
 		if err != nil {
 			return err
 		}
-		seconds := drawShare + time.Since(start).Seconds()
+		seconds := drawShare + elapsed().Seconds()
 		if p.timings[e.Identity] == nil {
 			p.timings[e.Identity] = map[data.Cell][]float64{}
 		}

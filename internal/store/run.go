@@ -7,14 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/metric"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // Run is the provenance of one writer's records.
@@ -86,7 +88,7 @@ func (e RunEstimator) Decoded() plugin.Estimator {
 }
 
 func readRun(path string) (run Run, err error) {
-	text, err := os.ReadFile(path)
+	text, err := robustio.ReadFile(path) // Its writer may be replacing it.
 	if err != nil {
 		return run, err
 	}
@@ -110,7 +112,7 @@ func readRun(path string) (run Run, err error) {
 		err = errors.New("sizes and cells differ in length")
 	}
 	if err == nil {
-		return run.withPaths(func(file string) string { return filepath.Join(filepath.Dir(path), file) }), nil
+		return run.withPaths(func(file string) string { return system.Resolve(filepath.Dir(path), file) }), nil
 	}
 	line := 1
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

@@ -13,6 +13,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/atomicfile"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/record"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 const (
@@ -58,10 +59,7 @@ func create(dir string, run Run) (*Writer, error) {
 		return nil, err
 	}
 	// Paths start from the results folder, so that a project can move.
-	run = run.withPaths(func(path string) string {
-		relative, _ := filepath.Rel(dir, path) // Both are absolute.
-		return relative
-	})
+	run = run.withPaths(func(path string) string { return system.Relative(dir, path) })
 	run.Format = PlainFormat
 	run.StoredCells = make([]Cell, len(run.Cells))
 	for i, cell := range run.Cells {
@@ -155,8 +153,9 @@ func (w *Writer) Close() (err error) {
 	if w.wrote {
 		return errors.Join(err, w.file.Sync(), w.file.Close())
 	}
+	err = errors.Join(err, w.file.Close())
 	_ = os.Remove(w.file.Name()) // An empty file does no harm.
-	return errors.Join(err, w.file.Close())
+	return err
 }
 
 // Withdraw removes a closed run that has no records, and so takes back whatever it set aside.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 func (n node) estimators() ([]catalog.Spec, error) {
@@ -44,7 +45,7 @@ func (n node) estimator() (specs []catalog.Spec, err error) {
 		return nil, err
 	case !name.IsSet():
 		return nil, n.errorf("an estimator needs a name: a built-in or a path")
-	case strings.Contains(spec.Plugin, ",") && !strings.Contains(spec.Plugin, "/"):
+	case strings.Contains(spec.Plugin, ",") && !system.IsPath(spec.Plugin):
 		return nil, name.Errorf("write a list in brackets, as in [onestep, altmin]")
 	case params == nil:
 		return []catalog.Spec{spec}, n.checkParameters(len(spec.Params))

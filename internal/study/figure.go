@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // Figure is a figure's settings as they were written. Lists are joined with commas.
@@ -72,8 +73,5 @@ func (n node) figure() (figure Figure, err error) {
 
 // fromFile makes a path start from the study file's folder.
 func (n node) fromFile(path setting.Value) setting.Value {
-	if !filepath.IsAbs(path.Text) {
-		path.Text = filepath.Join(filepath.Dir(n.file), path.Text)
-	}
-	return path
+	return path.WithText(system.Resolve(filepath.Dir(n.file), path.Text))
 }

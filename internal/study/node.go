@@ -10,6 +10,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // document is what the nodes of one study file share.
@@ -118,7 +119,7 @@ func (n node) set(options []setting.Option) error {
 // setProgram is set for a name on PATH, or a path from the file's folder.
 func (n node) setProgram(option *setting.Option) error {
 	v, err := n.value()
-	if err == nil && strings.Contains(v.Text, "/") {
+	if err == nil && system.IsPath(v.Text) {
 		v.Text, err = filepath.Abs(n.fromFile(v).Text)
 	}
 	return cmp.Or(err, option.Set(v))

@@ -69,7 +69,9 @@ write_script <- function(folder, role, label, f) {
   # Format 2 stores equal values alike, however R holds them.
   write_private(file.path(folder, saved), function(file) saveRDS(detached$saved, file, version = 2L, compress = FALSE))
   lines <- c(
-    sprintf(".libPaths(strsplit(Sys.getenv(\"UNSHUFFLE_R_LIBS\", %s), \":\")[[1]])", deparse1(library_path())),
+    sprintf(
+      ".libPaths(strsplit(Sys.getenv(\"UNSHUFFLE_R_LIBS\", %s), .Platform$path.sep)[[1]])", deparse1(library_path())
+    ),
     sprintf("library(%s)", detached$packages),
     sprintf(".saved <- readRDS(%s)", deparse1(saved)),
     "options(.saved$options)",
@@ -96,4 +98,4 @@ write_private <- function(path, write) {
   file.rename(draft, path)
 }
 
-library_path <- function() paste(.libPaths(), collapse = ":")
+library_path <- function() paste(.libPaths(), collapse = .Platform$path.sep)

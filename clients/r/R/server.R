@@ -5,7 +5,6 @@ session <- new.env()
 
 surroundings <- function() list(getwd(), Sys.getenv(names = FALSE), .libPaths())
 
-# Base R's pipes go one way, so replies come through a named one.
 start_server <- function() {
   program <- find_program()
   server <- session$server <- new.env()
@@ -14,15 +13,12 @@ start_server <- function() {
   server$folder <- tempfile(paste0("unshuffle-", Sys.getpid(), "-"), tempdir(check = TRUE))
   dir.create(server$folder)
   server$calls <- file.path(server$folder, "calls")
-  replies <- file.path(server$folder, "replies")
-  close(fifo(replies, "w+b"))
-  rscript <- Sys.getenv("COMPARE_RSCRIPT", this_rscript())
-  server$requests <- pipe(open = "wb", sprintf(
-    "COMPARE_RSCRIPT=%s UNSHUFFLE_R_LIBS=%s UNSHUFFLE_CALLS=%s exec %s __client >%s 2>%s",
-    shQuote(rscript), shQuote(library_path()), shQuote(server$calls),
-    shQuote(program), shQuote(replies), shQuote(file.path(server$folder, "complaints"))
-  ))
-  server$replies <- file(replies, "rb", raw = TRUE)
+  variables <- c(
+    COMPARE_RSCRIPT = Sys.getenv("COMPARE_RSCRIPT", this_rscript()),
+    UNSHUFFLE_R_LIBS = library_path(), UNSHUFFLE_CALLS = server$calls
+  )
+  connect <- if (on_windows()) connect_by_names else connect_by_fifo
+  with_variables(variables, connect(server, program))
   said <- readLines(server$replies, n = 1L, warn = FALSE, skipNul = TRUE)
   if (!identical(said, greeting)) {
     refuse(
@@ -34,9 +30,13 @@ start_server <- function() {
   server
 }
 
-this_rscript <- function() file.path(R.home("bin"), "Rscript")
+this_rscript <- function() file.path(R.home("bin"), if (on_windows()) "Rscript.exe" else "Rscript")
 
-complaints <- function(server) readLines(file.path(server$folder, "complaints"), n = 10L, warn = FALSE)
+# Windows locks the file while the process runs.
+complaints <- function(server) {
+  file <- file.path(server$folder, "complaints")
+  tryCatch(suppressWarnings(readLines(file, n = 10L)), error = function(e) character())
+}
 
 # After closeAllConnections(), a connection's number may belong to a file of the user's.
 is_open <- function(connection) {
@@ -59,8 +59,8 @@ unshuffle_stop <- function() {
     session$inherited <- c(session$inherited, server)
     return(invisible())
   }
-  # Until its pipe is closed, the process ID cannot pass to another.
-  if (is_open(server$requests) && !is.null(server$hello)) tools::pskill(server$hello$pid)
+  # A forked child may hold the pipe open. Until it is closed here, the process ID cannot pass to another.
+  if (!on_windows() && is_open(server$requests) && !is.null(server$hello)) tools::pskill(server$hello$pid)
   for (connection in list(server$replies, server$requests)) {
     if (is_open(connection)) suppressWarnings(try(close(connection), silent = TRUE))
   }

@@ -13,8 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/unshuffle/unshuffle/internal/app"
 	"github.com/unshuffle/unshuffle/internal/app/results"
 	"github.com/unshuffle/unshuffle/internal/output/doc"
@@ -25,7 +23,9 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/scaffold"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/shell"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/system"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -102,7 +102,7 @@ func New(_ context.Context, a app.App, r NewRequest) error {
 	if err != nil {
 		return err
 	}
-	steps = append([]string{"cd " + shellquote.Join(r.Dir)}, steps...)
+	steps = append([]string{"cd " + shell.Join(r.Dir)}, steps...)
 	commands := strings.Join(steps, "\n  ")
 	written := "an estimator, a test"
 	if kind != scaffold.Kinds[0] {
@@ -119,7 +119,7 @@ func Test(ctx context.Context, a app.App, r Request) error {
 	spec := catalog.Parse(r.Plugin)
 	spec.Origin = "plugin test"
 	// A file's bare name stands for its path, since naming it here is asking to run it.
-	if stat, err := os.Stat(spec.Plugin); err == nil && !stat.IsDir() && !strings.Contains(spec.Plugin, "/") {
+	if stat, err := os.Stat(spec.Plugin); err == nil && !stat.IsDir() && !system.IsPath(spec.Plugin) {
 		spec.Plugin = "./" + spec.Plugin
 	}
 	estimators, err := resolveAnyKind(ctx, a, spec, r.Settings)

@@ -6,24 +6,23 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/plugin/catalog"
 	"github.com/unshuffle/unshuffle/internal/record"
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/shell"
 	"github.com/unshuffle/unshuffle/internal/study"
 )
 
 // ReplayCommand is what a report prints beside a failure, and findSeries reads back.
 func ReplayCommand(dirs []string, label string, source record.Source, trial int, more ...string) string {
-	words := slices.Concat([]string{"compare", "replay"}, dirs, []string{"--estimator", label})
+	words := slices.Concat([]string{shell.Program, "replay"}, dirs, []string{"--estimator", label})
 	for _, s := range drawnSettings(source.Cell) {
 		words = append(words, "--"+data.FlagName(s.Axis), s.Value)
 	}
 	words = append(words, "--seed", fmt.Sprint(source.Seed), "--trial", strconv.Itoa(trial))
-	return shellquote.Join(append(words, more...)...)
+	return shell.Join(append(words, more...)...)
 }
 
 // drawnSettings leaves out what a data file settles, and writes a generator with its parameters.

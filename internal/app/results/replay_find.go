@@ -16,6 +16,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // useStoredGenerator puts the generator's path in place of its tag. A path that the user gives comes first.
@@ -32,7 +33,7 @@ func (t *Trial) useStoredGenerator(given []setting.Value) error {
 	spec := catalog.Parse(value.Text)
 	_, name, _ := strings.Cut(version.Name, ":")
 	spec.Plugin = version.File + "#" + name
-	if len(given) == 1 && strings.Contains(catalog.Parse(given[0].Text).Plugin, "/") {
+	if len(given) == 1 && system.IsPath(catalog.Parse(given[0].Text).Plugin) {
 		spec.Plugin = catalog.Parse(given[0].Text).Plugin
 	}
 	value.Text = spec.String()

@@ -23,6 +23,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/output/doc"
 	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // Greeting has the interface's version, which rises with any change to the messages. A client refuses
@@ -62,7 +63,7 @@ var verbs = map[string]func(*call, context.Context) error{
 func (s *Server) Run(ctx context.Context, in io.Reader, out io.Writer) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	go stopWithParent(os.Getppid(), stop)
+	go stopWithParent(stop)
 	requests := make(chan pipe.Message)
 	go readRequests(bufio.NewReader(in), requests, stop)
 
@@ -94,10 +95,8 @@ func readRequests(in io.Reader, requests chan<- pipe.Message, stop func()) {
 }
 
 // stopWithParent is for a killed client whose own children still hold the input open.
-func stopWithParent(parent int, stop func()) {
-	for os.Getppid() == parent {
-		time.Sleep(pulse)
-	}
+func stopWithParent(stop func()) {
+	system.AwaitOrphaned()
 	stop()
 }
 

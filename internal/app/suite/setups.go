@@ -14,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/setting"
 	"github.com/unshuffle/unshuffle/internal/study"
 	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // loadAll takes a name with a dot or a slash for a file.
@@ -23,7 +24,7 @@ func loadAll(names []string) (specs []study.Spec, err error) {
 	}
 	for _, name := range names {
 		load := loadStandard
-		if strings.ContainsAny(name, "./") {
+		if strings.Contains(name, ".") || system.IsPath(name) {
 			load = study.Load
 		}
 		spec, err := load(name)

@@ -20,6 +20,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/slurm"
 	"github.com/unshuffle/unshuffle/internal/store"
 	"github.com/unshuffle/unshuffle/internal/study"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // SubmitRequest is that of compare submit.
@@ -57,6 +58,10 @@ func (r *SubmitRequest) TaskOptions(defaults app.Defaults) []setting.Option {
 
 // Submit runs a study's missing trials as a Slurm job array.
 func Submit(ctx context.Context, a app.App, r SubmitRequest) error {
+	if !system.IsUnix {
+		return errors.New("submit needs Slurm, which Windows lacks; run it on a cluster's login node, " +
+			"or split the study here with --shard")
+	}
 	benches, err := openSubmission(ctx, a, r)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -66,21 +67,28 @@ func (d *Display) Working(on string) (done func()) {
 	if _, ok := d.out.(Follower); ok {
 		return func() {}
 	}
-	period, format, last := quietTime, "%s: %v\n", ""
+	period := quietTime
 	if d.terminal {
-		const erase = "\r\x1b[K"
-		period, format, last = time.Second, erase+"%s: %v", erase
+		period = time.Second
 	}
 	started, ticker, stop := time.Now(), time.NewTicker(period), make(chan struct{})
 	var clock sync.WaitGroup
 	clock.Go(func() {
 		defer ticker.Stop()
+		erase := ""
 		for {
 			select {
 			case <-ticker.C:
-				fmt.Fprintf(d.out, format, doc.Printable(on), time.Since(started).Round(time.Second))
+				line := fmt.Sprintf("%s: %v", doc.Printable(on), time.Since(started).Round(time.Second))
+				if !d.terminal {
+					fmt.Fprintln(d.out, line)
+					continue
+				}
+				fmt.Fprint(d.out, erase, line)
+				// Windows's older console would print an escape sequence as text.
+				erase = "\r" + strings.Repeat(" ", len(line)) + "\r"
 			case <-stop:
-				fmt.Fprint(d.out, last)
+				fmt.Fprint(d.out, erase)
 				return
 			}
 		}

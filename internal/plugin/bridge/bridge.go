@@ -22,6 +22,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/group"
 	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/system"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -150,12 +151,7 @@ func (s *server) sources(declared []string) (paths []string) {
 }
 
 // fromScript makes a relative path start from the script's folder.
-func fromScript(script, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(filepath.Dir(script), path)
-}
+func fromScript(script, path string) string { return system.Resolve(filepath.Dir(script), path) }
 
 func (s *server) Fit(_ context.Context, request *wire.FitRequest) (*wire.FitResponse, error) {
 	if err := s.load(wire.KindEstimator); err != nil {

@@ -2,26 +2,23 @@ package bridge
 
 import (
 	"bufio"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"strconv"
-	"syscall"
 	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/unshuffle/unshuffle/internal/pipe"
-	"github.com/unshuffle/unshuffle/internal/wire"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 const serialField = ".serial"
 
-// interpreter runs a driver, which reads file descriptor 3 and writes 4, so that
-// the script may print what it likes. It stays in the plugin's process group, and
-// the host ends it with that.
+// interpreter runs a driver, which has two pipes of its own, so that the script may print what
+// it likes. It stays in the plugin's group, and the host ends it with that.
 type interpreter struct {
 	cmd       *exec.Cmd
 	input     io.Closer
@@ -33,30 +30,27 @@ type interpreter struct {
 }
 
 func startInterpreter(cmd *exec.Cmd) (*interpreter, error) {
-	theirInput, requests, errInput := os.Pipe()
-	responses, theirOutput, errOutput := os.Pipe()
-	if err := errors.Join(errInput, errOutput); err != nil {
+	pipes, err := system.PipesFor(cmd)
+	if err != nil {
 		return nil, err
 	}
-	defer theirInput.Close()
-	defer theirOutput.Close()
 	cmd.Stdout = os.Stdout
 	cmd.Stderr = os.Stderr
-	cmd.ExtraFiles = []*os.File{theirInput, theirOutput}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	in := &interpreter{
-		cmd: cmd, input: requests, exited: make(chan struct{}),
-		requests: bufio.NewWriter(requests), responses: bufio.NewReader(responses),
+		cmd: cmd, input: pipes.Out, exited: make(chan struct{}),
+		requests: bufio.NewWriter(pipes.Out), responses: bufio.NewReader(pipes.In),
 	}
 	go func() {
 		_ = cmd.Wait() // ProcessState has the result
 		close(in.exited)
-		// A forked child may hold the pipes open.
-		_ = requests.SetDeadline(time.Now())
-		_ = responses.SetDeadline(time.Now())
+		_ = pipes.Close() // A forked child may hold them open.
 	}()
+	if err := pipes.Await(); err != nil {
+		return nil, in.explain(err)
+	}
 	return in, nil
 }
 
@@ -90,10 +84,9 @@ func (in *interpreter) explain(err error) error {
 	case <-time.After(5 * time.Second):
 		return status.Errorf(codes.Aborted, "lost touch with %s: %v", in.cmd.Path, err)
 	}
-	if signal, ok := wire.OutsideSignal(in.cmd.ProcessState); ok {
-		// Die alike, so that the host can find out whose fault it was.
-		_ = syscall.Kill(os.Getpid(), signal)
-		time.Sleep(time.Minute)
+	// The host then finds out whose fault it was. Until the greeting is answered, it is the interpreter's.
+	if in.serial > 1 && system.EndedFromOutside(in.cmd.ProcessState) {
+		system.EndAlike(in.cmd.ProcessState)
 	}
 	return status.Errorf(codes.Aborted, "%s ended with %v", in.cmd.Path, in.cmd.ProcessState)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/setting"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // drivers has a folder for each language.
@@ -29,6 +30,8 @@ type Language struct {
 	install  string
 	firstRow int
 	driver   string // its folder in drivers
+	// needsUnix marks a driver that opens its pipes anew for each message, which Windows does not allow.
+	needsUnix bool
 	// command runs the driver, which has been copied to the plugin's private folder.
 	command func(interpreter, folder string) *exec.Cmd
 	// adapt, if set, adds the part of the driver that is written in Go.
@@ -39,7 +42,7 @@ type Language struct {
 var Languages = []*Language{
 	{
 		Name: "Python", Setting: "python", Extensions: []string{".py"},
-		programs: []string{"python3", "python"}, install: "Python 3 with NumPy",
+		programs: []string{system.Python, "python", "py"}, install: "Python 3 with NumPy",
 		driver: "python", command: pythonCommand,
 	},
 	{
@@ -50,20 +53,22 @@ var Languages = []*Language{
 	{
 		Name: "Octave", Setting: "octave", Extensions: []string{".m"},
 		programs: []string{"octave-cli", "octave"}, install: "GNU Octave", firstRow: 1,
-		driver: "octave", command: octaveCommand, adapt: newOctaveDriver,
+		driver: "octave", command: octaveCommand, adapt: newOctaveDriver, needsUnix: true,
 	},
 }
 
 func pythonCommand(interpreter, folder string) *exec.Cmd {
 	cmd := exec.Command(interpreter, "-u", "-B", filepath.Join(folder, "unshuffle_driver.py"))
-	// Otherwise each process would go through a set of texts in an order of its own. The user's value wins.
-	cmd.Env = append([]string{"PYTHONHASHSEED=0"}, os.Environ()...)
+	// Otherwise each process would go through a set of texts in an order of its own, and
+	// printing a Greek letter would fail on Windows. The user's values win.
+	cmd.Env = append([]string{"PYTHONHASHSEED=0", "PYTHONIOENCODING=utf-8:backslashreplace"}, os.Environ()...)
 	return cmd
 }
 
 // rCommand starts R in the current folder, as by hand, so that it finds the project's .Renviron.
 func rCommand(interpreter, folder string) *exec.Cmd {
-	const start = `sys.source(file.path(Sys.getenv("UNSHUFFLE_FOLDER"),"driver.R"),new.env(parent=baseenv()))`
+	// On Windows this passes through cmd, so it has no space and no double quote.
+	const start = `sys.source(file.path(Sys.getenv('UNSHUFFLE_FOLDER'),'driver.R'),new.env(parent=baseenv()))`
 	cmd := exec.Command(interpreter, "-e", start)
 	cmd.Env = append(os.Environ(), "UNSHUFFLE_FOLDER="+folder)
 	for name, ours := range map[string]string{
@@ -94,12 +99,15 @@ func (l *Language) Variable() string { return "COMPARE_" + strings.ToUpper(l.Set
 // Interpreter returns the absolute path of the one that is named, or else of the
 // active virtual environment's, or else of the one on PATH.
 func (l *Language) Interpreter(named string) (string, error) {
+	if l.needsUnix && !system.IsUnix {
+		return "", fmt.Errorf("estimators in %s need Linux, macOS or WSL", l.Name)
+	}
 	named = cmp.Or(named, os.Getenv(l.Variable()))
 	candidates := l.programs
 	if named != "" {
 		candidates = []string{named}
 	} else if venv := os.Getenv("VIRTUAL_ENV"); l.Setting == "python" && venv != "" {
-		candidates = []string{filepath.Join(venv, "bin", "python")}
+		candidates = []string{filepath.Join(venv, system.VenvPython)}
 	}
 	for _, candidate := range candidates {
 		if path, err := exec.LookPath(candidate); err == nil {

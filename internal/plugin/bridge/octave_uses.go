@@ -13,6 +13,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/pipe"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 var (
@@ -61,11 +62,7 @@ func (u *octaveUses) setInstallation(response pipe.Message) {
 }
 
 func (u *octaveUses) isInstalled(path string) bool {
-	return slices.ContainsFunc(u.installation, func(folder string) bool { return isWithin(path, folder) })
-}
-
-func isWithin(path, folder string) bool {
-	return folder != "" && strings.HasPrefix(path+"/", folder+"/")
+	return slices.ContainsFunc(u.installation, func(folder string) bool { return system.IsWithin(folder, path) })
 }
 
 // note logs what is new in a response, and the files that have been edited since they were logged.
@@ -113,7 +110,7 @@ func (u *octaveUses) notePath(path string) {
 
 func (u *octaveUses) notePackage(path string) {
 	for folder, entry := range u.packages {
-		if isWithin(path, folder) {
+		if system.IsWithin(folder, path) {
 			fmt.Fprintf(u.log, "package %s\x00", entry)
 			delete(u.packages, folder)
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/system"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -34,7 +35,7 @@ func (c Catalog) explain(err error, specs []Spec, at int) error {
 // mayBeValue is true of a bare word that names no plugin.
 func (c Catalog) mayBeValue(spec Spec) bool {
 	_, _, err := c.locate(spec)
-	return err != nil && !strings.Contains(spec.Plugin, "/")
+	return err != nil && !system.IsPath(spec.Plugin)
 }
 
 func isValue(text string) bool {

@@ -5,10 +5,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // Interpreter is one plugin's own, which comes before the study's. The zero value means that it has none.
@@ -37,14 +37,13 @@ func (c Catalog) script(spec Spec, language *bridge.Language, path string) (host
 func (s Spec) ownInterpreter(script string) (program, name string, err error) {
 	name = s.Interpreter.Program
 	program = name
-	isRelative := strings.Contains(name, "/") && !filepath.IsAbs(name)
+	isRelative := system.IsPath(name) && !filepath.IsAbs(name)
 	if isRelative {
 		program, err = filepath.Abs(s.within(name))
 		if err != nil {
 			return "", "", err
 		}
-		name, _ = filepath.Rel(filepath.Dir(script), program) // Both are absolute.
-		name = "./" + name
+		name = "./" + system.Relative(filepath.Dir(script), program)
 	}
 	found, err := exec.LookPath(program)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
 	"github.com/unshuffle/unshuffle/internal/plugin/host"
 	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/system"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -32,7 +34,7 @@ func (c Catalog) locate(spec Spec) (plugin host.Plugin, only string, err error) 
 	if i := strings.LastIndexByte(path, '#'); i >= 0 && !exists(spec.within(path)) {
 		path, only = path[:i], path[i+1:]
 	}
-	if strings.Contains(path, "/") {
+	if system.IsPath(path) {
 		plugin, err = c.file(spec, spec.within(path))
 		return plugin, only, err
 	}
@@ -68,12 +70,7 @@ func checkUnambiguous(spec Spec) error {
 		file, PathVariable))
 }
 
-func (s Spec) within(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(s.Dir, path)
-}
+func (s Spec) within(path string) string { return system.Resolve(s.Dir, path) }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
@@ -84,6 +81,10 @@ func (c Catalog) file(spec Spec, path string) (host.Plugin, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return host.Plugin{}, err
+	}
+	// On Windows ./mine also names mine.exe, so one study file serves every system.
+	if program, err := exec.LookPath(path); err == nil {
+		path = program
 	}
 	stat, err := os.Stat(path)
 	switch {
@@ -105,9 +106,9 @@ func (c Catalog) file(spec Spec, path string) (host.Plugin, error) {
 // from the current folder.
 func (s Spec) FromHere() Spec {
 	s.Label = ""
-	if strings.Contains(s.Plugin, "/") {
+	if system.IsPath(s.Plugin) {
 		s.Plugin = s.within(s.Plugin)
-		if !strings.Contains(s.Plugin, "/") {
+		if !system.IsPath(s.Plugin) {
 			s.Plugin = "./" + s.Plugin
 		}
 	}

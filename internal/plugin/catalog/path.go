@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/unshuffle/unshuffle/internal/plugin/bridge"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // PathVariable lists the folders whose plugins are found by name.
@@ -24,12 +25,13 @@ func OnPath() (found []Installed) {
 			name := entry.Name()
 			file := filepath.Join(dir, entry.Name())
 			stat, err := os.Stat(file)
-			switch {
-			case err != nil || !stat.Mode().IsRegular() || name[0] == '.':
-			case bridge.LanguageOf(name) != nil:
+			if err != nil || !stat.Mode().IsRegular() || name[0] == '.' {
+				continue
+			}
+			if bridge.LanguageOf(name) != nil {
 				found = append(found, Installed{strings.TrimSuffix(name, filepath.Ext(name)), file})
-			case stat.Mode()&0o111 != 0:
-				found = append(found, Installed{name, file})
+			} else if program, ok := system.ProgramName(stat); ok {
+				found = append(found, Installed{program, file})
 			}
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
-	"github.com/unshuffle/unshuffle/internal/wire"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // exitTime is how long a process may take to end after its connection has.
@@ -111,7 +111,7 @@ func (p *process) diagnose(err error, timedOut bool, timeout time.Duration) *Fai
 		return p.fail(plugin.CauseTimeout, fmt.Sprintf("no answer within %v", timeout))
 	case disconnected && p.group.exitsWithin(exitTime):
 		failure := p.fail(plugin.CauseCrash, "the plugin ended with "+p.group.plugin.ProcessState.String())
-		_, failure.signalled = wire.OutsideSignal(p.group.plugin.ProcessState)
+		failure.signalled = system.EndedFromOutside(p.group.plugin.ProcessState)
 		if line := panicLine.FindString(failure.Stderr); line != "" {
 			failure.Message = line
 		}

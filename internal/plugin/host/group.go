@@ -9,14 +9,10 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
-)
 
-// watchdog leads the plugin's process group. Its input ends when the host does,
-// however that happens, and it then kills the group. Being a separate process, it
-// works even if the plugin is stopped, stuck, or written in another language.
-const watchdog = `trap '' HUP INT TERM; read -r _; rm -rf "$1"; kill -s KILL 0`
+	"github.com/unshuffle/unshuffle/internal/system"
+)
 
 // drainTime bounds the wait for output from a child that has left the group.
 const drainTime = 200 * time.Millisecond
@@ -27,8 +23,7 @@ type group struct {
 	socketDir string
 	output    *output
 
-	leader   *exec.Cmd
-	lifeline io.Closer
+	members  *system.Group
 	pipe     *os.File
 	running  context.Context // It ends when the plugin does.
 	drained  chan struct{}
@@ -36,19 +31,7 @@ type group struct {
 }
 
 func (g *group) Start(context.Context) error {
-	g.leader = exec.Command("/bin/sh", "-c", watchdog, "compare-watchdog", g.socketDir)
-	g.leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	var err error
-	g.lifeline, err = g.leader.StdinPipe()
-	if err != nil {
-		return err
-	}
-	if err := g.leader.Start(); err != nil {
-		return err
-	}
 	if err := g.startPlugin(); err != nil {
-		_ = g.lifeline.Close()
-		_ = g.leader.Wait() // it kills itself
 		return err
 	}
 	running, exited := context.WithCancel(context.Background())
@@ -74,8 +57,8 @@ func (g *group) startPlugin() error {
 	g.pipe = reader
 	g.plugin.Stdout = writer
 	g.plugin.Stderr = writer
-	g.plugin.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.leader.Process.Pid}
-	if err := g.plugin.Start(); err != nil {
+	g.members, err = system.StartGroup(g.plugin, g.socketDir)
+	if err != nil {
 		return errors.Join(err, reader.Close())
 	}
 	return nil
@@ -92,11 +75,10 @@ func (g *group) Kill(context.Context) error {
 // kill ends every process of the group and waits for the last of their output.
 func (g *group) kill() {
 	g.killOnce.Do(func() {
-		_ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGKILL)
-		_ = g.plugin.Process.Kill() // in case it left the group
-		_ = g.leader.Wait()
+		g.members.Kill()
+		_ = g.plugin.Process.Kill() // It may have left the group.
 		<-g.running.Done()
-		_ = g.pipe.SetReadDeadline(time.Now().Add(drainTime))
+		defer time.AfterFunc(drainTime, func() { _ = g.pipe.Close() }).Stop()
 		<-g.drained
 		_ = g.pipe.Close()
 	})

@@ -22,11 +22,13 @@ import (
 	"github.com/hashicorp/go-hclog"
 	goplugin "github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
+	"github.com/rogpeppe/go-internal/robustio"
 	"google.golang.org/grpc"
 
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/plugin"
 	"github.com/unshuffle/unshuffle/internal/plugin/uses"
+	"github.com/unshuffle/unshuffle/internal/system"
 	"github.com/unshuffle/unshuffle/internal/wire"
 )
 
@@ -47,8 +49,6 @@ const (
 	leastLoadTime = 5 * time.Second
 	// farewellTime is how long a script's interpreter may take to tidy up at the end.
 	farewellTime = 2 * time.Second
-	// longestSocketRoot leaves room for the rest of a socket's path, which may have 104 bytes.
-	longestSocketRoot = 56
 )
 
 var threadVariables = []string{
@@ -87,9 +87,11 @@ func start(ctx context.Context, p Plugin, options Options, patience time.Duratio
 		Logger:           hclog.NewNullLogger(),
 		StartTimeout:     patience,
 		SkipHostEnv:      true,
+		// On Windows a plugin listens on a TCP port, which any local user can reach.
+		AutoMTLS:         !system.IsUnix,
 		SyncStdout:       g.output,
 		SyncStderr:       g.output,
-		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: socketRoot()},
+		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: system.PrivateRoot()},
 		GRPCDialOptions: []grpc.DialOption{
 			grpc.WithStaticStreamWindowSize(wire.Window),
 			grpc.WithStaticConnWindowSize(wire.Window),
@@ -147,14 +149,6 @@ func (p *process) connect() (err error) {
 	return err
 }
 
-// socketRoot avoids a TMPDIR so long that a socket's path would overflow.
-func socketRoot() string {
-	if dir := os.TempDir(); len(dir) <= longestSocketRoot {
-		return dir
-	}
-	return "/tmp"
-}
-
 // explainStart is for a group that has been killed.
 func (g *group) explainStart(err error) string {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == g.plugin.Path {
@@ -204,5 +198,5 @@ func (p *process) stop() {
 		p.group.kill()
 		p.client.Kill()
 	}
-	_ = os.RemoveAll(p.group.socketDir)
+	_ = robustio.RemoveAll(p.group.socketDir)
 }

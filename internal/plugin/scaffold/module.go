@@ -44,7 +44,7 @@ func findCheckout(named string) (string, error) {
 	here, _ := os.Getwd()
 	_, source, _, _ := runtime.Caller(0)
 	for _, dir := range []string{here, source} {
-		for ; filepath.IsAbs(dir) && dir != "/"; dir = filepath.Dir(dir) {
+		for ; filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			if requirements(dir) != nil {
 				return dir, nil
 			}

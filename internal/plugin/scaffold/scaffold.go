@@ -12,7 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unshuffle/unshuffle/internal/shell"
 	"github.com/unshuffle/unshuffle/internal/suggest"
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 //go:embed templates
@@ -31,7 +33,7 @@ var layouts = map[string]struct {
 	build  []string
 }{
 	"go":     {"NAME", "go test", []string{"go build"}},
-	"python": {"NAME.py", "python3 test_NAME.py", nil},
+	"python": {"NAME.py", system.Python + " test_NAME.py", nil},
 	"r":      {"NAME.R", "Rscript test_NAME.R", nil},
 	"octave": {"NAME.m", "octave-cli --no-history test_NAME.m", nil},
 }
@@ -79,7 +81,9 @@ func New(kind, language, dir, checkout string) (steps []string, err error) {
 		text, _ := templates.ReadFile(path.Join(root, source))
 		files[fill.Replace(path.Base(source))] = []byte(fill.Replace(string(text)))
 	}
-	commonSteps := []string{"compare plugin test PLUGIN", "compare run study.yaml", "compare check study.yaml"}
+	commonSteps := []string{
+		shell.Program + " plugin test PLUGIN", shell.Program + " run study.yaml", shell.Program + " check study.yaml",
+	}
 	if kind == Kinds[0] {
 		steps = []string{fill.Replace(layout.test)}
 	}

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // LogName is the log's name in a plugin's private folder.
@@ -30,12 +32,6 @@ const (
 	// timeRounding is what a driver's decimal digits lose of a file's time.
 	timeRounding = 1e-4
 )
-
-// systemFolders describe the machine, not the script.
-var systemFolders = []string{
-	"/proc/", "/sys/", "/etc/", "/private/etc/", "/System/",
-	"/bin/", "/sbin/", "/lib/", "/lib64/", "/usr/bin/", "/usr/sbin/", "/usr/lib/", "/usr/lib64/", "/usr/share/",
-}
 
 // ChangedError means that a script's answers come from two versions of a file.
 type ChangedError struct{ Path string }
@@ -120,9 +116,9 @@ func (l *Log) parse() (openings []opening, err error) {
 			if err != nil {
 				modified = math.NaN()
 			}
-			openings = append(openings, opening{name, modified, verb == "passed"})
+			openings = append(openings, opening{filepath.Clean(name), modified, verb == "passed"})
 		case "wrote":
-			l.written[name] = true
+			l.written[filepath.Clean(name)] = true
 		case "package":
 			l.All.Packages[name] = value
 		}
@@ -131,13 +127,13 @@ func (l *Log) parse() (openings []opening, err error) {
 }
 
 func (l *Log) ignores(path, name string) bool {
-	within := func(folder string) bool { return strings.HasPrefix(path, folder) }
-	if l.written[path] || within(l.private+"/") || name == filepath.Base(l.script) {
+	within := func(folder string) bool { return system.IsWithin(folder, path) }
+	if l.written[path] || within(l.private) || name == filepath.Base(l.script) {
 		return true
 	}
 	// A project may itself be installed in a system folder.
 	besideScript := filepath.IsLocal(name) && l.folder != "/"
-	return slices.ContainsFunc(systemFolders, within) && !besideScript
+	return slices.ContainsFunc(system.Folders, within) && !besideScript
 }
 
 // hash returns "" for a file that is no input: one that the call itself made, perhaps through

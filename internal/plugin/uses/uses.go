@@ -8,13 +8,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
+
+	"github.com/unshuffle/unshuffle/internal/system"
 )
 
 // Absent is the hash of a file that a script looked for and did not find.
@@ -60,7 +60,7 @@ func (s Set) Conflict(other Set) string {
 func (s Set) Changed(script string) (string, error) {
 	folder := Folder(script)
 	for _, path := range s.Paths() {
-		hash, err := hashOrAbsent(filepath.Join(folder, path))
+		hash, err := hashOrAbsent(system.Resolve(folder, path))
 		if err != nil {
 			return "", err
 		}
@@ -90,7 +90,7 @@ func (s Set) CodeDigest() string {
 }
 
 func isCode(path string) bool {
-	extensions := []string{".py", ".pyc", ".so", ".dylib", ".R", ".r", ".m", ".mex", ".oct"}
+	extensions := []string{".py", ".pyc", ".so", ".dylib", ".pyd", ".dll", ".R", ".r", ".m", ".mex", ".oct"}
 	return slices.Contains(extensions, filepath.Ext(path))
 }
 
@@ -108,23 +108,10 @@ func Relative(script, path string) string { return relative(script, Folder(scrip
 
 func relative(script, folder, path string) string {
 	// The folder as the user wrote it may lead through a link.
-	if inside, err := filepath.Rel(filepath.Dir(script), path); err == nil && filepath.IsLocal(inside) {
-		return inside
+	if system.IsWithin(filepath.Dir(script), path) {
+		folder = filepath.Dir(script)
 	}
-	outside, _ := filepath.Rel(folder, path) // Both are absolute.
-	return outside
-}
-
-// HashFile returns the SHA-256 of a file.
-func HashFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hash.Sum(nil), err
+	return system.Relative(folder, path)
 }
 
 // hashOrAbsent treats a file that the script could not read either as absent.
@@ -134,7 +121,7 @@ func hashOrAbsent(path string) (string, error) {
 		return Absent, nil //nolint:nilerr // There is no file to read.
 	}
 	sum, err := HashFile(path)
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOENT) {
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
 		return Absent, nil
 	}
 	if err != nil {

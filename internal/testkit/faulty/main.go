@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -27,6 +27,10 @@ var (
 )
 
 func main() {
+	if slices.Contains(os.Args, "sleep") {
+		time.Sleep(10 * time.Minute)
+		return
+	}
 	fmt.Println("a banner before the handshake")
 	framework.Serve(estimator{})
 }
@@ -77,9 +81,9 @@ func misbehave(params framework.Params, p framework.Problem, answer *framework.E
 	case "busy":
 		spin()
 	case "stop":
-		signalSelf(syscall.SIGSTOP)
+		signalSelf("STOP")
 	case "term":
-		signalSelf(syscall.SIGTERM)
+		signalSelf("TERM")
 	case "flood":
 		for {
 			fmt.Print(strings.Repeat("x", 1<<17), "last words")
@@ -141,14 +145,14 @@ func spin() {
 	}
 }
 
-func signalSelf(signal syscall.Signal) {
-	must(syscall.Kill(os.Getpid(), signal))
+func signalSelf(name string) {
+	must(exec.Command("/bin/sh", "-c", "kill -s "+name+" $PPID").Run())
 	spin()
 }
 
 // leaveChild starts a process that holds the plugin's output open.
 func leaveChild(params framework.Params) {
-	child := exec.Command("sleep", "600")
+	child := exec.Command(os.Args[0], "sleep")
 	child.Stderr = os.Stderr
 	must(child.Start())
 	logPID(params, child.Process.Pid)

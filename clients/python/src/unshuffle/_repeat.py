@@ -39,7 +39,7 @@ class Original:
     label: str
     function: Callable[..., Any]
     generators: list[Any]
-    survives_a_fork: bool = True
+    survives_a_fork: bool = hasattr(os, "fork")
 
     def verify(self, call: Call, in_study: bool) -> None:
         here = self.repeat(call)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import errno
 import os
 import secrets
 import shutil
@@ -27,10 +28,12 @@ from ._worker import CALLS_VARIABLE, PATH_VARIABLE
 GREETING = b"unshuffle interface 3\n"
 # The process gives up on its own work well within this many seconds.
 PATIENCE = 5
+WINDOWS = sys.platform == "win32"
+PROGRAM = "compare.exe" if WINDOWS else "compare"
 
 
 def program() -> str:
-    return os.environ.get("UNSHUFFLE_BINARY") or str(Path(__file__).parent / "bin" / "compare")
+    return os.environ.get("UNSHUFFLE_BINARY") or str(Path(__file__).parent / "bin" / PROGRAM)
 
 
 def environment() -> dict[str, str]:
@@ -52,7 +55,7 @@ class Server:
         self.calls = Path(tempfile.gettempdir(), f"unshuffle-calls-{secrets.token_hex(8)}")
         self.complaints = tempfile.TemporaryFile()  # noqa: SIM115 (stop closes it)
         try:
-            # In a session of its own it outlives a Ctrl-C at the prompt.
+            # In a session or a hidden console of its own, it outlives a Ctrl-C at the prompt.
             self.process = subprocess.Popen(
                 [program(), "__client"],
                 stdin=subprocess.PIPE,
@@ -60,6 +63,7 @@ class Server:
                 stderr=self.complaints,
                 env={**self.surroundings[1], CALLS_VARIABLE: str(self.calls)},
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except OSError as error:
             self.complaints.close()
@@ -115,7 +119,10 @@ class Server:
             while (reply := _pipe.receive(self.replies))[""] == "progress":
                 progress.show(reply["text"])
                 verify()
-        except (EOFError, BrokenPipeError):
+        except (EOFError, OSError) as error:
+            # Windows calls it an invalid argument to write to a process that has ended.
+            if getattr(error, "errno", errno.EPIPE) not in (errno.EPIPE, errno.EINVAL):
+                raise
             status = self.process.wait(PATIENCE)
             raise Error(f"compare ended with status {status}. {self.complaint()}".strip()) from None
         finally:
@@ -128,7 +135,9 @@ class Server:
         return self.complaints.read(2000).decode(errors="replace").strip()
 
     def stop(self) -> None:
-        self.process.terminate()
+        # A forked child may hold its input open. Windows has no forks, and would kill it outright.
+        if not WINDOWS:
+            self.process.terminate()
         for file in (self.replies, self.requests, self.complaints):
             with contextlib.suppress(OSError):
                 file.close()
@@ -181,7 +190,8 @@ def stop_at_exit() -> None:
 
 
 atexit.register(stop_at_exit)
-os.register_at_fork(after_in_child=forget)
+if not WINDOWS:
+    os.register_at_fork(after_in_child=forget)
 
 
 def exchange(

@@ -254,12 +254,23 @@ def respond(script: Script, request: "dict[str, Any]") -> "list[Any]":
     return response
 
 
+def pipe_named_in(variable: str) -> "int | str":
+    """What open takes: an inherited descriptor, which no child may have, or a path on Windows."""
+    path = os.environ.pop(variable)
+    if not path.startswith("/dev/fd/"):
+        return path
+    descriptor = int(os.path.basename(path))
+    os.set_inheritable(descriptor, False)
+    return descriptor
+
+
 def main() -> None:
     faulthandler.enable()
     script = Script()
-    for descriptor in (3, 4):
-        os.set_inheritable(descriptor, False)
-    with open(3, "rb") as requests, open(4, "wb") as responses:
+    with (
+        open(pipe_named_in("UNSHUFFLE_INPUT"), "rb") as requests,
+        open(pipe_named_in("UNSHUFFLE_OUTPUT"), "wb") as responses,
+    ):
         while request := read_message(requests):
             responses.writelines(respond(script, request))
             responses.flush()

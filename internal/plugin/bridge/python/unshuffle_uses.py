@@ -12,7 +12,7 @@ INSTALLATION = (
     os.path.dirname(os.path.realpath(os.__file__)) + os.sep,
     *(
         os.path.realpath(os.path.join(sys.base_prefix, folder)) + os.sep
-        for folder in ("bin", "etc", "include", "lib", "lib64", "share", "ssl")
+        for folder in ("bin", "DLLs", "etc", "include", "lib", "lib64", "Library", "share", "ssl")
     ),
 )
 WRITING = os.O_WRONLY | os.O_RDWR
@@ -22,11 +22,8 @@ seen_modules: "set[str]" = set()
 
 def log(verb: str, value: str, name: str) -> None:
     # The log is opened each time, since a script may close descriptors that it does not know.
-    descriptor = os.open(LOG, os.O_WRONLY | os.O_APPEND)
-    try:
-        os.write(descriptor, os.fsencode(f"{verb} {value} {name}\0"))
-    finally:
-        os.close(descriptor)
+    with open(LOG, "ab", buffering=0) as file:
+        file.write(os.fsencode(f"{verb} {value} {name}\0"))
 
 
 @functools.cache
@@ -44,7 +41,7 @@ def own_path(file: Any) -> "str | None":
     if not name or name == LOG or name.startswith("<") or "\0" in name:
         return None
     # Removing ".." from the text would go wrong after a link to a folder.
-    path = os.path.realpath(name) if os.pardir in name.split(os.sep) else os.path.abspath(name)
+    path = os.path.realpath(name) if os.pardir in name else os.path.abspath(name)
     if os.path.basename(os.path.dirname(path)) == "__pycache__":
         if not path.endswith(".pyc"):
             return None
@@ -90,7 +87,7 @@ def audit(event: str, arguments: "tuple[Any, ...]") -> None:
             note_open(*arguments)
         elif event == "import":
             note_read(arguments[1])  # Only an extension module has its file here.
-        elif event == "ctypes.dlopen" and os.sep in str(arguments[0]):
+        elif event == "ctypes.dlopen" and os.path.dirname(str(arguments[0])):
             note_read(arguments[0])
         elif event == "subprocess.Popen":
             note_command(arguments[1], arguments[2])

@@ -1,8 +1,8 @@
 # Reads and writes the bridge's messages. internal/pipe describes them.
 
 kinds <- c(text = 0L, float = 1L, whole = 2L, flag = 3L)
-requests <- file("/dev/fd/3", "rb", raw = TRUE)
-responses <- file("/dev/fd/4", "wb", raw = TRUE)
+requests <- file(Sys.getenv("UNSHUFFLE_INPUT"), "rb", raw = TRUE)
+responses <- file(Sys.getenv("UNSHUFFLE_OUTPUT"), "wb", raw = TRUE)
 
 read_sizes <- function(count = 1L) readBin(requests, "integer", count, endian = "little")
 

@@ -17,8 +17,8 @@ note_source <- function(file) {
   if (!is.character(file) || length(file) != 1L || !file.exists(file)) {
     return()
   }
-  path <- normalizePath(file)
-  installation <- file.path(normalizePath(c(R.home(), .libPaths())), "")
+  path <- normalizePath(file, "/")
+  installation <- paste0(normalizePath(c(R.home(), .libPaths()), "/"), "/")
   if (!any(startsWith(path, installation))) {
     followed$sourced <- union(followed$sourced, path)
     note_read(path)
