@@ -1,4 +1,4 @@
-# What the script tests, the client packages, the peer benchmarks and their linters need.
+# What the script tests, the client packages, the peer benchmarks, their linters and a release need.
 channels: [conda-forge]
 dependencies:
   - python=3.12.15
@@ -17,6 +17,7 @@ dependencies:
   - pot=0.9.6.post1
   - formulaic=1.2.2
   - pyarrow=25.0.0
+  - goreleaser=2.11.2
   - ruff=0.16.9
   - mypy=1.20.0
   - r-base=4.5.3

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -127,3 +128,9 @@ def notices(source: Path) -> str:
         for file in sorted(own):
             parts.append(f"==== {module}: {file.name}\n\n{file.read_text('utf-8', 'replace')}")
     return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    # A release's archives carry the same notices. This writes them to the file that is named.
+    checkout = Path(__file__).resolve().parents[2]
+    Path(sys.argv[1]).write_text(notices(checkout), encoding="utf-8")

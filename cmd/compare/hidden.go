@@ -49,15 +49,19 @@ func complain(err error) {
 }
 
 // serveNamedPipes is for R on Windows, which cannot hold both standard streams of a process.
-// It finds the pipes' paths in the file.
+// It finds their paths in the file: first that for requests, then that for replies.
 func serveNamedPipes(file string) error {
 	pipes, err := system.NamedPipes()
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Write(file, []byte(pipes.TheirIn+"\n"+pipes.TheirOut+"\n")); err != nil {
+	if err := atomicfile.Write(file, []byte(pipes.TheirOut+"\n"+pipes.TheirIn+"\n")); err != nil {
 		return err
 	}
+	go func() {
+		system.AwaitOrphaned()
+		_ = pipes.Close()
+	}()
 	if err := pipes.Await(); err != nil {
 		return err
 	}

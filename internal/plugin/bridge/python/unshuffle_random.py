@@ -41,7 +41,8 @@ class Generators:
         module = vars(np.random.bit_generator)
         usual = {"randbits": module.get("randbits")}
         module["randbits"] = random.Random(0).getrandbits
-        os.register_at_fork(after_in_child=lambda: module.update(usual))
+        if hasattr(os, "fork"):
+            os.register_at_fork(after_in_child=lambda: module.update(usual))
         try:
             yield
         finally:
