@@ -2,13 +2,16 @@ package benchmarks
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/unshuffle/unshuffle/framework"
 	"github.com/unshuffle/unshuffle/internal/data"
 	"github.com/unshuffle/unshuffle/internal/data/synth"
+	"github.com/unshuffle/unshuffle/internal/testkit"
 	"github.com/unshuffle/unshuffle/plugins/admm"
 	"github.com/unshuffle/unshuffle/plugins/altmin"
 	"github.com/unshuffle/unshuffle/plugins/mixture"
@@ -32,4 +35,20 @@ func BenchmarkEstimators(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkAutoOverOneStep has the ratio of their times in the suite's set-up partial: as the leaderboard takes it,
+// which is a mean over the points, and at the median point.
+func BenchmarkAutoOverOneStep(b *testing.B) {
+	seconds := map[string][]float64{}
+	line := "run suite/partial.yaml --estimators auto,onestep --workers 1 --format csv"
+	for _, row := range testkit.Start(b, testkit.Build(b, testkit.Compare), strings.Fields(line)...).Result().Rows(b) {
+		if row["metric"] == "seconds" {
+			seconds[row["estimator"]] = append(seconds[row["estimator"]], testkit.Number(b, row["estimate"]))
+		}
+	}
+	ratios := floats.DivTo(make([]float64, len(seconds["auto"])), seconds["auto"], seconds["onestep"])
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(floats.Sum(seconds["auto"])/floats.Sum(seconds["onestep"]), "×mean")
+	b.ReportMetric(median(ratios), "×median")
 }

@@ -111,7 +111,12 @@ func (s Noise) Relative(square, shorter float64) float64 {
 // power raises a number from 0 to 1 to the density's exponent, (ν + m)/2, several times faster than math.Pow.
 func (s Noise) power(x float64) float64 {
 	const negligible = 1e-30
+	const logNegligible = -69
 	twice := s.freedom + s.m
+	// Since log x ≤ x − 1, this spares most pairs of rows the loop.
+	if float64(twice)/2*(x-1) < logNegligible {
+		return 0
+	}
 	power := 1.0
 	if twice&1 == 1 {
 		power = math.Sqrt(x)

@@ -21,7 +21,7 @@ const (
 	outsideShare = 1e-3
 	// balancingRounds is the number of rounds of Sinkhorn's scaling.
 	balancingRounds = 100
-	// sampledSuspects is the number of moved rows by which repairable judges all.
+	// sampledSuspects is the number of moved rows by which repairs judges all.
 	sampledSuspects = 100
 )
 
@@ -147,18 +147,19 @@ func overdrawn(demand, room []float64) bool {
 	return false
 }
 
-// repairable estimates, from a sample, the share of moved rows whose most probable
-// partner is the right one.
-func repairable(model links.Linear, sample int) float64 {
+// repairs reports whether at least this share of the moved rows can expect their most probable partner to be
+// the right one. It judges by a sample, and stops once the rest of that could not change the answer.
+func repairs(model links.Linear, share float64, sample int) bool {
 	order := rand.New(rand.NewPCG(model.Seed, 0)).Perm(model.Rows())
 	suspects := slices.DeleteFunc(order, func(i int) bool { return model.Right[i] > 0.5 })
-	if len(suspects) == 0 {
-		return 1
-	}
 	suspects = suspects[:min(len(suspects), sample)]
-	total := 0.0
-	eachPartner(model, suspects, func(all claim) { total += floats.Max(all.chances) })
-	return total / float64(len(suspects))
+	lacking := share * float64(len(suspects))
+	for lacking > 0 && lacking <= float64(len(suspects)) {
+		count := min(len(suspects), max(int(lacking)+1, batchRows))
+		eachPartner(model, suspects[:count], func(all claim) { lacking -= floats.Max(all.chances) })
+		suspects = suspects[count:]
+	}
+	return lacking <= 0
 }
 
 // eachPartner visits rows with the chance that each other row of their part is their partner:

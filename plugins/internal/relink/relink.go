@@ -139,9 +139,9 @@ func Search(ctx context.Context, first links.Linear) (*Links, error) {
 // repair that would have been tried.
 func hopeless(model links.Linear) bool {
 	if len(model.Parts) > 1 {
-		return repairable(model, sampledSuspects) < worthTrying/2
+		return !repairs(model, worthTrying/2, sampledSuspects)
 	}
-	return repairable(model, sampledSuspects) < worthTrying
+	return !repairs(model, worthTrying, sampledSuspects)
 }
 
 // scoresWithBonus are log posteriors, up to constants: −‖Yᵢ − Fⱼ‖²/2 in units of the noise, with

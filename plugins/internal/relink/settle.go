@@ -95,7 +95,7 @@ func Evidence(d *given.Data, perm []int) float64 {
 // noise to what the rows' other likely partners imply.
 func (s *Settled) Assess() *Links {
 	model := s.model.Judged()
-	if repairable(model, quickSample) < worthAssessing {
+	if !repairs(model, worthAssessing, quickSample) {
 		return &Links{model: model, Perm: s.Perm}
 	}
 	for widening := 0; ; widening++ {

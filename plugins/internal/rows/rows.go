@@ -97,7 +97,7 @@ func Mean(m *mat.Dense) []float64 {
 
 // Centred takes the mean from each row.
 func Centred(m *mat.Dense) *mat.Dense {
-	centred := mat.DenseCopyOf(m)
+	centred := clone(m)
 	mean := Mean(m)
 	for i := range m.RawMatrix().Rows {
 		floats.Sub(centred.RawRowView(i), mean)
@@ -107,7 +107,7 @@ func Centred(m *mat.Dense) *mat.Dense {
 
 // Scaled returns the rows, each times its factor.
 func Scaled(m *mat.Dense, factors []float64) *mat.Dense {
-	scaled := mat.DenseCopyOf(m)
+	scaled := clone(m)
 	for i, factor := range factors {
 		floats.Scale(factor, scaled.RawRowView(i))
 	}
@@ -200,11 +200,20 @@ func WithOnes(m *mat.Dense) *mat.Dense {
 
 // Less takes from a those of the others that are not nil.
 func Less(a *mat.Dense, others ...*mat.Dense) *mat.Dense {
-	difference := mat.DenseCopyOf(a)
+	difference := clone(a)
 	for _, b := range others {
 		if b != nil {
 			floats.Sub(difference.RawMatrix().Data, b.RawMatrix().Data)
 		}
 	}
 	return difference
+}
+
+// clone is mat.DenseCopyOf in one pass, since that clears the memory and then copies row by row.
+func clone(m *mat.Dense) *mat.Dense {
+	raw := m.RawMatrix()
+	if raw.Stride != raw.Cols {
+		return mat.DenseCopyOf(m)
+	}
+	return mat.NewDense(raw.Rows, raw.Cols, slices.Clone(raw.Data[:raw.Rows*raw.Cols]))
 }
