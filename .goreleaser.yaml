@@ -2,9 +2,6 @@
 version: 2
 project_name: unshuffle
 
-snapshot:
-  version_template: "{{ .ShortCommit }}"
-
 builds:
   - main: ./cmd/compare
     # This is where the R package has it.
@@ -12,9 +9,9 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     env: [CGO_ENABLED=0]
-    flags: [-trimpath, -buildvcs=false]
-    ldflags:
-      - -s -X github.com/unshuffle/unshuffle/internal/version.stamped={{ slice .FullCommit 0 12 }}{{ if .IsGitDirty }}+dirty{{ end }}
+    # Go itself records the commit.
+    flags: [-trimpath]
+    ldflags: [-s]
     hooks:
       post:
         - cmd: python -m hatchling build -t wheel -d ../../dist
@@ -25,7 +22,7 @@ builds:
 
 archives:
   - id: program
-    name_template: "unshuffle_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    name_template: "unshuffle_{{ .Os }}_{{ .Arch }}"
     wrap_in_directory: unshuffle
     strip_binary_directory: true
     format_overrides: [{goos: windows, formats: [zip]}]
@@ -40,7 +37,7 @@ archives:
       - benchmarks/leaderboard.md
   # With the program inside and no configure script, R installs this without Go or Rtools.
   - id: r
-    name_template: "unshuffle-r_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    name_template: "unshuffle-r_{{ .Os }}_{{ .Arch }}"
     wrap_in_directory: unshuffle
     files:
       - {src: "dist/NOTICES_{{ .Os }}_{{ .Arch }}", dst: inst/NOTICES}

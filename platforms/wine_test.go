@@ -134,7 +134,7 @@ func accuracy(t *testing.T, result testkit.Result) (rows [][]string) {
 	t.Helper()
 	for _, row := range result.Rows(t) {
 		require.Equal(t, "0", row["failed"], result.Stderr)
-		if row["metric"] != "seconds" {
+		if row["metric"] != "seconds" && row["metric"] != "time_ratio" {
 			rows = append(rows, []string{row["snr"], row["metric"], row["trials"], row["estimate"], row["low"], row["high"]})
 		}
 	}

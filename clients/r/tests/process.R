@@ -62,6 +62,25 @@ expect_close(slope(5), 5)
 for (own in files) close(own)
 stopifnot(file.size(paths) == 0)
 
+# On Windows the process names its own pipes. This stand-in does so with FIFOs.
+by_names <- tempfile()
+writeLines(con = by_names, c(
+  "#!/bin/sh",
+  'mkfifo "$2.in" "$2.out"; printf "%s\\n" "$2.in" "$2.out" >"$2.new"; mv "$2.new" "$2"',
+  paste("exec", shQuote(unshuffle:::find_program()), '"$1" <"$2.in" >"$2.out"')
+))
+Sys.chmod(by_names, "755")
+Sys.setenv(UNSHUFFLE_BINARY = by_names)
+assignInNamespace("on_windows", function() TRUE, "unshuffle")
+expect_close(slope(6), 6)
+stopifnot(file.exists(file.path(unshuffle:::session$server$folder, "pipes")), Sys.getenv("UNSHUFFLE_CALLS") == "")
+last <- server()
+unshuffle_stop()
+await(function() !last %in% processes()[[1]])
+writeLines(c("#!/bin/sh", "echo unknown 999 >&2"), by_names)
+expect_error(slope(1), "did not start.*999")
+assignInNamespace("on_windows", function() FALSE, "unshuffle")
+
 other <- tempfile()
 Sys.setenv(UNSHUFFLE_BINARY = other)
 expect_error(slope(1), "no program")

@@ -42,7 +42,7 @@ class Sender(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, obj: Any) -> Any:
         for module, name in SINGLETONS:
-            if obj is getattr(module, name):
+            if hasattr(module, name) and obj is getattr(module, name):  # Windows has no environb.
                 return getattr, (module, name)
         if isinstance(obj, CACHED):
             return self.reduce_cached(obj)
