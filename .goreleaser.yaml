@@ -10,7 +10,7 @@ builds:
     goarch: [amd64, arm64]
     env: [CGO_ENABLED=0]
     # Go itself records the commit.
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true]
     ldflags: [-s]
     hooks:
       post:

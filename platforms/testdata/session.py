@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+
 import unshuffle
 from unshuffle import _server
 

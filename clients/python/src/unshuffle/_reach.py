@@ -28,9 +28,8 @@ def is_users_own(module: Any) -> bool:
 def is_installed(folder: str) -> bool:
     if {"site-packages", "dist-packages"} & set(Path(folder).parts):
         return True
-    # Homebrew's Python knows its own folder by two names. On Windows the compiled modules lie apart.
-    standard = (Path(os.__file__).parent, Path(sys.base_prefix, "DLLs"))
-    return any(Path(folder).resolve().is_relative_to(own.resolve()) for own in standard)
+    # Homebrew's Python knows its own folder by two names, one of them a link.
+    return Path(folder).resolve().is_relative_to(Path(os.__file__).parent.resolve())
 
 
 def is_special(name: str) -> bool:
