@@ -13,8 +13,10 @@ const (
 	IsUnix = true
 	// TimingMark follows a processor's name, since times taken under different systems are not comparable.
 	TimingMark = ""
-	// Python is the usual name of its interpreter, and VenvPython is where a virtual environment has that.
-	Python, VenvPython = "python3", "bin/python"
+	// Python is the usual name of its interpreter.
+	Python = "python3"
+	// VenvPython is where a virtual environment has that.
+	VenvPython = "bin/python"
 )
 
 // Folders describe the machine, and hold nothing of a user's.

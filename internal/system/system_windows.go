@@ -17,9 +17,10 @@ const (
 	IsUnix = false
 	// TimingMark follows a processor's name, since times taken under different systems are not comparable.
 	TimingMark = " under Windows"
-	// Python is the usual name of its interpreter, and VenvPython is where a virtual environment has that.
-	// Here python3 is often only a link to the Microsoft Store.
-	Python, VenvPython = "python", "Scripts/python.exe"
+	// Python is the usual name of its interpreter. Here python3 is often only a link to the Microsoft Store.
+	Python = "python"
+	// VenvPython is where a virtual environment has that.
+	VenvPython = "Scripts/python.exe"
 )
 
 // Folders describe the machine, and hold nothing of a user's.
