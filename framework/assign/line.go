@@ -3,12 +3,14 @@ package assign
 import (
 	"context"
 	"math"
+
+	"github.com/unshuffle/unshuffle/framework/internal/kernel"
 )
 
 // line matches sorted values y to as many of the sorted values f, with the least sum of
 // squared distances. Some optimum keeps the order, so it is a sequence of runs.
 type line struct {
-	y, f []indexed
+	y, f []kernel.Indexed
 	runs []run
 }
 
@@ -23,7 +25,7 @@ type run struct {
 // rising order, each by a shortest augmenting path. On a line only two paths can be
 // shortest: the row goes after the last run, or pushes that run down by one column.
 func matchOnLine(ctx context.Context, y, f []float64) ([]int, error) {
-	l := line{y: ranked(y), f: ranked(f)}
+	l := line{y: kernel.Sorted(y), f: kernel.Sorted(f)}
 	above := 0 // This is the first column at or above the row, or else the last.
 	for i, row := range l.y {
 		if i%cancelPeriod == 0 {
@@ -31,7 +33,7 @@ func matchOnLine(ctx context.Context, y, f []float64) ([]int, error) {
 				return nil, err
 			}
 		}
-		for above < len(f)-1 && l.f[above].value < row.value {
+		for above < len(f)-1 && l.f[above].Value < row.Value {
 			above++
 		}
 		nearest := above
@@ -46,7 +48,7 @@ func matchOnLine(ctx context.Context, y, f []float64) ([]int, error) {
 	for t := len(l.runs) - 1; t >= 0; t-- {
 		r := l.runs[t]
 		for i := r.first; i < end; i++ {
-			perm[l.y[i].index] = l.f[i+r.offset].index
+			perm[l.y[i].Index] = l.f[i+r.offset].Index
 		}
 		end = r.first
 	}
@@ -86,7 +88,7 @@ func (l *line) stepDown(i, j int) float64 {
 	if j == 0 {
 		return math.Inf(1)
 	}
-	y := l.y[i].value
-	from, to := l.f[j].value, l.f[j-1].value
+	y := l.y[i].Value
+	from, to := l.f[j].Value, l.f[j-1].Value
 	return (from - to) * ((y - from) + (y - to))
 }
