@@ -13,9 +13,9 @@ const (
 	spacingRows    = 256
 	// The spacing is measured at so many probes. Arranged rows have their neighbours within
 	// nearbyRows places, which leaves time for more.
-	probes         = 3
-	arrangedProbes = 63
-	nearbyRows     = 48
+	probes     = 3
+	manyProbes = 63
+	nearbyRows = 48
 	// leastScoreGap, relative to a typical score, keeps a step from being lost in rounding.
 	leastScoreGap = 0x1p-40
 )
@@ -44,7 +44,7 @@ func (f *factor) spacing(weights []float64) float64 {
 	}
 	nearest := make([]float64, probes)
 	if f.former != nil {
-		nearest = make([]float64, arrangedProbes)
+		nearest = make([]float64, manyProbes)
 	}
 	for t := range nearest {
 		at := scattered(t, len(rows)/k) * k
@@ -52,13 +52,14 @@ func (f *factor) spacing(weights []float64) float64 {
 		if f.former != nil {
 			others = rows[max(0, at-nearbyRows*k):min(len(rows), at+nearbyRows*k)]
 		}
-		nearest[t] = nearestSquare(rows[at:][:k], others, weights)
+		nearest[t] = nearestSquare(rows[at:][:k], others, weights, 0)
 	}
 	slices.Sort(nearest)
 	return math.Sqrt(nearest[len(nearest)/2])
 }
 
-func nearestSquare(from, rows, weights []float64) float64 {
+// nearestSquare is the least squared distance to any of the rows that is above the floor.
+func nearestSquare(from, rows, weights []float64, floor float64) float64 {
 	least := math.Inf(1)
 	for row := range slices.Chunk(rows, len(from)) {
 		var square float64
@@ -66,7 +67,7 @@ func nearestSquare(from, rows, weights []float64) float64 {
 			gap := (v - from[c]) * weights[c]
 			square += gap * gap
 		}
-		if square > 0 && square < least {
+		if square > floor && square < least {
 			least = square
 		}
 	}
