@@ -12,7 +12,8 @@
 //   - problem.go scales and centres the factors, and copies.go merges equal rows.
 //   - scan.go lists each row's best columns. They are found in float32 by filter.go, or at a
 //     low rank with many rows by tree.go; index.go chooses.
-//   - start.go guesses the prices, from a coarser problem (coarse.go) or from clusters (transport.go).
+//   - start.go guesses the prices: from each coordinate alone, from a coarser problem (coarse.go) or from
+//     clusters (transport.go).
 //   - auction.go brings the prices close with the bids of bid.go, forest.go places most of the rows
 //     that are then free, and augment.go finishes exactly.
 //   - refine.go solves again any tight cluster that lay too far from the centre to keep its digits.
@@ -29,7 +30,7 @@
 // with such prices, up to float64 rounding:
 //
 //  1. A scan rules columns out, and scores the candidates in float64. It uses a float32 product, whose rounding error
-//     is bounded rigorously. At rank 2, 3 and 4, from 8,000, 20,000 and 50,000 rows on, it uses a tree of boxes
+//     is bounded rigorously. Up to rank 3 from 8,000 rows on, and at rank 4 from 25,000, it uses a tree of boxes
 //     instead, each with a bound on the profit within. From rank 3 on, the product takes over again if the tree rules
 //     out too little. Prices only rise, so a bound stays true.
 //  2. Rows take their first choices. If few collide, that is nearly all the work.

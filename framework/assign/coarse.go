@@ -15,12 +15,13 @@ const (
 	groupSize = 4
 	// A problem of up to leastCoarsened rows is not made coarser.
 	leastCoarsened = 400
-	// coarseStep is the first step from a coarser problem's prices, in score gaps.
-	coarseStep = 2.4
+	// coarseStep is the first step from a coarser problem's prices at rank 4, in score gaps.
+	coarseStep = 0.14
 )
 
 // coarsePrices returns starting prices from a smaller problem, whose rows and columns are the means
 // of groups of neighbours. A column gets its group's price, continued along a parabola.
+// The tree learns which row would want each column.
 func (s *solver) coarsePrices() ([]float64, error) {
 	rows, columns, colOf := s.sides()
 	left, _ := groupMeans(rows, s.filter.down)
@@ -41,8 +42,9 @@ func (s *solver) coarsePrices() ([]float64, error) {
 	}
 	prices := make([]float64, s.cols)
 	for j, col := range colOf {
-		group := int(groupOf[j])
+		group := groupOf[j]
 		prices[col] = groupPrices[group]
+		copy(s.tree.bidder(int(col)), slopes.RawRowView(group))
 		for c, up := range s.filter.up {
 			gap := columns.At(j, c) - right.At(group, c)
 			prices[col] += gap * (slopes.At(group, c) + gap*up*up/2)
@@ -68,21 +70,16 @@ func (s *solver) givenPrices() []float64 {
 }
 
 // groupMeans divides the points into groups of neighbours.
-func groupMeans(points *mat.Dense, weights []float64) (means *mat.Dense, groupOf []int32) {
+func groupMeans(points *mat.Dense, weights []float64) (means *mat.Dense, groupOf []int) {
 	n, k := points.Dims()
-	sorted := slices.Clone(points.RawMatrix().Data)
-	order, nodes := splitUp(sorted, weights, groupSize, groupSize)
+	order, _ := splitUp(slices.Clone(points.RawMatrix().Data), weights, groupSize, groupSize)
 	means = mat.NewDense((n+groupSize-1)/groupSize, k, nil)
-	groupOf = make([]int32, n)
-	for _, leaf := range nodes {
-		if !leaf.isLeaf() {
-			continue
-		}
-		group := leaf.first / int32(groupSize)
-		for i := leaf.first; i < leaf.end; i++ {
-			groupOf[order[i]] = group
-			floats.AddScaled(means.RawRowView(int(group)), 1/float64(leaf.size()), sorted[int(i)*k:][:k])
-		}
+	groupOf = make([]int, n)
+	for place, point := range order {
+		group := place / groupSize
+		size := min(groupSize, n-group*groupSize)
+		groupOf[point] = group
+		floats.AddScaled(means.RawRowView(group), 1/float64(size), points.RawRowView(int(point)))
 	}
 	return means, groupOf
 }

@@ -84,6 +84,8 @@ func (p *problem) mergeCopies() bool {
 	return true
 }
 
+func (p *problem) mostlyCopies() bool { return 2*p.cols <= p.width }
+
 // prefersRows reports whether merging the rows, as columns of the transpose, is better than
 // merging the columns.
 func (p *problem) prefersRows(byRow, byCol groups) bool {

@@ -3,6 +3,7 @@ package assign
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -12,6 +13,10 @@ import (
 type family struct {
 	name string
 	draw func(rng *rand.Rand, n, k int) Scores
+}
+
+func familyNamed(name string) family {
+	return families[slices.IndexFunc(families, func(f family) bool { return f.name == name })]
 }
 
 // noisy pairs rows with shuffled copies of themselves, under noise that hides many.

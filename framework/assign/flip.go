@@ -18,6 +18,9 @@ func (s *solver) flip() error {
 	for row := range int32(s.n) {
 		if col := s.column[row]; col == unassigned {
 			profits[row] = s.bestListed(row)
+			if s.scansTree() { // A column on its list will want it.
+				copy(s.tree.bidder(int(row)), s.rightRow(int(s.lists[row].cols[0])))
+			}
 		} else {
 			profits[row] = s.profit(row)
 			partners[col], held[col] = row, s.held[row]

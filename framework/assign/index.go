@@ -11,10 +11,10 @@ const (
 	// rowsPerScanner is the number of rows that justify another thread's working memory.
 	rowsPerScanner = 256
 	// refitWork is how often, on average, scans may look at each column before the minorants are fitted again.
-	refitWork = 150
+	refitWork = 500
 	// The filter takes over if the tree opens one column in filterLead. It is worth that only from
 	// filterRank and filterColumns on, and if the score gap is filterScoreGap times its rounding error.
-	filterLead     = 8
+	filterLead     = 16
 	filterRank     = 3
 	filterColumns  = 2000
 	filterScoreGap = 100
@@ -22,7 +22,7 @@ const (
 
 // treeRows is, by rank, the number of rows from which the tree is faster than the filter.
 // It was set by trial.
-var treeRows = []int{1: 8000, 2: 8000, 3: 20000, 4: 50000}
+var treeRows = []int{1: 8000, 2: 8000, 3: 8000, 4: 25000}
 
 // index finds a row's best columns under the current prices: through the tree if the problem
 // is arranged for one and that rules out enough columns, and otherwise through the filter.
@@ -48,6 +48,12 @@ func (s *solver) plantTree() {
 	s.mergeCopies()
 	s.filter.balance(&s.problem)
 	s.arrange(s.filter.down, s.filter.up)
+	s.tree.k = s.k
+	s.tree.bidders = resize(s.tree.bidders, s.cols*s.k)
+	s.start = s.marginalPrices()
+	if s.mostlyCopies() { // Exact prices along a coordinate would tie whole sets of rows.
+		s.start = nil
+	}
 }
 
 func (p *problem) hasTree() bool { return p.right.nodes != nil }
@@ -100,7 +106,6 @@ func (s *solver) loadIndex(start []float64) {
 	}
 	if s.scansTree() {
 		s.tree.load(&s.problem, s.prices)
-		s.tree.guessBidders(&s.problem, s.filter.up)
 		s.fitMinorants()
 	}
 }

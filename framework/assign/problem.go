@@ -24,6 +24,8 @@ type problem struct {
 	transposed bool
 	// hasPadding says that the last rows are zeros, added to make the problem square.
 	hasPadding bool
+	// start has the starting prices of a problem with a tree, and is otherwise nil.
+	start []float64
 	// knownScoreGap is 0 until it is measured.
 	knownScoreGap float64
 }
@@ -34,6 +36,7 @@ func (p *problem) load(s Scores) bool {
 	p.width, _ = s.Right.Dims()
 	p.cols = p.width
 	p.hasPadding = false
+	p.start = nil
 	p.knownScoreGap = 0
 	p.merged = groups{}
 	p.transposed = false

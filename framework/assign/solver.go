@@ -108,11 +108,11 @@ func (s *solver) beginMerged() error {
 // Collisions grow with the square of the rows scanned.
 func (s *solver) crowded(scanned int) bool { return crowding*len(s.free) > scanned*scanned/s.n }
 
-// begin sets the usual starting prices, scans every row and gives it its first choice if that is vacant.
+// begin sets the starting prices, scans every row and gives it its first choice if that is vacant.
 // It leaves the rest free once it is clear that a coarser problem should supply other prices.
 func (s *solver) begin() error {
 	rows := s.freeEveryRow()
-	s.loadIndex(nil)
+	s.loadIndex(s.start)
 	s.free = s.free[:0]
 	scanned := 0
 	for batch := range slices.Chunk(rows, kernel.TileRows*max(leastTiles, s.n/rowsPerTile)) {
@@ -126,7 +126,7 @@ func (s *solver) begin() error {
 		s.takeFirstChoices(batch, s.free)
 		scanned += len(batch)
 		// In a tree's order a row's rivals come with it, so collisions grow with the rows scanned.
-		if crowding*len(s.free) > scanned && s.needsCoarser() {
+		if s.needsCoarser(scanned) {
 			break
 		}
 	}

@@ -11,26 +11,28 @@ import (
 
 // These constants affect only the speed. They were set by trial.
 const (
-	// Prices from a coarser problem pay from ampleFineness on, and from leastFineness if most rows collide.
-	leastFineness = 40.0
+	// Prices from a coarser problem pay from ampleFineness on.
 	ampleFineness = 150.0
-	// In a tree, the first step is stepPerFineness times the fineness, up to mostFirstStep score gaps,
-	// if more than one row in jammed collides.
+	// In a tree, the first step is stepPerFineness times the fineness, if more than one row in jammed collides.
 	stepPerFineness = 0.022
-	mostFirstStep   = 30.0
 	jammed          = 4
 )
 
-// wildPrice, in ranges of the scores, is a spread of prices at which they would begin to drown the scores.
-const wildPrice = 4
+const (
+	// wildPrice, in ranges of the scores, is a spread of prices at which they would begin to drown the scores.
+	wildPrice = 4
+	// A guess sees no row farther out than farthestRow times the columns, so its prices cost at most ten bits.
+	farthestRow = 0x1p10
+)
 
 // spreadOut runs an auction from the best prices that it can guess.
 func (s *solver) spreadOut() error {
 	prices, err := s.clusterPrices()
 	first := float64(clusterStep)
-	if prices == nil && err == nil && s.needsCoarser() {
+	if prices == nil && err == nil && s.needsCoarser(s.n) {
 		prices, err = s.coarsePrices()
-		first = coarseStep
+		// Those err by chance within a shortlist of groups, and the fineness of m rows grows as m^(2/k)/√m.
+		first = coarseStep * math.Pow(groupSize*wantedFinds, 2/float64(s.k)-0.5)
 	}
 	if err != nil {
 		return err
@@ -44,12 +46,12 @@ func (s *solver) spreadOut() error {
 	return s.auction(first, lastStep)
 }
 
-// coldStep is the first step from the usual starting prices, in score gaps.
+// coldStep is the first step from the starting prices, in score gaps.
 func (s *solver) coldStep() float64 {
 	if !s.hasTree() || jammed*len(s.free) <= s.n {
 		return firstStep
 	}
-	return min(max(firstStep, stepPerFineness*s.fineness()), mostFirstStep)
+	return max(firstStep, stepPerFineness*min(s.fineness(), ampleFineness))
 }
 
 // fineness is how many score gaps the prices must move to make up for chance, which puts about √n more
@@ -58,22 +60,54 @@ func (s *solver) fineness() float64 {
 	return s.typicalScore() / (s.scoreGap() * math.Sqrt(float64(s.n)))
 }
 
-// needsCoarser reports whether, given the collisions so far, the prices should start from a coarser problem.
-func (s *solver) needsCoarser() bool {
+// needsCoarser reports whether, to judge by so many rows, the prices should start from a coarser problem.
+// By chance alone 1/e of the rows collide, and more where most columns are copies.
+func (s *solver) needsCoarser(scanned int) bool {
 	if !s.hasTree() || s.n <= leastCoarsened {
 		return false
 	}
-	if 2*len(s.free) > s.n {
-		return s.fineness() > leastFineness
+	mostCollide := 2*len(s.free) > scanned && !s.mostlyCopies()
+	return mostCollide || crowding*len(s.free) > scanned && s.fineness() > ampleFineness
+}
+
+// marginalPrices solves each coordinate on its own, by sorting, and adds up the prices. Those are nearly
+// optimal if the coordinates are independent, however skewed or heavy their tails are.
+// It also tells the tree which row would want each column.
+func (s *solver) marginalPrices() []float64 {
+	rows, columns, colOf := s.sides()
+	sums := make([]float64, s.n)
+	for c := range s.k {
+		slopes, order := kernel.Sorted(mat.Col(nil, c, rows)), kernel.Sorted(mat.Col(nil, c, columns))
+		for rank, column := range order {
+			s.tree.bidder(int(colOf[column.Index]))[c] = slopes[rank].Value
+		}
+		// The sums run outwards from the median, so that a wild value drowns no other.
+		for _, way := range []int{-1, 1} {
+			var price float64
+			for from, to := s.n/2, s.n/2+way; to >= 0 && to < s.n; from, to = to, to+way {
+				price += (order[to].Value - order[from].Value) * (slopes[to].Value + slopes[from].Value) / 2
+				sums[order[to].Index] += price
+			}
+		}
 	}
-	return s.fineness() > ampleFineness
+	prices := make([]float64, s.cols)
+	for j, col := range colOf {
+		prices[col] = sums[j]
+	}
+	return s.usable(prices)
 }
 
 // sides returns the rows, and the columns with any copies written out. Those belong to colOf.
-func (p *problem) sides() (left, right *mat.Dense, colOf []int32) {
-	left = mat.NewDense(p.n, p.k, p.left.rows)
-	colOf = p.columnsOfGiven()
-	return left, pickedRows(mat.NewDense(p.cols, p.k, p.right.rows), colOf), colOf
+// Wild rows are pulled in, or a guess could make a column dear that none of them takes.
+func (s *solver) sides() (left, right *mat.Dense, colOf []int32) {
+	reach := farthestRow * kernel.Magnitude(s.right.rows)
+	left = mat.NewDense(s.n, s.k, nil)
+	left.Apply(func(_, c int, v float64) float64 {
+		limit := reach * s.filter.up[c] * s.filter.up[c]
+		return min(max(v, -limit), limit)
+	}, mat.NewDense(s.n, s.k, s.left.rows))
+	colOf = s.columnsOfGiven()
+	return left, pickedRows(mat.NewDense(s.cols, s.k, s.right.rows), colOf), colOf
 }
 
 // givenPrice is a column's price in the scores as they were given, before centring and scaling.

@@ -21,7 +21,6 @@ type tree struct {
 	priceAt []int     // by column, in strips
 	bidders []float64 // by column, the coordinates of a row that wants it
 	depths  []float64 // by row, how far below its best profit a scan should look
-	moments []moments // k for each node
 }
 
 // node holds the columns first to end−1. Its first child follows it, and a leaf has no second.

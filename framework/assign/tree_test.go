@@ -73,7 +73,7 @@ func TestASolveThatWaitedForCoarsePricesCanGoOnWithoutThem(t *testing.T) {
 
 func TestTheFilterTakesOverOnlyFromATreeThatRulesOutTooLittle(t *testing.T) {
 	for name, fails := range map[string]bool{"heavy-tailed-unrelated": true, "tightly-clustered": false} {
-		f := families[slices.IndexFunc(families, func(f family) bool { return f.name == name })]
+		f := familyNamed(name)
 		if !testing.Short() {
 			s := withTree(t, f.draw(rand.New(rand.NewPCG(33, 34)), filterColumns, filterRank))
 			require.Equal(t, fails, s.treeFailed, name)
@@ -113,14 +113,16 @@ func TestNoProfitIsAboveItsNodesCeiling(t *testing.T) {
 
 // A guess is good if the assignment that it suggests loses little: that is the duality gap.
 func TestGuessesComeCloserThanTheUsualPrices(t *testing.T) {
+	marginal := func(s *solver) ([]float64, error) { return s.marginalPrices(), nil }
 	for name, guess := range map[string]func(*solver) ([]float64, error){
-		"skewed": (*solver).coarsePrices, "clustered": (*solver).clusterPrices, "tightly-clustered": (*solver).clusterPrices,
+		"skewed": marginal, "heavy-tailed-unrelated": marginal, "correlated": (*solver).coarsePrices,
+		"clustered": (*solver).clusterPrices, "tightly-clustered": (*solver).clusterPrices,
 	} {
-		f := families[slices.IndexFunc(families, func(f family) bool { return f.name == name })]
+		f := familyNamed(name)
 		s := &solver{ctx: t.Context()}
 		s.load(f.draw(rand.New(rand.NewPCG(21, 22)), 2000, 2))
 		s.plantTree()
-		require.NoError(t, s.begin())
+		require.NoError(t, s.beginAt(nil))
 		usual := dualValue(s, s.prices)
 		prices, err := guess(s)
 		require.NoError(t, err)
@@ -129,6 +131,20 @@ func TestGuessesComeCloserThanTheUsualPrices(t *testing.T) {
 		least := dualValue(s, s.prices)
 		require.Less(t, guessed-least, (usual-least)/3, name)
 	}
+}
+
+// Each coordinate's sort gives the wild rows other columns than they take. Those must not start so dear
+// that the prices lose their digits in catching up.
+func TestWildRowsDoNotInflateTheGuessedPrices(t *testing.T) {
+	rng := rand.New(rand.NewPCG(37, 38))
+	scores := noisy(rng, gaussian(rng, 600, 2), 0.01)
+	for i := range 3 {
+		scores.Left.SetRow(i, []float64{1e12 + float64(i), 1e12})
+	}
+	s := &solver{}
+	s.load(scores)
+	s.plantTree()
+	require.Less(t, slices.Max(s.start), 1e5*s.typicalScore())
 }
 
 func dualValue(s *solver, prices []float64) float64 {
