@@ -96,13 +96,23 @@ func median(values []float64) float64 { return stats.Median(values, 0.05).Estima
 
 // BenchmarkPeers times whole one-step fits.
 func BenchmarkPeers(b *testing.B) {
-	r, peers := newRace(b, 20*time.Second)
-	for _, cell := range []data.Cell{
+	timeFits(b, []data.Cell{
 		data.PaperCell(500, 50, 20, 125, 5), data.PaperCell(1000, 100, 30, 250, 5), data.PaperCell(5000, 50, 30, 1250, 5),
 		data.PaperCell(1000, 200, 20, 250, 1),
 		data.PaperCell(2000, 20, 5, 500, 10), data.PaperCell(5000, 50, 10, 1250, 3),
 		data.PaperCell(2000, 10, 2, 500, 100),
-	} {
+	})
+}
+
+// BenchmarkAVX2 is the small easy fits of BenchmarkPeers without our AVX-512 kernels. The peers keep theirs.
+func BenchmarkAVX2(b *testing.B) {
+	b.Setenv("GODEBUG", "cpu.avx512f=off")
+	timeFits(b, []data.Cell{data.PaperCell(500, 50, 20, 125, 5), data.PaperCell(1000, 100, 30, 250, 5)})
+}
+
+func timeFits(b *testing.B, cells []data.Cell) {
+	r, peers := newRace(b, 20*time.Second)
+	for _, cell := range cells {
 		b.Run(fmt.Sprint(cell.N, ",", cell.P, ",", cell.M, ",", cell.H, ",", cell.SNR), func(b *testing.B) {
 			finalists, best := r.heat(b, cell, peers)
 			seconds := r.run(b, cell, finalists, min(max(int(2/best), 5), 200))

@@ -25,12 +25,18 @@ func medianSeconds(b *testing.B, program, line string) (seconds, wrongRows float
 
 // BenchmarkFewResponses times oracle-b at three sizes in turn.
 func BenchmarkFewResponses(b *testing.B) {
-	const cell = "--estimators oracle-b --p 5 --m 2 --b gaussian --snr 100 --n %d --trials %d --seed %d"
+	for _, m := range []int{2, 3} {
+		b.Run(fmt.Sprint("m=", m), func(b *testing.B) { timeGrowth(b, m) })
+	}
+}
+
+func timeGrowth(b *testing.B, m int) {
+	const cell = "--estimators oracle-b --p 5 --m %d --b gaussian --snr 100 --n %d --trials %d --seed %d"
 	sizes, trials := []int{2000, 20_000, 200_000}, []int{9, 3, 1}
 	times := make([][]float64, len(sizes))
 	for seed := 1; seed <= 7; seed++ {
 		for i, n := range sizes {
-			seconds, _ := medianSeconds(b, testkit.Build(b, testkit.Compare), fmt.Sprintf(cell, n, trials[i], seed))
+			seconds, _ := medianSeconds(b, testkit.Build(b, testkit.Compare), fmt.Sprintf(cell, m, n, trials[i], seed))
 			times[i] = append(times[i], seconds)
 		}
 	}

@@ -72,3 +72,22 @@ func BenchmarkFamilies(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkSkew times large problems of low rank that are far from Gaussian. The first family runs beside each draw.
+func BenchmarkSkew(b *testing.B) {
+	const draws, n, k = 3, 50_000, 4
+	for _, name := range []string{"correlated", "skewed", "heavy-tailed", "heavy-tailed-unrelated"} {
+		b.Run(name, func(b *testing.B) {
+			var ours, yardstick [draws]float64
+			for draw := range draws {
+				rng := rand.New(rand.NewPCG(1, uint64(draw)))
+				ours[draw] = timeSolve(b, familyNamed(name).draw(rng, n, k))
+				yardstick[draw] = timeSolve(b, families[0].draw(rng, n, k))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(ours[:]), "s")
+			b.ReportMetric(median(yardstick[:]), "s-gaussian")
+			b.ReportMetric(median(ours[:])/median(yardstick[:]), "×gaussian")
+		})
+	}
+}
