@@ -9,7 +9,7 @@ import (
 )
 
 // costMargin allows for the rows that cannot have their nearest column. A cluster that is a tie clears it by far.
-const costMargin = 8
+const costMargin = 4
 
 // matchApart is a short cut for [Match] where wide gaps divide the rows, and each part has enough columns.
 // Far clusters would otherwise be one vast tie, which is slow to solve. It returns nil unless the parts'

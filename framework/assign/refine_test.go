@@ -1,6 +1,7 @@
 package assign
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/big"
@@ -104,4 +105,15 @@ func TestAnExactShuffleOfFarClustersIsFound(t *testing.T) {
 			require.Equal(t, want, got, c)
 		}
 	}
+}
+
+func TestHeavyTailsAreNotSolvedApartOnlyToFail(t *testing.T) {
+	rng := rand.New(rand.NewPCG(39, 40))
+	scores := noisy(rng, cauchy(rng, 500, 2), 1)
+	// Any solution would look at the context, and find it cancelled.
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	perm, err := matchApart(ctx, scores.Left, scores.Right)
+	require.NoError(t, err)
+	require.Nil(t, perm)
 }
