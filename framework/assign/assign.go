@@ -12,8 +12,7 @@
 //   - problem.go scales and centres the factors, and copies.go merges equal rows.
 //   - scan.go lists each row's best columns. They are found in float32 by filter.go, or at a
 //     low rank with many rows by tree.go; index.go chooses.
-//   - start.go guesses the prices: from each coordinate alone, from a coarser problem (coarse.go) or from
-//     clusters (transport.go).
+//   - start.go guesses the prices by coordinate, from a coarser problem (coarse.go) or from clusters (transport.go).
 //   - auction.go brings the prices close with the bids of bid.go, forest.go places most of the rows
 //     that are then free, and augment.go finishes exactly.
 //   - refine.go solves again any tight cluster that lay too far from the centre to keep its digits.

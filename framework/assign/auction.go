@@ -76,8 +76,12 @@ func (s *solver) phase(step float64, bids int) (settled bool, err error) {
 		return false, err
 	}
 	few := int(min(stragglers*float64(s.n), stragglersPerRoot*math.Sqrt(float64(s.n))))
+	enough := few
+	if s.hasTree() && bids == trialBids { // Rows in a heavy tail need these large steps, and would be left to the end.
+		enough = 0
+	}
 	budget := bids * s.n
-	for round := 0; len(s.free) > few && budget > 0; round++ {
+	for round := 0; len(s.free) > enough && budget > 0; round++ {
 		budget -= s.bidInTurn(step, budget, round > 0)
 		err := s.ctx.Err()
 		if err == nil && !s.scansTree() {

@@ -3,7 +3,7 @@ package assign
 import "math"
 
 // With a tree no row waits for a scan, so after longestChain bids the others get their turn. It was set by trial.
-const longestChain = 16
+const longestChain = 32
 
 // bidInTurn lets each free row bid, and then each row that is outbid, until one takes a vacancy or must
 // wait. It stops at about the budget, and returns the number of bids.

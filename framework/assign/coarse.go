@@ -36,10 +36,7 @@ func (s *solver) coarsePrices() ([]float64, error) {
 	}
 	groupPrices := coarse.givenPrices()
 	// At a column, the slope of the prices is the row that holds it.
-	slopes := mat.NewDense(len(groupPrices), s.k, nil)
-	for i, group := range coarse.permutation() {
-		slopes.SetRow(group, left.RawRowView(i))
-	}
+	slopes := pickedRows(left, inverse(coarse.permutation()))
 	prices := make([]float64, s.cols)
 	for j, col := range colOf {
 		group := groupOf[j]
