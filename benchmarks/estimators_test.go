@@ -2,6 +2,7 @@ package benchmarks
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -41,7 +42,10 @@ func BenchmarkEstimators(b *testing.B) {
 // which is a mean over the points, and at the median point.
 func BenchmarkAutoOverOneStep(b *testing.B) {
 	seconds := map[string][]float64{}
-	line := "run suite/partial.yaml --estimators auto,onestep --workers 1 --format csv"
+	study, err := os.ReadFile("suite/partial.yaml")
+	require.NoError(b, err)
+	copied := testkit.Write(b, b.TempDir(), "partial.yaml", string(study)) // Its figure goes beside it.
+	line := "run " + copied + " --estimators auto,onestep --workers 1 --format csv"
 	for _, row := range testkit.Start(b, testkit.Build(b, testkit.Compare), strings.Fields(line)...).Result().Rows(b) {
 		if row["metric"] == "seconds" {
 			seconds[row["estimator"]] = append(seconds[row["estimator"]], testkit.Number(b, row["estimate"]))
