@@ -59,7 +59,7 @@ func serveNamedPipes(file string) error {
 		return err
 	}
 	go func() {
-		system.AwaitOrphaned()
+		system.AwaitOrphaned(os.Getppid())
 		_ = pipes.Close()
 	}()
 	if err := pipes.Await(); err != nil {

@@ -60,9 +60,9 @@ func EndAlike(state *os.ProcessState) {
 	time.Sleep(time.Minute)
 }
 
-// AwaitOrphaned returns when the parent of this process has ended.
-func AwaitOrphaned() {
-	for parent := os.Getppid(); os.Getppid() == parent; {
+// AwaitOrphaned returns when the parent of this process, which has this ID, has ended.
+func AwaitOrphaned(parent int) {
+	for os.Getppid() == parent {
 		time.Sleep(200 * time.Millisecond)
 	}
 }

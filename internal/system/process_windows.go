@@ -85,11 +85,12 @@ func EndedFromOutside(state *os.ProcessState) bool {
 // EndAlike ends this process as another was ended from outside.
 func EndAlike(state *os.ProcessState) { os.Exit(state.ExitCode()) }
 
-// AwaitOrphaned returns when the parent of this process has ended, or never if that cannot be watched.
-func AwaitOrphaned() {
-	parent, err := windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(os.Getppid()))
+// AwaitOrphaned returns when the parent of this process, which has this ID, has ended. If that cannot be
+// watched, it never returns.
+func AwaitOrphaned(parent int) {
+	process, err := windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(parent))
 	if err != nil {
 		select {}
 	}
-	_, _ = windows.WaitForSingleObject(parent, windows.INFINITE)
+	_, _ = windows.WaitForSingleObject(process, windows.INFINITE)
 }

@@ -13,11 +13,12 @@ const (
 	IsUnix = true
 	// TimingMark follows a processor's name, since times taken under different systems are not comparable.
 	TimingMark = ""
-	// Python is the usual name of its interpreter.
-	Python = "python3"
-	// VenvPython is where a virtual environment has that.
+	// VenvPython is where a virtual environment has its interpreter.
 	VenvPython = "bin/python"
 )
+
+// Pythons are the names of its interpreter, the usual one first.
+var Pythons = []string{"python3", "python"}
 
 // Folders describe the machine, and hold nothing of a user's.
 var Folders = []string{

@@ -17,11 +17,12 @@ const (
 	IsUnix = false
 	// TimingMark follows a processor's name, since times taken under different systems are not comparable.
 	TimingMark = " under Windows"
-	// Python is the usual name of its interpreter. Here python3 is often only a link to the Microsoft Store.
-	Python = "python"
-	// VenvPython is where a virtual environment has that.
+	// VenvPython is where a virtual environment has its interpreter.
 	VenvPython = "Scripts/python.exe"
 )
+
+// Pythons are the names of its interpreter, the usual one first. Here python3 is often only a link to the Store.
+var Pythons = []string{"python", "py"}
 
 // Folders describe the machine, and hold nothing of a user's.
 var Folders = []string{filepath.Join(os.Getenv("SystemRoot"), "System32")}

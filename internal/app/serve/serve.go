@@ -63,7 +63,7 @@ var verbs = map[string]func(*call, context.Context) error{
 func (s *Server) Run(ctx context.Context, in io.Reader, out io.Writer) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	go stopWithParent(stop)
+	go stopWithParent(os.Getppid(), stop)
 	requests := make(chan pipe.Message)
 	go readRequests(bufio.NewReader(in), requests, stop)
 
@@ -95,8 +95,8 @@ func readRequests(in io.Reader, requests chan<- pipe.Message, stop func()) {
 }
 
 // stopWithParent is for a killed client whose own children still hold the input open.
-func stopWithParent(stop func()) {
-	system.AwaitOrphaned()
+func stopWithParent(parent int, stop func()) {
+	system.AwaitOrphaned(parent)
 	stop()
 }
 

@@ -42,7 +42,7 @@ type Language struct {
 var Languages = []*Language{
 	{
 		Name: "Python", Setting: "python", Extensions: []string{".py"},
-		programs: []string{system.Python, "python", "py"}, install: "Python 3 with NumPy",
+		programs: system.Pythons, install: "Python 3 with NumPy",
 		driver: "python", command: pythonCommand,
 	},
 	{

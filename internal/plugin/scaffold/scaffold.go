@@ -33,7 +33,7 @@ var layouts = map[string]struct {
 	build  []string
 }{
 	"go":     {"NAME", "go test", []string{"go build"}},
-	"python": {"NAME.py", system.Python + " test_NAME.py", nil},
+	"python": {"NAME.py", system.Pythons[0] + " test_NAME.py", nil},
 	"r":      {"NAME.R", "Rscript test_NAME.R", nil},
 	"octave": {"NAME.m", "octave-cli --no-history test_NAME.m", nil},
 }

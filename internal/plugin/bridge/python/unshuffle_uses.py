@@ -41,7 +41,8 @@ def own_path(file: Any) -> "str | None":
     if not name or name == LOG or name.startswith("<") or "\0" in name:
         return None
     # Removing ".." from the text would go wrong after a link to a folder.
-    path = os.path.realpath(name) if os.pardir in name else os.path.abspath(name)
+    climbs = os.pardir in name.replace("/", os.sep).split(os.sep)
+    path = os.path.realpath(name) if climbs else os.path.abspath(name)
     if os.path.basename(os.path.dirname(path)) == "__pycache__":
         if not path.endswith(".pyc"):
             return None
